@@ -1,0 +1,387 @@
+/* blurpath: exact, repeatable cheapest paths over terrain images.
+ *
+ *     bp_image + bp_settings -> bp_map -> bp_solver -> a bp_result for each bp_job
+ *
+ * Members carry the names and meanings of the keys in blurpath(5).
+ *
+ * - A call that can fail returns false and fills the caller's bp_error. "No path" is a result.
+ * - The library has no global state, never prints and never exits.
+ * - A map is immutable, and any number of solvers may share it. A solver takes one call at a time.
+ * - A result depends on the map and the job alone: not on other jobs, options or the machine.
+ * - Start every input struct from its bp_default_ function. Later releases give meanings to the
+ *   `reserved` members, and add members to output structs only at the end. */
+#ifndef BLURPATH_H
+#define BLURPATH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define BP_API __attribute__((visibility("default")))
+#else
+#define BP_API
+#endif
+
+#define BP_VERSION "1.0.0"
+
+/* The version of the library that is linked, which may be later than BP_VERSION. */
+BP_API const char *bp_version(void);
+
+enum {
+    BP_MAX_SIDE = 65535,     /* pixels or cells along a side */
+    BP_MAX_PIXELS = 1 << 28, /* pixels or cells in all */
+    BP_MAX_LAYERS = 255,
+    BP_MAX_COLORS = 65536,
+    BP_MAX_PROFILES = 64,
+    BP_MAX_PENALTY = 30000, /* of a layer, of centering and of obstacle_penalty */
+    BP_MAX_BLUR_RADIUS = 1000,
+    BP_MAX_STRAIGHT_COST = 10000,
+    BP_MAX_MATRIX_ENTRIES = 100000000,
+    BP_MAX_THREADS = 1024
+};
+
+/* For an int member: not stated. */
+enum { BP_UNSET = -1 };
+
+/* ---- Errors ---- */
+
+typedef enum {
+    BP_ERROR_MEMORY = 1,
+    BP_ERROR_INVALID,       /* a wrong value, or one past a limit */
+    BP_ERROR_UNKNOWN_COLOR, /* the message lists the colours */
+    BP_ERROR_STOPPED        /* a callback returned false */
+} bp_error_code;
+
+typedef struct {
+    bp_error_code code;
+    char message[2044];
+} bp_error;
+
+/* ---- Images ---- */
+
+/* 0xRRGGBB, or BP_TRANSPARENT for any pixel whose alpha is under half. */
+typedef uint32_t bp_color;
+enum { BP_TRANSPARENT = 1 << 24 };
+
+typedef enum {
+    BP_PIXELS_INDEXED,     /* a byte: an index into the palette */
+    BP_PIXELS_RGB,         /* three bytes */
+    BP_PIXELS_RGBA,        /* four bytes */
+    BP_PIXELS_GRAY16,      /* two bytes, the high one first as in PNG */
+    BP_PIXELS_GRAY_ALPHA16 /* two such pairs */
+} bp_pixel_format;
+
+typedef struct {
+    int width, height;
+    bp_pixel_format format;
+    uint8_t *pixels; /* rows from the top, with no gaps between them */
+    bp_color palette[256];
+} bp_image;
+
+BP_API size_t bp_pixel_size(bp_pixel_format format);
+
+/* Allocates unset pixels. An image may also be filled in by hand around the caller's memory. */
+BP_API bool bp_image_create(bp_image *image, int width, int height, bp_pixel_format format,
+                            bp_error *error);
+
+/* Frees pixels that the library allocated. Harmless on a zeroed or already freed image. */
+BP_API void bp_image_free(bp_image *image);
+
+/* The colour of a pixel inside the image, with 16-bit samples scaled to 8 bits. */
+BP_API bp_color bp_image_color(const bp_image *image, int x, int y);
+
+typedef struct {
+    bp_color color;
+    uint32_t pixels;
+    int first_x, first_y;
+} bp_color_count;
+
+/* Counts an image's colours. The most common ones, at most `capacity`, go to `top` in falling
+ * order; `distinct` is how many there are in all. */
+BP_API bool bp_image_count_colors(const bp_image *image, bp_color_count *top, size_t capacity,
+                                  size_t *distinct, bp_error *error);
+
+/* ---- Settings ---- */
+
+typedef struct {
+    double x, y;
+} bp_point;
+
+/* What a layer means to a traveller. */
+typedef struct {
+    int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
+    int penalty_at_high; /* makes a gray layer a ramp that starts at `penalty`; or BP_UNSET */
+    int centering;
+    bool walkable;
+    uint32_t reserved[4];
+} bp_ground;
+
+typedef struct {
+    const char *name; /* may be NULL */
+    const bp_color *colors;
+    size_t color_count;
+    int gray_low, gray_high; /* in place of colors; else BP_UNSET */
+    bp_ground ground;
+    uint64_t reserved[2];
+} bp_layer;
+
+typedef enum {
+    BP_UNKNOWN_ERROR,
+    BP_UNKNOWN_WALKABLE,
+    BP_UNKNOWN_BLOCKED,
+    BP_UNKNOWN_NEAREST
+} bp_unknown_color;
+
+/* The layer of pixels that BP_UNKNOWN_WALKABLE or BP_UNKNOWN_BLOCKED took in. */
+enum { BP_UNKNOWN_LAYER = 255 };
+
+typedef enum { BP_ROUND_NEAREST, BP_ROUND_FLOOR } bp_rounding;
+
+typedef enum {
+    BP_DIAGONALS_BOTH_OPEN,
+    BP_DIAGONALS_ONE_OPEN,
+    BP_DIAGONALS_ALWAYS,
+    BP_DIAGONALS_NEVER
+} bp_diagonals;
+
+typedef enum { BP_COST_ENTRY, BP_COST_DISTANCE } bp_cost_model;
+
+/* The settings that a profile may change. */
+typedef struct {
+    int blur_radius;
+    bp_rounding blur_rounding;
+    int obstacle_penalty;
+    bp_diagonals diagonals;
+    int straight_cost;
+    int diagonal_cost; /* BP_UNSET is 1.4 x straight_cost */
+    bp_cost_model cost_model;
+    double agent_radius;
+    uint64_t reserved[4];
+} bp_rules;
+
+typedef struct {
+    const char *name; /* for messages; may be NULL */
+    bp_rules rules;
+    const bp_ground *grounds; /* one for each layer, or NULL for the layers' own */
+    uint64_t reserved[2];
+} bp_profile;
+
+/* World units, with y growing upwards. Give `resolution` or `size`, and leave the other 0. */
+typedef struct {
+    double resolution;
+    bp_point size;
+    bp_point anchor; /* where the image's bottom left corner lies, or its middle if `centered` */
+    bool centered;
+    double node_radius; /* 0 for cells of cell_size pixels */
+    uint64_t reserved[4];
+} bp_world;
+
+typedef struct {
+    const bp_layer *layers; /* by default "white", walkable, and "black", not */
+    size_t layer_count;
+    bp_unknown_color unknown_color;
+    int cell_size;
+    const bp_world *world; /* NULL for points in pixels */
+    bp_rules rules;
+    const bp_profile *profiles;
+    size_t profile_count;
+    uint64_t reserved[4];
+} bp_settings;
+
+BP_API bp_layer bp_default_layer(void);
+BP_API bp_profile bp_default_profile(void);
+BP_API bp_world bp_default_world(void);
+BP_API bp_settings bp_default_settings(void);
+
+/* Checks all that does not depend on an image. bp_map_create does so too. */
+BP_API bool bp_settings_check(const bp_settings *settings, bp_error *error);
+
+/* ---- Maps: an image sorted into layers ---- */
+
+typedef struct bp_map bp_map;
+
+/* The map keeps no pointer into the image or the settings. */
+BP_API bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
+                          bp_error *error);
+BP_API void bp_map_free(bp_map *map);
+
+/* Where a point lies on the image, in pixels from the top left corner: the middle of the first
+ * pixel is (0.5, 0.5). */
+BP_API bp_point bp_map_to_image(const bp_map *map, bp_point point);
+
+/* Counts the cells of each layer. */
+BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
+
+/* ---- Jobs and results ---- */
+
+typedef enum { BP_JOB_ROUTE, BP_JOB_MATRIX, BP_JOB_FIELD } bp_job_kind;
+typedef enum { BP_PATH_CELLS, BP_PATH_TURNS, BP_PATH_SMOOTH, BP_PATH_NONE } bp_path_form;
+
+typedef struct {
+    const bp_point *items;
+    size_t count;
+} bp_points;
+
+/* A route goes from `start` through `via` to `goal`, or to the cheapest of `goals` if there are
+ * any. A field spreads from `goals` if there are any, else from `start`. A matrix with no `to`
+ * uses `from`. Members that a kind does not use are ignored. */
+typedef struct {
+    bp_job_kind kind;
+    int profile; /* an index into the settings' profiles, or BP_UNSET */
+    bp_point start, goal;
+    bp_points goals, via, from, to;
+    bp_path_form path;
+    double max_cost; /* INFINITY by default */
+    double snap;
+    bool partial;
+    bool report_layers, report_clearance;
+    uint64_t reserved[4];
+} bp_job;
+
+BP_API bp_job bp_default_job(void);
+
+/* A route's status is the first of these that applies. */
+typedef enum {
+    BP_INVALID,
+    BP_START_OUTSIDE,
+    BP_START_BLOCKED,
+    BP_VIA_OUTSIDE,
+    BP_VIA_BLOCKED,
+    BP_GOAL_OUTSIDE,
+    BP_GOAL_BLOCKED,
+    BP_NO_PATH,
+    BP_OVER_MAX_COST,
+    BP_OK,
+    BP_PARTIAL
+} bp_status;
+
+/* "ok", "no_path" and so on; NULL for a value that is no status. */
+BP_API const char *bp_status_name(bp_status status);
+
+/* A cost in thousandths, halves rounded up. Searches compare the unrounded costs. */
+typedef int64_t bp_cost;
+enum { BP_COST_SCALE = 1000, BP_NO_COST = -1 };
+
+/* The costs of a matrix or of a field, row after row. */
+typedef struct {
+    int x, y; /* of a field's window, in cells */
+    size_t width, height;
+    const bp_cost *costs;
+    const char *moves; /* in a field with goals, '0' to '7' for E S W N SE SW NW NE, or '.' */
+} bp_table;
+
+typedef struct {
+    bp_status status;
+    const char *error; /* why the job is BP_INVALID */
+
+    bool start_moved, goal_moved; /* by snap or partial, to these: */
+    bp_point start, goal;
+
+    /* A route that is BP_OK or BP_PARTIAL: */
+    bp_cost cost;
+    double length;
+    size_t steps;
+    bp_points path;
+    size_t goal_index;
+    const size_t *layer_steps; /* with report_layers: indexed by layer, up to BP_UNKNOWN_LAYER */
+    int start_layer;           /* with report_layers */
+    double clearance;          /* with report_clearance; INFINITY on a map with no walls */
+
+    /* A matrix or field that is BP_OK: */
+    bp_table table;
+} bp_result;
+
+/* ---- Solving ---- */
+
+typedef enum { BP_ENGINE_AUTO, BP_ENGINE_PLAIN, BP_ENGINE_TILES } bp_engine;
+typedef enum { BP_CPU_PORTABLE, BP_CPU_AVX2, BP_CPU_AVX512, BP_CPU_BEST = 255 } bp_cpu;
+
+typedef struct {
+    int threads; /* by default the CPUs that the process may use */
+    bp_engine engine;
+    bp_cpu cpu; /* the widest instruction set to use, where the processor has it */
+    uint64_t reserved[4];
+} bp_solver_options;
+
+BP_API bp_solver_options bp_default_solver_options(void);
+
+typedef struct bp_solver bp_solver;
+
+/* The map must outlive the solver. */
+BP_API bool bp_solver_create(bp_solver **solver, const bp_map *map,
+                             const bp_solver_options *options, bp_error *error);
+BP_API void bp_solver_free(bp_solver *solver);
+
+/* Receives the result of jobs[index], which lasts until the call returns. Calls come in any order
+ * and from several threads at once, but one at a time for each `worker`, a number below the
+ * options' `threads`. Worker 0 is the thread that called bp_solve. Returning false stops it. */
+typedef bool bp_result_callback(void *context, size_t index, int worker, const bp_result *result);
+
+/* Answers every job. A wrong job is a BP_INVALID result, not a failure. Jobs in one call that have
+ * the same goal share a search. */
+BP_API bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count,
+                     bp_result_callback *callback, void *context, bp_error *error);
+
+/* A hint for speed: about this many jobs will follow those of the next bp_solve. Without it, the
+ * solver expects as many as it has seen. */
+BP_API void bp_solver_expect(bp_solver *solver, size_t jobs);
+
+/* The work done so far, which varies with the options. */
+typedef struct {
+    bp_cpu cpu;
+    uint64_t tile_searches, plain_searches, tile_visits;
+    int grids, landmarks;
+} bp_statistics;
+
+/* The answer lasts until the solver's next call. */
+BP_API const bp_statistics *bp_solver_statistics(bp_solver *solver);
+
+/* ---- Grids: a map as one traveller sees it ---- */
+
+typedef struct bp_grid bp_grid;
+
+/* The grid of a profile, or of the settings' own rules for BP_UNSET. It is built on first use, and
+ * lasts as long as the solver. */
+BP_API bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error);
+
+typedef struct {
+    int width, height;            /* in cells */
+    int penalty_min, penalty_max; /* over the walkable cells; 0 if there are none */
+    size_t region_count;          /* of walkable cells with paths between them */
+} bp_grid_info;
+
+BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
+
+typedef struct {
+    uint32_t cells;
+    bp_point first, last; /* in reading order */
+} bp_region;
+
+/* Writes the largest regions, at most `capacity`, in falling order. Returns how many it wrote. */
+BP_API size_t bp_grid_largest_regions(const bp_grid *grid, bp_region *top, size_t capacity);
+
+/* ---- Pictures. Each creates an image, to be freed with bp_image_free. ---- */
+
+/* A pixel per cell: white at penalty_min, black at penalty_max, red where blocked. */
+BP_API bool bp_render_heatmap(const bp_grid *grid, bp_image *image, bp_error *error);
+
+/* A BP_PIXELS_GRAY16 pixel per cell: its penalty, or 65535 where blocked. */
+BP_API bool bp_render_penalties(const bp_grid *grid, bp_image *image, bp_error *error);
+
+/* An RGB copy of `source` to draw on, `zoom` times as wide and as high. */
+BP_API bool bp_render_canvas(const bp_image *source, int zoom, bp_image *canvas, bp_error *error);
+
+/* Draws a line with round ends on a canvas, clipped to it; equal ends make a disc. Points and the
+ * radius are in the canvas's pixels. */
+BP_API void bp_canvas_draw_line(bp_image *canvas, bp_point from, bp_point to, double radius,
+                                bp_color color);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,63 @@
+/* Text or bytes being built up. Running out of memory is remembered, and checked once at the end.
+ */
+#ifndef BASE_BUFFER_H
+#define BASE_BUFFER_H
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* Zero it to start. */
+typedef struct {
+    char *items;
+    size_t count, capacity;
+    bool failed;
+} buffer;
+
+/* Text that something else owns, with no terminator. */
+typedef struct {
+    const char *text;
+    size_t length;
+} span;
+
+static inline span span_of(const char *text) {
+    return (span){text, strlen(text)};
+}
+
+static inline bool span_equals(span a, span b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
+}
+
+/* Room for `size` more bytes, or NULL. The caller adds to `count` what it uses. */
+static inline char *buffer_room(buffer *out, size_t size) {
+    out->failed = out->failed || !LIST_RESERVE(*out, out->count + size + 1);
+    return out->failed ? NULL : out->items + out->count;
+}
+
+static inline void put_bytes(buffer *out, const void *bytes, size_t size) {
+    char *room = buffer_room(out, size);
+    if (room && size > 0) {
+        memcpy(room, bytes, size);
+        out->count += size;
+    }
+}
+
+static inline void put_span(buffer *out, span text) {
+    put_bytes(out, text.text, text.length);
+}
+
+static inline void put_text(buffer *out, const char *text) {
+    put_span(out, span_of(text));
+}
+
+static inline void put_char(buffer *out, char letter) {
+    put_bytes(out, &letter, 1);
+}
+
+void put_format(buffer *out, const char *format, ...) PRINTF_LIKE(2);
+
+static inline span buffer_span(const buffer *from) {
+    return (span){from->items, from->count};
+}
+
+#endif

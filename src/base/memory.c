@@ -1,0 +1,81 @@
+#include "base/memory.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 64 << 10 };
+
+static bool fits(size_t count, size_t size) {
+    return count <= SIZE_MAX / 4 / size;
+}
+
+static size_t round_up(size_t value, size_t step) {
+    return (value + step - 1) / step * step;
+}
+
+void *allocate_zeroed(size_t count, size_t size) {
+    return calloc(MAX(count, 1), size);
+}
+
+void *allocate_large(size_t count, size_t size) {
+    if (!fits(count, size))
+        return NULL;
+    size_t alignment = count * size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
+    size_t bytes = round_up(MAX(count * size, 1), alignment);
+    void *memory;
+    if (posix_memalign(&memory, alignment, bytes) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (alignment == HUGE_PAGE)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+bool grow_array(void *address_of_items, size_t *capacity, size_t wanted, size_t size) {
+    size_t larger = MAX(wanted, *capacity + *capacity / 2 + 16);
+    void *items;
+    memcpy(&items, address_of_items, sizeof items);
+    items = fits(larger, size) ? realloc(items, larger * size) : NULL;
+    if (!items)
+        return false;
+    memcpy(address_of_items, &items, sizeof items);
+    *capacity = larger;
+    return true;
+}
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used, capacity;
+    max_align_t data[];
+};
+
+void *arena_allocate(arena *pool, size_t count, size_t size) {
+    if (!fits(count, size))
+        return NULL;
+    size_t bytes = round_up(count * size, _Alignof(max_align_t));
+    struct arena_block *block = pool->newest;
+    if (!block || bytes > block->capacity - block->used) {
+        size_t capacity = MAX(bytes, ARENA_BLOCK);
+        block = malloc(sizeof *block + capacity);
+        if (!block)
+            return NULL;
+        *block = (struct arena_block){.older = pool->newest, .capacity = capacity};
+        pool->newest = block;
+    }
+    block->used += bytes;
+    return memset((char *)block->data + block->used - bytes, 0, bytes);
+}
+
+char *arena_copy_text(arena *pool, const char *text, size_t length) {
+    char *copy = arena_allocate(pool, length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+void arena_free(arena *pool) {
+    while (pool->newest) {
+        struct arena_block *block = pool->newest;
+        pool->newest = block->older;
+        free(block);
+    }
+}

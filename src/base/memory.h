@@ -1,0 +1,42 @@
+/* Checked allocation. Each call gives NULL or false when memory runs out or a size overflows, and
+ * all that it returns goes back to free(). */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include "base/common.h"
+
+#include <stdlib.h>
+
+void *allocate_zeroed(size_t count, size_t size);
+
+/* Unset memory for an array as large as the map: aligned for vectors, and on huge pages where the
+ * system has them. Pages that are never touched cost nothing. */
+void *allocate_large(size_t count, size_t size);
+
+/* A growing array. Zero it to start. */
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* Makes room for `wanted` items in all. */
+#define LIST_RESERVE(list, wanted)                                                                 \
+    ((wanted) <= (list).capacity ||                                                                \
+     grow_array(&(list).items, &(list).capacity, (wanted), sizeof *(list).items))
+
+#define LIST_PUSH(list, item)                                                                      \
+    (LIST_RESERVE(list, (list).count + 1) && ((list).items[(list).count++] = (item), true))
+
+bool grow_array(void *address_of_items, size_t *capacity, size_t wanted, size_t size);
+
+/* Many small allocations that are freed together. Zero it to start. */
+typedef struct {
+    struct arena_block *newest;
+} arena;
+
+void *arena_allocate(arena *pool, size_t count, size_t size); /* zeroed */
+char *arena_copy_text(arena *pool, const char *text, size_t length);
+void arena_free(arena *pool);
+
+#endif

@@ -1,0 +1,16 @@
+/* A parallel for. */
+#ifndef BASE_PARALLEL_H
+#define BASE_PARALLEL_H
+
+#include "base/common.h"
+
+typedef bool parallel_task(void *context, size_t index, int worker);
+
+/* Runs `task` for each index below `count` on up to `threads` workers, the caller being worker 0.
+ * Stops early, and returns false, if a task does. */
+bool parallel_for(int threads, size_t count, parallel_task *task, void *context);
+
+/* How many CPUs this process may use. */
+int usable_cpus(void);
+
+#endif

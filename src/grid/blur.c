@@ -1,0 +1,122 @@
+/* A window slides along each row, and its sums slide down each column. Sums are linear, so the row
+ * that enters the square and the row that leaves it slide together, as their difference. That needs
+ * no store of row sums, and over flat ground the difference is 0 and the mean stands as it was. */
+#include "grid/blur.h"
+
+/* Three signed sums in one word, each with room for a row of the widest window. */
+typedef uint64_t packed_sums;
+enum { HIDDEN_SHIFT = 32, BLOCKED_SHIFT = 48 };
+
+typedef struct {
+    int64_t penalty;
+    int32_t hidden, blocked; /* cells */
+} square_sums;
+
+typedef struct {
+    const bp_grid *grid;
+    const uint8_t *blocked;
+    int width, radius;
+    packed_sums of_layer[LAYER_SLOTS];
+    packed_sums *change; /* of each column's cell */
+    square_sums *squares;
+    uint16_t *means;
+} blur;
+
+INLINE packed_sums cell_sums(const blur *work, size_t index, bool ramps) {
+    const bp_map *map = work->grid->map;
+    packed_sums sums =
+        work->of_layer[map->layers[index]] + ((packed_sums)work->blocked[index] << BLOCKED_SHIFT);
+    return ramps ? sums + (packed_sums)map_own_penalty(map, work->grid->who, index) : sums;
+}
+
+INLINE void subtract_rows(const blur *work, int entering, int leaving, bool ramps) {
+    packed_sums *restrict change = work->change;
+    size_t width = work->width;
+    for (size_t x = 0; x < width; x++)
+        change[x] = cell_sums(work, entering * width + x, ramps) -
+                    (leaving < 0 ? 0 : cell_sums(work, leaving * width + x, ramps));
+}
+
+static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
+    uint64_t side = 2 * (uint64_t)rules->blur_radius + 1, area = side * side;
+    uint64_t counted = MAX(area - square->hidden, 1), below = counted * area;
+    uint64_t above =
+        square->penalty * area + (uint64_t)rules->obstacle_penalty * square->blocked * counted;
+    return (uint16_t)((above + (rules->blur_rounding == BP_ROUND_NEAREST ? below / 2 : 0)) / below);
+}
+
+static void add_packed(square_sums *square, packed_sums sums, int times) {
+    int64_t penalty = (int32_t)sums;
+    int64_t counts = (int64_t)(sums - (uint64_t)penalty) >> HIDDEN_SHIFT;
+    int32_t hidden = (int16_t)counts;
+    square->penalty += penalty * times;
+    square->hidden += hidden * times;
+    square->blocked += (int32_t)((counts - hidden) >> (BLOCKED_SHIFT - HIDDEN_SHIFT)) * times;
+}
+
+/* How often the window around the first place holds `place`, the edges being repeated. */
+static int repeats(int place, int length, int radius) {
+    return 1 + (place == 0 ? radius : 0) + (place == length - 1 ? radius - place : 0);
+}
+
+static void slide_along_row(const blur *work, int times) {
+    const packed_sums *change = work->change;
+    int last = work->width - 1, radius = work->radius;
+    packed_sums window = 0;
+    for (int x = 0; x <= MIN(radius, last); x++)
+        window += change[x] * repeats(x, work->width, radius);
+    for (int x = 0; x <= last; x++) {
+        if (window != 0) {
+            add_packed(&work->squares[x], window, times);
+            work->means[x] = mean_of(&work->squares[x], &work->grid->who->rules);
+        }
+        window += change[MIN(x + radius + 1, last)] - change[MAX(x - radius, 0)];
+    }
+}
+
+/* Adds one row to the squares and takes another away, or none if `leaving` is negative. */
+static void exchange_rows(const blur *work, int entering, int leaving, int times) {
+    if (work->grid->map->grays)
+        subtract_rows(work, entering, leaving, true);
+    else
+        subtract_rows(work, entering, leaving, false);
+    slide_along_row(work, times);
+}
+
+static void slide_down_columns(const blur *work) {
+    int width = work->width, height = work->grid->info.height, radius = work->radius;
+    for (int y = 0; y <= MIN(radius, height - 1); y++)
+        exchange_rows(work, y, -1, repeats(y, height, radius));
+    for (int y = 0; y < height; y++) {
+        uint16_t *row = grid_row(work->grid, y);
+        const uint8_t *blocked = work->blocked + (size_t)y * width;
+        for (int x = 0; x < width; x++)
+            row[x] = (uint16_t)(work->means[x] | blocked[x] * BLOCKED);
+        exchange_rows(work, MIN(y + radius + 1, height - 1), MAX(y - radius, 0), 1);
+    }
+}
+
+bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
+    int width = grid->info.width;
+    blur work = {.grid = grid,
+                 .blocked = blocked,
+                 .width = width,
+                 .radius = grid->who->rules.blur_radius,
+                 .change = allocate_zeroed(width, sizeof *work.change),
+                 .squares = allocate_zeroed(width, sizeof *work.squares),
+                 .means = allocate_zeroed(width, sizeof *work.means)};
+    for (size_t i = 0; i < LAYER_SLOTS; i++) {
+        const bp_ground *ground = &grid->who->grounds[i];
+        if (ground->penalty == BP_UNSET)
+            work.of_layer[i] = (packed_sums)!ground->walkable << HIDDEN_SHIFT;
+        else if (!grid->map->grays) /* with ramps, each cell is asked for its own */
+            work.of_layer[i] = ground->penalty;
+    }
+    bool ok = work.change && work.squares && work.means;
+    if (ok)
+        slide_down_columns(&work);
+    free(work.change);
+    free(work.squares);
+    free(work.means);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* The box blur. */
+#ifndef GRID_BLUR_H
+#define GRID_BLUR_H
+
+#include "grid/grid.h"
+
+/* Sets every cell's penalty, BLOCKED where `blocked` has a 1. */
+bool blur_penalties(bp_grid *grid, const uint8_t *blocked);
+
+#endif

@@ -1,0 +1,49 @@
+#include "grid/census.h"
+
+#include "base/error.h"
+
+bool census_add(census *counts, const pixel_run *run) {
+    int index = color_table_find(&counts->index, run->value);
+    if (index == NOT_FOUND) {
+        bp_color_count fresh = {.color = run->value, .first_x = run->x, .first_y = run->y};
+        index = (int)counts->colors.count;
+        if (!LIST_PUSH(counts->colors, fresh) ||
+            !color_table_add(&counts->index, run->value, index))
+            return false;
+    }
+    counts->colors.items[index].pixels += run->length;
+    return true;
+}
+
+static int by_falling_area(const void *left, const void *right) {
+    const bp_color_count *a = left, *b = right;
+    return a->pixels != b->pixels ? COMPARE(b->pixels, a->pixels) : COMPARE(a->color, b->color);
+}
+
+void census_sort(census *counts) {
+    if (counts->colors.count > 1)
+        qsort(counts->colors.items, counts->colors.count, sizeof(bp_color_count), by_falling_area);
+}
+
+void census_free(census *counts) {
+    free(counts->colors.items);
+    color_table_free(&counts->index);
+}
+
+bool bp_image_count_colors(const bp_image *image, bp_color_count *top, size_t capacity,
+                           size_t *distinct, bp_error *error) {
+    if (!image_check(image, error))
+        return false;
+    census counts = {0};
+    bool ok = true;
+    for (pixel_run run = {0}; ok && image_next_run(image, &run);) {
+        run.value = pixel_color(run.value);
+        ok = census_add(&counts, &run);
+    }
+    census_sort(&counts);
+    *distinct = counts.colors.count;
+    for (size_t i = 0; i < MIN(capacity, counts.colors.count); i++)
+        top[i] = counts.colors.items[i];
+    census_free(&counts);
+    return ok || FAIL_MEMORY(error);
+}

@@ -1,0 +1,164 @@
+/* A cell's depth is its distance to the edge of its layer. From each cell, climb to deeper cells
+ * until the way levels off: that crest is the middle line, and its depth is the road's half-width
+ * there. The term grows with the share of that depth which the cell lacks.
+ *
+ * A bump in a ragged edge has a small crest of its own. Climbing confines its effect to the bump,
+ * where the distance to the nearest crest would cheapen the whole verge.
+ *
+ * Depths are whole numbers from a correctly rounded square root, so every machine gets the same. */
+#include "grid/centering.h"
+
+#include "grid/distance.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    CELL = 256,               /* a cell's side, in the unit of depths */
+    PLAIN = BP_UNKNOWN_LAYER, /* the label of cells with no centering */
+    ALONGSIDE_LENGTH = 5      /* in depths; a road that crosses the border at 24 degrees has that */
+};
+
+/* The grid with a ring of cells around it, which says whether the map's border is an edge. */
+typedef struct {
+    ptrdiff_t width, height;
+    uint8_t *labels;
+    uint32_t *depths;
+    uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
+} relief;
+
+static void label_cells(const relief *land, const bp_grid *grid) {
+    for (ptrdiff_t y = 0; y < land->height; y++)
+        for (ptrdiff_t x = 0; x < land->width; x++) {
+            cell nearest = {(int)CLAMP(x - 1, 0, land->width - 3),
+                            (int)CLAMP(y - 1, 0, land->height - 3)};
+            size_t index = map_index(grid->map, nearest);
+            uint8_t layer = grid->map->layers[index];
+            bool centered = grid->who->grounds[layer].centering > 0 && !grid->walls[index];
+            land->labels[y * land->width + x] = centered ? layer : PLAIN;
+        }
+}
+
+/* A road that runs off the map goes on, but one that runs along the border has its edge there. The
+ * second kind touches the border for far longer than it is deep. Returns whether there was one. */
+static bool close_side(const relief *land, ptrdiff_t corner, ptrdiff_t step, ptrdiff_t count) {
+    bool closed = false;
+    for (ptrdiff_t first = 1, end = 1; first < count - 1; first = end) {
+        uint8_t label = land->labels[corner + first * step];
+        int64_t deepest = 0; /* squared */
+        for (; end < count - 1 && land->labels[corner + end * step] == label; end++)
+            deepest = MAX(deepest, land->depths[corner + end * step]);
+        if (label == PLAIN ||
+            (end - first) * (end - first) <= deepest * ALONGSIDE_LENGTH * ALONGSIDE_LENGTH)
+            continue;
+        for (ptrdiff_t i = first; i < end; i++)
+            land->labels[corner + i * step] = PLAIN;
+        closed = true;
+    }
+    return closed;
+}
+
+static bool measure_depths(const relief *land) {
+    ptrdiff_t width = land->width, height = land->height;
+    if (!distance_transform(land->labels, PLAIN, (int)width, (int)height, land->depths))
+        return false;
+    bool closed = close_side(land, 0, 1, width);
+    closed |= close_side(land, (height - 1) * width, 1, width);
+    closed |= close_side(land, 0, width, height);
+    closed |= close_side(land, width - 1, width, height);
+    if (closed && !distance_transform(land->labels, PLAIN, (int)width, (int)height, land->depths))
+        return false;
+    for (ptrdiff_t i = 0; i < width * height; i++)
+        if (land->depths[i] > 0) /* the edge lies half a cell short of the other cell's centre */
+            land->depths[i] = (uint32_t)(sqrt((double)land->depths[i]) * CELL) - CELL / 2;
+    return true;
+}
+
+/* The steepest way up from a cell inside the ring, or the cell itself if no way rises by more than
+ * half its length. */
+static ptrdiff_t climb(const relief *land, ptrdiff_t at) {
+    ptrdiff_t row = land->width, best = at;
+    const ptrdiff_t steps[] = {1, row, -1, -row, row + 1, row - 1, -row - 1, -row + 1};
+    int64_t steepest = 99 * CELL / 2;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        ptrdiff_t next = at + steps[i];
+        int64_t rise = ((int64_t)land->depths[next] - land->depths[at]) *
+                       (i < 4 ? 99 : 70); /* 99/70 is root 2 */
+        if (rise > steepest && land->labels[next] == land->labels[at]) {
+            steepest = rise;
+            best = next;
+        }
+    }
+    return best;
+}
+
+static uint32_t crest_above(const relief *land, ptrdiff_t start) {
+    ptrdiff_t top = start;
+    while (land->crests[top] == 0) {
+        ptrdiff_t next = climb(land, top);
+        if (next == top)
+            land->crests[top] = land->depths[top];
+        top = next;
+    }
+    for (ptrdiff_t at = start; land->crests[at] == 0; at = climb(land, at))
+        land->crests[at] = land->crests[top];
+    return land->crests[top];
+}
+
+/* Climbs end at the ring. */
+static void start_crests(const relief *land) {
+    size_t row_bytes = land->width * sizeof *land->crests;
+    ptrdiff_t last_row = (land->height - 1) * land->width;
+    memcpy(land->crests, land->depths, row_bytes);
+    memcpy(land->crests + last_row, land->depths + last_row, row_bytes);
+    for (ptrdiff_t row = land->width; row < last_row; row += land->width) {
+        memset(land->crests + row, 0, row_bytes);
+        land->crests[row] = land->depths[row];
+        land->crests[row + land->width - 1] = land->depths[row + land->width - 1];
+    }
+}
+
+static void apply_terms(const relief *land, bp_grid *grid) {
+    for (int y = 0; y < grid->info.height; y++)
+        for (int x = 0; x < grid->info.width; x++) {
+            ptrdiff_t at = (y + 1) * land->width + x + 1;
+            uint16_t *penalty = &grid_row(grid, y)[x];
+            if (land->labels[at] == PLAIN || *penalty == BLOCKED)
+                continue;
+            uint64_t crest = crest_above(land, at), lack = crest - land->depths[at];
+            uint64_t centering = grid->who->grounds[land->labels[at]].centering;
+            int own = map_own_penalty(grid->map, grid->who, map_index(grid->map, (cell){x, y}));
+            /* Rounded up, so that only the middle line is free, however wide the road. */
+            *penalty = (uint16_t)(own + (centering * lack + crest - 1) / crest);
+        }
+}
+
+static bool wants_centering(const traveller *who) {
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        if (who->grounds[i].centering > 0)
+            return true;
+    return false;
+}
+
+bool center_penalties(bp_grid *grid) {
+    if (!wants_centering(grid->who))
+        return true;
+    relief land = {.width = grid->info.width + 2, .height = grid->info.height + 2};
+    size_t count = land.width * land.height;
+    land.labels = allocate_large(count, sizeof *land.labels);
+    land.depths = allocate_large(count, sizeof *land.depths);
+    land.crests = allocate_large(count, sizeof *land.crests);
+    bool ok = land.labels && land.depths && land.crests;
+    if (ok) {
+        label_cells(&land, grid);
+        ok = measure_depths(&land);
+    }
+    if (ok) {
+        start_crests(&land);
+        apply_terms(&land, grid);
+    }
+    free(land.labels);
+    free(land.depths);
+    free(land.crests);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* Keeping to the middle of a layer, however wide or thin it is. */
+#ifndef GRID_CENTERING_H
+#define GRID_CENTERING_H
+
+#include "grid/grid.h"
+
+/* Replaces the blurred penalty of each walkable cell whose layer has `centering`. */
+bool center_penalties(bp_grid *grid);
+
+#endif

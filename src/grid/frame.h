@@ -1,0 +1,68 @@
+/* The one place where the user's points and distances become cells, and cells become points. */
+#ifndef GRID_FRAME_H
+#define GRID_FRAME_H
+
+#include "base/common.h"
+#include "blurpath.h"
+
+/* Counted from the top left, on a lattice that goes on past the grid. */
+typedef struct {
+    int x, y;
+} cell;
+
+static inline bool same_cell(cell a, cell b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline uint64_t squared_distance(cell a, cell b) {
+    int64_t dx = (int64_t)a.x - b.x, dy = (int64_t)a.y - b.y;
+    return (uint64_t)(dx * dx + dy * dy);
+}
+
+/* The pixels of a column or row of cells. */
+typedef struct {
+    int first, last, center;
+} pixel_span;
+
+typedef struct {
+    int pixels, cells;
+    double origin;
+    bool upwards; /* whether coordinates grow against the image's rows */
+    pixel_span *spans;
+    double *coordinates; /* how each cell is written */
+} frame_axis;
+
+typedef struct {
+    frame_axis x, y;
+    bool world, nodes;
+    double resolution;  /* units in a pixel */
+    double cell_pixels; /* pixels along a cell's side; a whole number unless `nodes` */
+} frame;
+
+bool frame_create(frame *lattice, int width, int height, const bp_settings *settings,
+                  bp_error *error);
+void frame_free(frame *lattice);
+
+/* Finds a point's place on the lattice, and says whether the point is on the map. */
+bool frame_locate(const frame *lattice, bp_point point, cell *place);
+
+static inline bp_point frame_point(const frame *lattice, cell place) {
+    return (bp_point){lattice->x.coordinates[place.x], lattice->y.coordinates[place.y]};
+}
+
+static inline bool frame_cells_are_pixels(const frame *lattice) {
+    return !lattice->nodes && lattice->cell_pixels == 1;
+}
+
+bp_point frame_to_image(const frame *lattice, bp_point point);
+
+/* The greatest squared distance in cells that a snap reaches. */
+uint64_t frame_snap_reach(const frame *lattice, double snap);
+
+/* The greatest squared distance in cells at which a wall blocks an agent. */
+uint64_t frame_agent_reach(const frame *lattice, double agent_radius);
+
+/* The room, in units, beside a wall whose centre is this squared distance in cells away. */
+double frame_clearance(const frame *lattice, uint64_t squared_cells);
+
+#endif

@@ -1,0 +1,43 @@
+/* Reading the pixels of a bp_image, whatever its format. */
+#ifndef GRID_IMAGE_H
+#define GRID_IMAGE_H
+
+#include "base/common.h"
+#include "blurpath.h"
+
+/* A pixel as stored: a bp_color, or GRAY16_FLAG with a 16-bit grey. */
+typedef uint32_t pixel;
+enum { GRAY16_FLAG = 1 << 25, GRAY_STEP = 0x010101 };
+
+/* Equal pixels side by side. Most maps are flat colour, so they are read a run at a time. */
+typedef struct {
+    pixel value;
+    int x, y, length;
+} pixel_run;
+
+bool image_check(const bp_image *image, bp_error *error);
+pixel image_pixel(const bp_image *image, int x, int y);
+
+/* Steps to the next run in reading order, or returns false after the last. Start from zeros. */
+bool image_next_run(const bp_image *image, pixel_run *run);
+
+static inline bool image_is_gray16(const bp_image *image) {
+    return image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
+}
+
+static inline void image_set_rgb(bp_image *image, int x, int y, bp_color color) {
+    uint8_t *at = image->pixels + ((size_t)y * image->width + x) * 3;
+    at[0] = (uint8_t)(color >> 16);
+    at[1] = (uint8_t)(color >> 8);
+    at[2] = (uint8_t)color;
+}
+
+static inline int gray16_to_8(int gray) {
+    return (gray + 128) / 257;
+}
+
+static inline bp_color pixel_color(pixel value) {
+    return value & GRAY16_FLAG ? (bp_color)gray16_to_8(value & 0xffff) * GRAY_STEP : value;
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "grid/map.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "grid/classify.h"
+#include "grid/settings.h"
+
+#include <string.h>
+
+static void copy_traveller(traveller *who, const bp_settings *settings, const bp_profile *profile) {
+    who->rules = profile->rules;
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        who->grounds[i] = bp_default_layer().ground;
+    for (size_t i = 0; i < settings->layer_count; i++)
+        who->grounds[i] = profile->grounds ? profile->grounds[i] : settings->layers[i].ground;
+    who->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;
+}
+
+static bool copy_travellers(bp_map *map, const bp_settings *settings) {
+    map->profile_count = settings->profile_count;
+    map->travellers = allocate_zeroed(map->profile_count + 1, sizeof *map->travellers);
+    if (!map->travellers)
+        return false;
+    copy_traveller(&map->travellers[0], settings, &(bp_profile){.rules = settings->rules});
+    for (size_t i = 0; i < map->profile_count; i++)
+        copy_traveller(&map->travellers[i + 1], settings, &settings->profiles[i]);
+    return true;
+}
+
+/* Returns whether any layer is gray. */
+static bool copy_gray_ranges(bp_map *map, const bp_settings *settings) {
+    bool any = false;
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        map->gray_ranges[i].low = settings->layers[i].gray_low;
+        map->gray_ranges[i].high = settings->layers[i].gray_high;
+        any |= layer_is_gray(&settings->layers[i]);
+    }
+    return any;
+}
+
+/* A new array with the item of each cell's centre pixel. */
+static void *sample_centers(const bp_map *map, const void *pixels, size_t size) {
+    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
+    char *cells = allocate_large(map_cell_count(map), size), *out = cells;
+    for (int y = 0; cells && y < map->height; y++) {
+        const char *row =
+            (const char *)pixels + (size_t)down->spans[y].center * across->pixels * size;
+        for (int x = 0; x < map->width; x++, out += size)
+            memcpy(out, row + across->spans[x].center * size, size);
+    }
+    return cells;
+}
+
+static bool sample_cells(bp_map *map) {
+    if (frame_cells_are_pixels(&map->frame)) {
+        map->layers = map->pixel_layers;
+        return true;
+    }
+    map->layers = sample_centers(map, map->pixel_layers, sizeof *map->layers);
+    uint16_t *pixel_grays = map->grays;
+    if (!map->layers || !pixel_grays)
+        return map->layers != NULL;
+    map->grays = sample_centers(map, pixel_grays, sizeof *map->grays);
+    free(pixel_grays);
+    return map->grays != NULL;
+}
+
+static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
+                  bp_error *error) {
+    if (!frame_create(&map->frame, image->width, image->height, settings, error))
+        return false;
+    map->width = map->frame.x.cells;
+    map->height = map->frame.y.cells;
+    size_t pixels = (size_t)image->width * image->height;
+    bool gray = copy_gray_ranges(map, settings);
+    map->pixel_layers = allocate_large(pixels, sizeof *map->pixel_layers);
+    map->grays = gray ? allocate_large(pixels, sizeof *map->grays) : NULL;
+    if (!map->pixel_layers || (gray && !map->grays) || !copy_travellers(map, settings))
+        return FAIL_MEMORY(error);
+    return classify_pixels(image, settings, map->pixel_layers, map->grays, error) &&
+           (sample_cells(map) || FAIL_MEMORY(error));
+}
+
+bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
+                   bp_error *error) {
+    *map = NULL;
+    if (!image_check(image, error) || !bp_settings_check(settings, error))
+        return false;
+    bp_map *fresh = allocate_zeroed(1, sizeof *fresh);
+    if (!fresh)
+        return FAIL_MEMORY(error);
+    if (!build(fresh, image, settings, error)) {
+        bp_map_free(fresh);
+        return false;
+    }
+    *map = fresh;
+    return true;
+}
+
+void bp_map_free(bp_map *map) {
+    if (!map)
+        return;
+    if (map->layers != map->pixel_layers)
+        free(map->layers);
+    free(map->pixel_layers);
+    free(map->grays);
+    free(map->travellers);
+    frame_free(&map->frame);
+    free(map);
+}
+
+bp_point bp_map_to_image(const bp_map *map, bp_point point) {
+    return frame_to_image(&map->frame, point);
+}
+
+void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {
+    memset(cells, 0, LAYER_SLOTS * sizeof *cells);
+    for (size_t i = 0; i < map_cell_count(map); i++)
+        cells[map->layers[i]]++;
+}

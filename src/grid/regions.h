@@ -1,0 +1,42 @@
+/* Connected regions of walkable cells, kept as the runs of each row. */
+#ifndef GRID_REGIONS_H
+#define GRID_REGIONS_H
+
+#include "base/memory.h"
+#include "grid/frame.h"
+
+#define ANY_REGION UINT32_MAX
+
+typedef LIST(cell) cell_list;
+
+typedef struct {
+    uint16_t first, last; /* columns */
+    uint32_t region;
+} open_run;
+
+typedef struct {
+    uint32_t cells;
+    cell first, last; /* in reading order */
+} region_summary;
+
+typedef struct {
+    int height;
+    LIST(open_run) runs;
+    uint32_t *row_starts; /* row y has the runs from row_starts[y] up to row_starts[y + 1] */
+    size_t count;
+    region_summary *summaries;
+} regions;
+
+bool regions_label(regions *labels, const uint8_t *blocked, int width, int height,
+                   bool corners_connect);
+void regions_free(regions *labels);
+
+/* The cell must be walkable. */
+uint32_t region_at(const regions *labels, cell place);
+
+/* Lists, in reading order, the cells of `region` that tie for nearest to a place on the lattice.
+ * The list is empty if none lies within the squared distance `reach`. */
+bool regions_nearest_cells(const regions *labels, uint32_t region, cell place, uint64_t reach,
+                           cell_list *nearest);
+
+#endif

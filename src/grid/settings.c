@@ -1,0 +1,157 @@
+/* The settings' defaults, and the check that lets the rest of the library trust them. */
+#include "grid/settings.h"
+
+#include "base/color.h"
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEFAULT_LAYER(is_walkable)                                                                 \
+    .gray_low = BP_UNSET, .gray_high = BP_UNSET,                                                   \
+    .ground = {.penalty = BP_UNSET, .penalty_at_high = BP_UNSET, .walkable = (is_walkable)}
+
+bp_layer bp_default_layer(void) {
+    return (bp_layer){DEFAULT_LAYER(true)};
+}
+
+bp_profile bp_default_profile(void) {
+    return (bp_profile){.rules = {.blur_radius = 3,
+                                  .obstacle_penalty = 10,
+                                  .straight_cost = 10,
+                                  .diagonal_cost = BP_UNSET}};
+}
+
+bp_world bp_default_world(void) {
+    return (bp_world){0};
+}
+
+bp_settings bp_default_settings(void) {
+    static const bp_color WHITE = 0xffffff, BLACK = 0;
+    static const bp_layer LAYERS[] = {
+        {.name = "white", .colors = &WHITE, .color_count = 1, DEFAULT_LAYER(true)},
+        {.name = "black", .colors = &BLACK, .color_count = 1, DEFAULT_LAYER(false)}};
+    return (bp_settings){.layers = LAYERS,
+                         .layer_count = COUNT_OF(LAYERS),
+                         .cell_size = 1,
+                         .rules = bp_default_profile().rules};
+}
+
+static bool in_range(const char *key, int64_t value, int low, int high, bp_error *error) {
+    return (value >= low && value <= high) ||
+           FAIL(error, "%s: must be from %d to %d, not %lld", key, low, high, (long long)value);
+}
+
+static bool is_distance(const char *key, double value, bp_error *error) {
+    return (isfinite(value) && value >= 0) || FAIL(error, "%s: must be 0 or more", key);
+}
+
+static bool check_rules(const bp_rules *rules, bp_error *error) {
+    int straight = rules->straight_cost;
+    if (!in_range("straight_cost", straight, 1, BP_MAX_STRAIGHT_COST, error))
+        return false;
+    if (rules->diagonal_cost != BP_UNSET &&
+        !in_range("diagonal_cost", rules->diagonal_cost, straight, 2 * straight, error)) {
+        error_append(error, " (from straight_cost to twice that)");
+        return false;
+    }
+    return in_range("blur_radius", rules->blur_radius, 0, BP_MAX_BLUR_RADIUS, error) &&
+           in_range("blur_rounding", rules->blur_rounding, 0, BP_ROUND_FLOOR, error) &&
+           in_range("obstacle_penalty", rules->obstacle_penalty, 0, BP_MAX_PENALTY, error) &&
+           in_range("diagonals", rules->diagonals, 0, BP_DIAGONALS_NEVER, error) &&
+           in_range("cost_model", rules->cost_model, 0, BP_COST_DISTANCE, error) &&
+           is_distance("agent_radius", rules->agent_radius, error);
+}
+
+static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
+    bool ramp = ground->penalty_at_high != BP_UNSET;
+    if (ramp && !layer_is_gray(layer))
+        return FAIL(error, "penalty: a pair of penalties needs a layer with \"gray\"");
+    return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
+           in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
+           in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error);
+}
+
+static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
+    const bp_layer *layer = &layers[index];
+    for (size_t i = 0; layer->name && i < index; i++)
+        if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
+            return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
+    if (layer_is_gray(layer) == (layer->color_count > 0))
+        return FAIL(error, "give either \"color\" or \"gray\"");
+    if (layer_is_gray(layer) &&
+        !(in_range("gray", layer->gray_low, 0, UINT16_MAX, error) &&
+          in_range("gray", layer->gray_high, layer->gray_low, UINT16_MAX, error)))
+        return false;
+    return check_ground(&layer->ground, layer, error);
+}
+
+static bool index_color(color_table *table, bp_color color, int layer, bp_error *error) {
+    int owner = color_table_find(table, color);
+    if (color > BP_TRANSPARENT)
+        return FAIL(error, "0x%x is no colour", color);
+    if (owner != NOT_FOUND)
+        return owner == layer || FAIL(error, "the colour %s is in layers[%d] too; keep it in one",
+                                      name_color(color).text, owner);
+    if (table->count == BP_MAX_COLORS)
+        return FAIL(error, "past the limit of %d named colours", BP_MAX_COLORS);
+    return color_table_add(table, color, layer) || FAIL_MEMORY(error);
+}
+
+bool index_named_colors(const bp_settings *settings, color_table *table, bp_error *error) {
+    for (size_t i = 0; i < settings->layer_count; i++)
+        for (size_t k = 0; k < settings->layers[i].color_count; k++)
+            if (!index_color(table, settings->layers[i].colors[k], (int)i, error))
+                return FAIL_UNDER(error, "layers[%zu]", i);
+    return true;
+}
+
+static bool check_layers(const bp_settings *settings, bp_error *error) {
+    if (settings->layer_count < 1 || settings->layer_count > BP_MAX_LAYERS)
+        return FAIL(error, "layers: there are %zu, but the limit is from 1 to %d layers",
+                    settings->layer_count, BP_MAX_LAYERS);
+    for (size_t i = 0; i < settings->layer_count; i++)
+        if (!check_layer(settings->layers, i, error))
+            return FAIL_UNDER(error, "layers[%zu]", i);
+    color_table named = {0};
+    bool ok = index_named_colors(settings, &named, error);
+    color_table_free(&named);
+    return ok;
+}
+
+static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
+    if (!is_distance("resolution", world->resolution, error) ||
+        !is_distance("size", world->size.x, error) || !is_distance("size", world->size.y, error) ||
+        !is_distance("node_radius", world->node_radius, error))
+        return false;
+    if ((world->resolution > 0) == (world->size.x > 0))
+        return FAIL(error, "give either \"resolution\" (units per pixel) or \"size\"");
+    if (world->node_radius > 0 && cell_size != 1)
+        return FAIL(error, "\"node_radius\" stands in place of \"cell_size\"; remove one");
+    return true;
+}
+
+static bool check_profile(const bp_profile *profile, const bp_settings *settings, bp_error *error) {
+    for (size_t i = 0; profile->grounds && i < settings->layer_count; i++)
+        if (!check_ground(&profile->grounds[i], &settings->layers[i], error))
+            return FAIL_UNDER(error, "layers[%zu]", i);
+    return check_rules(&profile->rules, error);
+}
+
+bool bp_settings_check(const bp_settings *settings, bp_error *error) {
+    if (!check_layers(settings, error) || !check_rules(&settings->rules, error) ||
+        !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_NEAREST, error) ||
+        !in_range("cell_size", settings->cell_size, 1, BP_MAX_SIDE, error))
+        return false;
+    if (settings->world && !check_world(settings->world, settings->cell_size, error))
+        return FAIL_UNDER(error, "world");
+    if (settings->profile_count > BP_MAX_PROFILES)
+        return FAIL(error, "profiles: past the limit of %d profiles", BP_MAX_PROFILES);
+    for (size_t i = 0; i < settings->profile_count; i++) {
+        const bp_profile *profile = &settings->profiles[i];
+        if (!check_profile(profile, settings, error))
+            return FAIL_UNDER(error, "profiles[%s]",
+                              quote(profile->name ? profile->name : "").text);
+    }
+    return true;
+}
