@@ -1,0 +1,9 @@
+/* Fields: every cell's cost to the nearest goal, or from a start. */
+#ifndef QUERY_FIELD_H
+#define QUERY_FIELD_H
+
+#include "query/query.h"
+
+bool field_answer(const query *ask);
+
+#endif

@@ -1,0 +1,23 @@
+/* Cost matrices: a search for each row or each column, whichever are fewer. */
+#ifndef QUERY_MATRIX_H
+#define QUERY_MATRIX_H
+
+#include "query/query.h"
+
+static inline bp_points matrix_columns(const bp_job *job) {
+    return job->to.count > 0 ? job->to : job->from;
+}
+
+static inline size_t matrix_line_count(const bp_job *job) {
+    return MIN(job->from.count, matrix_columns(job).count);
+}
+
+/* Makes the result's table. Its lines may then be filled in any order, each thread with a searcher
+ * of its own. */
+bool matrix_prepare(const query *ask);
+bool matrix_fill_line(const query *ask, size_t line, searcher *search);
+
+/* Does both on one thread. */
+bool matrix_answer(const query *ask);
+
+#endif

@@ -1,0 +1,53 @@
+/* Answering one job. Functions here return false only when memory runs out. */
+#ifndef QUERY_QUERY_H
+#define QUERY_QUERY_H
+
+#include "search/searcher.h"
+
+/* All that the jobs of one profile read. */
+typedef struct {
+    search_space space;
+    uint32_t *wall_distances; /* squared; there once a job has asked for clearance */
+} terrain;
+
+/* One of a job's points, put on the grid. */
+typedef struct {
+    cell given; /* on the lattice */
+    cell at;    /* differs if it has moved */
+    enum { ON_GROUND, OUTSIDE, IN_WALL } footing;
+    bool moved;
+} stop;
+
+/* One thread's memory, reused from job to job. A result points into it. */
+typedef struct {
+    searcher search;
+    LIST(stop) stops;
+    cell_list path, candidates;
+    LIST(size_t) leg_ends, kept; /* indexes into `path` */
+    LIST(bp_point) points;
+    LIST(uint64_t) cost_rows;
+    LIST(bp_cost) costs;
+    LIST(char) moves;
+    size_t layer_steps[LAYER_SLOTS];
+    bp_error error;
+} workspace;
+
+void workspace_free(workspace *work);
+
+typedef struct {
+    const bp_job *job;
+    const terrain *land;
+    const bp_grid *grid;
+    const frame *lattice;
+    uint64_t limit; /* the job's max_cost */
+    workspace *work;
+    bp_result *result;
+} query;
+
+/* Says why a job cannot run. Only a job that passes may be answered. */
+bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
+
+query query_begin(const bp_job *job, const terrain *land, workspace *work, bp_result *result);
+bool query_answer(const query *ask);
+
+#endif

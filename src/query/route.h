@@ -1,0 +1,9 @@
+/* Routes: from a start, through via points, to a goal. */
+#ifndef QUERY_ROUTE_H
+#define QUERY_ROUTE_H
+
+#include "query/query.h"
+
+bool route_answer(const query *ask);
+
+#endif

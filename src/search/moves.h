@@ -1,0 +1,83 @@
+/* Steps, their costs, and the estimate that follows from them: the rules as data for both engines.
+ *
+ * Engines keep a *value* for each cell, chosen so that a path has the same value in both directions
+ * and one search serves routes to its sources and from them:
+ *   "entry"     the path's cost plus the penalty of the cell that it starts on
+ *   "distance"  the path's cost in units of 1 / (2 x straight_cost) */
+#ifndef SEARCH_MOVES_H
+#define SEARCH_MOVES_H
+
+#include "grid/grid.h"
+
+#define UNREACHED (UINT64_MAX / 4) /* a value or cost above any real one, and safe to add to */
+
+/* The canonical order: E S W N, then SE SW NW NE. */
+enum { MOVE_COUNT = 8, FIRST_DIAGONAL = 4 };
+static const cell MOVES[MOVE_COUNT] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+enum { NO_DIAGONALS = 3 };
+
+typedef struct {
+    uint32_t straight, diagonal;
+    bool by_distance;
+    int open_sides; /* how many of the two cells beside a diagonal step must be walkable */
+    uint64_t scale; /* units in a cost of 1 */
+    uint64_t least_straight, least_diagonal; /* on this grid */
+} move_rules;
+
+move_rules move_rules_of(const bp_grid *grid);
+
+static inline cell cell_after(cell from, int move) {
+    return (cell){from.x + MOVES[move].x, from.y + MOVES[move].y};
+}
+
+/* What a step adds to a value as the search spreads from one penalty to the next. It is also the
+ * cost of walking that step. */
+static inline uint64_t step_value(const move_rules *rules, int move, uint64_t from, uint64_t to) {
+    uint64_t base = move < FIRST_DIAGONAL ? rules->straight : rules->diagonal;
+    return rules->by_distance ? base * (rules->scale + from + to) : base + to;
+}
+
+/* How far a path's value exceeds its cost, and so the value of a source. */
+static inline uint64_t start_value(const move_rules *rules, uint16_t penalty) {
+    return rules->by_distance ? 0 : penalty;
+}
+
+/* A bit for each move that may be made from the walkable cell whose penalty is at `here`. */
+static inline unsigned allowed_moves(const move_rules *rules, const uint16_t *here,
+                                     ptrdiff_t stride) {
+    unsigned open = 0;
+    UNROLL
+    for (int move = 0; move < MOVE_COUNT; move++)
+        open |= (unsigned)(here[MOVES[move].y * stride + MOVES[move].x] != BLOCKED) << move;
+    /* Diagonal i lies between straight moves i and i + 1. */
+    unsigned one = open & 15, other = (one >> 1 | one << 3) & 15;
+    const unsigned corners[] = {15, one | other, one & other, 0};
+    return open & (15 | corners[rules->open_sides] << FIRST_DIAGONAL);
+}
+
+/* A lower bound on the cost between two cells. */
+static inline uint64_t estimate_cost(const move_rules *rules, cell a, cell b) {
+    uint64_t dx = (uint64_t)abs(a.x - b.x), dy = (uint64_t)abs(a.y - b.y);
+    return rules->least_straight * MAX(dx, dy) +
+           (rules->least_diagonal - rules->least_straight) * MIN(dx, dy);
+}
+
+/* A cost in thousandths, or BP_NO_COST for UNREACHED. */
+static inline bp_cost public_cost(const move_rules *rules, uint64_t cost) {
+    uint64_t scale = rules->scale;
+    if (cost >= UNREACHED)
+        return BP_NO_COST;
+    if (scale == 1)
+        return (bp_cost)(cost * BP_COST_SCALE);
+    return (bp_cost)(cost / scale * BP_COST_SCALE +
+                     (cost % scale * BP_COST_SCALE + scale / 2) / scale);
+}
+
+/* The dearest cost that a job's max_cost allows; below UNREACHED. */
+uint64_t cost_limit(const move_rules *rules, double max_cost);
+
+#define NO_LIMIT (UNREACHED / 2)
+
+#endif

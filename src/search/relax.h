@@ -1,0 +1,162 @@
+/* Relaxing one tile until no step inside it lowers a value. Part of kernel.h. */
+#ifndef SEARCH_RELAX_H
+#define SEARCH_RELAX_H
+
+#include "search/rows.h"
+
+/* A bit for each lane of each line. */
+typedef uint16_t line_bits __attribute__((vector_size(2 * TILE)));
+
+/* A tile's ground as lines along one axis: rows, or columns. */
+typedef struct {
+    row straight[TILE], diagonal[TILE]; /* a cell's share of a step's value; FAR if blocked */
+    /* Diagonal steps between lines i and i + 1 that the corner rule allows, by the lane that they
+     * reach: [0] going on to line i + 1, [1] going back to line i. */
+    uint16_t from_left[2][TILE], from_right[2][TILE];
+} ground;
+
+/* The constants that specialise the code. */
+typedef struct {
+    bool by_distance;
+    bool restricted; /* whether any cell is blocked, or any diagonal forbidden */
+} variant;
+
+INLINE void store_corners(uint16_t *out, const line_bits *a, const line_bits *b, int open_sides,
+                          int shift) {
+    uint16_t none = open_sides == 0 ? UINT16_MAX : 0, one = open_sides == 1 ? UINT16_MAX : 0;
+    uint16_t both = open_sides == NO_DIAGONALS ? 0 : UINT16_MAX;
+    line_bits allowed = (none | ((*a | *b) & one) | (*a & *b & both)) << shift;
+    memcpy(out, &allowed, sizeof allowed);
+}
+
+INLINE void mark_corners(ground *out, const row penalties[TILE], int open_sides) {
+    uint16_t open[TILE + 1] = {0};
+    UNROLL
+    for (int i = 0; i < TILE; i++)
+        open[i] = (uint16_t)row_below(penalties[i], row_splat(BLOCKED));
+    line_bits near, far;
+    memcpy(&near, open, sizeof near);
+    memcpy(&far, open + 1, sizeof far);
+    line_bits near_right = near >> 1, far_right = far >> 1;
+    store_corners(out->from_left[0], &near_right, &far, open_sides, 1);
+    store_corners(out->from_right[1], &near_right, &far, open_sides, 0);
+    store_corners(out->from_left[1], &near, &far_right, open_sides, 1);
+    store_corners(out->from_right[0], &near, &far_right, open_sides, 0);
+}
+
+INLINE row share_of_step(row penalties, uint32_t base, const move_rules *rules, variant kind) {
+    row share = kind.by_distance ? row_times(row_add(penalties, row_splat(rules->straight)), base)
+                                 : row_add(penalties, row_splat(base));
+    return kind.restricted ? row_keep_or(share, row_below(penalties, row_splat(BLOCKED)), FAR)
+                           : share;
+}
+
+INLINE void lay_ground(ground *restrict out, const row penalties[TILE], const move_rules *rules,
+                       variant kind) {
+    UNROLL
+    for (int i = 0; i < TILE; i++) {
+        out->straight[i] = share_of_step(penalties[i], rules->straight, rules, kind);
+        out->diagonal[i] = share_of_step(penalties[i], rules->diagonal, rules, kind);
+    }
+    if (kind.restricted)
+        mark_corners(out, penalties, rules->open_sides);
+}
+
+/* Line `to` after the three steps that reach each of its cells from the line next to it. */
+INLINE row relax_line(const row values[TILE], const ground *land, int from, int to, variant kind) {
+    row straight = kind.by_distance ? row_add(values[from], land->straight[from]) : values[from];
+    row slanted = kind.by_distance ? row_add(values[from], land->diagonal[from]) : values[from];
+    row left = row_from_left(slanted), right = row_from_right(slanted);
+    if (kind.restricted) {
+        left = row_keep_or(left, land->from_left[to < from][MIN(from, to)], FAR);
+        right = row_keep_or(right, land->from_right[to < from][MIN(from, to)], FAR);
+    }
+    return row_min(row_min(values[to], row_add(straight, land->straight[to])),
+                   row_add(row_min(left, right), land->diagonal[to]));
+}
+
+/* Sweeps on and back at once, so that each way hides the other's latency. Returns whether any
+ * value fell. */
+INLINE bool sweep(row values[TILE], const ground *land, variant kind) {
+    row changes = row_splat(0);
+    UNROLL
+    for (int on = 1; on < TILE; on++) {
+        int back = TILE - 1 - on;
+        row lowered = relax_line(values, land, on - 1, on, kind);
+        changes = row_mark_changes(changes, values[on], lowered);
+        values[on] = lowered;
+        lowered = relax_line(values, land, back + 1, back, kind);
+        changes = row_mark_changes(changes, values[back], lowered);
+        values[back] = lowered;
+    }
+    return row_below(row_splat(0), changes) != 0;
+}
+
+typedef struct {
+    const tile_values *before;
+    tile_values *after;
+    tile_line *borders;
+    bool fed[2]; /* for each axis, whether its borders or a source bring anything new */
+    row edge_penalties[SIDES];
+} relaxation;
+
+/* Sweeps the axes in turn. A sweep that follows one along the other axis and changes nothing
+ * proves all steps relaxed: a straight step that the earlier sweep left open begins at a cell that
+ * it lowered by a diagonal, and the straight step across the corner is at least as good. */
+INLINE void relax_variant(relaxation *work, const row penalties[TILE], const move_rules *rules,
+                          variant kind) {
+    ground land[2];
+    row values[TILE], turned[TILE];
+    rows_transpose(penalties, turned);
+    lay_ground(&land[0], penalties, rules, kind);
+    lay_ground(&land[1], turned, rules, kind);
+    work->edge_penalties[TOP] = penalties[0];
+    work->edge_penalties[BOTTOM] = penalties[TILE - 1];
+    work->edge_penalties[LEFT] = turned[0];
+    work->edge_penalties[RIGHT] = turned[TILE - 1];
+    UNROLL
+    for (int i = 0; i < TILE; i++)
+        values[i] = row_load(&work->before->rows[i]);
+    for (size_t pass = 0;; pass++) {
+        size_t axis = pass % 2;
+        tile_line *first = &work->borders[2 * axis], *last = first + 1;
+        values[0] = row_min(values[0], row_load(first));
+        values[TILE - 1] = row_min(values[TILE - 1], row_load(last));
+        bool changed = (pass > 0 || work->fed[0]) && sweep(values, &land[axis], kind);
+        row_store(first, values[0]);
+        row_store(last, values[TILE - 1]);
+        if (axis == 0) {
+            UNROLL
+            for (int i = 0; i < TILE; i++)
+                row_store(&work->after->rows[i], values[i]);
+        }
+        if (!changed && pass > (size_t)work->fed[1])
+            return;
+        rows_transpose(values, turned);
+        UNROLL
+        for (int i = 0; i < TILE; i++)
+            values[i] = turned[i];
+    }
+}
+
+static void relax_tile(const tile_engine *engine, cell corner, relaxation *work) {
+    const move_rules rules = *engine->rules;
+    row penalties[TILE], highest = row_splat(0);
+    UNROLL
+    for (int i = 0; i < TILE; i++) {
+        penalties[i] = row_widen(grid_row(engine->grid, corner.y + i) + corner.x);
+        highest = row_max(highest, penalties[i]);
+    }
+    bool restricted =
+        row_below(row_splat(BLOCKED - 1), highest) || rules.open_sides == NO_DIAGONALS;
+    if (rules.by_distance && restricted)
+        relax_variant(work, penalties, &rules, (variant){true, true});
+    else if (rules.by_distance)
+        relax_variant(work, penalties, &rules, (variant){true, false});
+    else if (restricted)
+        relax_variant(work, penalties, &rules, (variant){false, true});
+    else
+        relax_variant(work, penalties, &rules, (variant){false, false});
+}
+
+#endif

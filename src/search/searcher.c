@@ -1,0 +1,151 @@
+#include "search/searcher.h"
+
+#include <string.h>
+
+enum {
+    /* Between nearer cells, choosing landmarks costs more than it saves. */
+    LANDMARK_DISTANCE = 4 * TILE_STRIDE,
+    /* A cost within this fraction of the straight estimate leaves landmarks nothing to add. */
+    DETOUR_FRACTION = 64
+};
+
+void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu) {
+    *search = (searcher){.tiles_allowed = engine != BP_ENGINE_PLAIN};
+    tiles_init(&search->tiles, map, cpu);
+}
+
+void searcher_free(searcher *search) {
+    tiles_free(&search->tiles);
+    plain_free(&search->plain);
+    free(search->sources.items);
+}
+
+static bool start_engine(searcher *search, bool on_tiles) {
+    const search_space *space = search->space;
+    const cell_list *sources = &search->sources;
+    search->on_tiles = on_tiles;
+    ++*(on_tiles ? &search->counts.tile_searches : &search->counts.plain_searches);
+    if (on_tiles ? tiles_begin(&search->tiles, space->grid, &space->rules, sources->items,
+                               sources->count)
+                 : plain_begin(&search->plain, space->grid, &space->rules, sources->items,
+                               sources->count))
+        return true;
+    search->space = NULL;
+    return false;
+}
+
+bool search_begin(searcher *search, const search_space *space, const cell *sources, size_t count,
+                  travel way) {
+    search->way = way;
+    if (search->space == space && search->sources.count == count &&
+        memcmp(search->sources.items, sources, count * sizeof *sources) == 0)
+        return true;
+    if (!LIST_RESERVE(search->sources, count))
+        return false;
+    memcpy(search->sources.items, sources, count * sizeof *sources);
+    search->sources.count = count;
+    search->space = space;
+    search->targets = 0;
+    return start_engine(search,
+                        search->tiles_allowed && tiles_can_search(space->grid, &space->rules));
+}
+
+static uint64_t value_of(const searcher *search, cell place) {
+    return search->on_tiles ? widen_value(*tiles_value_at(&search->tiles, place))
+                            : plain_value(&search->plain, place);
+}
+
+/* How far the value at a cell with this penalty exceeds its cost. */
+static uint64_t surplus(const searcher *search, uint16_t penalty) {
+    const search_space *space = search->space;
+    return start_value(&space->rules, search->way == TO_SOURCES
+                                          ? penalty
+                                          : grid_penalty(space->grid, search->sources.items[0]));
+}
+
+static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
+    tile_engine *tiles = &search->tiles;
+    cell source = search->sources.items[0];
+    if (tiles->open.count == 0)
+        return true;
+    bool distant =
+        search->sources.count == 1 &&
+        squared_distance(source, target) >= (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;
+    tiles->guide.landmark_count = 0;
+    if (distant && search->space->landmarks.count > 0)
+        landmarks_choose(&search->space->landmarks, tiles, source, target);
+    uint64_t visits_before = tiles->visits, estimate = estimate_cost(tiles->rules, source, target);
+    if (!tiles_advance(tiles, &target, limit))
+        return false;
+    if (distant && search->targets++ == 0 &&
+        value_of(search, target) > estimate + estimate / DETOUR_FRACTION)
+        search->counts.detour_visits += tiles->visits - visits_before;
+    return true;
+}
+
+bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost) {
+    uint64_t value_limit = limit + surplus(search, grid_penalty(search->space->grid, target));
+    if (search->on_tiles) {
+        if (!reach_on_tiles(search, target, value_limit))
+            return false;
+        bool saturated = value_limit >= FAR && value_of(search, target) == UNREACHED;
+        if (saturated && !start_engine(search, false))
+            return false;
+    }
+    if (!search->on_tiles && !plain_advance(&search->plain, &target, value_limit))
+        return false;
+    search_costs(search, target, 1, limit, cost);
+    return true;
+}
+
+bool search_flood(searcher *search, uint64_t limit) {
+    uint64_t value_limit = limit + surplus(search, (uint16_t)search->space->grid->info.penalty_max);
+    if (search->on_tiles) {
+        search->tiles.guide.landmark_count = 0;
+        if (!tiles_advance(&search->tiles, NULL, value_limit))
+            return false;
+        if (value_limit >= FAR && tiles_nearly_saturated(&search->tiles) &&
+            !start_engine(search, false))
+            return false;
+    }
+    return search->on_tiles || plain_advance(&search->plain, NULL, value_limit);
+}
+
+static void read_values(const searcher *search, cell at, int count, uint64_t *values) {
+    for (int done = 0, length = 1; done < count; done += length, at.x += length) {
+        if (!search->on_tiles) {
+            values[done] = plain_value(&search->plain, at);
+            continue;
+        }
+        const uint32_t *lanes = tiles_value_at(&search->tiles, at);
+        length = MIN(count - done, TILE_STRIDE - lane_along(at.x));
+        for (int i = 0; i < length; i++)
+            values[done + i] = widen_value(lanes[i]);
+    }
+}
+
+void search_costs(const searcher *search, cell first, int count, uint64_t limit, uint64_t *costs) {
+    const uint16_t *penalties = grid_row(search->space->grid, first.y) + first.x;
+    uint64_t fixed = surplus(search, 0), own = surplus(search, 1) - fixed;
+    read_values(search, first, count, costs);
+    for (int i = 0; i < count; i++) {
+        uint64_t cost = costs[i] - fixed - own * penalties[i];
+        costs[i] = cost <= limit ? cost : UNREACHED;
+    }
+}
+
+void search_extent(const searcher *search, cell *first, cell *last) {
+    const bp_grid_info *size = &search->space->grid->info;
+    *first = (cell){0, 0};
+    *last = (cell){size->width, size->height};
+    if (search->on_tiles)
+        tiles_extent(&search->tiles, first, last);
+    *first = (cell){MAX(first->x, 0), MAX(first->y, 0)};
+    *last = (cell){MIN(last->x, size->width - 1), MIN(last->y, size->height - 1)};
+}
+
+bool search_survey(searcher *search, search_space *space, int landmark) {
+    search->space = NULL;
+    return landmarks_survey(&space->landmarks, landmark, &search->tiles, space->grid,
+                            &space->rules);
+}

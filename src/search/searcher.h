@@ -1,0 +1,61 @@
+/* One thread's search, on whichever engine can hold it. Every kind of job is made of these calls.
+ *
+ * A search spreads from its sources and can be taken further at any time, so jobs that ask for the
+ * same sources one after another share it. Costs are in the units of move_rules. Calls return false
+ * only when memory runs out. */
+#ifndef SEARCH_SEARCHER_H
+#define SEARCH_SEARCHER_H
+
+#include "search/landmarks.h"
+#include "search/plain.h"
+
+/* A grid with what searches on it need. */
+typedef struct {
+    const bp_grid *grid;
+    move_rules rules;
+    landmarks landmarks;
+} search_space;
+
+typedef enum { TO_SOURCES, FROM_SOURCE } travel;
+
+typedef struct {
+    uint64_t tile_searches, plain_searches;
+    uint64_t detour_visits; /* those of tile searches that landmarks could have shortened */
+} search_counts;
+
+typedef struct {
+    const search_space *space;
+    cell_list sources;
+    travel way;
+    int targets; /* how many the search has been aimed at */
+    bool tiles_allowed, on_tiles;
+    tile_engine tiles;
+    plain_engine plain;
+    search_counts counts;
+} searcher;
+
+void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu);
+void searcher_free(searcher *search);
+
+/* The sources are walkable, and FROM_SOURCE takes exactly one. */
+bool search_begin(searcher *search, const search_space *space, const cell *sources, size_t count,
+                  travel way);
+
+/* Gives the cost between the sources and a cell in the region of one, or UNREACHED if that is above
+ * `limit`. */
+bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost);
+
+/* Makes every cost up to `limit` exact. */
+bool search_flood(searcher *search, uint64_t limit);
+
+/* After a flood: the costs of `count` cells from `first` rightwards, UNREACHED above `limit`. The
+ * cells may lie one step off the grid. */
+void search_costs(const searcher *search, cell first, int count, uint64_t limit, uint64_t *costs);
+
+/* After a flood: a rectangle of the grid that holds every cost. */
+void search_extent(const searcher *search, cell *first, cell *last);
+
+/* Fills a landmark's table; the search that was under way is lost. */
+bool search_survey(searcher *search, search_space *space, int landmark);
+
+#endif

@@ -1,0 +1,166 @@
+/* Running a batch of jobs on all threads. */
+#include "base/error.h"
+#include "base/parallel.h"
+#include "query/matrix.h"
+#include "solver/solver.h"
+
+#include <stdatomic.h>
+
+enum {
+    FIRST_ROUND = 8, /* tasks that show what the rest will cost; each later round is larger */
+    ROUND_GROWTH = 4,
+    SHARED_MATRIX_LINES = 8 /* a matrix with this many lines is spread over the threads */
+};
+
+/* Groups, in the order in which they run: routes by profile and goal, then these. */
+#define ALONE (UINT64_MAX - 2)
+#define INVALID (UINT64_MAX - 1)
+#define ON_ALL_THREADS UINT64_MAX
+
+typedef struct {
+    bp_solver *solver;
+    const bp_job *jobs;
+    bp_result_callback *callback;
+    void *context;
+    size_t first_task; /* of the present round */
+    const query *matrix;
+    atomic_bool stopped;
+} batch;
+
+static uint64_t group_of(const bp_solver *solver, const bp_job *job) {
+    cell goal;
+    if (job->kind == BP_JOB_MATRIX && matrix_line_count(job) >= SHARED_MATRIX_LINES)
+        return ON_ALL_THREADS;
+    if (job->kind != BP_JOB_ROUTE || job->goals.count > 0 || job->via.count > 0 ||
+        !frame_locate(&solver->map->frame, job->goal, &goal))
+        return ALONE;
+    return (uint64_t)(job->profile + 1) << 32 | map_index(solver->map, goal);
+}
+
+static int by_group(const void *left, const void *right) {
+    const job_order *a = left, *b = right;
+    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->index, b->index);
+}
+
+static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
+    if (!LIST_RESERVE(solver->order, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const bp_job *job = &jobs[i];
+        bool valid = job_check(job, solver->map, &solver->workers[0].work.error);
+        if (valid && !solver_prepare(solver, job->profile,
+                                     job->kind == BP_JOB_ROUTE && job->report_clearance))
+            return false;
+        solver->order.items[i] = (job_order){valid ? group_of(solver, job) : INVALID, i};
+    }
+    solver->order.count = count;
+    if (count > 1)
+        qsort(solver->order.items, count, sizeof(job_order), by_group);
+    return true;
+}
+
+/* A task is a group, or as much of one as leaves work for the other threads. The list ends with
+ * where the last task does. */
+static bool cut_tasks(bp_solver *solver) {
+    const job_order *order = solver->order.items;
+    size_t count = solver->order.count, longest = count / solver->threads + 1, at = 0;
+    solver->task_starts.count = 0;
+    while (LIST_PUSH(solver->task_starts, at)) {
+        if (at == count || order[at].group == ON_ALL_THREADS)
+            return true;
+        size_t first = at++;
+        while (at < count && at - first < longest && order[at].group == order[first].group &&
+               order[at].group < ALONE)
+            at++;
+    }
+    return false;
+}
+
+static bool deliver(batch *run, size_t index, int worker_index, const bp_result *result) {
+    if (!run->callback(run->context, index, worker_index, result))
+        run->stopped = true;
+    return !run->stopped;
+}
+
+static query begin_job(batch *run, size_t index, int worker_index, bp_result *result) {
+    const bp_job *job = &run->jobs[index];
+    return query_begin(job, &run->solver->profiles[job->profile + 1].land,
+                       &run->solver->workers[worker_index].work, result);
+}
+
+static bool run_job(batch *run, job_order entry, int worker_index) {
+    worker *self = &run->solver->workers[worker_index];
+    const bp_job *job = &run->jobs[entry.index];
+    bp_result result = {.status = BP_INVALID, .error = self->work.error.message};
+    if (entry.group == INVALID) {
+        job_check(job, run->solver->map, &self->work.error);
+    } else {
+        query ask = begin_job(run, entry.index, worker_index, &result);
+        self->work.search.counts.detour_visits = 0;
+        if (!query_answer(&ask))
+            return false;
+        if (job->kind == BP_JOB_ROUTE)
+            self->detour_visits[job->profile + 1] += self->work.search.counts.detour_visits;
+    }
+    return deliver(run, entry.index, worker_index, &result);
+}
+
+static bool run_task(void *context, size_t index, int worker_index) {
+    batch *run = context;
+    const size_t *bounds = &run->solver->task_starts.items[run->first_task + index];
+    for (size_t i = bounds[0]; i < bounds[1]; i++)
+        if (!run_job(run, run->solver->order.items[i], worker_index))
+            return false;
+    return true;
+}
+
+/* Between rounds the threads are idle, and landmarks can be added. */
+static bool run_rounds(batch *run) {
+    bp_solver *solver = run->solver;
+    const size_t *starts = solver->task_starts.items;
+    for (size_t tasks = solver->task_starts.count - 1; run->first_task < tasks;) {
+        uint64_t later = solver->has_forecast ? solver->forecast : solver->jobs_done;
+        size_t round =
+            MAX(solver->jobs_done * (ROUND_GROWTH - 1), (size_t)MAX(FIRST_ROUND, solver->threads));
+        round = MIN(round, tasks - run->first_task);
+        if (!solver_invest(solver, starts[tasks] - starts[run->first_task] + later) ||
+            !parallel_for(solver->threads, round, run_task, run))
+            return false;
+        solver->jobs_done += starts[run->first_task + round] - starts[run->first_task];
+        run->first_task += round;
+    }
+    return true;
+}
+
+static bool fill_matrix_line(void *context, size_t line, int worker_index) {
+    batch *run = context;
+    return matrix_fill_line(run->matrix, line, &run->solver->workers[worker_index].work.search);
+}
+
+static bool run_large_matrices(batch *run) {
+    bp_solver *solver = run->solver;
+    for (size_t i = solver->task_starts.items[solver->task_starts.count - 1];
+         i < solver->order.count; i++) {
+        size_t index = solver->order.items[i].index;
+        bp_result result;
+        query ask = begin_job(run, index, 0, &result);
+        run->matrix = &ask;
+        bool ok = matrix_prepare(&ask) &&
+                  parallel_for(solver->threads, matrix_line_count(ask.job), fill_matrix_line, run);
+        run->matrix = NULL;
+        if (!ok || !deliver(run, index, 0, &result))
+            return false;
+    }
+    return true;
+}
+
+bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count, bp_result_callback *callback,
+              void *context, bp_error *error) {
+    batch run = {.solver = solver, .jobs = jobs, .callback = callback, .context = context};
+    bool ok = order_jobs(solver, jobs, count) && cut_tasks(solver) && run_rounds(&run) &&
+              run_large_matrices(&run);
+    solver->has_forecast = false;
+    if (run.stopped)
+        error_set(error, BP_ERROR_STOPPED, "stopped by the callback");
+    return ok || (!run.stopped && FAIL_MEMORY(error));
+}

@@ -1,0 +1,91 @@
+/* A solver's life, and its profiles' grids. */
+#include "solver/solver.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+bp_solver_options bp_default_solver_options(void) {
+    return (bp_solver_options){.threads = usable_cpus(), .cpu = BP_CPU_BEST};
+}
+
+bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_options *options,
+                      bp_error *error) {
+    *solver = NULL;
+    if (options->threads < 1 || options->threads > BP_MAX_THREADS)
+        return FAIL(error, "threads: must be from 1 to %d", BP_MAX_THREADS);
+    bp_solver *fresh = allocate_zeroed(1, sizeof *fresh);
+    if (!fresh)
+        return FAIL_MEMORY(error);
+    fresh->map = map;
+    fresh->statistics.cpu = tiles_usable_cpu(options->cpu);
+    fresh->profiles = allocate_zeroed(map->profile_count + 1, sizeof *fresh->profiles);
+    fresh->workers = allocate_zeroed(options->threads, sizeof *fresh->workers);
+    if (!fresh->profiles || !fresh->workers) {
+        bp_solver_free(fresh);
+        return FAIL_MEMORY(error);
+    }
+    for (; fresh->threads < options->threads; fresh->threads++)
+        searcher_init(&fresh->workers[fresh->threads].work.search, map, options->engine,
+                      fresh->statistics.cpu);
+    *solver = fresh;
+    return true;
+}
+
+void bp_solver_free(bp_solver *solver) {
+    if (!solver)
+        return;
+    for (int i = 0; i < solver->threads; i++)
+        workspace_free(&solver->workers[i].work);
+    for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
+        grid_free(solver->profiles[i].grid);
+        landmarks_drop_from(&solver->profiles[i].land.space.landmarks, 0);
+        free(solver->profiles[i].land.wall_distances);
+    }
+    free(solver->workers);
+    free(solver->profiles);
+    free(solver->order.items);
+    free(solver->task_starts.items);
+    free(solver);
+}
+
+bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
+    profile_state *state = &solver->profiles[profile + 1];
+    if (!state->grid) {
+        state->grid = grid_build(solver->map, profile);
+        if (!state->grid)
+            return false;
+        state->land.space.grid = state->grid;
+        state->land.space.rules = move_rules_of(state->grid);
+        state->jobs_before = solver->jobs_done;
+        solver->statistics.grids++;
+    }
+    if (clearance && !state->land.wall_distances)
+        state->land.wall_distances = grid_wall_distances(state->grid);
+    return !clearance || state->land.wall_distances;
+}
+
+bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error) {
+    if (!map_has_profile(solver->map, profile))
+        return FAIL(error, "there is no profile %d", profile);
+    if (!solver_prepare(solver, profile, false))
+        return FAIL_MEMORY(error);
+    *grid = solver->profiles[profile + 1].grid;
+    return true;
+}
+
+void bp_solver_expect(bp_solver *solver, size_t jobs) {
+    solver->has_forecast = true;
+    solver->forecast = jobs;
+}
+
+const bp_statistics *bp_solver_statistics(bp_solver *solver) {
+    bp_statistics *totals = &solver->statistics;
+    totals->tile_searches = totals->plain_searches = totals->tile_visits = 0;
+    for (int i = 0; i < solver->threads; i++) {
+        const searcher *search = &solver->workers[i].work.search;
+        totals->tile_searches += search->counts.tile_searches;
+        totals->plain_searches += search->counts.plain_searches;
+        totals->tile_visits += search->tiles.visits;
+    }
+    return totals;
+}

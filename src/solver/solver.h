@@ -1,0 +1,45 @@
+/* The solver's state, shared by the files of this folder. */
+#ifndef SOLVER_SOLVER_H
+#define SOLVER_SOLVER_H
+
+#include "query/query.h"
+
+typedef struct {
+    workspace work;
+    uint64_t detour_visits[BP_MAX_PROFILES + 1]; /* by profile + 1, since they were last gathered */
+} worker;
+
+/* What the solver keeps for a profile once a job has used it. */
+typedef struct {
+    bp_grid *grid;
+    terrain land;
+    uint64_t detour_visits,
+        jobs_before; /* since its landmarks last grew, and the jobs until then */
+} profile_state;
+
+/* A job's place in the order of work. */
+typedef struct {
+    uint64_t group; /* equal for the jobs that can share a search */
+    size_t index;
+} job_order;
+
+struct bp_solver {
+    const bp_map *map;
+    int threads;
+    worker *workers;
+    profile_state *profiles; /* by profile + 1 */
+    uint64_t jobs_done;
+    bool has_forecast;
+    size_t forecast; /* the jobs that will follow this call's */
+    LIST(job_order) order;
+    LIST(size_t) task_starts;
+    bp_statistics statistics;
+};
+
+/* Builds what a job needs of its profile, unless that is there already. */
+bool solver_prepare(bp_solver *solver, int profile, bool clearance);
+
+/* Adds landmarks to each profile where the jobs left would repay them. */
+bool solver_invest(bp_solver *solver, uint64_t jobs_left);
+
+#endif
