@@ -1,0 +1,73 @@
+#!/bin/sh
+# Installs the Debian packages that some groups of commands need, if any are missing.
+#
+# usage: deps.sh GROUP...        build, test, lint, bench, fuzz, cross or pictures
+#        deps.sh --check build   installs nothing, and names what is missing
+set -eu
+
+has_header() {
+    # shellcheck disable=SC2086 # CC may hold flags
+    echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1
+}
+
+# Asks the compiler, not the package manager, so that it works on any system.
+missing_for_build() {
+    has_header stdio.h || echo gcc libc6-dev
+    has_header png.h || echo libpng-dev
+    has_header cjson/cJSON.h || echo libcjson-dev
+}
+
+packages_for() {
+    python="python3 python3-numpy python3-scipy python3-pil"
+    case $1 in
+    test) echo "$python python3-pytest python3-png python3-jsonschema libcmocka-dev clang" \
+        "pkg-config jq gdal-bin parallel zsh git" ;;
+    lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
+        "libtcod-dev libboost-graph-dev g++" ;;
+    bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time" ;;
+    fuzz) echo "$python clang libclang-rt-dev" ;;
+    cross) echo "$python python3-pytest gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
+        "libpng-dev:arm64 libcjson-dev:arm64" ;;
+    pictures) echo "$python fonts-dejavu-core" ;;
+    *) echo "deps.sh: there is no group $1" >&2 && exit 2 ;;
+    esac
+}
+
+missing_for() {
+    if [ "$1" = build ]; then
+        missing_for_build
+        return
+    fi
+    packages=$(packages_for "$1")
+    if ! command -v dpkg-query >/dev/null; then
+        echo "deps.sh: assuming that this system has its versions of: $packages" >&2
+        return
+    fi
+    for package in $packages; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || echo "$package"
+    done
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+may_install=true
+if [ "${1-}" = --check ]; then
+    may_install=false
+    shift
+fi
+missing=$(for group in "$@"; do missing_for "$group"; done)
+missing=$(echo "$missing" | sort -u | xargs)
+[ -n "$missing" ] || exit 0
+
+if ! $may_install || ! command -v apt-get >/dev/null; then
+    echo "blurpath needs these, by their Debian names: $missing" >&2
+    echo "On Debian or Ubuntu, 'scripts/deps.sh $*' installs them." >&2
+    exit 1
+fi
+echo "Installing $missing"
+case $missing in *:arm64*) as_root dpkg --add-architecture arm64 ;; esac
+as_root apt-get update -qq
+# shellcheck disable=SC2086 # a list of words
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -1,0 +1,298 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "format/words.h"
+
+#include <math.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define USAGE "blurpath [options] MAP.png [JOBS.json]"
+
+const char *const CPU_NAMES[] = {"portable", "avx2", "avx512", NULL};
+
+static const result_format *const FORMATS[] = {&JSON_FORMAT, &JSONL_FORMAT, &CSV_FORMAT,
+                                               &GEOJSON_FORMAT};
+
+/* `member` is the option's own place in `given`, if its row names one. */
+typedef bool option_taker(options *given, void *member, const char *argument, bp_error *error);
+
+static bool take_flag(options *given, void *member, const char *argument, bp_error *error) {
+    (void)given, (void)argument, (void)error;
+    return *(bool *)member = true;
+}
+
+/* getopt takes the next option for a forgotten file name. */
+static bool check_file_name(const char *name, bp_error *error) {
+    if (name[0] == '-' && name[1])
+        return FAIL(
+            error,
+            "needs a file name, and %s looks like an option; for such a file, put ./ before it",
+            quote(name).text);
+    return name[0] || FAIL(error, "the file name is empty");
+}
+
+static bool take_file(options *given, void *member, const char *argument, bp_error *error) {
+    (void)given;
+    const char **name = member;
+    if (*name)
+        return FAIL(error, "is given twice; keep one");
+    *name = argument;
+    return check_file_name(argument, error);
+}
+
+static bool take_another(options *given, void *member, const char *argument, bp_error *error) {
+    text_list *list = member;
+    return (list != &given->goldens || check_file_name(argument, error)) &&
+           (LIST_PUSH(*list, argument) || FAIL_MEMORY(error));
+}
+
+static bool take_format(options *given, void *member, const char *argument, bp_error *error) {
+    (void)member;
+    const char *names[COUNT_OF(FORMATS) + 1] = {NULL};
+    int index;
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        names[i] = FORMATS[i]->name;
+    if (!choose_word(argument, names, &index, error))
+        return false;
+    given->format = FORMATS[index];
+    return true;
+}
+
+static bool take_engine(options *given, void *member, const char *argument, bp_error *error) {
+    (void)given;
+    return choose_word(argument, (const char *const[]){"auto", "plain", "tiles", NULL}, member,
+                       error);
+}
+
+/* Reads decimal numbers with these separators after them; the last is the end of the text. */
+static bool scan_numbers(const char *text, const char *separators, double *numbers) {
+    if (text[strspn(text, "0123456789+-.eE ,:/")])
+        return false;
+    do {
+        char *end;
+        *numbers = strtod(text, &end);
+        if (end == text || !isfinite(*numbers++) || end[strspn(end, " ")] != *separators)
+            return false;
+        text = end + strspn(end, " ") + 1;
+    } while (*separators++);
+    return true;
+}
+
+static bool is_whole(double number, double low, double high) {
+    return number >= low && number <= high && number == floor(number);
+}
+
+static bool take_route(options *given, void *member, const char *argument, bp_error *error) {
+    (void)member;
+    double at[4];
+    if (!scan_numbers(argument, ",:,", at))
+        return FAIL(error, "must be X,Y:X,Y, such as 0,0:120,45, not %s", quote(argument).text);
+    return LIST_PUSH(given->routes, ((shell_route){{at[0], at[1]}, {at[2], at[3]}})) ||
+           FAIL_MEMORY(error);
+}
+
+static bool take_threads(options *given, void *member, const char *argument, bp_error *error) {
+    (void)member;
+    double count;
+    if (!scan_numbers(argument, "", &count) || !is_whole(count, 1, BP_MAX_THREADS))
+        return FAIL(error, "must be a number of threads from 1 to %d, not %s", BP_MAX_THREADS,
+                    quote(argument).text);
+    given->solver.threads = (int)count;
+    return true;
+}
+
+static bool take_shard(options *given, void *member, const char *argument, bp_error *error) {
+    (void)member;
+    double part[2];
+    if (!scan_numbers(argument, "/", part) || !is_whole(part[1], 1, INT32_MAX) ||
+        !is_whole(part[0], 1, part[1]))
+        return FAIL(error, "must be K/N with K from 1 to N, such as 2/8, not %s",
+                    quote(argument).text);
+    given->shard = (uint64_t)part[0];
+    given->shard_count = (uint64_t)part[1];
+    return true;
+}
+
+typedef struct {
+    char letter;
+    const char *argument; /* NULL if it takes none */
+    option_taker *take;
+    size_t offset;
+    const char *help; /* NULL if another row's covers it */
+} option;
+
+#define AT(member) offsetof(options, member)
+
+static const option OPTIONS[] = {
+    {'r', "X,Y:X,Y", take_route, 0, "solve one route, start then goal; repeatable"},
+    {'s', "FILE", take_file, AT(settings), "read settings from FILE"},
+    {'D', "KEY=VALUE", take_another, AT(assignments),
+     "change a setting, such as layers.grass.penalty=20"},
+    {'o', "FILE", take_file, AT(outputs[OUT_RESULTS]),
+     "write the results to FILE, not to standard output"},
+    {'f', "FORMAT", take_format, 0, "json, jsonl, csv or geojson; by default from the -o name"},
+    {'O', "FILE", take_file, AT(outputs[OUT_OVERLAY]),
+     "draw the paths over the map, as .png or .svg"},
+    {'H', "FILE", take_file, AT(outputs[OUT_HEATMAP]), "write a heatmap of the penalties, as PNG"},
+    {'P', "FILE", take_file, AT(outputs[OUT_PENALTIES]),
+     "write the penalties themselves, as 16-bit grey PNG"},
+    {'c', "FILE", take_another, AT(goldens), "compare with a golden file; exit 1 if it differs"},
+    {'S', "K/N", take_shard, 0, "run only the K-th of N blocks of the jobs"},
+    {'j', "N", take_threads, 0, "use N threads; by default all CPUs"},
+    {'e', "ENGINE", take_engine, AT(solver.engine), "auto, plain or tiles; never changes a result"},
+    {'i', NULL, take_flag, AT(inspect), "inspect the map, and print a starter job file"},
+    {'q', NULL, take_flag, AT(quiet), "no warnings or progress"},
+    {'v', NULL, take_flag, AT(verbose), "show timings, the engine and the instruction set"},
+    {'h', NULL, take_flag, AT(help),
+     "this help; -V the version. More: man blurpath, man 5 blurpath"},
+    {'V', NULL, take_flag, AT(version), NULL},
+};
+
+void print_help(FILE *file) {
+    fputs("  blurpath -i map.png > jobs.json              # start from a picture alone\n"
+          "  blurpath -O paths.svg map.png jobs.json      # solve, and draw the paths\n"
+          "  blurpath -s jobs.json -r 0,0:90,40 map.png   # one route from the shell\n"
+          "  blurpath -c golden.json map.png jobs.json    # in CI: what has changed?\n"
+          "\n"
+          "usage: " USAGE "     (- is standard input or output)\n",
+          file);
+    for (const option *row = OPTIONS; row < OPTIONS + COUNT_OF(OPTIONS); row++)
+        if (row->help)
+            fprintf(file, "  -%c %-10s %s\n", row->letter, row->argument ? row->argument : "",
+                    row->help);
+}
+
+static const option *find_option(int letter) {
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (OPTIONS[i].letter == letter)
+            return &OPTIONS[i];
+    return NULL;
+}
+
+static bool take_short_option(options *given, int argc, char **argv, bp_error *error) {
+    char letters[2 * COUNT_OF(OPTIONS) + 2] = ":", *end = letters + 1;
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        *end++ = OPTIONS[i].letter;
+        if (OPTIONS[i].argument)
+            *end++ = ':';
+    }
+    int letter = getopt(argc, argv, letters);
+    const option *row = find_option(letter == ':' ? optopt : letter);
+    if (!row)
+        return FAIL(error, "unknown option -%c; blurpath -h lists them", optopt);
+    if (letter == ':')
+        return FAIL(error, "-%c needs %s after it", optopt, row->argument);
+    return row->take(given, (char *)given + row->offset, optarg, error) ||
+           FAIL_WITHIN(error, "-%c: ", letter);
+}
+
+static bool take_long_option(options *given, const char *word, bp_error *error) {
+    bool help = strcmp(word, "--help") == 0, version = strcmp(word, "--version") == 0;
+    given->help |= help;
+    given->version |= version;
+    return help || version ||
+           FAIL(error, "unknown option %s; options are single letters, which blurpath -h lists",
+                word);
+}
+
+static bool take_operand(options *given, const char *name, bp_error *error) {
+    if (given->jobs)
+        return FAIL(error, "%s is one file too many; usage: " USAGE, quote(name).text);
+    *(given->map ? &given->jobs : &given->map) = name;
+    return true;
+}
+
+/* getopt is only ever shown an option, so it neither stops at an operand nor reorders them. */
+static bool take_arguments(options *given, int argc, char **argv, bp_error *error) {
+    bool ok = true, options_ended = false;
+    while (ok && optind < argc) {
+        const char *word = argv[optind];
+        if (options_ended || word[0] != '-' || !word[1]) {
+            ok = take_operand(given, argv[optind++], error);
+        } else if (word[1] == '-') {
+            options_ended = !word[2];
+            ok = options_ended || take_long_option(given, word, error);
+            optind++;
+        } else {
+            ok = take_short_option(given, argc, argv, error);
+        }
+    }
+    return ok;
+}
+
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+static const result_format *format_of_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (has_extension(name, FORMATS[i]->name))
+            return FORMATS[i];
+    return has_extension(name, "ndjson") ? &JSONL_FORMAT : &JSON_FORMAT;
+}
+
+static bool settle_inputs(options *given, bp_error *error) {
+    const char *const *outputs = given->outputs;
+    bool asked = given->routes.count || given->goldens.count || given->inspect ||
+                 outputs[OUT_HEATMAP] || outputs[OUT_PENALTIES] || outputs[OUT_OVERLAY];
+    if (!given->map)
+        return FAIL(error, "no map is named; usage: " USAGE "\nblurpath -h shows examples");
+    if (!given->jobs && !asked && isatty(STDIN_FILENO))
+        return FAIL(error,
+                    "no jobs: name a job file, give a route with -r X,Y:X,Y, or start with -i");
+    if (!given->jobs && !asked)
+        given->jobs = "-";
+    int readers = is_standard_stream(given->map) + is_standard_stream(given->jobs) +
+                  is_standard_stream(given->settings);
+    for (size_t i = 0; i < given->goldens.count; i++)
+        readers += is_standard_stream(given->goldens.items[i]);
+    return readers <= 1 ||
+           FAIL(error, "only one file can come from standard input; name the others");
+}
+
+static bool settle_outputs(options *given, bp_error *error) {
+    const char **outputs = given->outputs, *overlay = outputs[OUT_OVERLAY];
+    if (given->inspect &&
+        (given->routes.count || given->goldens.count || given->shard || given->format || overlay))
+        return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f or -O");
+    given->overlay_is_svg = has_extension(overlay, "svg");
+    if (overlay && !given->overlay_is_svg && !has_extension(overlay, "png") && strchr(overlay, '.'))
+        return FAIL(error, "-O: the name must end in .png or .svg");
+    if (!given->format)
+        given->format = format_of_name(outputs[OUT_RESULTS]);
+    int writers = given->goldens.count > 0;
+    for (int role = 0; role < OUTPUT_COUNT; role++)
+        writers += is_standard_stream(outputs[role]);
+    bool has_results = given->jobs || given->routes.count || given->inspect;
+    if (!outputs[OUT_RESULTS] && !given->goldens.count && (has_results || writers == 0)) {
+        outputs[OUT_RESULTS] = "-";
+        writers++;
+    }
+    return writers <= 1 || FAIL(error, "only one of the results, a picture and -c can use standard "
+                                       "output; name a file for the others, as with -o");
+}
+
+static bool take_environment(options *given, bp_error *error) {
+    const char *cap = getenv("BLURPATH_CPU");
+    int cpu = BP_CPU_BEST;
+    if (cap && *cap && !choose_word(cap, CPU_NAMES, &cpu, error))
+        return FAIL_WITHIN(error, "BLURPATH_CPU: ");
+    given->solver.cpu = (bp_cpu)cpu;
+    return true;
+}
+
+bool options_parse(options *given, int argc, char **argv, bp_error *error) {
+    *given = (options){.solver = bp_default_solver_options()};
+    return take_arguments(given, argc, argv, error) &&
+           (given->help || given->version ||
+            (settle_inputs(given, error) && settle_outputs(given, error) &&
+             take_environment(given, error)));
+}
+
+void options_free(options *given) {
+    free(given->assignments.items);
+    free(given->goldens.items);
+    free(given->routes.items);
+}
