@@ -60,7 +60,7 @@ LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/search/kernel_avx%), \
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
 FORMAT := $(call objects,$(call sources,src/format))
 PROGRAM := $(call objects,$(call sources,src/cli)) $(FORMAT) $(LIBRARY)
-C_FILES := $(sort $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] docs/*.c))
+C_FILES := $(sort $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
 .PHONY: all demo test lint bench fuzz cross pictures format install uninstall dist clean
 .DELETE_ON_ERROR:

@@ -16,8 +16,9 @@ typedef struct {
     const bp_grid *grid;
     const uint8_t *blocked;
     int width, radius;
+    int reach; /* the radius, or the width if that is less: past either edge, all is the same */
     packed_sums of_layer[LAYER_SLOTS];
-    packed_sums *change; /* of each column's cell */
+    packed_sums *change; /* of each column's cell, with the edges repeated for `reach` */
     square_sums *squares;
     uint16_t *means;
 } blur;
@@ -39,10 +40,11 @@ INLINE void subtract_rows(const blur *work, int entering, int leaving, bool ramp
 
 static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
     uint64_t side = 2 * (uint64_t)rules->blur_radius + 1, area = side * side;
+    bool nearest = rules->blur_rounding == BP_ROUND_NEAREST;
     uint64_t counted = MAX(area - square->hidden, 1), below = counted * area;
     uint64_t above =
         square->penalty * area + (uint64_t)rules->obstacle_penalty * square->blocked * counted;
-    return (uint16_t)((above + (rules->blur_rounding == BP_ROUND_NEAREST ? below / 2 : 0)) / below);
+    return (uint16_t)((above + nearest * below / 2) / below);
 }
 
 static void add_packed(square_sums *square, packed_sums sums, int times) {
@@ -60,17 +62,21 @@ static int repeats(int place, int length, int radius) {
 }
 
 static void slide_along_row(const blur *work, int times) {
-    const packed_sums *change = work->change;
-    int last = work->width - 1, radius = work->radius;
-    packed_sums window = 0;
-    for (int x = 0; x <= MIN(radius, last); x++)
-        window += change[x] * repeats(x, work->width, radius);
-    for (int x = 0; x <= last; x++) {
+    const bp_rules rules = work->grid->who->rules;
+    packed_sums *change = work->change, window = 0;
+    ptrdiff_t width = work->width, reach = work->reach;
+    for (ptrdiff_t i = 0; i <= reach; i++) {
+        change[-i] = change[0];
+        change[width + i] = change[width - 1];
+    }
+    for (int x = 0; x <= MIN(work->radius, width - 1); x++)
+        window += change[x] * repeats(x, work->width, work->radius);
+    for (ptrdiff_t x = 0; x < width; x++) {
         if (window != 0) {
             add_packed(&work->squares[x], window, times);
-            work->means[x] = mean_of(&work->squares[x], &work->grid->who->rules);
+            work->means[x] = mean_of(&work->squares[x], &rules);
         }
-        window += change[MIN(x + radius + 1, last)] - change[MAX(x - radius, 0)];
+        window += change[x + reach + 1] - change[x - reach];
     }
 }
 
@@ -97,12 +103,14 @@ static void slide_down_columns(const blur *work) {
 }
 
 bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
-    int width = grid->info.width;
+    int width = grid->info.width, reach = MIN(grid->who->rules.blur_radius, width);
+    packed_sums *padded = allocate_zeroed((size_t)width + 2 * (size_t)reach + 1, sizeof *padded);
     blur work = {.grid = grid,
                  .blocked = blocked,
                  .width = width,
                  .radius = grid->who->rules.blur_radius,
-                 .change = allocate_zeroed(width, sizeof *work.change),
+                 .reach = reach,
+                 .change = padded ? padded + reach : NULL,
                  .squares = allocate_zeroed(width, sizeof *work.squares),
                  .means = allocate_zeroed(width, sizeof *work.means)};
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
@@ -115,7 +123,7 @@ bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
     bool ok = work.change && work.squares && work.means;
     if (ok)
         slide_down_columns(&work);
-    free(work.change);
+    free(padded);
     free(work.squares);
     free(work.means);
     return ok;

@@ -7,9 +7,9 @@
 
 static const cell TOWARDS[SIDES] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
 
-INLINE const tile_line *landmark_border(const tile_engine *engine, const landmark_tile *own,
-                                        int side) {
-    return &own[side == BOTTOM ? engine->columns : side == RIGHT].borders[side / 2];
+INLINE const uint16_t *landmark_border(const tile_engine *engine, const landmark_tile *own,
+                                       int side) {
+    return own[side == BOTTOM ? engine->columns : side == RIGHT].borders[side / 2];
 }
 
 /* The octile estimate from each cell of a border to the target. */
@@ -27,22 +27,28 @@ INLINE row straight_estimates(const tile_guide *guide, cell corner, int side) {
 
 /* The triangle inequality, both ways round: with F a landmark's values and p the penalties that
  * values include, the cost from c to t is at least F(t) - F(c) and F(c) - p(c) - F(t) + p(t).
- * Differences are kept with FAR added, which keeps them unsigned. */
+ * Rounding may add a unit less one to each F, so that is taken off. */
 INLINE row landmark_estimates(const tile_engine *engine, uint32_t index, int side, row penalties) {
     const tile_guide *guide = &engine->guide;
-    row lowest = row_splat(FAR), highest = row_splat(0);
-    for (int i = 0; i < guide->landmark_count; i++) {
-        row values = row_load(landmark_border(engine, guide->landmarks[i] + index, side));
-        row difference = row_add(values, row_splat(FAR - guide->at_target[i]));
-        lowest = row_min(lowest, difference);
-        highest = row_max(highest, difference);
+    uint16_t falls[TILE], rises[TILE];
+    for (int lane = 0; lane < TILE; lane += (int)(sizeof(narrow) / sizeof(uint16_t))) {
+        narrow fall = {0}, rise = {0}, values;
+        for (int i = 0; i < guide->landmark_count; i++) {
+            memcpy(&values, landmark_border(engine, guide->landmarks[i] + index, side) + lane,
+                   sizeof values);
+            narrow at_target = (narrow){0} + guide->at_target[i];
+            fall = narrow_max(fall, narrow_less(at_target, values));
+            rise = narrow_max(rise, narrow_less(values, at_target));
+        }
+        memcpy(falls + lane, &fall, sizeof fall);
+        memcpy(rises + lane, &rise, sizeof rise);
     }
-    row floor = row_splat(FAR);
-    if (!engine->rules->by_distance) {
-        floor = row_add(floor, penalties);
-        highest = row_add(highest, row_splat(grid_penalty(engine->grid, guide->target)));
-    }
-    return row_max(row_sub(row_splat(FAR), lowest), row_sub(row_max(highest, floor), floor));
+    row ahead = row_times(row_widen(falls), guide->landmark_unit);
+    row behind = row_times(row_widen(rises), guide->landmark_unit);
+    if (!engine->rules->by_distance)
+        behind = row_less(row_add(behind, row_splat(grid_penalty(engine->grid, guide->target))),
+                          penalties);
+    return row_less(row_max(ahead, behind), row_splat(2 * (guide->landmark_unit - 1)));
 }
 
 /* The least of value plus estimate over some lanes of a border. The penalties may be too high. */
@@ -71,6 +77,15 @@ static uint32_t pending_key(const tile_engine *engine, const tile_state *state) 
     return least;
 }
 
+INLINE void prefetch_ground(const tile_engine *engine, cell corner) {
+    const uint16_t *line = grid_row(engine->grid, corner.y) + corner.x;
+    UNROLL
+    for (int i = 0; i < TILE; i++, line += engine->grid->stride) {
+        __builtin_prefetch(line);
+        __builtin_prefetch(line + TILE - 1);
+    }
+}
+
 /* Whatever is lower than the neighbour's copy goes to it, whether or not this visit lowered it:
  * that is how a corner reaches the diagonal tile. */
 INLINE void offer_border(tile_engine *engine, const tile_state *from, int side, row penalties) {
@@ -82,6 +97,8 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side, 
         return;
     cell corner = {from->corner.x + TOWARDS[side].x * TILE_STRIDE,
                    from->corner.y + TOWARDS[side].y * TILE_STRIDE};
+    if (!engine->slots[index].state)
+        prefetch_ground(engine, corner);
     tile_state *to = tiles_touch(engine, index, corner);
     row_store(&to->borders[side ^ 1], row_min(mine, theirs));
     to->pending[side ^ 1] |= (uint16_t)lower;
@@ -91,7 +108,7 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side, 
 INLINE void prefetch_landmarks(const tile_engine *engine, uint32_t index) {
     for (int i = 0; i < engine->guide.landmark_count; i++) {
         UNROLL
-        for (int side = 0; side < SIDES; side++)
+        for (int side = BOTTOM; side < SIDES; side++) /* the top shares the left's cache line */
             __builtin_prefetch(landmark_border(engine, engine->guide.landmarks[i] + index, side));
     }
 }
@@ -142,11 +159,13 @@ static void spread(const tile_engine *engine, cell place, tile_line borders[SIDE
 
 static uint32_t meet(const tile_engine *engine, const landmark_tile *landmark,
                      const tile_line borders[SIDES]) {
+    uint32_t unit = engine->guide.landmark_unit;
     row least = row_splat(FAR);
     UNROLL
-    for (int side = 0; side < SIDES; side++)
-        least = row_min(least, row_add(row_load(&borders[side]),
-                                       row_load(landmark_border(engine, landmark, side))));
+    for (int side = 0; side < SIDES; side++) {
+        row values = row_times(row_widen(landmark_border(engine, landmark, side)), unit);
+        least = row_min(least, row_add(row_load(&borders[side]), values));
+    }
     return row_least(least);
 }
 

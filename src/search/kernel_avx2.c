@@ -1,7 +1,5 @@
 /* The kernel for AVX2: a row is two vectors. */
-#include "base/common.h"
-
-#include <immintrin.h>
+#include "search/narrow_avx2.h"
 
 enum { LANES = 8 };
 typedef uint32_t vec __attribute__((vector_size(4 * LANES)));
@@ -65,5 +63,6 @@ INLINE void vec_transpose(vec square[LANES]) {
     }
 }
 
+#define UNROLL_LINES UNROLL
 #define KERNEL avx2_kernel
 #include "search/kernel.h"

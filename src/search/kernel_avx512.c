@@ -1,7 +1,5 @@
 /* The kernel for AVX-512: a row is one vector. */
-#include "base/common.h"
-
-#include <immintrin.h>
+#include "search/narrow_avx2.h"
 
 enum { LANES = 16 };
 typedef uint32_t vec __attribute__((vector_size(4 * LANES)));
@@ -64,5 +62,6 @@ INLINE void vec_transpose(vec square[LANES]) {
     }
 }
 
+#define UNROLL_LINES UNROLL /* a whole tile fits in registers */
 #define KERNEL avx512_kernel
 #include "search/kernel.h"

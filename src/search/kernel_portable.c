@@ -7,7 +7,8 @@
 enum { LANES = 4 };
 typedef uint32_t vec __attribute__((vector_size(4 * LANES)));
 typedef int32_t signed_vec __attribute__((vector_size(4 * LANES)));
-typedef uint16_t narrow_vec __attribute__((vector_size(2 * LANES)));
+typedef uint16_t half_vec __attribute__((vector_size(2 * LANES)));
+typedef uint16_t narrow __attribute__((vector_size(4 * LANES)));
 
 /* Lanes 0 to 3 are a's, and 4 to 7 are b's. */
 #ifdef __clang__
@@ -17,9 +18,9 @@ typedef uint16_t narrow_vec __attribute__((vector_size(2 * LANES)));
 #endif
 
 INLINE vec vec_widen(const uint16_t *numbers) {
-    narrow_vec narrow;
-    memcpy(&narrow, numbers, sizeof narrow);
-    return __builtin_convertvector(narrow, vec);
+    half_vec loaded;
+    memcpy(&loaded, numbers, sizeof loaded);
+    return __builtin_convertvector(loaded, vec);
 }
 
 INLINE vec choose(vec mask, vec a, vec b) {
@@ -68,5 +69,14 @@ INLINE void vec_transpose(vec square[LANES]) {
     square[3] = SHUFFLE(upper_right, lower_right, 2, 3, 6, 7);
 }
 
+INLINE narrow narrow_less(narrow a, narrow b) {
+    return (a - b) & (narrow)(a >= b);
+}
+
+INLINE narrow narrow_max(narrow a, narrow b) {
+    return b + narrow_less(a, b);
+}
+
+#define UNROLL_LINES _Pragma("GCC unroll 1") /* unrolled, it would overflow the code cache */
 #define KERNEL portable_kernel
 #include "search/kernel.h"

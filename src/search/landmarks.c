@@ -3,6 +3,9 @@
 /* In a smaller region every search is short. */
 enum { SMALLEST_REGION = 1024 };
 
+/* Keeps a capped value well below FAR, and so apart from what a blocked cell has. */
+enum { LARGEST_UNIT = 16000 };
+
 size_t landmark_bytes(const tile_engine *engine) {
     return tile_index_count(engine) * sizeof(landmark_tile);
 }
@@ -60,46 +63,78 @@ static size_t place_sources(const bp_grid *grid, cell rim, cell *sources) {
     return count;
 }
 
-/* Values that saturate do no harm: capping a field keeps the triangle inequality. */
+/* Leaves room for fields half as high again as the one that the engine holds. */
+static uint32_t fitting_unit(const tile_engine *engine) {
+    uint32_t highest = 0;
+    for (uint32_t i = 1; i < engine->state_count; i++)
+        for (int lane = 0; lane < TILE; lane++) {
+            uint32_t value = engine->states[i].borders[TOP].lanes[lane];
+            highest = MAX(highest, value < FAR ? value : 0);
+        }
+    return MIN((highest + highest / 2) / UINT16_MAX + 1, LARGEST_UNIT);
+}
+
+/* Capping a field keeps the triangle inequality, so values that are too high do no harm. */
+static uint16_t in_units(uint32_t value, uint32_t unit) {
+    return (uint16_t)(value >= UINT16_MAX * unit ? UINT16_MAX : unit == 1 ? value : value / unit);
+}
+
+static void store_borders(landmark_tile *table, const tile_engine *engine, uint32_t unit) {
+    for (size_t tile = 0; tile < tile_index_count(engine); tile++) {
+        const tile_state *state = &engine->states[engine->slots[tile].state];
+        for (int lane = 0; lane < TILE; lane++) {
+            table[tile].borders[0][lane] = in_units(state->borders[TOP].lanes[lane], unit);
+            table[tile].borders[1][lane] = in_units(state->borders[LEFT].lanes[lane], unit);
+        }
+    }
+}
+
 bool landmarks_survey(landmarks *set, int index, tile_engine *engine, const bp_grid *grid,
                       const move_rules *rules) {
     cell *sources = allocate_zeroed(grid->regions.count, sizeof *sources);
-    bool ok = sources &&
-              tiles_begin(engine, grid, rules, sources,
-                          place_sources(grid, rim_point(grid, index), sources)) &&
+    size_t count = sources ? place_sources(grid, rim_point(grid, index), sources) : 0;
+    bool ok = sources && tiles_begin(engine, grid, rules, sources, count) &&
               tiles_advance(engine, NULL, NO_LIMIT);
     free(sources);
-    for (size_t tile = 0; ok && tile < tile_index_count(engine); tile++) {
-        const tile_state *state = &engine->states[engine->slots[tile].state];
-        set->tables[index][tile] = (landmark_tile){{state->borders[TOP], state->borders[LEFT]}};
-    }
+    if (ok && index == 0)
+        set->unit = fitting_unit(engine);
+    if (ok)
+        store_borders(set->tables[index], engine, set->unit);
     return ok;
 }
 
 static void values_at(const landmarks *set, const tile_engine *engine, cell place,
-                      uint32_t *values) {
+                      uint16_t *values) {
     tile_line borders[SIDES];
+    uint32_t index = tile_index(engine, place);
+    for (int i = 0; i < set->count; i++) {
+        __builtin_prefetch(set->tables[i] + index);
+        __builtin_prefetch(set->tables[i] + index + 1);
+        __builtin_prefetch(set->tables[i] + index + engine->columns);
+    }
     engine->kernel->spread(engine, place, borders);
     for (int i = 0; i < set->count; i++)
         values[i] =
-            engine->kernel->meet(engine, set->tables[i] + tile_index(engine, place), borders);
+            in_units(engine->kernel->meet(engine, set->tables[i] + index, borders), set->unit);
 }
 
 void landmarks_choose(const landmarks *set, tile_engine *engine, cell source, cell target) {
-    uint32_t at_source[MAX_LANDMARKS], at_target[MAX_LANDMARKS];
-    int64_t bounds[MAX_LANDMARKS] = {0};
+    tile_guide *guide = &engine->guide;
+    uint16_t at_source[MAX_LANDMARKS], at_target[MAX_LANDMARKS];
+    int ranks[MAX_LANDMARKS] = {0}; /* the bound that each gives, then its index */
+    guide->landmark_unit = set->unit;
     values_at(set, engine, source, at_source);
     values_at(set, engine, target, at_target);
     for (int i = 0; i < set->count; i++)
-        bounds[i] = llabs((int64_t)at_source[i] - at_target[i]);
-    tile_guide *guide = &engine->guide;
+        ranks[i] = abs(at_source[i] - at_target[i]) * MAX_LANDMARKS + i;
     for (guide->landmark_count = 0; guide->landmark_count < ACTIVE_LANDMARKS;) {
         int best = 0;
-        for (int i = 1; i < set->count; i++)
-            best = bounds[i] > bounds[best] ? i : best;
-        if (bounds[best] == 0)
+        for (int i = 0; i < MAX_LANDMARKS; i++)
+            best = MAX(best, ranks[i]);
+        if (best < MAX_LANDMARKS)
             return;
-        bounds[best] = 0;
+        best %= MAX_LANDMARKS;
+        ranks[best] = 0;
         guide->landmarks[guide->landmark_count] = set->tables[best];
         guide->at_target[guide->landmark_count++] = at_target[best];
     }

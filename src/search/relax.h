@@ -13,35 +13,44 @@ typedef struct {
     /* Diagonal steps between lines i and i + 1 that the corner rule allows, by the lane that they
      * reach: [0] going on to line i + 1, [1] going back to line i. */
     uint16_t from_left[2][TILE], from_right[2][TILE];
+    bool has_diagonals; /* mazes have none, and sweep twice as fast without them */
 } ground;
 
 /* The constants that specialise the code. */
 typedef struct {
     bool by_distance;
     bool restricted; /* whether any cell is blocked, or any diagonal forbidden */
+    bool straight_only;
 } variant;
 
-INLINE void store_corners(uint16_t *out, const line_bits *a, const line_bits *b, int open_sides,
-                          int shift) {
+/* Keeps the diagonal steps whose two sides are open enough. */
+INLINE void keep_allowed(line_bits *steps, const line_bits *side, const line_bits *other_side,
+                         int open_sides) {
     uint16_t none = open_sides == 0 ? UINT16_MAX : 0, one = open_sides == 1 ? UINT16_MAX : 0;
     uint16_t both = open_sides == NO_DIAGONALS ? 0 : UINT16_MAX;
-    line_bits allowed = (none | ((*a | *b) & one) | (*a & *b & both)) << shift;
-    memcpy(out, &allowed, sizeof allowed);
+    *steps &= none | ((*side | *other_side) & one) | (*side & *other_side & both);
 }
 
 INLINE void mark_corners(ground *out, const row penalties[TILE], int open_sides) {
     uint16_t open[TILE + 1] = {0};
-    UNROLL
+    UNROLL_LINES
     for (int i = 0; i < TILE; i++)
         open[i] = (uint16_t)row_below(penalties[i], row_splat(BLOCKED));
+    /* Bit x of each is a corner of the square of four cells whose first is lane x of line i. */
     line_bits near, far;
     memcpy(&near, open, sizeof near);
     memcpy(&far, open + 1, sizeof far);
     line_bits near_right = near >> 1, far_right = far >> 1;
-    store_corners(out->from_left[0], &near_right, &far, open_sides, 1);
-    store_corners(out->from_right[1], &near_right, &far, open_sides, 0);
-    store_corners(out->from_left[1], &near, &far_right, open_sides, 1);
-    store_corners(out->from_right[0], &near, &far_right, open_sides, 0);
+    line_bits falling = near & far_right, rising = far & near_right;
+    keep_allowed(&falling, &near_right, &far, open_sides);
+    keep_allowed(&rising, &near, &far_right, open_sides);
+    const line_bits from_left[2] = {falling << 1, rising << 1}, from_right[2] = {rising, falling};
+    const line_bits any = falling | rising;
+    uint64_t words[4];
+    memcpy(out->from_left, from_left, sizeof from_left);
+    memcpy(out->from_right, from_right, sizeof from_right);
+    memcpy(words, &any, sizeof words);
+    out->has_diagonals = words[0] | words[1] | words[2] | words[3];
 }
 
 INLINE row share_of_step(row penalties, uint32_t base, const move_rules *rules, variant kind) {
@@ -53,7 +62,7 @@ INLINE row share_of_step(row penalties, uint32_t base, const move_rules *rules, 
 
 INLINE void lay_ground(ground *restrict out, const row penalties[TILE], const move_rules *rules,
                        variant kind) {
-    UNROLL
+    UNROLL_LINES
     for (int i = 0; i < TILE; i++) {
         out->straight[i] = share_of_step(penalties[i], rules->straight, rules, kind);
         out->diagonal[i] = share_of_step(penalties[i], rules->diagonal, rules, kind);
@@ -65,21 +74,23 @@ INLINE void lay_ground(ground *restrict out, const row penalties[TILE], const mo
 /* Line `to` after the three steps that reach each of its cells from the line next to it. */
 INLINE row relax_line(const row values[TILE], const ground *land, int from, int to, variant kind) {
     row straight = kind.by_distance ? row_add(values[from], land->straight[from]) : values[from];
+    row lowered = row_min(values[to], row_add(straight, land->straight[to]));
+    if (kind.straight_only)
+        return lowered;
     row slanted = kind.by_distance ? row_add(values[from], land->diagonal[from]) : values[from];
     row left = row_from_left(slanted), right = row_from_right(slanted);
     if (kind.restricted) {
         left = row_keep_or(left, land->from_left[to < from][MIN(from, to)], FAR);
         right = row_keep_or(right, land->from_right[to < from][MIN(from, to)], FAR);
     }
-    return row_min(row_min(values[to], row_add(straight, land->straight[to])),
-                   row_add(row_min(left, right), land->diagonal[to]));
+    return row_min(lowered, row_add(row_min(left, right), land->diagonal[to]));
 }
 
 /* Sweeps on and back at once, so that each way hides the other's latency. Returns whether any
  * value fell. */
 INLINE bool sweep(row values[TILE], const ground *land, variant kind) {
     row changes = row_splat(0);
-    UNROLL
+    UNROLL_LINES
     for (int on = 1; on < TILE; on++) {
         int back = TILE - 1 - on;
         row lowered = relax_line(values, land, on - 1, on, kind);
@@ -90,6 +101,12 @@ INLINE bool sweep(row values[TILE], const ground *land, variant kind) {
         values[back] = lowered;
     }
     return row_below(row_splat(0), changes) != 0;
+}
+
+INLINE bool sweep_ground(row values[TILE], const ground *land, variant kind) {
+    if (kind.restricted && !land->has_diagonals)
+        return sweep(values, land, (variant){kind.by_distance, true, true});
+    return sweep(values, land, kind);
 }
 
 typedef struct {
@@ -114,7 +131,7 @@ INLINE void relax_variant(relaxation *work, const row penalties[TILE], const mov
     work->edge_penalties[BOTTOM] = penalties[TILE - 1];
     work->edge_penalties[LEFT] = turned[0];
     work->edge_penalties[RIGHT] = turned[TILE - 1];
-    UNROLL
+    UNROLL_LINES
     for (int i = 0; i < TILE; i++)
         values[i] = row_load(&work->before->rows[i]);
     for (size_t pass = 0;; pass++) {
@@ -122,18 +139,18 @@ INLINE void relax_variant(relaxation *work, const row penalties[TILE], const mov
         tile_line *first = &work->borders[2 * axis], *last = first + 1;
         values[0] = row_min(values[0], row_load(first));
         values[TILE - 1] = row_min(values[TILE - 1], row_load(last));
-        bool changed = (pass > 0 || work->fed[0]) && sweep(values, &land[axis], kind);
+        bool changed = (pass > 0 || work->fed[0]) && sweep_ground(values, &land[axis], kind);
         row_store(first, values[0]);
         row_store(last, values[TILE - 1]);
         if (axis == 0) {
-            UNROLL
+            UNROLL_LINES
             for (int i = 0; i < TILE; i++)
                 row_store(&work->after->rows[i], values[i]);
         }
         if (!changed && pass > (size_t)work->fed[1])
             return;
         rows_transpose(values, turned);
-        UNROLL
+        UNROLL_LINES
         for (int i = 0; i < TILE; i++)
             values[i] = turned[i];
     }
@@ -142,7 +159,7 @@ INLINE void relax_variant(relaxation *work, const row penalties[TILE], const mov
 static void relax_tile(const tile_engine *engine, cell corner, relaxation *work) {
     const move_rules rules = *engine->rules;
     row penalties[TILE], highest = row_splat(0);
-    UNROLL
+    UNROLL_LINES
     for (int i = 0; i < TILE; i++) {
         penalties[i] = row_widen(grid_row(engine->grid, corner.y + i) + corner.x);
         highest = row_max(highest, penalties[i]);

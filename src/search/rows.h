@@ -7,7 +7,10 @@
  *   vec_keep(v, bits, other)    v where a lane's bit is set, else other
  *   vec_after(before, v)        each lane from the one to its left
  *   vec_before(v, after)        each lane from the one to its right
- *   vec_transpose(v[LANES]) */
+ *   vec_transpose(v[LANES])
+ *   UNROLL_LINES                what to do with a loop over a tile's lines
+ *   narrow                      a vector of at most TILE unsigned 16-bit lanes
+ *   narrow_less, narrow_max     a - b, but not below 0; the greater */
 #ifndef SEARCH_ROWS_H
 #define SEARCH_ROWS_H
 
@@ -77,6 +80,11 @@ INLINE row row_max(row a, row b) {
     RETURN_PARTS(vec_max(a.parts[i], b.parts[i]));
 }
 
+/* a - b, or 0 if that would be negative. */
+INLINE row row_less(row a, row b) {
+    return row_sub(row_max(a, b), b);
+}
+
 /* Sets in `marks` the bits in which a and b differ. */
 INLINE row row_mark_changes(row marks, row a, row b) {
     RETURN_PARTS(marks.parts[i] | (a.parts[i] ^ b.parts[i]));
@@ -112,7 +120,7 @@ INLINE uint32_t row_least(row a) {
 }
 
 INLINE void rows_transpose(const row from[restrict TILE], row to[restrict TILE]) {
-    UNROLL
+    UNROLL_LINES
     for (int block = 0; block < PARTS * PARTS; block++) {
         int across = block % PARTS, down = block / PARTS;
         vec square[LANES];

@@ -10,7 +10,7 @@
 #include "search/moves.h"
 #include "search/queue.h"
 
-enum { TILE = 16, TILE_STRIDE = TILE - 1, ACTIVE_LANDMARKS = 8 };
+enum { TILE = 16, TILE_STRIDE = TILE - 1, ACTIVE_LANDMARKS = 16 };
 
 /* Values saturate here. Its bits are all ones, and three of it add up within 32 bits. */
 enum { FAR = (1 << 30) - 1 };
@@ -43,9 +43,10 @@ typedef struct {
     uint32_t state, values;
 } tile_slots;
 
-/* A landmark's values on one tile's top and left borders; its neighbours hold the other two. */
+/* A landmark's values on one tile's top and left borders; its neighbours hold the other two. To fit
+ * a cache line they are counted in a coarser unit, rounded down and capped. */
 typedef struct {
-    tile_line borders[2];
+    _Alignas(64) uint16_t borders[2][TILE];
 } landmark_tile;
 
 /* What steers a search towards its target. */
@@ -55,8 +56,9 @@ typedef struct {
     uint32_t straight, slant; /* the estimate for each cell along the longer and shorter axis */
     uint32_t reach;           /* longer distances count as this, to keep estimates within FAR */
     int landmark_count;
+    uint32_t landmark_unit;
     const landmark_tile *landmarks[ACTIVE_LANDMARKS];
-    uint32_t at_target[ACTIVE_LANDMARKS];
+    uint16_t at_target[ACTIVE_LANDMARKS];
 } tile_guide;
 
 typedef struct tile_engine tile_engine;

@@ -1,5 +1,4 @@
-/* Deciding when landmarks pay. Work is counted in tile visits, which a landmark costs about one of
- * for each tile. */
+/* Deciding when landmarks pay. Work is counted in tile visits. */
 #include "base/parallel.h"
 #include "solver/solver.h"
 
@@ -12,8 +11,9 @@ enum {
 };
 
 /* The share of the visits that the first landmarks save, and that each doubling saves. */
-#define FIRST_SAVING 0.5
-#define LATER_SAVING 0.25
+static double saving_after(int count) {
+    return count == 0 ? 0.45 : 0.2;
+}
 
 static int landmarks_in_budget(const bp_solver *solver) {
     size_t budget = MAX(BUDGET_PER_CELL * map_cell_count(solver->map), BUDGET_BYTES);
@@ -21,22 +21,18 @@ static int landmarks_in_budget(const bp_solver *solver) {
            solver->statistics.landmarks;
 }
 
-static int landmarks_worth_having(const bp_solver *solver, const profile_state *state,
+/* The first few are priced at a visit for each tile. They show the true price of the others, which
+ * in a maze is several times that. */
+static int landmarks_worth_adding(const bp_solver *solver, const profile_state *state,
                                   uint64_t jobs_left) {
     uint64_t sample = solver->jobs_done - state->jobs_before;
-    int count = state->land.space.landmarks.count;
-    if (sample < SAMPLE_JOBS)
-        return count;
-    int most = MIN(MAX_LANDMARKS, count + landmarks_in_budget(solver));
-    double price = 1.25 * (double)tile_index_count(&solver->workers[0].work.search.tiles);
+    int count = state->land.space.landmarks.count, more = MAX(count, FEWEST);
+    if (sample < SAMPLE_JOBS || more > MIN(MAX_LANDMARKS - count, landmarks_in_budget(solver)))
+        return 0;
+    double price =
+        (double)MAX(state->survey_visits, tile_index_count(&solver->workers[0].work.search.tiles));
     double visits_left = (double)state->detour_visits / (double)sample * (double)jobs_left;
-    for (int more; (more = MAX(count, FEWEST)) <= most - count; count += more) {
-        double saved = visits_left * (count == 0 ? FIRST_SAVING : LATER_SAVING);
-        if (saved < more * price)
-            break;
-        visits_left -= saved;
-    }
-    return count;
+    return visits_left * saving_after(count) > more * price ? more : 0;
 }
 
 typedef struct {
@@ -53,16 +49,20 @@ static bool survey_one(void *context, size_t index, int worker_index) {
 
 static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
     search_space *space = &state->land.space;
-    survey work = {solver, space, space->landmarks.count};
-    if (!landmarks_add(&space->landmarks, &solver->workers[0].work.search.tiles, more))
+    searcher *own = &solver->workers[0].work.search;
+    int before = space->landmarks.count;
+    survey rest = {solver, space, MAX(before, 1)};
+    if (!landmarks_add(&space->landmarks, &own->tiles, more))
         return false;
-    if (!parallel_for(solver->threads, more, survey_one, &work)) {
-        landmarks_drop_from(&space->landmarks, work.first);
+    uint64_t visits = own->tiles.visits;
+    bool ok = before > 0 || search_survey(own, space, 0);
+    state->survey_visits += own->tiles.visits - visits;
+    if (!ok || !parallel_for(solver->threads, before + more - rest.first, survey_one, &rest)) {
+        landmarks_drop_from(&space->landmarks, before);
         return false;
     }
     solver->statistics.landmarks += more;
-    state->detour_visits = 0;
-    state->jobs_before = solver->jobs_done;
+    state->detour_visits = (uint64_t)((double)state->detour_visits * (1 - saving_after(before)));
     return true;
 }
 
@@ -73,10 +73,14 @@ bool solver_invest(bp_solver *solver, uint64_t jobs_left) {
             state->detour_visits += solver->workers[k].detour_visits[i];
             solver->workers[k].detour_visits[i] = 0;
         }
-        int more =
-            landmarks_worth_having(solver, state, jobs_left) - state->land.space.landmarks.count;
-        if (more > 0 && !add_landmarks(solver, state, more))
-            return false;
+        int before = state->land.space.landmarks.count;
+        for (int more; (more = landmarks_worth_adding(solver, state, jobs_left)) > 0;)
+            if (!add_landmarks(solver, state, more))
+                return false;
+        if (state->land.space.landmarks.count > before) { /* measure afresh what is left to save */
+            state->detour_visits = 0;
+            state->jobs_before = solver->jobs_done;
+        }
     }
     return true;
 }

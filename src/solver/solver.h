@@ -14,7 +14,8 @@ typedef struct {
     bp_grid *grid;
     terrain land;
     uint64_t detour_visits,
-        jobs_before; /* since its landmarks last grew, and the jobs until then */
+        jobs_before;        /* since its landmarks last grew, and the jobs until then */
+    uint64_t survey_visits; /* that its first landmark took */
 } profile_state;
 
 /* A job's place in the order of work. */
