@@ -155,7 +155,7 @@ void print_help(FILE *file) {
           "  blurpath -s jobs.json -r 0,0:90,40 map.png   # one route from the shell\n"
           "  blurpath -c golden.json map.png jobs.json    # in CI: what has changed?\n"
           "\n"
-          "usage: " USAGE "     (- is standard input or output)\n",
+          "usage: " USAGE "   (- is standard input or output)\n",
           file);
     for (const option *row = OPTIONS; row < OPTIONS + COUNT_OF(OPTIONS); row++)
         if (row->help)

@@ -54,8 +54,10 @@ static bool read_expect(const reading *in, const cJSON *value, const field *spec
     if (!expect)
         return FAIL_MEMORY(in->error);
     expect->status = BP_OK;
+    if (!read_object(in, value, EXPECT_FIELDS, ANYWHERE, expect))
+        return false;
     *(const expectation **)out = expect;
-    return read_object(in, value, EXPECT_FIELDS, ANYWHERE, expect);
+    return true;
 }
 
 static bool read_profile_name(const reading *in, const cJSON *value, const field *spec, void *out) {

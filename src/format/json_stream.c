@@ -160,14 +160,15 @@ static bool check_after_head(json_stream *stream, bp_error *error) {
 bool stream_open(json_stream *stream, int fd, span start, bool whole, bp_error *error) {
     *stream = (json_stream){0};
     input_init(&stream->input, fd, start);
-    while (whole && !stream->input.ended)
-        if (!input_read(&stream->input, error))
-            return false;
     json_item first;
     if (!next_value(stream, true, &first, error))
         return false;
     if (first.state == ITEM_NONE_LEFT)
         return true;
+    while (whole && !stream->input.ended)
+        if (!input_read(&stream->input, error))
+            return false;
+    first.text.text = stream->input.text.items + stream->frame.start; /* it may have moved */
     stream->head = first.text;
     stream->head_line = first.place.line;
     stream->by_lines = json_is_object(first.text) &&

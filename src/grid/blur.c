@@ -41,6 +41,10 @@ INLINE void subtract_rows(const blur *work, int entering, int leaving, bool ramp
 static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
     uint64_t side = 2 * (uint64_t)rules->blur_radius + 1, area = side * side;
     bool nearest = rules->blur_rounding == BP_ROUND_NEAREST;
+    if (square->hidden == 0 && area * 2 * BP_MAX_PENALTY < INT32_MAX) /* the same, but quicker */
+        return (uint16_t)((uint32_t)(square->penalty + rules->obstacle_penalty * square->blocked +
+                                     nearest * area / 2) /
+                          (uint32_t)area);
     uint64_t counted = MAX(area - square->hidden, 1), below = counted * area;
     uint64_t above =
         square->penalty * area + (uint64_t)rules->obstacle_penalty * square->blocked * counted;

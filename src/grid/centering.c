@@ -118,6 +118,33 @@ static void start_crests(const relief *land) {
     }
 }
 
+/* A cell's depth, blended with those of the eight around it. The ring repeats what is inside it. */
+static uint64_t blended_depth(const relief *land, ptrdiff_t x, ptrdiff_t y, uint8_t label) {
+    uint64_t sum = 0;
+    x = CLAMP(x, 1, land->width - 2);
+    y = CLAMP(y, 1, land->height - 2);
+    UNROLL
+    for (int i = 0; i < 9; i++) {
+        ptrdiff_t at = (y + i / 3 - 1) * land->width + x + i % 3 - 1;
+        if (land->labels[at] == label)
+            sum += (uint64_t)land->depths[at] << ((i / 3 == 1) + (i % 3 == 1));
+    }
+    return sum;
+}
+
+/* Depths step by whole cells, so a crest is often two cells wide. Blending shows which of the two
+ * is nearer the true middle, because the steps of a slanted road's edges fall at different places.
+ */
+static bool is_beside_middle(const relief *land, ptrdiff_t x, ptrdiff_t y) {
+    uint8_t label = land->labels[y * land->width + x];
+    uint64_t left = blended_depth(land, x - 1, y, label),
+             right = blended_depth(land, x + 1, y, label);
+    uint64_t above = blended_depth(land, x, y - 1, label),
+             below = blended_depth(land, x, y + 1, label);
+    uint64_t across = above + below < left + right ? MAX(above, below) : MAX(left, right);
+    return across > blended_depth(land, x, y, label);
+}
+
 static void apply_terms(const relief *land, bp_grid *grid) {
     for (int y = 0; y < grid->info.height; y++)
         for (int x = 0; x < grid->info.width; x++) {
@@ -126,6 +153,7 @@ static void apply_terms(const relief *land, bp_grid *grid) {
             if (land->labels[at] == PLAIN || *penalty == BLOCKED)
                 continue;
             uint64_t crest = crest_above(land, at), lack = crest - land->depths[at];
+            lack += lack == 0 && is_beside_middle(land, x + 1, y + 1);
             uint64_t centering = grid->who->grounds[land->labels[at]].centering;
             int own = map_own_penalty(grid->map, grid->who, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */

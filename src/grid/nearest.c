@@ -27,76 +27,96 @@ typedef struct {
 } resolver;
 
 typedef struct {
-    bp_color ends[2];
+    spot ends[2];
     int contrast;
 } slope;
+
+static const spot AXES[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+
+static spot moved(spot at, spot step, int times) {
+    return (spot){at.x + times * step.x, at.y + times * step.y};
+}
 
 static bool is_inside(const bp_image *image, spot at) {
     return at.x >= 0 && at.y >= 0 && at.x < image->width && at.y < image->height;
 }
 
-static bp_color color_or(const bp_image *image, spot at, bp_color otherwise) {
+static rgb color_at(const bp_image *image, spot at) {
+    return color_split(bp_image_color(image, at.x, at.y));
+}
+
+static rgb color_or(const bp_image *image, spot at, rgb otherwise) {
     bp_color color = is_inside(image, at) ? bp_image_color(image, at.x, at.y) : BP_TRANSPARENT;
-    return color == BP_TRANSPARENT ? otherwise : color;
+    return color == BP_TRANSPARENT ? otherwise : color_split(color);
 }
 
 static uint8_t *layer_at(const resolver *work, spot at) {
     return &work->layers[(size_t)at.y * work->image->width + at.x];
 }
 
-/* The last colour reached from `at` while the colours go on changing towards `heading`. */
-static bp_color slope_end(const bp_image *image, spot at, spot step, rgb heading) {
-    bp_color color = bp_image_color(image, at.x, at.y);
+/* The last pixel reached from `at` while the colours go on changing towards `heading`. */
+static spot slope_end(const bp_image *image, spot at, spot step, rgb heading) {
+    rgb color = color_at(image, at);
     int steepest = rgb_dot(heading, heading);
-    for (int i = 0; i < SLOPE_REACH; i++) {
-        at = (spot){at.x + step.x, at.y + step.y};
-        bp_color next = color_or(image, at, color);
-        int rise = rgb_dot(rgb_minus(color_split(next), color_split(color)), heading);
+    for (int i = 0; i < SLOPE_REACH; i++, at = moved(at, step, 1)) {
+        rgb next = color_or(image, moved(at, step, 1), color);
+        int rise = rgb_dot(rgb_minus(next, color), heading);
         if (rise * SLOPE_FADE <= steepest)
             break;
         steepest = MAX(steepest, rise);
         color = next;
     }
-    return color;
+    return at;
 }
 
 static slope slope_along(const bp_image *image, spot at, spot step) {
-    bp_color color = bp_image_color(image, at.x, at.y);
-    spot back = {-step.x, -step.y};
-    rgb here = color_split(color);
-    rgb ahead = color_split(color_or(image, (spot){at.x + step.x, at.y + step.y}, color));
-    rgb behind = color_split(color_or(image, (spot){at.x + back.x, at.y + back.y}, color));
+    rgb here = color_at(image, at), ahead = color_or(image, moved(at, step, 1), here);
+    rgb behind = color_or(image, moved(at, step, -1), here);
     if (rgb_gap(ahead, here) < rgb_gap(behind, here))
         ahead = rgb_minus(here, rgb_minus(behind, here)); /* the steeper side sets the heading */
-    slope found = {{slope_end(image, at, step, rgb_minus(ahead, here)),
-                    slope_end(image, at, back, rgb_minus(here, ahead))},
-                   0};
-    found.contrast = rgb_gap(color_split(found.ends[0]), color_split(found.ends[1]));
-    return found;
+    spot first = slope_end(image, at, step, rgb_minus(ahead, here));
+    spot last = slope_end(image, at, (spot){-step.x, -step.y}, rgb_minus(here, ahead));
+    return (slope){{first, last}, rgb_gap(color_at(image, first), color_at(image, last))};
 }
 
 static slope strongest_slope(const bp_image *image, spot at) {
-    static const spot STEPS[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     slope best = {0};
-    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-        slope other = slope_along(image, at, STEPS[i]);
+    for (size_t i = 0; i < COUNT_OF(AXES); i++) {
+        slope other = slope_along(image, at, AXES[i]);
         if (other.contrast > best.contrast)
             best = other;
     }
     return best;
 }
 
-/* The layers at a slope's ends. A thin line never reaches its full colour, so the end that is
- * further from any layer's colour is read as thinned with the other. */
-static void name_ends(swatches *set, const slope *edge, const swatch *ends[2]) {
+/* Along some axis, no pixel two away is like it. At the border there may be only one to ask. */
+static bool is_on_thin_line(const bp_image *image, spot at) {
+    rgb here = color_at(image, at);
+    for (size_t i = 0; i < COUNT_OF(AXES); i++) {
+        int inside = 0, unlike = 0;
+        for (int way = -2; way <= 2; way += 4) {
+            inside += is_inside(image, moved(at, AXES[i], way));
+            unlike += rgb_gap(color_or(image, moved(at, AXES[i], way), here), here) > EDGE_CONTRAST;
+        }
+        if (unlike > 0 && unlike == inside)
+            return true;
+    }
+    return false;
+}
+
+/* The layers at a slope's ends. A thin line never reaches its full colour, so an end on one is read
+ * as thinned with the other end. */
+static void name_ends(resolver *work, const slope *edge, const swatch *ends[2]) {
     int misses[2];
     for (int i = 0; i < 2; i++) {
-        ends[i] = swatch_nearest(set, edge->ends[i]);
-        misses[i] = rgb_gap(color_split(edge->ends[i]), ends[i]->color);
+        ends[i] = swatch_nearest(&work->set,
+                                 bp_image_color(work->image, edge->ends[i].x, edge->ends[i].y));
+        misses[i] = rgb_gap(color_at(work->image, edge->ends[i]), ends[i]->color);
     }
     int faint = misses[1] > misses[0];
-    if (misses[faint] > EDGE_CONTRAST)
-        ends[faint] = swatch_thinned_to(set, color_split(edge->ends[faint]), ends[!faint]);
+    if (misses[faint] > EDGE_CONTRAST && is_on_thin_line(work->image, edge->ends[faint]))
+        ends[faint] =
+            swatch_thinned_to(&work->set, color_at(work->image, edge->ends[faint]), ends[!faint]);
 }
 
 static uint8_t choose_layer(resolver *work, spot at) {
@@ -105,7 +125,7 @@ static uint8_t choose_layer(resolver *work, spot at) {
     slope edge = strongest_slope(work->image, at);
     if (edge.contrast < EDGE_CONTRAST)
         return nearest->layer;
-    name_ends(&work->set, &edge, ends);
+    name_ends(work, &edge, ends);
     rgb here = color_split(color);
     bool blend = ends[0] != ends[1] && rgb_gap_to_blend(here, ends[0]->color, ends[1]->color) <=
                                            rgb_gap(here, nearest->color) + BLEND_SLACK;

@@ -1,0 +1,40 @@
+"""Draws the pictures in docs/pictures/, with build/blurpath."""
+import io
+import subprocess
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+ROOT = Path(__file__).resolve().parents[1]
+PICTURES = ROOT / "docs/pictures"
+CAPTION_HEIGHT, GAP = 44, 16
+
+
+def overlay(example: str, *arguments: str) -> Image.Image:
+    command = [str(ROOT / "build/blurpath"), "-o", "/dev/null", "-O", "-", "map.png", *arguments]
+    drawn = subprocess.check_output(command, cwd=ROOT / "testdata" / example)
+    return Image.open(io.BytesIO(drawn))
+
+
+def side_by_side(panels: dict[str, Image.Image]) -> Image.Image:
+    width, height = next(iter(panels.values())).size
+    sheet = Image.new("RGB", (len(panels) * (width + GAP) - GAP, height + CAPTION_HEIGHT), "white")
+    font = ImageFont.truetype("DejaVuSans.ttf", 26)
+    for i, (caption, panel) in enumerate(panels.items()):
+        sheet.paste(panel, (i * (width + GAP), CAPTION_HEIGHT))
+        ImageDraw.Draw(sheet).text((i * (width + GAP), 6), caption, "black", font)
+    return sheet
+
+
+def main() -> None:
+    route = "-s", "jobs.json", "-r", "6,141:233,26"
+    side_by_side({
+        "Without the blur, the path scrapes the verge": overlay("village", *route, "-Dblur_radius=0"),
+        "With it, the path keeps to the middle": overlay("village", *route),
+    }).save(PICTURES / "blur.png", optimize=True)
+    for example, *options in (("village", "-Dlayers.road.centering=10"), ("warehouse",), ("ridge",)):
+        overlay(example, "jobs.json", *options).save(PICTURES / f"{example}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

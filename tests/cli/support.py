@@ -1,0 +1,57 @@
+"""Running the program that BLURPATH names, and drawing maps for it."""
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = shlex.split(os.environ.get("BLURPATH", str(ROOT / "build/blurpath")))
+BUILD = Path(PROGRAM[-1]).parent
+JOB = {"start": [0, 0], "goal": [2, 0]}
+
+
+def run(*arguments, code=0, stdin=b"", env={}, **options):
+    done = subprocess.run([*PROGRAM, *map(str, arguments)], capture_output=True, timeout=120,
+                          input=stdin.encode() if isinstance(stdin, str) else stdin,
+                          env=os.environ | env, **options)
+    done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
+    assert code is None or done.returncode == code, done.err
+    return done
+
+
+def refused(*arguments, **options):
+    """The message of a run that must end with exit 2."""
+    message = run(*arguments, code=2, **options).err
+    assert message.startswith("blurpath: ")
+    return message
+
+
+def write(name, content):
+    text = content if isinstance(content, (str, bytes)) else json.dumps(content, ensure_ascii=False)
+    Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return name
+
+
+def solve(settings, jobs, *options, code=0):
+    write("jobs.json", settings | {"jobs": jobs})
+    return json.loads(run(*options, "map.png", "jobs.json", code=code).out)["results"]
+
+
+def save(pixels, name="map.png", dtype=np.uint8):
+    Image.fromarray(np.array(pixels, dtype)).save(name)
+    return name
+
+
+def draw(rows="...", name="map.png"):
+    """Black for `#` and white for the rest, with `/` between rows."""
+    return save([[0 if mark == "#" else 255 for mark in row] for row in rows.split("/")], name)
+
+
+def penalties(settings, *options):
+    solve(settings, [], "-P", "penalties.png", *options)
+    return np.asarray(Image.open("penalties.png")).astype(int)

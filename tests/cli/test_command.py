@@ -1,0 +1,99 @@
+"""Options, -i, and what a terminal shows."""
+import json
+import os
+import pty
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from support import JOB, PROGRAM, draw, refused, run, save, write
+
+
+def test_help_fits_a_screen_and_starts_with_examples():
+    lines = run("--help").out.splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80 and lines[0].split()[0] == "blurpath"
+    assert run("--version").out == run("-V").out != ""
+
+
+@pytest.mark.parametrize("env", [{}, {"POSIXLY_CORRECT": "1"}])
+def test_options_work_anywhere(env):
+    draw(name="-odd.png")
+    write("jobs.json", [JOB])
+    assert run("./-odd.png", "-qfcsv", "jobs.json", "-j", "1", env=env).out.startswith("id,")
+    assert '"ok"' in run("-q", "--", "-odd.png", "jobs.json", env=env).out
+
+
+@pytest.mark.parametrize("arguments, says", [
+    ("", "no map"), ("map.png a b", "one file too many"), ("map.png -x", "unknown option -x"),
+    ("map.png --output", "unknown option --output"), ("map.png -o", "-o needs FILE"),
+    ("map.png -o -v", "looks like an option"), ("map.png -j 0", "-j: must be"), ("map.png -r 1,2:3", "X,Y:X,Y"),
+    ("map.png -S 3/2", "K/N"), ("map.png -f cvs", 'did you mean "csv"?'), ("map.png -O a.jpg", ".png or .svg"),
+    ("map.png -D blur=1", 'did you mean "blur_radius"?'), ("map.png -D blur_radius", "KEY=VALUE"),
+    ("map.png -D blur_radius=-1", "-D: blur_radius: must be"), ("map.png -D layers.whte.penalty=1", '"white"'),
+    ("map.png -D world={", "character 2"), ("map.png nothing.json", "nothing.json: cannot open"),
+    ("nothing.png", "nothing.png: cannot open"), ("map.png map.png", "an image, not JSON"),
+    ("map.png .", "cannot read"), ("- -", "standard input"), ("map.png -r 0,0:0,0 -H -", "standard output")])
+def test_wrong_commands(arguments, says):
+    draw()
+    assert says in refused(*arguments.split())
+
+
+def test_the_instruction_set_can_be_capped():
+    draw()
+    assert "set portable" in run("-v", "-r", "0,0:2,0", "map.png", env={"BLURPATH_CPU": "portable"}).err
+    assert "BLURPATH_CPU" in refused("map.png", env={"BLURPATH_CPU": "sse"})
+
+
+def test_a_picture_can_take_standard_output():
+    assert run("-H", "-", draw()).stdout.startswith(b"\x89PNG")
+
+
+def soft_picture():
+    image = Image.new("RGB", (400, 300), "white")
+    ImageDraw.Draw(image).line([(0, 40), (300, 200)], "black", 24)
+    ImageDraw.Draw(image).ellipse((200, 10, 380, 120), "#3060d0")
+    return np.asarray(image.resize((100, 75), Image.LANCZOS))
+
+
+RNG = np.random.default_rng(1)
+PICTURES = {
+    "flat": (np.repeat([[255, 0, 255, 255, 128]], 3, 0), ["white", "black", "grey"], ""),
+    "soft": (soft_picture(), ["white", "blue", "black"], "anti-aliased"),
+    "raster": (RNG.integers(0, 256, (40, 40)), ["ground"], "cost raster"),
+    "ink": ([[[0, 0, 0, 0]] * 3 + [[0, 0, 0, 255]]], ["transparent", "black"], ""),
+    "dark": ([[0, 0]], ["black"], ""),
+    "photograph": (RNG.integers(0, 256, (40, 40, 4)), None, "anti-aliased"),
+}
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_the_starter_runs_as_it_is(name):
+    pixels, layers, remark = PICTURES[name]
+    done = run("-i", save(pixels))
+    assert remark in done.err and (remark or "look" not in done.err)
+    assert not layers or [layer["name"] for layer in json.loads(done.out)["layers"]] == layers
+    assert json.loads(run("map.png", stdin=done.out).out)["results"][0]["status"] == "ok"
+
+
+def test_inspecting_with_settings_shows_layers_and_regions():
+    words = " ".join(run("-i", "-D", "blur_radius=0", draw("..#./..#.")).err.split())
+    assert "4 x 2 pixels, 2 colours #ffffff 75.0% 6 pixels" in words and "black 25.0% 2 cells" in words
+    assert "2 connected regions" in words and "50.0% 4 cells, first at [0,0]" in words
+
+
+def test_progress_and_summary_only_on_a_terminal():
+    terminal, its_end = pty.openpty()
+    with subprocess.Popen([*PROGRAM, "-o", "out.jsonl", draw()], stdin=subprocess.PIPE, stderr=its_end) as process:
+        process.stdin.write(b'{"start":[0,0],"goal":[9,9]}\n')
+        process.stdin.flush()
+        while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):
+            time.sleep(0.01)
+        time.sleep(1.1)
+        process.stdin.write(json.dumps(JOB).encode())
+    shown = os.read(terminal, 4096).decode()
+    assert "\rblurpath: 2 jobs in" in shown and shown.rstrip().endswith("s: 1 ok, 1 goal_outside")
+    assert run("map.png", stdin=json.dumps(JOB)).err == ""

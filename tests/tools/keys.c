@@ -1,0 +1,37 @@
+/* Prints the parser's tables as JSON, for the tests of the schema and the manual. */
+#include "format/values.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void print_field(const field *spec) {
+    printf("{\"key\":\"%s\",\"places\":%u", spec->key, spec->places);
+    if (spec->read == read_whole || spec->read == read_number || spec->high > 0) {
+        if (isfinite(spec->low))
+            printf(",\"low\":%.17g", spec->low);
+        if (isfinite(spec->high))
+            printf(",\"high\":%.17g", spec->high);
+    }
+    for (int i = 0; spec->words && spec->words[i]; i++)
+        printf("%s\"%s\"%s", i == 0 ? ",\"words\":[" : "", spec->words[i],
+               spec->words[i + 1] ? "," : "]");
+    printf("}");
+}
+
+static void print_table(const char *lead, const char *name, const field *table) {
+    printf("%s\"%s\":[", lead, name);
+    for (const field *spec = table; spec->key; spec++) {
+        print_field(spec);
+        putchar(spec[1].key ? ',' : ']');
+    }
+}
+
+int main(void) {
+    print_table("{", "settings", SETTING_FIELDS);
+    print_table(",", "layer", LAYER_FIELDS);
+    print_table(",", "world", WORLD_FIELDS);
+    print_table(",", "job", JOB_FIELDS);
+    print_table(",", "expect", EXPECT_FIELDS);
+    print_table(",", "point", POINT_FIELDS);
+    return puts("}") == EOF;
+}

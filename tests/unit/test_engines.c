@@ -1,0 +1,117 @@
+/* The tile engine against the plain one, on every instruction set that the processor has. */
+#include "support.h"
+
+enum { MOST_JOBS = 400, POINTS = 9 };
+
+typedef struct {
+    bp_job jobs[MOST_JOBS];
+    bp_point points[MOST_JOBS][POINTS];
+    size_t count;
+} job_set;
+
+static void add_random_job(job_set *set, const bp_image *image, uint64_t *random,
+                           bool only_routes) {
+    bp_point *points = set->points[set->count];
+    bp_job *job = &set->jobs[set->count++];
+    for (int i = 0; i < POINTS; i++) {
+        points[i].x = random_between(random, 0, image->width - 1);
+        points[i].y = random_between(random, 0, image->height - 1);
+    }
+    *job = bp_default_job();
+    job->start = points[0];
+    job->goal = random_between(random, 0, 5) ? points[1] : set->points[0][1];
+    job->snap = 3;
+    int variety = only_routes ? 0 : random_between(random, 0, 11);
+    bp_points several = {points + 1, (size_t)random_between(random, 1, POINTS - 1)};
+    job->kind = variety == 1                   ? BP_JOB_MATRIX
+                : variety == 2 || variety == 3 ? BP_JOB_FIELD
+                                               : BP_JOB_ROUTE;
+    job->from = several;
+    job->goals = variety == 3 || variety == 4 ? several : job->goals;
+    job->via = (bp_points){points + 2, variety == 5 ? 2 : 0};
+    job->partial = variety == 6;
+    if (!only_routes && random_between(random, 0, 2) == 0)
+        job->max_cost = random_between(random, 0, 1 << random_between(random, 4, 22));
+}
+
+/* Returns the work of the last tile solver. */
+static bp_statistics compare_engines(sketch *drawing, const job_set *set) {
+    static outcome wanted[MOST_JOBS], found[MOST_JOBS];
+    bp_statistics work = {0};
+    bp_solver *plain = sketch_solver(drawing, BP_ENGINE_PLAIN, BP_CPU_BEST, 1);
+    solve_all(plain, set->jobs, set->count, wanted);
+    bp_solver_free(plain);
+    for (int cpu = BP_CPU_PORTABLE; cpu <= BP_CPU_AVX512; cpu++) {
+        bp_solver *tiles = sketch_solver(drawing, BP_ENGINE_TILES, (bp_cpu)cpu, 3 - cpu);
+        bp_solver_expect(tiles, 1000000); /* so that it builds every landmark that it can use */
+        solve_all(tiles, set->jobs, set->count, found);
+        for (size_t i = 0; i < set->count; i++) {
+            assert_int_equal(found[i].status, wanted[i].status);
+            assert_int_equal(found[i].cost, wanted[i].cost);
+            assert_int_equal(found[i].digest, wanted[i].digest);
+        }
+        work = *bp_solver_statistics(tiles);
+        bp_solver_free(tiles);
+    }
+    sketch_free(drawing);
+    return work;
+}
+
+static bp_statistics compare_on_random_map(uint64_t seed, int width, int height, size_t jobs,
+                                           bool only_routes) {
+    static job_set set;
+    uint64_t random = seed;
+    sketch drawing;
+    sketch_begin(&drawing, width, height);
+    sketch_scatter(&drawing, &random, (int)(seed % 5) * 9, seed % 3 ? 1 : 5);
+    sketch_random_rules(&drawing, &random);
+    for (set.count = 0; set.count < jobs;)
+        add_random_job(&set, &drawing.image, &random, only_routes);
+    return compare_engines(&drawing, &set);
+}
+
+static void engines_agree_on_sides_around_the_tile_size(void **state) {
+    (void)state;
+    static const int SIDES[] = {1, 2, 3, 13, 14, 15, 16, 17, 28, 29, 30, 31, 32, 46};
+    const size_t count = COUNT_OF(SIDES);
+    for (size_t seed = 0; seed < 2 * count * count; seed++)
+        compare_on_random_map(seed, SIDES[seed % count], SIDES[seed / count % count], 12, false);
+}
+
+static void landmarks_change_no_result(void **state) {
+    (void)state;
+    int with_landmarks = 0;
+    for (uint64_t seed = 0; seed < 24; seed++)
+        with_landmarks += compare_on_random_map(seed, 150, 61, 50, seed % 4 > 0).landmarks > 0;
+    assert_true(with_landmarks >= 12);
+}
+
+/* 15 steps of 2,000 x (4,000 + 60,000) are past 2^30, though each one fits. */
+static void costs_past_32_bits_go_to_the_plain_engine(void **state) {
+    (void)state;
+    static job_set set = {.count = 2};
+    sketch drawing;
+    outcome found[2];
+    sketch_begin(&drawing, 101, 1);
+    drawing.layers[0].ground.penalty = BP_MAX_PENALTY;
+    drawing.settings.rules.cost_model = BP_COST_DISTANCE;
+    drawing.settings.rules.straight_cost = 2000;
+    set.jobs[0] = route_between(0, 0, 100, 0);
+    set.jobs[1] = route_between(3, 0, 0, 0);
+    bp_solver *solver = sketch_solver(&drawing, BP_ENGINE_TILES, BP_CPU_BEST, 1);
+    solve_all(solver, set.jobs, 2, found);
+    assert_int_equal(found[0].cost, INT64_C(100) * 32000 * BP_COST_SCALE);
+    assert_int_equal(found[1].cost, INT64_C(3) * 32000 * BP_COST_SCALE);
+    assert_int_equal(bp_solver_statistics(solver)->plain_searches, 1);
+    bp_solver_free(solver);
+    set.jobs[1].kind = BP_JOB_FIELD;
+    assert_int_equal(compare_engines(&drawing, &set).plain_searches, 2);
+}
+
+int run_engine_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(engines_agree_on_sides_around_the_tile_size),
+        cmocka_unit_test(landmarks_change_no_result),
+        cmocka_unit_test(costs_past_32_bits_go_to_the_plain_engine)};
+    return cmocka_run_group_tests_name("engines", tests, NULL, NULL);
+}

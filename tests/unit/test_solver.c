@@ -1,0 +1,145 @@
+/* The promises of blurpath.h, and how much work a job takes. */
+#include "support.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    sketch drawing;
+    bp_profile profiles[2];
+    bp_solver *solver;
+    outcome found[64];
+} fixture;
+
+/* 100 x 40 cells of open ground, with a wall down column 90. */
+static int set_up(void **state) {
+    static fixture f;
+    sketch_begin(&f.drawing, 100, 40);
+    for (int y = 0; y < 40; y++)
+        f.drawing.image.pixels[y * 100 + 90] = WALL;
+    f.profiles[0] = f.profiles[1] = bp_default_profile();
+    f.drawing.settings.profiles = f.profiles;
+    f.drawing.settings.profile_count = 2;
+    f.solver = sketch_solver(&f.drawing, BP_ENGINE_AUTO, BP_CPU_BEST, 1);
+    *state = &f;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    fixture *f = *state;
+    bp_solver_free(f->solver);
+    sketch_free(&f->drawing);
+    return 0;
+}
+
+static uint64_t searches_for(fixture *f, const bp_job *jobs, size_t count) {
+    uint64_t before = bp_solver_statistics(f->solver)->tile_searches;
+    solve_all(f->solver, jobs, count, f->found);
+    return bp_solver_statistics(f->solver)->tile_searches - before;
+}
+
+static void no_path_takes_no_search(void **state) {
+    fixture *f = *state;
+    bp_job job = route_between(0, 0, 99, 0);
+    assert_int_equal(searches_for(f, &job, 1), 0);
+    assert_int_equal(f->found[0].status, BP_NO_PATH);
+}
+
+static void jobs_with_one_goal_share_a_search(void **state) {
+    fixture *f = *state;
+    bp_job jobs[64];
+    for (int i = 0; i < 64; i++)
+        jobs[i] = route_between(i, i % 2, 80, i % 2);
+    assert_int_equal(searches_for(f, jobs, 64), 2);
+    for (int i = 0; i < 64; i++)
+        assert_int_equal(f->found[i].cost, (80 - i) * 10 * BP_COST_SCALE);
+}
+
+static void many_points_take_few_searches(void **state) {
+    fixture *f = *state;
+    bp_point points[30];
+    for (int i = 0; i < 30; i++)
+        points[i] = (bp_point){80 - i, i};
+    bp_job job = route_between(0, 0, 0, 0);
+    job.goals = (bp_points){points, 30};
+    assert_int_equal(searches_for(f, &job, 1), 2);
+    job.kind = BP_JOB_MATRIX;
+    job.from = job.goals;
+    job.to = (bp_points){points, 9};
+    assert_int_equal(searches_for(f, &job, 1), 9);
+    job.from.count = 3;
+    assert_int_equal(searches_for(f, &job, 1), 3);
+}
+
+static void max_cost_stops_the_search_early(void **state) {
+    fixture *f = *state;
+    bp_job job = route_between(0, 5, 80, 5);
+    job.max_cost = 100;
+    searches_for(f, &job, 1);
+    assert_int_equal(f->found[0].status, BP_OVER_MAX_COST);
+    assert_int_equal(bp_solver_statistics(f->solver)->tile_visits, 1);
+}
+
+static void a_grid_is_built_once_and_only_if_used(void **state) {
+    fixture *f = *state;
+    bp_job job = route_between(0, 0, 5, 5);
+    job.profile = 1;
+    searches_for(f, &job, 1);
+    searches_for(f, &job, 1);
+    assert_int_equal(bp_solver_statistics(f->solver)->grids, 1);
+}
+
+static void a_wrong_job_is_a_result(void **state) {
+    fixture *f = *state;
+    bp_job jobs[6];
+    for (int i = 0; i < 6; i++)
+        jobs[i] = route_between(0, 0, 5, 5);
+    jobs[0].profile = 2;
+    jobs[1].start.x = NAN;
+    jobs[2].max_cost = -1;
+    jobs[3].kind = BP_JOB_MATRIX;
+    jobs[4].path = (bp_path_form)9;
+    searches_for(f, jobs, 6);
+    for (int i = 0; i < 6; i++)
+        assert_int_equal(f->found[i].status, i < 5 ? BP_INVALID : BP_OK);
+}
+
+static bool refuse(void *calls, size_t index, int worker, const bp_result *result) {
+    (void)index, (void)worker, (void)result;
+    ++*(int *)calls;
+    return false;
+}
+
+static void the_callback_can_stop_a_batch(void **state) {
+    fixture *f = *state;
+    bp_job jobs[] = {route_between(0, 0, 5, 5), route_between(0, 0, 6, 6)};
+    bp_error error;
+    int calls = 0;
+    assert_false(bp_solve(f->solver, jobs, 2, refuse, &calls, &error));
+    assert_int_equal(error.code, BP_ERROR_STOPPED);
+    assert_int_equal(calls, 1);
+}
+
+static void wrong_settings_are_named(void **state) {
+    fixture *f = *state;
+    bp_map *map;
+    bp_error error;
+    f->drawing.layers[2].ground.penalty = BP_MAX_PENALTY + 1;
+    assert_false(bp_map_create(&map, &f->drawing.image, &f->drawing.settings, &error));
+    assert_null(map);
+    assert_non_null(strstr(error.message, "layers[2].penalty"));
+}
+
+#define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int run_solver_tests(void) {
+    const struct CMUnitTest tests[] = {WITH_FIXTURE(no_path_takes_no_search),
+                                       WITH_FIXTURE(jobs_with_one_goal_share_a_search),
+                                       WITH_FIXTURE(many_points_take_few_searches),
+                                       WITH_FIXTURE(max_cost_stops_the_search_early),
+                                       WITH_FIXTURE(a_grid_is_built_once_and_only_if_used),
+                                       WITH_FIXTURE(a_wrong_job_is_a_result),
+                                       WITH_FIXTURE(the_callback_can_stop_a_batch),
+                                       WITH_FIXTURE(wrong_settings_are_named)};
+    return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
+}
