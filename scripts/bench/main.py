@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Iterator
 
 import solvers
@@ -116,7 +116,8 @@ def speed_targets() -> Iterator[Row]:
         yield f"5,000 jobs, `{rule}`", times(speedup(5000, "-D", rule)), ""
     load = workload("country", 1024)
     long = batch(load, 20000)
-    ratio = run_blurpath(*long).seconds / run_blurpath(*long, threads=2).seconds
+    ratio = median(run_blurpath(*long, repeats=1).seconds
+                   / run_blurpath(*long, threads=2, repeats=1).seconds for _ in range(7))
     yield "`-j2` over `-j1`, 20,000 jobs", f"{ratio:.2f}×", "≥ 1.7×"
     shared = load.write_routes("shared", [[a, load.routes[0][1]] for a, _ in load.routes[:5000]])
     ratio = run_blurpath(*batch(load, 5000)).seconds / run_blurpath(load.map, shared).seconds

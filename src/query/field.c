@@ -60,15 +60,16 @@ INLINE char first_cheapest_move(const move_rules *rules, const uint16_t *here, p
         if (rows[1 + way.y][x + 1 + way.x] +
                     step_value(rules, move, *here, here[way.y * stride + way.x]) ==
                 cost &&
-            (move < FIRST_DIAGONAL || allowed_moves(rules, here, stride) >> move & 1))
+            corners_allow(rules, here, stride, move))
             return (char)('0' + move);
     }
     return '.';
 }
 
-static void fill_row(const query *ask, size_t y, uint64_t *const rows[3]) {
+INLINE void fill_row(const query *ask, size_t y, uint64_t *const rows[3], bool by_distance) {
     const bp_table *table = &ask->result->table;
-    const move_rules rules = ask->land->space.rules;
+    move_rules rules = ask->land->space.rules;
+    rules.by_distance = by_distance;
     size_t width = table->width;
     bp_cost *costs = ask->work->costs.items + y * width;
     for (size_t x = 0; x < width; x++)
@@ -99,8 +100,10 @@ static bool fill_table(const query *ask, bool with_moves) {
                                   ring + i % 3 * stride};
         search_costs(&work->search, (cell){table->x - 1, table->y - 1 + (int)i}, (int)stride,
                      ask->limit, rows[2]);
-        if (i >= 2)
-            fill_row(ask, i - 2, rows);
+        if (i >= 2 && ask->land->space.rules.by_distance)
+            fill_row(ask, i - 2, rows, true);
+        else if (i >= 2)
+            fill_row(ask, i - 2, rows, false);
     }
     return true;
 }

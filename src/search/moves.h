@@ -44,17 +44,12 @@ static inline uint64_t start_value(const move_rules *rules, uint16_t penalty) {
     return rules->by_distance ? 0 : penalty;
 }
 
-/* A bit for each move that may be made from the walkable cell whose penalty is at `here`. */
-static inline unsigned allowed_moves(const move_rules *rules, const uint16_t *here,
-                                     ptrdiff_t stride) {
-    unsigned open = 0;
-    UNROLL
-    for (int move = 0; move < MOVE_COUNT; move++)
-        open |= (unsigned)(here[MOVES[move].y * stride + MOVES[move].x] != BLOCKED) << move;
-    /* Diagonal i lies between straight moves i and i + 1. */
-    unsigned one = open & 15, other = (one >> 1 | one << 3) & 15;
-    const unsigned corners[] = {15, one | other, one & other, 0};
-    return open & (15 | corners[rules->open_sides] << FIRST_DIAGONAL);
+/* Whether the corner rule allows a move from the cell whose penalty is at `here`. */
+static inline bool corners_allow(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
+                                 int move) {
+    return move < FIRST_DIAGONAL ||
+           (here[MOVES[move].x] != BLOCKED) + (here[MOVES[move].y * stride] != BLOCKED) >=
+               rules->open_sides;
 }
 
 /* A lower bound on the cost between two cells. */
@@ -69,7 +64,7 @@ static inline bp_cost public_cost(const move_rules *rules, uint64_t cost) {
     uint64_t scale = rules->scale;
     if (cost >= UNREACHED)
         return BP_NO_COST;
-    if (scale == 1)
+    if (!rules->by_distance)
         return (bp_cost)(cost * BP_COST_SCALE);
     return (bp_cost)(cost / scale * BP_COST_SCALE +
                      (cost % scale * BP_COST_SCALE + scale / 2) / scale);

@@ -56,13 +56,13 @@ static void aim_queue(plain_engine *engine, const cell *target) {
 
 static void settle(plain_engine *engine, uint32_t index, const cell *target) {
     const uint16_t *here = engine->grid->storage + index;
-    unsigned moves = allowed_moves(engine->rules, here, engine->grid->stride);
     cell place = cell_of(engine, index);
     engine->marks[index] = engine->stamp + 1;
     for (int move = 0; move < MOVE_COUNT; move++) {
-        if (!(moves >> move & 1))
-            continue;
         cell next = cell_after(place, move);
+        if (!grid_is_open(engine->grid, next) ||
+            !corners_allow(engine->rules, here, engine->grid->stride, move))
+            continue;
         uint64_t step = step_value(engine->rules, move, *here, grid_penalty(engine->grid, next));
         improve(engine, next, engine->values[index] + step, target);
     }

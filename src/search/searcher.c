@@ -6,7 +6,8 @@ enum {
     /* Between nearer cells, choosing landmarks costs more than it saves. */
     LANDMARK_DISTANCE = 4 * TILE_STRIDE,
     /* A cost within this fraction of the straight estimate leaves landmarks nothing to add. */
-    DETOUR_FRACTION = 64
+    DETOUR_FRACTION = 64,
+    REQUEUES_PER_VISIT = 4
 };
 
 void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu) {
@@ -68,6 +69,9 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
     cell source = search->sources.items[0];
     if (tiles->open.count == 0)
         return true;
+    /* Once aiming at one target after another has cost as much as the whole field, take that. */
+    if (tiles->requeued > REQUEUES_PER_VISIT * tile_index_count(tiles))
+        return tiles_advance(tiles, NULL, NO_LIMIT);
     bool distant =
         search->sources.count == 1 &&
         squared_distance(source, target) >= (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;
@@ -101,7 +105,6 @@ bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost)
 bool search_flood(searcher *search, uint64_t limit) {
     uint64_t value_limit = limit + surplus(search, (uint16_t)search->space->grid->info.penalty_max);
     if (search->on_tiles) {
-        search->tiles.guide.landmark_count = 0;
         if (!tiles_advance(&search->tiles, NULL, value_limit))
             return false;
         if (value_limit >= FAR && tiles_nearly_saturated(&search->tiles) &&
@@ -111,26 +114,20 @@ bool search_flood(searcher *search, uint64_t limit) {
     return search->on_tiles || plain_advance(&search->plain, NULL, value_limit);
 }
 
-static void read_values(const searcher *search, cell at, int count, uint64_t *values) {
-    for (int done = 0, length = 1; done < count; done += length, at.x += length) {
-        if (!search->on_tiles) {
-            values[done] = plain_value(&search->plain, at);
-            continue;
-        }
-        const uint32_t *lanes = tiles_value_at(&search->tiles, at);
+void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs) {
+    const uint16_t *penalties = grid_row(search->space->grid, at.y) + at.x;
+    uint64_t fixed = surplus(search, 0), own = surplus(search, 1) > fixed ? UINT16_MAX : 0;
+    for (int done = 0, length; done < count; done += length, at.x += length) {
         length = MIN(count - done, TILE_STRIDE - lane_along(at.x));
-        for (int i = 0; i < length; i++)
-            values[done + i] = widen_value(lanes[i]);
-    }
-}
-
-void search_costs(const searcher *search, cell first, int count, uint64_t limit, uint64_t *costs) {
-    const uint16_t *penalties = grid_row(search->space->grid, first.y) + first.x;
-    uint64_t fixed = surplus(search, 0), own = surplus(search, 1) - fixed;
-    read_values(search, first, count, costs);
-    for (int i = 0; i < count; i++) {
-        uint64_t cost = costs[i] - fixed - own * penalties[i];
-        costs[i] = cost <= limit ? cost : UNREACHED;
+        const uint32_t *lanes = search->on_tiles ? tiles_value_at(&search->tiles, at) : NULL;
+        if (lanes)
+            __builtin_prefetch(lanes + TILE); /* callers go on to the next row */
+        for (int i = 0; i < length; i++) {
+            uint64_t value =
+                lanes ? widen_value(lanes[i]) : plain_value(&search->plain, (cell){at.x + i, at.y});
+            uint64_t cost = value - fixed - (own & penalties[done + i]);
+            costs[done + i] = cost <= limit ? cost : UNREACHED;
+        }
     }
 }
 

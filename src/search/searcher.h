@@ -48,9 +48,9 @@ bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost)
 /* Makes every cost up to `limit` exact. */
 bool search_flood(searcher *search, uint64_t limit);
 
-/* After a flood: the costs of `count` cells from `first` rightwards, UNREACHED above `limit`. The
+/* After a flood: the costs of `count` cells from `at` rightwards, UNREACHED above `limit`. The
  * cells may lie one step off the grid. */
-void search_costs(const searcher *search, cell first, int count, uint64_t limit, uint64_t *costs);
+void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs);
 
 /* After a flood: a rectangle of the grid that holds every cost. */
 void search_extent(const searcher *search, cell *first, cell *last);

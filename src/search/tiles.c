@@ -84,6 +84,7 @@ bool tiles_begin(tile_engine *engine, const bp_grid *grid, const move_rules *rul
     for (uint32_t i = 1; i < engine->state_count; i++)
         engine->slots[engine->states[i].index] = (tile_slots){0};
     engine->state_count = engine->value_count = 1;
+    engine->requeued = 0;
     engine->grid = grid;
     engine->rules = rules;
     engine->guide = (tile_guide){.straight = (uint32_t)rules->least_straight,
@@ -110,6 +111,7 @@ static void aim_queue(tile_engine *engine) {
         }
     }
     open->count = 0;
+    engine->requeued += live;
     for (size_t i = 0; i < live; i++) {
         tile_state *state = &engine->states[open->items[i].item];
         tiles_enqueue(engine, state, state->seeded ? 0 : engine->kernel->key(engine, state));
@@ -122,6 +124,8 @@ bool tiles_advance(tile_engine *engine, const cell *target, uint64_t limit) {
     engine->guide.aimed = target != NULL;
     if (target)
         engine->guide.target = *target;
+    else
+        engine->guide.landmark_count = 0;
     if (target || was_aimed)
         aim_queue(engine);
     return engine->kernel->advance(engine, target ? claim_value(engine, *target) : &NO_TARGET,

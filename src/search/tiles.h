@@ -87,6 +87,7 @@ struct tile_engine {
     queue open; /* of state slots */
     tile_guide guide;
     uint64_t visits;
+    uint64_t requeued; /* tiles given a new key for a new target, in this search */
 };
 
 extern const tile_kernel portable_kernel, avx2_kernel, avx512_kernel;

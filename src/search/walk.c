@@ -32,8 +32,13 @@ INLINE unsigned cheapest_moves(const move_rules *rules, const uint16_t *here, pt
             step_value(rules, move, here[MOVES[move].y * stride + MOVES[move].x], *here);
         moves |= (unsigned)(around[move] + step == value) << move;
     }
+    if (!(moves & (moves - 1)))
+        return moves;
     /* A blocked cell has no value, so only the corner rule is left to ask, and only in a choice. */
-    return moves & (moves - 1) ? moves & allowed_moves(rules, here, stride) : moves;
+    UNROLL
+    for (int move = FIRST_DIAGONAL; move < MOVE_COUNT; move++)
+        moves &= ~((unsigned)!corners_allow(rules, here, stride, move) << move);
+    return moves;
 }
 
 /* The first of the moves that end nearest the line through the goal along `heading`. */

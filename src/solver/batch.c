@@ -117,16 +117,16 @@ static bool run_task(void *context, size_t index, int worker_index) {
 /* Between rounds the threads are idle, and landmarks can be added. */
 static bool run_rounds(batch *run) {
     bp_solver *solver = run->solver;
-    const size_t *starts = solver->task_starts.items;
     for (size_t tasks = solver->task_starts.count - 1; run->first_task < tasks;) {
-        uint64_t later = solver->has_forecast ? solver->forecast : solver->jobs_done;
-        size_t round =
-            MAX(solver->jobs_done * (ROUND_GROWTH - 1), (size_t)MAX(FIRST_ROUND, solver->threads));
-        round = MIN(round, tasks - run->first_task);
-        if (!solver_invest(solver, starts[tasks] - starts[run->first_task] + later) ||
+        double tasks_per_job = (double)tasks / (double)solver->order.count;
+        double later = solver->has_forecast ? tasks_per_job * (double)solver->forecast
+                                            : (double)solver->tasks_done;
+        size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->threads);
+        size_t round = MIN(MAX(solver->tasks_done * (ROUND_GROWTH - 1), fewest), left);
+        if (!solver_invest(solver, (double)left + later) ||
             !parallel_for(solver->threads, round, run_task, run))
             return false;
-        solver->jobs_done += starts[run->first_task + round] - starts[run->first_task];
+        solver->tasks_done += round;
         run->first_task += round;
     }
     return true;

@@ -4,7 +4,7 @@
 
 enum {
     FEWEST = 4,
-    SAMPLE_JOBS = 8,
+    SAMPLE_TASKS = 8,
     /* The landmarks of all profiles together take the larger of these at most. */
     BUDGET_PER_CELL = 10,
     BUDGET_BYTES = 40 << 20
@@ -24,14 +24,14 @@ static int landmarks_in_budget(const bp_solver *solver) {
 /* The first few are priced at a visit for each tile. They show the true price of the others, which
  * in a maze is several times that. */
 static int landmarks_worth_adding(const bp_solver *solver, const profile_state *state,
-                                  uint64_t jobs_left) {
-    uint64_t sample = solver->jobs_done - state->jobs_before;
+                                  double tasks_left) {
+    uint64_t sample = solver->tasks_done - state->tasks_before;
     int count = state->land.space.landmarks.count, more = MAX(count, FEWEST);
-    if (sample < SAMPLE_JOBS || more > MIN(MAX_LANDMARKS - count, landmarks_in_budget(solver)))
+    if (sample < SAMPLE_TASKS || more > MIN(MAX_LANDMARKS - count, landmarks_in_budget(solver)))
         return 0;
     double price =
         (double)MAX(state->survey_visits, tile_index_count(&solver->workers[0].work.search.tiles));
-    double visits_left = (double)state->detour_visits / (double)sample * (double)jobs_left;
+    double visits_left = (double)state->detour_visits / (double)sample * tasks_left;
     return visits_left * saving_after(count) > more * price ? more : 0;
 }
 
@@ -66,7 +66,7 @@ static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
     return true;
 }
 
-bool solver_invest(bp_solver *solver, uint64_t jobs_left) {
+bool solver_invest(bp_solver *solver, double tasks_left) {
     for (size_t i = 0; i <= solver->map->profile_count; i++) {
         profile_state *state = &solver->profiles[i];
         for (int k = 0; k < solver->threads; k++) {
@@ -74,12 +74,12 @@ bool solver_invest(bp_solver *solver, uint64_t jobs_left) {
             solver->workers[k].detour_visits[i] = 0;
         }
         int before = state->land.space.landmarks.count;
-        for (int more; (more = landmarks_worth_adding(solver, state, jobs_left)) > 0;)
+        for (int more; (more = landmarks_worth_adding(solver, state, tasks_left)) > 0;)
             if (!add_landmarks(solver, state, more))
                 return false;
         if (state->land.space.landmarks.count > before) { /* measure afresh what is left to save */
             state->detour_visits = 0;
-            state->jobs_before = solver->jobs_done;
+            state->tasks_before = solver->tasks_done;
         }
     }
     return true;

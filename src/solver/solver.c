@@ -56,7 +56,7 @@ bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
             return false;
         state->land.space.grid = state->grid;
         state->land.space.rules = move_rules_of(state->grid);
-        state->jobs_before = solver->jobs_done;
+        state->tasks_before = solver->tasks_done;
         solver->statistics.grids++;
     }
     if (clearance && !state->land.wall_distances)

@@ -14,7 +14,7 @@ typedef struct {
     bp_grid *grid;
     terrain land;
     uint64_t detour_visits,
-        jobs_before;        /* since its landmarks last grew, and the jobs until then */
+        tasks_before;       /* since its landmarks last grew, and the tasks until then */
     uint64_t survey_visits; /* that its first landmark took */
 } profile_state;
 
@@ -29,7 +29,7 @@ struct bp_solver {
     int threads;
     worker *workers;
     profile_state *profiles; /* by profile + 1 */
-    uint64_t jobs_done;
+    uint64_t tasks_done;     /* a task is a job, or several that share a search */
     bool has_forecast;
     size_t forecast; /* the jobs that will follow this call's */
     LIST(job_order) order;
@@ -40,7 +40,7 @@ struct bp_solver {
 /* Builds what a job needs of its profile, unless that is there already. */
 bool solver_prepare(bp_solver *solver, int profile, bool clearance);
 
-/* Adds landmarks to each profile where the jobs left would repay them. */
-bool solver_invest(bp_solver *solver, uint64_t jobs_left);
+/* Adds landmarks to each profile where the tasks left would repay them. */
+bool solver_invest(bp_solver *solver, double tasks_left);
 
 #endif
