@@ -62,7 +62,7 @@ FORMAT := $(call objects,$(call sources,src/format))
 PROGRAM := $(call objects,$(call sources,src/cli)) $(FORMAT) $(LIBRARY)
 C_FILES := $(sort $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
-.PHONY: all demo test lint bench fuzz cross pictures format install uninstall dist clean
+.PHONY: all objects demo test lint bench fuzz cross pictures format install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -91,6 +91,8 @@ $(OUT)/$(SONAME): $(LIBRARY)
 -include $(wildcard $(OUT)/obj/*/*/*.d)
 
 # ---- Programs for tests and measurements
+
+objects: $(PROGRAM) $(call objects,$(call sources,tests/* scripts/bench docs))
 
 $(OUT)/unit-tests: $(call objects,$(call sources,tests/unit)) $(LIBRARY)
 	$(LINK) $^ -lcmocka -lm -o $@

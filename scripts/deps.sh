@@ -20,13 +20,13 @@ missing_for_build() {
 packages_for() {
     python="python3 python3-numpy python3-scipy python3-pil"
     case $1 in
-    test) echo "$python python3-pytest python3-png python3-jsonschema libcmocka-dev clang" \
+    test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev clang" \
         "pkg-config jq gdal-bin parallel zsh git" ;;
     lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++" ;;
     bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time" ;;
-    fuzz) echo "$python clang libclang-rt-dev" ;;
-    cross) echo "$python python3-pytest gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
+    fuzz) echo "$python python3-png clang libclang-rt-dev" ;;
+    cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;
     pictures) echo "$python fonts-dejavu-core" ;;
     *) echo "deps.sh: there is no group $1" >&2 && exit 2 ;;

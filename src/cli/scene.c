@@ -44,15 +44,23 @@ bool scene_read_settings(scene *stage, bp_error *error) {
     return true;
 }
 
-static bool explain_map_failure(const scene *stage, bp_error *error) {
-    if (error->code == BP_ERROR_UNKNOWN_COLOR && !stack_has(&stage->stack, "layers"))
+static void hint_at_colors(const scene *stage, bp_error *error) {
+    bool default_layers = !stack_has(&stage->stack, "layers");
+    if (default_layers)
         error_append(error, "\nWithout \"layers\", only white and black are known; blurpath -i "
                             "writes layers for a map.");
-    if (error->code == BP_ERROR_UNKNOWN_COLOR && stage->notes.has_color_profile)
+    if (default_layers && json_is_array(stage->jobs.stream.head))
+        error_append(error, "\nA bare list holds only jobs; give the settings with -s.");
+    if (stage->notes.has_color_profile)
         error_append(
             error,
             "\nThe file has a colour profile, so an editor may show other numbers than it stores; "
             "name the colours above, or convert it to sRGB.");
+}
+
+static bool explain_map_failure(const scene *stage, bp_error *error) {
+    if (error->code == BP_ERROR_UNKNOWN_COLOR)
+        hint_at_colors(stage, error);
     if (!stack_blame(&stage->stack, error))
         error_prepend(error, "%s: ", input_label(stage->given->map));
     return false;

@@ -51,6 +51,7 @@ static bool unexpected(checker *text, const char *message) {
         {"NaN", FINITE},
         {"Infinity", FINITE},
         {"\xc2\xa0", "this is a no-break space; replace it with an ordinary one"},
+        {"```", "this is a Markdown fence; remove it, and the one at the end"},
         {"<<<<<<<", "this is an unresolved merge conflict"}};
     for (size_t i = 0; i < COUNT_OF(SLIPS); i++)
         if (starts_with(text, SLIPS[i][0]))

@@ -1,0 +1,38 @@
+#!/bin/sh
+# Holds the rules of docs/architecture.md on what may include what.
+set -eu
+status=0
+
+# usage: forbid WHY PATTERN FILE...
+forbid() {
+    why=$1 pattern=$2
+    shift 2
+    if grep -nE "$pattern" "$@"; then
+        echo "^ $why" >&2
+        status=1
+    fi
+}
+
+# usage: allow FOLDER OTHERS...
+allow() {
+    folders=$(echo "$*" | tr ' ' '|')
+    if grep -n '^#include "' src/"$1"/* | grep -vE "\"(blurpath\.h|($folders)/)"; then
+        echo "^ src/$1 may include only from: $*" >&2
+        status=1
+    fi
+}
+
+allow base
+allow grid base
+allow search grid base
+allow query search grid base
+allow solver query search grid base
+allow render grid base
+allow format base
+allow cli format base
+
+set -- src/base/* src/grid/* src/search/* src/query/* src/solver/* src/render/*
+forbid "only src/format knows libpng and cJSON" '<(png|zlib|cjson/cJSON)\.h>|"format/(fields|values)\.h"' "$@" src/cli/*
+forbid "only src/cli prints or exits" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' "$@" src/format/*
+forbid "only src/base/parallel.c knows pthreads" 'pthread' --exclude=parallel.c src/*/*
+exit $status

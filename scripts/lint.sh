@@ -1,0 +1,25 @@
+#!/bin/sh
+# Behind `make lint`.
+set -eu
+
+c_files=$(find include src tests scripts docs -name '*.[ch]' -o -name '*.cpp' | sort)
+case $(uname -m) in
+x86_64) not_here='^$' x86_flags='-mavx512f -mavx512bw -mavx512dq -mavx512vl' ;;
+*) not_here=kernel_avx x86_flags= ;;
+esac
+
+echo "$c_files" | xargs clang-format --dry-run -Werror
+scripts/check_includes.sh
+shellcheck .ci/run scripts/*.sh scripts/completions/blurpath.bash
+mandoc -Tlint -Wwarning man/blurpath.1 man/blurpath.5
+"$PYTHON" -m flake8 scripts tests
+"$PYTHON" -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts/*.py scripts/bench/*.py
+for compiler in gcc clang; do
+    make --no-print-directory -s -j"$(nproc)" VARIANT=lint-$compiler CC=$compiler WERROR=1 objects
+done
+# One file at a time, since clang-tidy 14 carries state from one to the next.
+# shellcheck disable=SC2086 # lists of words
+echo "$c_files" | grep '\.c$' | grep -v "$not_here" |
+    xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- $LANGUAGE_FLAGS $x86_flags -fno-caret-diagnostics
+clang-tidy --quiet scripts/bench/boost.cpp -- -fno-caret-diagnostics
+echo "The linters found nothing."
