@@ -34,8 +34,16 @@ def village() -> Image.Image:
     stroke(draw, curve((160, 92), (225, 70), (165, 28), (250, 26)), road, 9)
     stroke(draw, curve((90, 55), (96, 30), (125, 25), (112, -10)), road, 15)
     draw.line(curve((135, 94), (140, 135), (95, 115), (98, 165)), road, 2)
-    for x, y, w, h in ((66, 68, 22, 14), (70, 88, 16, 12), (94, 72, 13, 20), (124, 40, 18, 14),
-                       (128, 60, 14, 16), (18, 92, 16, 22), (206, 50, 18, 16), (174, 22, 14, 18)):
+    for x, y, w, h in (
+        (66, 68, 22, 14),
+        (70, 88, 16, 12),
+        (94, 72, 13, 20),
+        (124, 40, 18, 14),
+        (128, 60, 14, 16),
+        (18, 92, 16, 22),
+        (206, 50, 18, 16),
+        (174, 22, 14, 18),
+    ):
         draw.rectangle((x, y, x + w, y + h), wall)
     return image
 
@@ -45,7 +53,11 @@ def warehouse() -> Image.Image:
     image = Image.new("L", (240, 160), 205)
     draw = ImageDraw.Draw(image)
     draw.rectangle((4, 4, 235, 155), 254, 0, 2)
-    for y, gaps in ((30, ((66, 73), (150, 176))), (70, ((110, 118), (190, 214))), (110, ((56, 80),))):
+    for y, gaps in (
+        (30, ((66, 73), (150, 176))),
+        (70, ((110, 118), (190, 214))),
+        (110, ((56, 80),)),
+    ):
         draw.rectangle((6, y, 233, y + 12), 0)
         for left, right in gaps:
             draw.rectangle((left, y, right, y + 12), 254)
@@ -57,8 +69,16 @@ def warehouse() -> Image.Image:
 def ridge() -> Image.Image:
     """Slope as a grey cost raster, with white for no data."""
     y, x = np.mgrid[:160, :240]
-    height = sum(a * np.exp(-((x - cx) ** 2 + (y - cy) ** 2) / r**2) for cx, cy, r, a in (
-        (60, 50, 30, 1), (125, 120, 36, 1.2), (130, 25, 26, 0.9), (190, 75, 28, 1), (40, 125, 20, 0.5)))
+    height = sum(
+        a * np.exp(-((x - cx) ** 2 + (y - cy) ** 2) / r**2)
+        for cx, cy, r, a in (
+            (60, 50, 30, 1),
+            (125, 120, 36, 1.2),
+            (130, 25, 26, 0.9),
+            (190, 75, 28, 1),
+            (40, 125, 20, 0.5),
+        )
+    )
     slope = np.hypot(*np.gradient(height))
     greys = np.round(230 * slope / slope.max())
     return Image.fromarray(np.where(np.hypot(x - 215, y - 140) < 14, 255, greys).astype(np.uint8))

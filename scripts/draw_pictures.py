@@ -28,11 +28,19 @@ def side_by_side(panels: dict[str, Image.Image]) -> Image.Image:
 
 def main() -> None:
     route = "-s", "jobs.json", "-r", "6,141:233,26"
-    side_by_side({
-        "Without the blur, the path scrapes the verge": overlay("village", *route, "-Dblur_radius=0"),
-        "With it, the path keeps to the middle": overlay("village", *route),
-    }).save(PICTURES / "blur.png", optimize=True)
-    for example, *options in (("village", "-Dlayers.road.centering=10"), ("warehouse",), ("ridge",)):
+    side_by_side(
+        {
+            "Without the blur, the path scrapes the verge": overlay(
+                "village", *route, "-Dblur_radius=0"
+            ),
+            "With it, the path keeps to the middle": overlay("village", *route),
+        }
+    ).save(PICTURES / "blur.png", optimize=True)
+    for example, *options in (
+        ("village", "-Dlayers.road.centering=10"),
+        ("warehouse",),
+        ("ridge",),
+    ):
         overlay(example, "jobs.json", *options).save(PICTURES / f"{example}.png", optimize=True)
 
 

@@ -53,9 +53,12 @@ def check_costs(load: Workload, name: str, sample: Sample, *rules: str) -> int:
 
 def sample_peers(load: Workload) -> dict[str, Sample]:
     arguments = penalties(load), load.routes, PEER_SECONDS
-    return {"baseline": baseline(load), "Boost": solvers.sample_compiled("boost", *arguments),
-            "libtcod": solvers.sample_compiled("tcod", *arguments),
-            "MCP": solvers.sample_mcp(*arguments)}
+    return {
+        "baseline": baseline(load),
+        "Boost": solvers.sample_compiled("boost", *arguments),
+        "libtcod": solvers.sample_compiled("tcod", *arguments),
+        "MCP": solvers.sample_mcp(*arguments),
+    }
 
 
 def times(ratio: float) -> str:
@@ -86,24 +89,37 @@ def print_routes() -> None:
         for count in BATCHES:
             slow = count == BATCHES[-1] and (size == 4096 or kind == "maze")
             run = run_blurpath(*batch(load, count), repeats=1 if slow else solvers.REPEATS)
-            print_row(f"{kind} {size}²", count, f"{1000 * run.seconds:.0f}", run.peak_bytes // MIB,
-                      *(times(peer.seconds_for(count) / run.seconds) for peer in peers.values()))
-    print(f"\nCosts checked: {checked}. All agree, but libtcod's path was dearer on {dearer} of its"
-          f" {by_tcod}.\nMCP cannot express the default rules, so its costs are checked under"
-          f" `{' '.join(MCP_RULES)}`.")
+            print_row(
+                f"{kind} {size}²",
+                count,
+                f"{1000 * run.seconds:.0f}",
+                run.peak_bytes // MIB,
+                *(times(peer.seconds_for(count) / run.seconds) for peer in peers.values()),
+            )
+    print(
+        f"\nCosts checked: {checked}. All agree, but libtcod's path was dearer on {dearer} of its"
+        f" {by_tcod}.\nMCP cannot express the default rules, so its costs are checked under"
+        f" `{' '.join(MCP_RULES)}`."
+    )
 
 
 def speedup(count: int, *options: str, cpu: str = "") -> float:
     loads = [workload(kind, 1024) for kind in TYPICAL]
-    return geometric_mean(baseline(load).seconds_for(count)
-                          / run_blurpath(*options, *batch(load, count), cpu=cpu).seconds
-                          for load in loads)
+    return geometric_mean(
+        baseline(load).seconds_for(count)
+        / run_blurpath(*options, *batch(load, count), cpu=cpu).seconds
+        for load in loads
+    )
 
 
 def has_cpu(cpu: str) -> bool:
     load = workload("city", 512)
-    said = subprocess.run([solvers.BUILD / "blurpath", "-v", *batch(load, 0)], text=True,
-                          capture_output=True, env={"BLURPATH_CPU": cpu}).stderr
+    said = subprocess.run(
+        [solvers.BUILD / "blurpath", "-v", *batch(load, 0)],
+        text=True,
+        capture_output=True,
+        env={"BLURPATH_CPU": cpu},
+    ).stderr
     return f"set {cpu}" in said
 
 
@@ -112,12 +128,19 @@ def speed_targets() -> Iterator[Row]:
     for cpu, floor in (("avx512", 30), ("avx2", 18), ("portable", 6)):
         if has_cpu(cpu):
             yield f"5,000 jobs, {cpu}", times(speedup(5000, cpu=cpu)), f"≥ {floor}×"
-    for rule in ("cost_model=distance", "diagonals=one_open", "diagonals=always", "diagonals=never"):
+    for rule in (
+        "cost_model=distance",
+        "diagonals=one_open",
+        "diagonals=always",
+        "diagonals=never",
+    ):
         yield f"5,000 jobs, `{rule}`", times(speedup(5000, "-D", rule)), ""
     load = workload("country", 1024)
     long = batch(load, 20000)
-    ratio = median(run_blurpath(*long, repeats=1).seconds
-                   / run_blurpath(*long, threads=2, repeats=1).seconds for _ in range(7))
+    ratio = median(
+        run_blurpath(*long, repeats=1).seconds / run_blurpath(*long, threads=2, repeats=1).seconds
+        for _ in range(7)
+    )
     yield "`-j2` over `-j1`, 20,000 jobs", f"{ratio:.2f}×", "≥ 1.7×"
     shared = load.write_routes("shared", [[a, load.routes[0][1]] for a, _ in load.routes[:5000]])
     ratio = run_blurpath(*batch(load, 5000)).seconds / run_blurpath(load.map, shared).seconds
@@ -127,25 +150,43 @@ def speed_targets() -> Iterator[Row]:
 def size_targets() -> Iterator[Row]:
     small, middle, large = (workload("country", size) for size in (512, 1024, 4096))
     for threads in (1, 2):
-        peak = max(run_blurpath(*batch(workload(kind, 4096), 200), threads=threads,
-                                repeats=1).peak_bytes for kind in TYPICAL)
-        yield (f"peak bytes a cell, 200 jobs at 4096², `-j{threads}`", f"{peak / 4096**2:.1f}",
-               "≤ 20 + 10")
-    short = [time_library("solve", load.map, load.write_routes("short", load.short_routes(100000)))
-             for load in (small, large)]
-    yield (f"a 20-step route at 4096² ({10 * short[1]:.1f} µs), over 512²",
-           f"{short[1] / short[0]:.2f}×", "≤ 2×")
-    ratio = max(run_blurpath("-H", WORK / "heat.png", *batch(load, 1), repeats=5).seconds
-                / time_library("decode", load.map)
-                for load in (workload(kind, 4096) for kind in TYPICAL))
+        peak = max(
+            run_blurpath(*batch(workload(kind, 4096), 200), threads=threads, repeats=1).peak_bytes
+            for kind in TYPICAL
+        )
+        yield (
+            f"peak bytes a cell, 200 jobs at 4096², `-j{threads}`",
+            f"{peak / 4096**2:.1f}",
+            "≤ 20 + 10",
+        )
+    short = [
+        time_library("solve", load.map, load.write_routes("short", load.short_routes(100000)))
+        for load in (small, large)
+    ]
+    yield (
+        f"a 20-step route at 4096² ({10 * short[1]:.1f} µs), over 512²",
+        f"{short[1] / short[0]:.2f}×",
+        "≤ 2×",
+    )
+    ratio = max(
+        run_blurpath("-H", WORK / "heat.png", *batch(load, 1), repeats=5).seconds
+        / time_library("decode", load.map)
+        for load in (workload(kind, 4096) for kind in TYPICAL)
+    )
     yield "one job and a heatmap at 4096², over libpng's decoding", f"{ratio:.2f}×", "≤ 3×"
     a, b = (run_blurpath(*batch(load, 200)) for load in (middle, large))
-    yield ("200 jobs, 4096² over 1024²: time, memory",
-           f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×", "≤ 16×")
+    yield (
+        "200 jobs, 4096² over 1024²: time, memory",
+        f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×",
+        "≤ 16×",
+    )
     files = [middle.write_routes(f"short-{n}", middle.short_routes(n)) for n in (10**5, 10**6)]
     a, b = (run_blurpath(middle.map, file) for file in files)
-    yield ("a million short jobs over 100,000: time, memory",
-           f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×", "≤ 10×")
+    yield (
+        "a million short jobs over 100,000: time, memory",
+        f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×",
+        "≤ 10×",
+    )
     extra = b.peak_bytes - files[1].stat().st_size
     yield "a million jobs in one file: MiB beyond its size", f"{extra / MIB:.0f}", "< 150"
 
@@ -164,8 +205,10 @@ def feature_targets() -> Iterator[Row]:
     yield "the same, written as JSON by the whole process", times(mcp / written), ""
     plain = run_blurpath(*batch(load, 0), repeats=9).seconds
     everywhere = [layer | {"centering": 10} for layer in LAYERS]
-    for name, file in (("`centering` on every layer", load.write("c", [], layers=everywhere)),
-                       ("`agent_radius`", load.write("a", [], agent_radius=3))):
+    for name, file in (
+        ("`centering` on every layer", load.write("c", [], layers=everywhere)),
+        ("`agent_radius`", load.write("a", [], agent_radius=3)),
+    ):
         added = (run_blurpath(load.map, file, repeats=9).seconds - plain) / 1024**2
         yield f"{name}: µs a cell", f"{1e6 * added:.3f}", "≤ 0.1"
 

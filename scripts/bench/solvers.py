@@ -25,12 +25,23 @@ class Run:
     peak_bytes: int
 
 
-def run_blurpath(*arguments: Argument, threads: int = 1, cpu: str = "",
-                 repeats: int = REPEATS) -> Run:
+def run_blurpath(
+    *arguments: Argument, threads: int = 1, cpu: str = "", repeats: int = REPEATS
+) -> Run:
     """The median wall time of whole processes that write their results to a file."""
     peak, times = WORK / "peak", []
-    command: list[Argument] = ["/usr/bin/time", "-f", "%M", "-o", peak, BUILD / "blurpath",
-                               f"-j{threads}", "-o", RESULTS, *arguments]
+    command: list[Argument] = [
+        "/usr/bin/time",
+        "-f",
+        "%M",
+        "-o",
+        peak,
+        BUILD / "blurpath",
+        f"-j{threads}",
+        "-o",
+        RESULTS,
+        *arguments,
+    ]
     for _ in range(repeats):
         RESULTS.unlink(missing_ok=True)
         began = time.perf_counter()
@@ -50,15 +61,31 @@ def time_library(*arguments: Argument) -> float:
 
 
 def compile_solvers() -> None:
-    for compiler, source, libraries in (("cc", "baseline.c", []), ("cc", "tcod.c", ["-ltcod"]),
-                                        ("c++", "boost.cpp", [])):
-        subprocess.run([compiler, "-O3", "-march=native", "-DNDEBUG", str(HERE / source), "-lpng",
-                        *libraries, "-o", str(WORK / Path(source).stem)], check=True)
+    for compiler, source, libraries in (
+        ("cc", "baseline.c", []),
+        ("cc", "tcod.c", ["-ltcod"]),
+        ("c++", "boost.cpp", []),
+    ):
+        subprocess.run(
+            [
+                compiler,
+                "-O3",
+                "-march=native",
+                "-DNDEBUG",
+                str(HERE / source),
+                "-lpng",
+                *libraries,
+                "-o",
+                str(WORK / Path(source).stem),
+            ],
+            check=True,
+        )
 
 
 @dataclass
 class Sample:
     """A solver's searches of the first routes of a batch."""
+
     costs: list[int]
     times: list[float]
 
@@ -67,8 +94,9 @@ class Sample:
 
 
 def sample_compiled(name: str, penalties: Path, routes: Sequence[Any], seconds: float) -> Sample:
-    output = subprocess.check_output([WORK / name, penalties, str(seconds)],
-                                     input=np.array(routes, np.int32).tobytes())
+    output = subprocess.check_output(
+        [WORK / name, penalties, str(seconds)], input=np.array(routes, np.int32).tobytes()
+    )
     rows = [line.split() for line in output.splitlines()]
     return Sample([int(row[0]) for row in rows], [float(row[1]) for row in rows])
 

@@ -102,8 +102,11 @@ def maze(rng: Rng, size: int) -> Cells:
     trail = [(0, 0)]
     while trail:
         x, y = trail[-1]
-        fresh = [(a, b) for a, b in ((x + 2, y), (x - 2, y), (x, y + 2), (x, y - 2))
-                 if 0 <= a < size and 0 <= b < size and cells[b * size + a] == WALL]
+        fresh = [
+            (a, b)
+            for a, b in ((x + 2, y), (x - 2, y), (x, y + 2), (x, y - 2))
+            if 0 <= a < size and 0 <= b < size and cells[b * size + a] == WALL
+        ]
         if not fresh:
             trail.pop()
             continue
@@ -115,7 +118,11 @@ def maze(rng: Rng, size: int) -> Cells:
 
 TYPICAL: dict[str, Callable[[Rng, int], Cells]] = {"country": country, "city": city, "caves": caves}
 HARD: dict[str, Callable[[Rng, int], Cells]] = {
-    "open": open_ground, "scatter": scatter, "noise": noise, "maze": maze}
+    "open": open_ground,
+    "scatter": scatter,
+    "noise": noise,
+    "maze": maze,
+}
 
 
 class Workload:
@@ -133,12 +140,17 @@ class Workload:
         self.spots = np.argwhere(self.region)[:, ::-1]
         self.routes = self.spots[rng.integers(0, len(self.spots), (20000, 2))].tolist()
         # A blur would smooth away what makes the hard cases hard.
-        self.settings = {"layers": LAYERS, "blur_radius": 3 if kind in TYPICAL else 0,
-                         "obstacle_penalty": 40}
+        self.settings = {
+            "layers": LAYERS,
+            "blur_radius": 3 if kind in TYPICAL else 0,
+            "obstacle_penalty": 40,
+        }
 
     def short_routes(self, count: int, reach: int = 20) -> list[Any]:
         """Routes along a clear stretch of `reach` cells."""
-        clear = ndimage.minimum_filter1d(self.region, reach + 1, origin=-reach // 2, mode="constant")
+        clear = ndimage.minimum_filter1d(
+            self.region, reach + 1, origin=-reach // 2, mode="constant"
+        )
         starts = np.argwhere(clear)[:, ::-1]
         starts = starts[np.random.default_rng(2).integers(0, len(starts), count)]
         return list(np.stack([starts, starts + [reach, 0]], 1).tolist())

@@ -42,14 +42,22 @@ class Axis:
     def middle(self, cell):
         if self.nodes:
             return (self.flip(cell, self.count) + HALF) * self.side
-        return self.flip(min(cell * self.side + self.side // 2, self.pixels - 1), self.pixels) + HALF
+        return (
+            self.flip(min(cell * self.side + self.side // 2, self.pixels - 1), self.pixels) + HALF
+        )
 
     def center_pixel(self, cell):
         return self.flip(min(math.floor(self.middle(cell)), self.pixels - 1), self.pixels)
 
     def pixels_of(self, cell):
-        return sorted({self.center_pixel(cell)} | {
-            self.flip(p, self.pixels) for p in range(self.pixels) if self.cell_at(p + HALF) == cell})
+        return sorted(
+            {self.center_pixel(cell)}
+            | {
+                self.flip(p, self.pixels)
+                for p in range(self.pixels)
+                if self.cell_at(p + HALF) == cell
+            }
+        )
 
     def locate(self, coordinate):
         position = (exact(coordinate) - self.origin) / self.unit
@@ -65,67 +73,105 @@ def lay_axes(shape, settings):
     world, sizes = settings.get("world"), shape[::-1]
     unit, origin, side = Fraction(1), [0, 0], Fraction(settings.get("cell_size", 1))
     if world:
-        unit = exact(world["resolution"]) if "resolution" in world else (
-            exact(world["size"][0]) / sizes[0])
-        origin = [exact(c) - n * unit / 2 for c, n in zip(world["center"], sizes)] if (
-            "center" in world) else [exact(c) for c in world.get("origin", origin)]
+        unit = (
+            exact(world["resolution"])
+            if "resolution" in world
+            else (exact(world["size"][0]) / sizes[0])
+        )
+        origin = (
+            [exact(c) - n * unit / 2 for c, n in zip(world["center"], sizes)]
+            if ("center" in world)
+            else [exact(c) for c in world.get("origin", origin)]
+        )
         side = 2 * exact(world["node_radius"]) / unit if "node_radius" in world else side
-    return [Axis(sizes[i], side, origin[i], unit, world and i == 1, world,
-                 world and "node_radius" in world) for i in (0, 1)]
+    return [
+        Axis(
+            sizes[i],
+            side,
+            origin[i],
+            unit,
+            world and i == 1,
+            world,
+            world and "node_radius" in world,
+        )
+        for i in (0, 1)
+    ]
 
 
 def layer_and_penalty(color, layers):
     for index, layer in enumerate(layers):
         if layer.get("color") == "#%02x%02x%02x" % color:
             return index, layer.get("penalty", 0)
-    index = next(i for i, layer in enumerate(layers)
-                 if "gray" in layer and layer["gray"][0] <= color[0] <= layer["gray"][1])
+    index = next(
+        i
+        for i, layer in enumerate(layers)
+        if "gray" in layer and layer["gray"][0] <= color[0] <= layer["gray"][1]
+    )
     (low, high), ends = layers[index]["gray"], layers[index].get("penalty", 0)
     if isinstance(ends, int):
         return index, ends
-    return index, math.floor(ends[0] + Fraction(color[0] - low, high - low) * (ends[1] - ends[0])
-                             + HALF)
+    return index, math.floor(
+        ends[0] + Fraction(color[0] - low, high - low) * (ends[1] - ends[0]) + HALF
+    )
 
 
 class Terrain:
     def __init__(self, rgb, settings, profile=None):
         changes = settings["profiles"][profile] if profile else {}
-        self.layers = [layer | changes.get("layers", {}).get(layer["name"], {})
-                       for layer in settings["layers"]]
+        self.layers = [
+            layer | changes.get("layers", {}).get(layer["name"], {}) for layer in settings["layers"]
+        ]
         self.rules = settings | changes
         self.x, self.y = lay_axes(rgb.shape[:2], settings)
         self.side = self.x.side * self.x.unit
         self.lay_cells(rgb)
         self.blur()
         self.straight = self.rules.get("straight_cost", 10)
-        self.diagonal = self.rules.get("diagonal_cost", math.floor(self.straight * exact(1.4) + HALF))
+        self.diagonal = self.rules.get(
+            "diagonal_cost", math.floor(self.straight * exact(1.4) + HALF)
+        )
         self.by_distance = self.rules.get("cost_model") == "distance"
         self.scale = 2 * self.straight if self.by_distance else 1
 
     def lay_cells(self, rgb):
-        known = {c: layer_and_penalty(c, self.layers) for c in set(map(tuple, rgb.reshape(-1, 3).tolist()))}
+        known = {
+            c: layer_and_penalty(c, self.layers)
+            for c in set(map(tuple, rgb.reshape(-1, 3).tolist()))
+        }
         layer, own = np.array([[known[tuple(c)] for c in row] for row in rgb.tolist()]).T
         solid = np.array([not item.get("walkable", True) for item in self.layers])[layer]
-        columns, rows = ([axis.pixels_of(i) for i in range(axis.count)] for axis in (self.x, self.y))
-        centers = np.ix_(*([axis.center_pixel(i) for i in range(axis.count)] for axis in (self.x, self.y)))
+        columns, rows = (
+            [axis.pixels_of(i) for i in range(axis.count)] for axis in (self.x, self.y)
+        )
+        centers = np.ix_(
+            *([axis.center_pixel(i) for i in range(axis.count)] for axis in (self.x, self.y))
+        )
         self.layer, self.own = layer[centers], own[centers]  # indexed [x, y], as is all below
         wall = np.array([[solid[np.ix_(c, r)].any() for r in rows] for c in columns])
         walls = np.argwhere(wall)
-        self.wall_gap = np.array([((walls - cell) ** 2).sum(1).min(initial=10**9)
-                                  for cell in np.ndindex(wall.shape)]).reshape(wall.shape)
+        self.wall_gap = np.array(
+            [((walls - cell) ** 2).sum(1).min(initial=10**9) for cell in np.ndindex(wall.shape)]
+        ).reshape(wall.shape)
         reach = exact(self.rules.get("agent_radius", 0)) / self.side + HALF
         self.blocked = self.wall_gap < math.ceil(reach**2)
 
     def blur(self):
         r = self.rules.get("blur_radius", 3)
-        counted = np.array([item.get("walkable", True) or "penalty" in item for item in self.layers])
+        counted = np.array(
+            [item.get("walkable", True) or "penalty" in item for item in self.layers]
+        )
         padded = [np.pad(a, r, "edge") for a in (self.own, counted[self.layer], self.blocked)]
         half = HALF if self.rules.get("blur_rounding") != "floor" else 0
         self.penalty = {}
         for x, y in np.argwhere(~self.blocked).tolist():
-            total, count, walls = (int(a[x:x + 2 * r + 1, y:y + 2 * r + 1].sum()) for a in padded)
-            self.penalty[x, y] = math.floor(Fraction(total, count) + half + Fraction(
-                self.rules.get("obstacle_penalty", 10) * walls, (2 * r + 1) ** 2))
+            total, count, walls = (
+                int(a[x : x + 2 * r + 1, y : y + 2 * r + 1].sum()) for a in padded
+            )
+            self.penalty[x, y] = math.floor(
+                Fraction(total, count)
+                + half
+                + Fraction(self.rules.get("obstacle_penalty", 10) * walls, (2 * r + 1) ** 2)
+            )
 
     def steps(self, cell):
         """Each move from a cell: its number, where it leads, its cost, and the cost back."""
@@ -134,7 +180,8 @@ class Terrain:
             to = x + dx, y + dy
             sides = ((x + dx, y) in self.penalty) + ((x, y + dy) in self.penalty)
             if to not in self.penalty or (
-                    move > 3 and sides < SIDES_NEEDED[self.rules.get("diagonals", "both_open")]):
+                move > 3 and sides < SIDES_NEEDED[self.rules.get("diagonals", "both_open")]
+            ):
                 continue
             base = self.diagonal if move > 3 else self.straight
             here, there = self.penalty[cell], self.penalty[to]
@@ -152,14 +199,24 @@ class Terrain:
         return costs
 
     def cheapest_steps(self, cell, left):
-        return [(move, to) for move, to, cost, _ in self.steps(cell)
-                if left.get(to, math.inf) + cost == left[cell]]
+        return [
+            (move, to)
+            for move, to, cost, _ in self.steps(cell)
+            if left.get(to, math.inf) + cost == left[cell]
+        ]
 
     def leg(self, start, goal):
         left, cells = self.field([goal], True), [start]
         while cells[-1] != goal:
-            cells.append(min((to for _, to in self.cheapest_steps(cells[-1], left)), key=lambda c: abs(
-                (c[0] - start[0]) * (goal[1] - start[1]) - (c[1] - start[1]) * (goal[0] - start[0]))))
+            cells.append(
+                min(
+                    (to for _, to in self.cheapest_steps(cells[-1], left)),
+                    key=lambda c: abs(
+                        (c[0] - start[0]) * (goal[1] - start[1])
+                        - (c[1] - start[1]) * (goal[0] - start[0])
+                    ),
+                )
+            )
         return left[start], cells
 
     def point(self, cell):
@@ -174,13 +231,18 @@ class Stop:
         (x, inside_x), (y, inside_y) = land.x.locate(point[0]), land.y.locate(point[1])
         self.given = self.cell = x, y
         self.point, self.moved = point, False
-        self.fault = "outside" if not (inside_x and inside_y) else (
-            None if self.cell in land.penalty else "blocked")
+        self.fault = (
+            "outside"
+            if not (inside_x and inside_y)
+            else (None if self.cell in land.penalty else "blocked")
+        )
         if self.fault and snap:
             reach = max(exact(snap) / land.side, 1) ** 2
             near = [c for c in land.penalty if gap(c, self.given) <= reach]
             if near:
-                self.move(land, min(near, key=lambda c: (c not in reachable, gap(c, self.given), c[::-1])))
+                self.move(
+                    land, min(near, key=lambda c: (c not in reachable, gap(c, self.given), c[::-1]))
+                )
 
     def move(self, land, cell):
         self.cell, self.point, self.fault, self.moved = cell, land.point(cell), None, True
@@ -200,23 +262,32 @@ def status_of_stops(start, vias, goals, reachable, partial):
 
 def describe(land, job, legs, start, goal):
     cells = [start.cell] + [cell for _, leg in legs for cell in leg[1:]]
-    turns = [start.cell] + [b for _, leg in legs for a, b, c in zip(leg, leg[1:], leg[2:] + [None])
-                            if not c or (b[0] - a[0], b[1] - a[1]) != (c[0] - b[0], c[1] - b[1])]
+    turns = [start.cell] + [
+        b
+        for _, leg in legs
+        for a, b, c in zip(leg, leg[1:], leg[2:] + [None])
+        if not c or (b[0] - a[0], b[1] - a[1]) != (c[0] - b[0], c[1] - b[1])
+    ]
 
     def line(kept):
         if len(kept) == 1 and start.point == goal.point:
             return [start.point]
         return [start.point, *map(land.point, kept[1:-1]), goal.point]
 
-    result = {"cost": land.cost(sum(cost for cost, _ in legs)), "steps": len(cells) - 1,
-              "length": sum(map(math.dist, line(cells), line(cells)[1:]))}
+    result = {
+        "cost": land.cost(sum(cost for cost, _ in legs)),
+        "steps": len(cells) - 1,
+        "length": sum(map(math.dist, line(cells), line(cells)[1:])),
+    }
     if job.get("path") != "none":
         result["path"] = line(turns if job.get("path") == "turns" else cells)
     if job.get("report"):
         counts = Counter(land.layer[cell] for cell in cells[1:])
         least = min(land.wall_gap[cell] for cell in cells)
         result["layers"] = {land.layers[i]["name"]: counts[i] for i in sorted(counts)}
-        result["clearance"] = None if least == 10**9 else (math.sqrt(least) - 0.5) * float(land.side)
+        result["clearance"] = (
+            None if least == 10**9 else (math.sqrt(least) - 0.5) * float(land.side)
+        )
     return result
 
 
@@ -224,15 +295,19 @@ def route(land, job, limit):
     snap, partial = job.get("snap", 0), job.get("partial")
     start = Stop(land, job["start"], snap)
     reachable = {} if start.fault else land.field([start.cell], False)
-    vias, goals = ([Stop(land, p, snap, reachable) for p in points]
-                   for points in (job.get("via", []), job.get("goals") or [job["goal"]]))
+    vias, goals = (
+        [Stop(land, p, snap, reachable) for p in points]
+        for points in (job.get("via", []), job.get("goals") or [job["goal"]])
+    )
     result = {"status": status_of_stops(start, vias, goals, reachable, partial)}
     goal = goals[0] if "goal" in job else None
     if result["status"] == "ok":
         stops = [start, *vias]
         legs = [land.leg(a.cell, b.cell) for a, b in zip(stops, vias)]
         spent = sum(cost for cost, _ in legs)
-        onward = {c: v for c, v in land.field([stops[-1].cell], False).items() if spent + v <= limit}
+        onward = {
+            c: v for c, v in land.field([stops[-1].cell], False).items() if spent + v <= limit
+        }
         within = [g for g in goals if not g.fault and g.cell in onward]
         if within:
             goal = min(within, key=lambda g: onward[g.cell])
@@ -242,8 +317,9 @@ def route(land, job, limit):
         result["status"] = "ok" if within else "partial" if partial and onward else "over_max_cost"
         if result["status"] != "over_max_cost":
             result |= describe(land, job, legs + [land.leg(stops[-1].cell, goal.cell)], start, goal)
-    return result | {key: stop.point for key, stop in (("start", start), ("goal", goal))
-                     if stop and stop.moved}
+    return result | {
+        key: stop.point for key, stop in (("start", start), ("goal", goal)) if stop and stop.moved
+    }
 
 
 def costs_within(land, stops, towards, limit):
@@ -254,8 +330,12 @@ def costs_within(land, stops, towards, limit):
 def matrix(land, job, limit):
     ends = [Stop(land, point) for point in job.get("to", job["from"])]
     rows = (costs_within(land, [Stop(land, point)], False, limit) for point in job["from"])
-    return {"status": "ok", "costs": [[None if end.fault else land.cost(row.get(end.cell))
-                                       for end in ends] for row in rows]}
+    return {
+        "status": "ok",
+        "costs": [
+            [None if end.fault else land.cost(row.get(end.cell)) for end in ends] for row in rows
+        ],
+    }
 
 
 def field(land, job, limit):
@@ -264,25 +344,37 @@ def field(land, job, limit):
     if not costs:
         return {"status": ("goal_" if "goals" in job else "start_") + stops[0].fault}
     xs, ys = (range(min(values), max(values) + 1) for values in zip(*costs))
-    result = {"status": "ok", "window": [xs[0], ys[0], len(xs), len(ys)],
-              "costs": [[land.cost(costs.get((x, y))) for x in xs] for y in ys]}
+    result = {
+        "status": "ok",
+        "window": [xs[0], ys[0], len(xs), len(ys)],
+        "costs": [[land.cost(costs.get((x, y))) for x in xs] for y in ys],
+    }
     if "goals" in job:
-        result["moves"] = ["".join(str(land.cheapest_steps((x, y), costs)[0][0])
-                                   if costs.get((x, y)) else "." for x in xs) for y in ys]
+        result["moves"] = [
+            "".join(
+                str(land.cheapest_steps((x, y), costs)[0][0]) if costs.get((x, y)) else "."
+                for x in xs
+            )
+            for y in ys
+        ]
     return result
 
 
-KEY_ORDER = ("id meta status error cost length steps path goal_index start goal layers clearance "
-             "window costs moves failed").split()
+KEY_ORDER = (
+    "id meta status error cost length steps path goal_index start goal layers clearance "
+    "window costs moves failed"
+).split()
 
 
 def check(land, job, result):
     """Asserts that a result is right. A smooth path has no one right answer, and is left out."""
     limit = exact(job["max_cost"]) * land.scale if "max_cost" in job else math.inf
     wanted = {"route": route, "matrix": matrix, "field": field}[job.get("kind", "route")](
-        land, job, limit)
-    assert list(result) == [key for key in KEY_ORDER if key in wanted or key in job.keys() & {"meta"}
-                            or key == "id"], job
+        land, job, limit
+    )
+    assert list(result) == [
+        key for key in KEY_ORDER if key in wanted or key in job.keys() & {"meta"} or key == "id"
+    ], job
     for key, value in wanted.items():
         if job.get("path") == "smooth" and key in ("path", "length"):
             continue

@@ -15,9 +15,14 @@ JOB = {"start": [0, 0], "goal": [2, 0]}
 
 
 def run(*arguments, code=0, stdin=b"", env={}, **options):
-    done = subprocess.run([*PROGRAM, *map(str, arguments)], capture_output=True, timeout=120,
-                          input=stdin.encode() if isinstance(stdin, str) else stdin,
-                          env=os.environ | env, **options)
+    done = subprocess.run(
+        [*PROGRAM, *map(str, arguments)],
+        capture_output=True,
+        timeout=120,
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        env=os.environ | env,
+        **options
+    )
     done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
     assert code is None or done.returncode == code, done.err

@@ -20,11 +20,24 @@ CASES = [case for group in GROUPS.values() for case in group]
 def test_case(case, engine):
     rows, ground, want = case["map"].split("/"), case.get("ground", {}), dict(case["want"])
     save([[[ord(mark), 128, 64] for mark in row] for row in rows])
-    layers = [{"color": [ord(mark), 128, 64], "walkable": mark != "#", "penalty": ground.get(mark)}
-              for mark in sorted(set("".join(rows)) - {case.get("unnamed")})]
-    job = {key: [row.index(mark), y] for key, mark in (("start", "S"), ("goal", "G"))
-           for y, row in enumerate(rows) if mark in row} | {"id": "a"} | case.get("job", {})
-    write("jobs.json", {"layers": layers, "blur_radius": 0, "jobs": [job, job]} | case.get("settings", {}))
+    layers = [
+        {"color": [ord(mark), 128, 64], "walkable": mark != "#", "penalty": ground.get(mark)}
+        for mark in sorted(set("".join(rows)) - {case.get("unnamed")})
+    ]
+    job = (
+        {
+            key: [row.index(mark), y]
+            for key, mark in (("start", "S"), ("goal", "G"))
+            for y, row in enumerate(rows)
+            if mark in row
+        }
+        | {"id": "a"}
+        | case.get("job", {})
+    )
+    write(
+        "jobs.json",
+        {"layers": layers, "blur_radius": 0, "jobs": [job, job]} | case.get("settings", {}),
+    )
     done = run("-e", engine, "map.png", "jobs.json", code=want.pop("exit", 0))
     assert want.pop("says", "") in done.err
     if want:

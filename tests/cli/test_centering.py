@@ -5,9 +5,13 @@ from scipy.spatial import cKDTree
 
 from support import penalties, save, solve
 
-SETTINGS = {"layers": [{"name": "road", "color": "#808080", "penalty": 0, "centering": 10},
-                       {"name": "grass", "color": "#ffffff", "penalty": 10},
-                       {"name": "wall", "color": "#000000", "walkable": False}]}
+SETTINGS = {
+    "layers": [
+        {"name": "road", "color": "#808080", "penalty": 0, "centering": 10},
+        {"name": "grass", "color": "#ffffff", "penalty": 10},
+        {"name": "wall", "color": "#000000", "walkable": False},
+    ]
+}
 
 
 def follow_road(width, period, ragged=0.0, beside=255):

@@ -27,16 +27,33 @@ def test_options_work_anywhere(env):
     assert '"ok"' in run("-q", "--", "-odd.png", "jobs.json", env=env).out
 
 
-@pytest.mark.parametrize("arguments, says", [
-    ("", "no map"), ("map.png a b", "one file too many"), ("map.png -x", "unknown option -x"),
-    ("map.png --output", "unknown option --output"), ("map.png -o", "-o needs FILE"),
-    ("map.png -o -v", "looks like an option"), ("map.png -j 0", "-j: must be"), ("map.png -r 1,2:3", "X,Y:X,Y"),
-    ("map.png -S 3/2", "K/N"), ("map.png -f cvs", 'did you mean "csv"?'), ("map.png -O a.jpg", ".png or .svg"),
-    ("map.png -D blur=1", 'did you mean "blur_radius"?'), ("map.png -D blur_radius", "KEY=VALUE"),
-    ("map.png -D blur_radius=-1", "-D: blur_radius: must be"), ("map.png -D layers.whte.penalty=1", '"white"'),
-    ("map.png -D world={", "character 2"), ("map.png nothing.json", "nothing.json: cannot open"),
-    ("nothing.png", "nothing.png: cannot open"), ("map.png map.png", "an image, not JSON"),
-    ("map.png .", "cannot read"), ("- -", "standard input"), ("map.png -r 0,0:0,0 -H -", "standard output")])
+@pytest.mark.parametrize(
+    "arguments, says",
+    [
+        ("", "no map"),
+        ("map.png a b", "one file too many"),
+        ("map.png -x", "unknown option -x"),
+        ("map.png --output", "unknown option --output"),
+        ("map.png -o", "-o needs FILE"),
+        ("map.png -o -v", "looks like an option"),
+        ("map.png -j 0", "-j: must be"),
+        ("map.png -r 1,2:3", "X,Y:X,Y"),
+        ("map.png -S 3/2", "K/N"),
+        ("map.png -f cvs", 'did you mean "csv"?'),
+        ("map.png -O a.jpg", ".png or .svg"),
+        ("map.png -D blur=1", 'did you mean "blur_radius"?'),
+        ("map.png -D blur_radius", "KEY=VALUE"),
+        ("map.png -D blur_radius=-1", "-D: blur_radius: must be"),
+        ("map.png -D layers.whte.penalty=1", '"white"'),
+        ("map.png -D world={", "character 2"),
+        ("map.png nothing.json", "nothing.json: cannot open"),
+        ("nothing.png", "nothing.png: cannot open"),
+        ("map.png map.png", "an image, not JSON"),
+        ("map.png .", "cannot read"),
+        ("- -", "standard input"),
+        ("map.png -r 0,0:0,0 -H -", "standard output"),
+    ],
+)
 def test_wrong_commands(arguments, says):
     draw()
     assert says in refused(*arguments.split())
@@ -44,7 +61,10 @@ def test_wrong_commands(arguments, says):
 
 def test_the_instruction_set_can_be_capped():
     draw()
-    assert "set portable" in run("-v", "-r", "0,0:2,0", "map.png", env={"BLURPATH_CPU": "portable"}).err
+    assert (
+        "set portable"
+        in run("-v", "-r", "0,0:2,0", "map.png", env={"BLURPATH_CPU": "portable"}).err
+    )
     assert "BLURPATH_CPU" in refused("map.png", env={"BLURPATH_CPU": "sse"})
 
 
@@ -81,13 +101,17 @@ def test_the_starter_runs_as_it_is(name):
 
 def test_inspecting_with_settings_shows_layers_and_regions():
     words = " ".join(run("-i", "-D", "blur_radius=0", draw("..#./..#.")).err.split())
-    assert "4 x 2 pixels, 2 colours #ffffff 75.0% 6 pixels" in words and "black 25.0% 2 cells" in words
+    assert (
+        "4 x 2 pixels, 2 colours #ffffff 75.0% 6 pixels" in words and "black 25.0% 2 cells" in words
+    )
     assert "2 connected regions" in words and "50.0% 4 cells, first at [0,0]" in words
 
 
 def test_progress_and_summary_only_on_a_terminal():
     terminal, its_end = pty.openpty()
-    with subprocess.Popen([*PROGRAM, "-o", "out.jsonl", draw()], stdin=subprocess.PIPE, stderr=its_end) as process:
+    with subprocess.Popen(
+        [*PROGRAM, "-o", "out.jsonl", draw()], stdin=subprocess.PIPE, stderr=its_end
+    ) as process:
         process.stdin.write(b'{"start":[0,0],"goal":[9,9]}\n')
         process.stdin.flush()
         while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):

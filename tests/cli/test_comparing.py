@@ -12,7 +12,11 @@ MATRIX = {"id": "m", "kind": "matrix", "from": [[0, 0], [2, 1]]}
 
 def changes(jobs, *options, golden="golden.json", code=1):
     write("jobs.json", {"blur_radius": 0, "jobs": jobs})
-    return run("-c", golden, "map.png", "jobs.json", *options, code=code).out.replace(golden + ": ", "").splitlines()
+    return (
+        run("-c", golden, "map.png", "jobs.json", *options, code=code)
+        .out.replace(golden + ": ", "")
+        .splitlines()
+    )
 
 
 def record(jobs, *options, code=0):
@@ -26,12 +30,16 @@ def test_differences_in_words(golden):
     record([JOB, BELOW, MATRIX], "-o", golden)
     assert changes([JOB, MATRIX, BELOW], golden=golden, code=0) == []
     assert changes([JOB | {"id": "new"}, BELOW | {"via": [[1, 1]]}, MATRIX], golden=golden) == [
-        'job "new": added: ok at cost 20', 'job "é": same cost by other cells: point 1 was [1,0] and is [1,1]',
-        "job 0: gone: it was ok at cost 20"]
+        'job "new": added: ok at cost 20',
+        'job "é": same cost by other cells: point 1 was [1,0] and is [1,1]',
+        "job 0: gone: it was ok at cost 20",
+    ]
     draw(".#../....")
     assert changes([JOB, BELOW | {"goal": [1, 0]}, MATRIX], golden=golden) == [
-        "job 0: cost changed from 20 to 40 (+20, +100%)", 'job "é": status changed from ok at cost 24 to goal_blocked',
-        'job "m": costs changed, first in row 0, column 1, from 24 to 30']
+        "job 0: cost changed from 20 to 40 (+20, +100%)",
+        'job "é": status changed from ok at cost 24 to goal_blocked',
+        'job "m": costs changed, first in row 0, column 1, from 24 to 30',
+    ]
 
 
 def test_layout_and_wording_are_ignored():
@@ -57,11 +65,14 @@ def test_pictures_and_the_grid():
     assert changes([], "-c", "heat.png", "-c", "penalties.png", code=0) == []
     draw(".#../...#")
     assert changes([], golden="penalties.png") == [
-        "the penalties changed in 2 cells between 1,0 and 3,1; first at 1,0, from 0 to blocked"]
+        "the penalties changed in 2 cells between 1,0 and 3,1; first at 1,0, from 0 to blocked"
+    ]
     assert changes([], golden="heat.png")[0].endswith("from #ffffff to #ff0000")
     draw("...../.....")
     assert changes([], "-c", "heat.png") == [
-        "grid: width changed from 4 to 5 (+1, +25%)", "heat.png: the heatmap changed size from 4 x 2 to 5 x 2"]
+        "grid: width changed from 4 to 5 (+1, +25%)",
+        "heat.png: the heatmap changed size from 4 x 2 to 5 x 2",
+    ]
 
 
 def test_results_are_written_only_with_o():
@@ -74,18 +85,30 @@ def test_what_is_no_golden_file(content):
     assert "golden: " in refused("-c", write("golden", content), draw())
 
 
-@pytest.mark.parametrize("expect, failed", [
-    ({}, []), ({"cost": 24, "length": [2, 2.414], "avoids": ["black"]}, []),
-    ({"status": "no_path"}, ["status is ok, expected no_path"]),
-    ({"cost": [0, 23.5], "length": 2}, ["cost is 24, expected 0 to 23.5", "length is 2.414, expected 2"]),
-    ({"avoids": "white"}, ['the path has 3 cells on "white", expected none'])])
+@pytest.mark.parametrize(
+    "expect, failed",
+    [
+        ({}, []),
+        ({"cost": 24, "length": [2, 2.414], "avoids": ["black"]}, []),
+        ({"status": "no_path"}, ["status is ok, expected no_path"]),
+        (
+            {"cost": [0, 23.5], "length": 2},
+            ["cost is 24, expected 0 to 23.5", "length is 2.414, expected 2"],
+        ),
+        ({"avoids": "white"}, ['the path has 3 cells on "white", expected none']),
+    ],
+)
 def test_expectations(expect, failed):
     draw(".../...")
-    result, = solve({}, [BELOW | {"expect": expect}], code=bool(failed))
+    (result,) = solve({}, [BELOW | {"expect": expect}], code=bool(failed))
     assert result.get("failed", []) == failed and "layers" not in result
 
 
 def test_a_default_expectation_fails_a_broken_route():
     draw(".#./.#.")
     results = solve({}, [JOB, JOB | {"expect": None}, MATRIX], "-D", "expect={}", code=1)
-    assert [result.get("failed") for result in results] == [["status is no_path, expected ok"], None, None]
+    assert [result.get("failed") for result in results] == [
+        ["status is no_path, expected ok"],
+        None,
+        None,
+    ]

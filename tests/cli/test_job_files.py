@@ -7,8 +7,10 @@ from support import JOB, draw, refused, run, solve, write
 
 SETTINGS = {"blur_radius": 0, "straight_cost": 7}
 JOBS = [{"id": "é😀", "start": [0, 0], "goal": [2, 0]}, {"start": [2, 0], "goal": [1, 0]}]
-WANTED = ('{"id":"é😀","status":"ok","cost":14,"length":2,"steps":2,"path":[[0,0],[1,0],[2,0]]}\n'
-          '{"id":1,"status":"ok","cost":7,"length":1,"steps":1,"path":[[2,0],[1,0]]}\n')
+WANTED = (
+    '{"id":"é😀","status":"ok","cost":14,"length":2,"steps":2,"path":[[0,0],[1,0],[2,0]]}\n'
+    '{"id":1,"status":"ok","cost":7,"length":1,"steps":1,"path":[[2,0],[1,0]]}\n'
+)
 
 
 def text(value, indent=None):
@@ -54,22 +56,44 @@ def test_every_token_survives_the_edge_of_a_read(encoding):
 def test_settings_apply_in_order():
     write("s.json", {"straight_cost": 1, "obstacle_penalty": 0, "path": "none", "jobs": [JOB]})
     write("a.json", [JOB])
-    write("b.json", {"straight_cost": 2, "profiles": {"p": {"straight_cost": 4}}, "jobs": [JOB, JOB | {"profile": "p"}]})
+    write(
+        "b.json",
+        {
+            "straight_cost": 2,
+            "profiles": {"p": {"straight_cost": 4}},
+            "jobs": [JOB, JOB | {"profile": "p"}],
+        },
+    )
 
     def costs(*arguments):
-        return [r["cost"] for r in json.loads(run("map.png", "-s", "s.json", *arguments).out)["results"]]
+        return [
+            r["cost"] for r in json.loads(run("map.png", "-s", "s.json", *arguments).out)["results"]
+        ]
 
     assert costs("a.json") == [2]
     assert costs("b.json", "-r", "0,0:1,0") == [4, 8, 2]
     assert costs("b.json", "-D", "straight_cost=3") == [6, 8]
-    assert costs("b.json", "-D", "layers.white.penalty=10", "-D", "profiles.p.straight_cost=5") == [24, 30]
+    assert costs("b.json", "-D", "layers.white.penalty=10", "-D", "profiles.p.straight_cost=5") == [
+        24,
+        30,
+    ]
     assert costs("a.json", "-D", "layers.0.color=ffffff", "-D", "layers[0].Penalty=1") == [4]
 
 
 def test_defaults_reach_the_jobs_that_can_take_them():
-    jobs = [JOB, JOB | {"path": None, "max_cost": None}, {"start": [0, 0], "goals": [[1, 0]]}, {"kind": "matrix", "from": [[0, 0], [2, 0]]}]
+    jobs = [
+        JOB,
+        JOB | {"path": None, "max_cost": None},
+        {"start": [0, 0], "goals": [[1, 0]]},
+        {"kind": "matrix", "from": [[0, 0], [2, 0]]},
+    ]
     results = solve({"path": "none", "max_cost": 10, "partial": True, "snap": 1}, jobs)
-    assert [(r["status"], "path" in r) for r in results] == [("partial", False), ("ok", True), ("ok", False), ("ok", False)]
+    assert [(r["status"], "path" in r) for r in results] == [
+        ("partial", False),
+        ("ok", True),
+        ("ok", False),
+        ("ok", False),
+    ]
     assert results[3]["costs"] == [[0, None], [None, 0]]
 
 
@@ -78,67 +102,87 @@ def test_the_first_jobs_keys_are_its_own():
     assert ['"path"' in line for line in lines.splitlines()] == [False, True]
 
 
-@pytest.mark.parametrize("id", ["9007199254740993123456789", "-1.50e+3", r'"a\u0000b\ud800\/\n"', '"路"'])
+@pytest.mark.parametrize(
+    "id", ["9007199254740993123456789", "-1.50e+3", r'"a\u0000b\ud800\/\n"', '"路"']
+)
 def test_id_and_meta_come_back_exactly(id):
-    job = '{"id": %s, "meta": {"a": [%s, 1e999,], "a": null}, "start": [0,0], "goal": [9,9]}' % (id, id)
+    job = '{"id": %s, "meta": {"a": [%s, 1e999,], "a": null}, "start": [0,0], "goal": [9,9]}' % (
+        id,
+        id,
+    )
     assert run("-f", "jsonl", "map.png", stdin=job).out == (
-        '{"id":%s,"meta":{"a":[%s,1e999],"a":null},"status":"goal_outside"}\n' % (id, id))
+        '{"id":%s,"meta":{"a":[%s,1e999],"a":null},"status":"goal_outside"}\n' % (id, id)
+    )
 
 
-@pytest.mark.parametrize("content, says", [
-    ('{\n "a": 1\n "b": 2}', "line 3, column 2: expected ',' or '}'"),
-    ('{"jobs": []} x', "line 1, column 14: unexpected text"),
-    ('{"jobs": [', "ends too soon"),
-    ("{'jobs': []}", "double quotes"),
-    ('{"report": True}', "lower case"),
-    ('{"jobs": []} /* x', "never closed"),
-    (b'{"_": "\xe9"}', "not valid UTF-8"),
-    ("7", "must hold an object"),
-    ('{"_": %s}' % ("[" * 64 + "]" * 64), "limit of 64"),
-    ({"layers": [{"color": "fff"}, {"color": "000", "penality": 1}]}, 'layers[1]: unknown key "penality"; did you mean "penalty"?'),
-    ({"layers": [{"color": "fff", "penalty": 1.5}]}, "layers[0].penalty: must be a whole number from 0 to 30000, not 1.5"),
-    ({"layers": [{"color": "fff"}, {"color": [255, 255, 255]}]}, "#ffffff is in layers[0] too"),
-    ({"layers": [{"color": "fff", "name": "a"}, {"color": "000", "name": "a"}]}, "is taken"),
-    ({"layers": [{"color": ["100", "200", "255"]}]}, "could be [r, g, b] or three colours"),
-    ({"layers": [{"color": "fff", "penalty": [1, 2]}]}, 'needs a layer with "gray"'),
-    ({"layers": [{"name": "a\0b", "color": "fff"}]}, "\\u0000"),
-    ({"layers": [{"color": [i, 0, 0]} for i in range(256)]}, "limit of 255 layers"),
-    ({"layers": [{"color": ["%06x" % i for i in range(65537)]}]}, "limit of 65536"),
-    ({"profiles": {str(i): {} for i in range(65)}}, "limit of 64 profiles"),
-    ({"profiles": {"p": {"cell_size": 2}}}, 'a profile cannot change "cell_size"'),
-    ({"profiles": {"p": {"layers": {"whit": {}}}}}, 'did you mean "white"?'),
-    ('{"blur_radius": 1, "Blur_Radius": 2}', "given twice"),
-    ('{"blur_radius": 1e999}', "blur_radius: must be"),
-    ({"diagonals": "nevr"}, 'did you mean "never"?'),
-    ({"diagonal_cost": 21}, "diagonal_cost: must be from 10 to 20"),
-    ({"goal": [0, 0]}, "belongs in a job"),
-    ({"world": {"size": [3, 2]}}, "square"),
-    ({"world": {"resolution": 1, "origin": [0, 0, 1.5]}}, "third coordinate"),
-    ({"world": {"resolution": 1, "node_radius": 1e-7}}, "limit"),
-    ({"\x1b[2J\x9b": 1}, "\\u001b[2J\\u009b"),
-], ids=lambda value: str(value)[:30])
+@pytest.mark.parametrize(
+    "content, says",
+    [
+        ('{\n "a": 1\n "b": 2}', "line 3, column 2: expected ',' or '}'"),
+        ('{"jobs": []} x', "line 1, column 14: unexpected text"),
+        ('{"jobs": [', "ends too soon"),
+        ("{'jobs': []}", "double quotes"),
+        ('{"report": True}', "lower case"),
+        ('{"jobs": []} /* x', "never closed"),
+        (b'{"_": "\xe9"}', "not valid UTF-8"),
+        ("7", "must hold an object"),
+        ('{"_": %s}' % ("[" * 64 + "]" * 64), "limit of 64"),
+        (
+            {"layers": [{"color": "fff"}, {"color": "000", "penality": 1}]},
+            'layers[1]: unknown key "penality"; did you mean "penalty"?',
+        ),
+        (
+            {"layers": [{"color": "fff", "penalty": 1.5}]},
+            "layers[0].penalty: must be a whole number from 0 to 30000, not 1.5",
+        ),
+        ({"layers": [{"color": "fff"}, {"color": [255, 255, 255]}]}, "#ffffff is in layers[0] too"),
+        ({"layers": [{"color": "fff", "name": "a"}, {"color": "000", "name": "a"}]}, "is taken"),
+        ({"layers": [{"color": ["100", "200", "255"]}]}, "could be [r, g, b] or three colours"),
+        ({"layers": [{"color": "fff", "penalty": [1, 2]}]}, 'needs a layer with "gray"'),
+        ({"layers": [{"name": "a\0b", "color": "fff"}]}, "\\u0000"),
+        ({"layers": [{"color": [i, 0, 0]} for i in range(256)]}, "limit of 255 layers"),
+        ({"layers": [{"color": ["%06x" % i for i in range(65537)]}]}, "limit of 65536"),
+        ({"profiles": {str(i): {} for i in range(65)}}, "limit of 64 profiles"),
+        ({"profiles": {"p": {"cell_size": 2}}}, 'a profile cannot change "cell_size"'),
+        ({"profiles": {"p": {"layers": {"whit": {}}}}}, 'did you mean "white"?'),
+        ('{"blur_radius": 1, "Blur_Radius": 2}', "given twice"),
+        ('{"blur_radius": 1e999}', "blur_radius: must be"),
+        ({"diagonals": "nevr"}, 'did you mean "never"?'),
+        ({"diagonal_cost": 21}, "diagonal_cost: must be from 10 to 20"),
+        ({"goal": [0, 0]}, "belongs in a job"),
+        ({"world": {"size": [3, 2]}}, "square"),
+        ({"world": {"resolution": 1, "origin": [0, 0, 1.5]}}, "third coordinate"),
+        ({"world": {"resolution": 1, "node_radius": 1e-7}}, "limit"),
+        ({"\x1b[2J\x9b": 1}, "\\u001b[2J\\u009b"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
 def test_wrong_files(content, says):
     message = refused("map.png", write("jobs.json", content))
     assert message.startswith("blurpath: jobs.json: ") and says in message
 
 
-@pytest.mark.parametrize("job, says", [
-    ({"start": [0, 0]}, 'needs either "goal" or "goals"'),
-    (JOB | {"goals": [[0, 0]]}, 'needs either "goal" or "goals"'),
-    ({"start": [0, 0], "goals": [[0, 0]], "partial": True}, "partial"),
-    ({"start": [0, 0], "gaol": [0, 0]}, 'did you mean "goal"?'),
-    (JOB | {"blur_radius": 1}, "is a setting"),
-    (JOB | {"Start": [0, 0]}, "given twice"),
-    (JOB | {"via": [1, 0]}, "via: must be a list of points"),
-    (JOB | {"via": [[1, "x"]]}, "via[0][1]: must be a finite number"),
-    (JOB | {"goal": "System.Object[]"}, "-Depth"),
-    (JOB | {"snap": -1}, "snap: must be a number, 0 or more"),
-    (JOB | {"profile": "tank"}, 'no profile is named "tank"'),
-    (JOB | {"expect": {"avoids": ["lava"]}}, 'no layer is named "lava"'),
-    ({"kind": "matrix", "from": [[0, 0]], "path": "none"}, 'a matrix takes no "path"'),
-    ({"kind": "matrix", "from": [[0, 0]] * 10001}, "limit of 100000000"),
-    ({"kind": "field", "goals": []}, "at least one point"),
-], ids=lambda value: str(value)[:30])
+@pytest.mark.parametrize(
+    "job, says",
+    [
+        ({"start": [0, 0]}, 'needs either "goal" or "goals"'),
+        (JOB | {"goals": [[0, 0]]}, 'needs either "goal" or "goals"'),
+        ({"start": [0, 0], "goals": [[0, 0]], "partial": True}, "partial"),
+        ({"start": [0, 0], "gaol": [0, 0]}, 'did you mean "goal"?'),
+        (JOB | {"blur_radius": 1}, "is a setting"),
+        (JOB | {"Start": [0, 0]}, "given twice"),
+        (JOB | {"via": [1, 0]}, "via: must be a list of points"),
+        (JOB | {"via": [[1, "x"]]}, "via[0][1]: must be a finite number"),
+        (JOB | {"goal": "System.Object[]"}, "-Depth"),
+        (JOB | {"snap": -1}, "snap: must be a number, 0 or more"),
+        (JOB | {"profile": "tank"}, 'no profile is named "tank"'),
+        (JOB | {"expect": {"avoids": ["lava"]}}, 'no layer is named "lava"'),
+        ({"kind": "matrix", "from": [[0, 0]], "path": "none"}, 'a matrix takes no "path"'),
+        ({"kind": "matrix", "from": [[0, 0]] * 10001}, "limit of 100000000"),
+        ({"kind": "field", "goals": []}, "at least one point"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
 def test_a_wrong_job_is_one_result(job, says):
     before, wrong, after = solve({}, [JOB, job | {"id": "x", "meta": 5}, JOB], code=1)
     assert before["status"] == after["status"] == "ok"
@@ -146,9 +190,18 @@ def test_a_wrong_job_is_one_result(job, says):
 
 
 def test_a_broken_line_is_one_result():
-    lines = [text(JOB), '{"start": [0,', "3", '{"id": "unclosed', text(JOB) + text(JOB), text(JOB) + ","]
+    lines = [
+        text(JOB),
+        '{"start": [0,',
+        "3",
+        '{"id": "unclosed',
+        text(JOB) + text(JOB),
+        text(JOB) + ",",
+    ]
     done = run("map.png", write("jobs.jsonl", "\n".join(lines)), code=1)
-    assert [r["status"] for r in json.loads(done.out)["results"]] == ["ok"] + ["invalid"] * 4 + ["ok"]
+    assert [r["status"] for r in json.loads(done.out)["results"]] == ["ok"] + ["invalid"] * 4 + [
+        "ok"
+    ]
     assert "jobs.jsonl: line 2: job 1: column 13" in done.err
 
 
@@ -159,11 +212,14 @@ def test_a_stray_key_gets_one_warning():
 
 def test_game_axes():
     settings = {"world": {"size": [3, 9, 1], "centre": [0, 5, 0], "axes": "xz"}}
-    result, = solve(settings, [{"start": {"x": -1.2, "y": 7, "z": 0.1}, "goal": [1, 7, -0.25]}])
+    (result,) = solve(settings, [{"start": {"x": -1.2, "y": 7, "z": 0.1}, "goal": [1, 7, -0.25]}])
     assert result["path"] == [[-1.2, 0.1], [0, 0], [1, -0.25]]
 
 
 def test_large_coordinates_show_no_noise():
     settings = {"world": {"resolution": 0.1, "origin": [9000000.1, -0.05]}}
     solve(settings, [{"start": [9000000.11, 0.0000000005], "goal": [9000000.37, -0.0000000004]}])
-    assert '"path":[[9000000.11,0.000000001],[9000000.25,0],[9000000.37,0]]' in run("map.png", "jobs.json").out
+    assert (
+        '"path":[[9000000.11,0.000000001],[9000000.25,0],[9000000.37,0]]'
+        in run("map.png", "jobs.json").out
+    )

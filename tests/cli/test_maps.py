@@ -19,8 +19,13 @@ def chunk(name, data):
 
 
 def make_png(width, height, depth, kind, rows, *extra):
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0))
-            + b"".join(extra) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0))
+        + b"".join(extra)
+        + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b"")
+    )
 
 
 def read_colors(data):
@@ -40,15 +45,28 @@ KINDS = [(1, depth) for depth in (1, 2, 4)] + list(itertools.product((1, 2, 3, 4
 @pytest.mark.parametrize("channels, depth", KINDS)
 def test_direct_colours(channels, depth, keyed, interlace):
     rng, top, alpha = random.Random(depth), 2**depth - 1, channels % 2 == 0
-    pixels = [tuple(rng.choice([rng.randint(0, top), top // 2, top // 2 + 1]) for _ in range(channels))
-              for _ in range(11 * 9)]
+    pixels = [
+        tuple(rng.choice([rng.randint(0, top), top // 2, top // 2 + 1]) for _ in range(channels))
+        for _ in range(11 * 9)
+    ]
     key = pixels[5] if keyed and not alpha else None
     file = io.BytesIO()
-    png.Writer(11, 9, greyscale=channels < 3, alpha=alpha, bitdepth=depth, transparent=key, gamma=1.0,
-               interlace=interlace).write_array(file, [s for pixel in pixels for s in pixel])
+    png.Writer(
+        11,
+        9,
+        greyscale=channels < 3,
+        alpha=alpha,
+        bitdepth=depth,
+        transparent=key,
+        gamma=1.0,
+        interlace=interlace,
+    ).write_array(file, [s for pixel in pixels for s in pixel])
     assert read_colors(file.getvalue()) == [
-        color_name([*(p[:3] if channels > 2 else p[:1] * 3), p[-1] if alpha else top * (p != key)], top)
-        for p in pixels]
+        color_name(
+            [*(p[:3] if channels > 2 else p[:1] * 3), p[-1] if alpha else top * (p != key)], top
+        )
+        for p in pixels
+    ]
 
 
 @pytest.mark.parametrize("interlace", [False, True])
@@ -57,7 +75,9 @@ def test_palettes(depth, interlace):
     rng = random.Random(depth)
     palette = [(i, 255 - i, 7, [127, 128, 0, 255][i % 4]) for i in range(2**depth)]
     indexes, file = [rng.randrange(2**depth) for _ in range(99)], io.BytesIO()
-    png.Writer(11, 9, palette=palette, bitdepth=depth, interlace=interlace).write_array(file, indexes)
+    png.Writer(11, 9, palette=palette, bitdepth=depth, interlace=interlace).write_array(
+        file, indexes
+    )
     assert read_colors(file.getvalue()) == [color_name(palette[i], 255) for i in indexes]
 
 
@@ -81,8 +101,15 @@ def test_damage_is_refused(name):
     assert "map.png: damaged PNG" in refused("-r", "0,0:2,0", write("map.png", DAMAGED[name]))
 
 
-@pytest.mark.parametrize("extra", [chunk(b"iCCP", b"bad\0\0junk"), chunk(b"tEXt", b"k\0" + b"x" * 9_000_000),
-                                   chunk(b"gAMA", b"\0\0\0\0")], ids=["profile", "text", "gamma"])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        chunk(b"iCCP", b"bad\0\0junk"),
+        chunk(b"tEXt", b"k\0" + b"x" * 9_000_000),
+        chunk(b"gAMA", b"\0\0\0\0"),
+    ],
+    ids=["profile", "text", "gamma"],
+)
 def test_harmless_complaints_are_silent(extra):
     done = run("-r", "0,0:2,0", write("map.png", make_png(3, 1, 8, 0, b"\0\xff\xff\xff", extra)))
     assert '"cost":20' in done.out and done.err == ""
@@ -94,16 +121,32 @@ def test_an_animation_gets_a_warning():
     assert run("-q", "-r", "0,0:2,0", "map.png").err == ""
 
 
-@pytest.mark.parametrize("kind, says", [("JPEG", "JPEG"), ("WEBP", "WebP"), ("GIF", "GIF"), ("BMP", "BMP"),
-                                        ("PPM", "PGM"), ("TIFF", "TIFF")])
+@pytest.mark.parametrize(
+    "kind, says",
+    [
+        ("JPEG", "JPEG"),
+        ("WEBP", "WebP"),
+        ("GIF", "GIF"),
+        ("BMP", "BMP"),
+        ("PPM", "PGM"),
+        ("TIFF", "TIFF"),
+    ],
+)
 def test_other_images_are_named(kind, says):
     Image.new("L", (4, 4)).save("map.png", kind)
     message = refused("-i", "map.png")
     assert says in message and "convert it" in message
 
 
-@pytest.mark.parametrize("content, says", [("", "empty"), ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
-                                           (' {"jobs": []}', "the map comes first"), ("hello", "not a PNG")])
+@pytest.mark.parametrize(
+    "content, says",
+    [
+        ("", "empty"),
+        ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        (' {"jobs": []}', "the map comes first"),
+        ("hello", "not a PNG"),
+    ],
+)
 def test_other_files_are_named(content, says):
     assert says in refused("-i", write("map.png", content))
 
@@ -115,16 +158,29 @@ def test_unknown_colours_are_listed():
     assert "colour profile" in message
 
 
-@pytest.mark.parametrize("mode, status", [("walkable", "ok"), ("blocked", "no_path"), ("nearest", "no_path")])
+@pytest.mark.parametrize(
+    "mode, status", [("walkable", "ok"), ("blocked", "no_path"), ("nearest", "no_path")]
+)
 def test_unknown_colour_modes(mode, status):
     save([[255, 40, 255]])
-    result, = solve({"unknown_color": mode, "report": True}, [JOB])
+    (result,) = solve({"unknown_color": mode, "report": True}, [JOB])
     assert result["status"] == status
     assert status != "ok" or result["layers"] == {"white": 1, "unknown": 1}
 
 
-@pytest.mark.parametrize("color", ["#1122aa", "1122AA", "#12a", "12A", [17, 34, 170], ["17", "34", 170.0],
-                                   ["#000", [17, 34, 170]], ["fff", "000", "12a"]])
+@pytest.mark.parametrize(
+    "color",
+    [
+        "#1122aa",
+        "1122AA",
+        "#12a",
+        "12A",
+        [17, 34, 170],
+        ["17", "34", 170.0],
+        ["#000", [17, 34, 170]],
+        ["fff", "000", "12a"],
+    ],
+)
 def test_spellings_of_a_colour(color):
     save([[[17, 34, 170]]])
     assert penalties({"layers": [{"colour": color, "penalty": 7}]}).tolist() == [[7]]
@@ -139,7 +195,11 @@ def test_transparency_hides_its_colour():
 
 def test_grey_ramps():
     save([[0, 1, 2, 3, 4, 200]])
-    layers = [{"gray": [0, 4], "penalty": [10, 0]}, {"color": "#030303", "penalty": 99}, {"grey": [0, 255], "penalty": 1}]
+    layers = [
+        {"gray": [0, 4], "penalty": [10, 0]},
+        {"color": "#030303", "penalty": 99},
+        {"grey": [0, 255], "penalty": 1},
+    ]
     assert penalties({"layers": layers, "blur_radius": 0}).tolist() == [[10, 8, 5, 99, 0, 1]]
     assert "16-bit" in refused("-D", 'layers=[{"gray":[0,256]}]', "-r", "0,0:0,0", "map.png")
 
@@ -157,7 +217,8 @@ def test_heatmap(greys):
     solve({"layers": layers, "blur_radius": 0}, [], "-H", "heat.png")
     span = max(greys - 1, 1)
     assert np.asarray(Image.open("heat.png").convert("RGB")).tolist() == [
-        [[255 - (510 * i + span) // (2 * span)] * 3 for i in range(greys)] + [[255, 0, 0]]]
+        [[255 - (510 * i + span) // (2 * span)] * 3 for i in range(greys)] + [[255, 0, 0]]
+    ]
 
 
 def test_the_map_can_come_from_a_pipe():

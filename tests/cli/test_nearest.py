@@ -8,8 +8,15 @@ from scipy import ndimage
 
 from support import penalties, save, solve
 
-SETTINGS = {"unknown_color": "nearest", "blur_radius": 0, "layers": [
-    {"color": "#fff", "penalty": 9}, {"color": "#808080", "penalty": 1}, {"color": "#000", "walkable": False}]}
+SETTINGS = {
+    "unknown_color": "nearest",
+    "blur_radius": 0,
+    "layers": [
+        {"color": "#fff", "penalty": 9},
+        {"color": "#808080", "penalty": 1},
+        {"color": "#000", "walkable": False},
+    ],
+}
 ROAD = 1
 
 
@@ -17,7 +24,9 @@ def band(thickness, angle, offset, softness=0.0):
     """How much of each pixel a straight band covers."""
     ys, xs = (np.mgrid[:384, :384] + 0.5) / 8 - 24
     across = xs * np.cos(np.radians(angle)) + ys * np.sin(np.radians(angle)) - offset
-    return ndimage.gaussian_filter((abs(across) < thickness / 2).reshape(48, 8, 48, 8).mean((1, 3)), softness)
+    return ndimage.gaussian_filter(
+        (abs(across) < thickness / 2).reshape(48, 8, 48, 8).mean((1, 3)), softness
+    )
 
 
 def compressed(greys):
@@ -28,7 +37,9 @@ def compressed(greys):
 
 @pytest.mark.parametrize("softness", [0, 0.6, 1])
 @pytest.mark.parametrize("thickness", [2, 7])
-@pytest.mark.parametrize("angle, offset", [(0, 0.25), (3, 0), (20, 0.5), (45, 0), (45, 0.35), (60, 0.2)])
+@pytest.mark.parametrize(
+    "angle, offset", [(0, 0.25), (3, 0), (20, 0.5), (45, 0), (45, 0.35), (60, 0.2)]
+)
 def test_a_soft_wall_stays_closed_and_grows_no_road(angle, offset, thickness, softness):
     save(np.round(255 * (1 - band(thickness, angle, offset, softness))))
     assert ROAD not in penalties(SETTINGS)[4:-4, 4:-4]

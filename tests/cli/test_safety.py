@@ -30,39 +30,90 @@ def limit(kind, size):
 
 
 def write_busy_inputs():
-    save([[0 if x == 40 and y > 3 else 250 if x == y else 255 for x in range(90)] for y in range(31)])
+    save(
+        [[0 if x == 40 and y > 3 else 250 if x == y else 255 for x in range(90)] for y in range(31)]
+    )
     layers = [{"name": "w", "color": ["fff"], "centering": 3}, {"gray": [0, 9], "walkable": False}]
-    write("settings.json", {"layers": layers, "unknown_color": "nearest", "world": {"resolution": 1, "node_radius": 0.5, "crs": "x"},
-                            "profiles": {"p": {"agent_radius": 1, "layers": {"w": {"penalty": 2}}}}})
+    write(
+        "settings.json",
+        {
+            "layers": layers,
+            "unknown_color": "nearest",
+            "world": {"resolution": 1, "node_radius": 0.5, "crs": "x"},
+            "profiles": {"p": {"agent_radius": 1, "layers": {"w": {"penalty": 2}}}},
+        },
+    )
     far = {"start": [0, 0], "goal": [89, 0]}
-    write("jobs.json", [far | {"id": "\n", "meta": [1], "team": 1, "report": True, "profile": "p", "expect": {"cost": 1}},
-                        far | {"via": [[40, 0]], "snap": 2, "path": "smooth", "partial": True, "max_cost": 900},
-                        {"start": [0, 0], "goals": [[5, 5], [6, 6]], "path": "turns"}, {"start": 1},
-                        {"kind": "matrix", "from": [[i, 0] for i in range(8)]}, {"kind": "field", "goals": [[1, 1]]}])
-    run("-s", "settings.json", "-o", "golden.json", "-H", "golden.png", "-D", "straight_cost=9", "map.png", "jobs.json", code=1)
+    write(
+        "jobs.json",
+        [
+            far
+            | {
+                "id": "\n",
+                "meta": [1],
+                "team": 1,
+                "report": True,
+                "profile": "p",
+                "expect": {"cost": 1},
+            },
+            far | {"via": [[40, 0]], "snap": 2, "path": "smooth", "partial": True, "max_cost": 900},
+            {"start": [0, 0], "goals": [[5, 5], [6, 6]], "path": "turns"},
+            {"start": 1},
+            {"kind": "matrix", "from": [[i, 0] for i in range(8)]},
+            {"kind": "field", "goals": [[1, 1]]},
+        ],
+    )
+    run(
+        "-s",
+        "settings.json",
+        "-o",
+        "golden.json",
+        "-H",
+        "golden.png",
+        "-D",
+        "straight_cost=9",
+        "map.png",
+        "jobs.json",
+        code=1,
+    )
     return ["-s", "settings.json", "-D", "layers.w.penalty=1", "-D", "path=cells", "map.png"]
 
 
-@pytest.mark.parametrize("arguments", [
-    [*OUTPUTS, "-c", "golden.json", "-c", "golden.png", "jobs.json", "-j1"],
-    ["-o", "out.json", "-O", "paths.png", "-e", "plain", "-S", "1/2", "jobs.json", "-j2"],
-    ["-o", "out.json", "-j1", *(f"-r{x % 30},0:{89 - x % 30},{x // 30}" for x in range(60))],
-    ["-o", "out.json", "-i"]], ids=["everything", "plain", "landmarks", "inspect"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [*OUTPUTS, "-c", "golden.json", "-c", "golden.png", "jobs.json", "-j1"],
+        ["-o", "out.json", "-O", "paths.png", "-e", "plain", "-S", "1/2", "jobs.json", "-j2"],
+        ["-o", "out.json", "-j1", *(f"-r{x % 30},0:{89 - x % 30},{x // 30}" for x in range(60))],
+        ["-o", "out.json", "-i"],
+    ],
+    ids=["everything", "plain", "landmarks", "inspect"],
+)
 def test_each_allocation_fails_in_turn(arguments):
     command = [BUILD / "blurpath-failing", "-q", *write_busy_inputs(), *arguments]
 
     def attempt(number):
-        return subprocess.run(command, capture_output=True, text=True, env=os.environ | {"FAIL_ALLOCATION": str(number)})
+        return subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            env=os.environ | {"FAIL_ALLOCATION": str(number)},
+        )
 
     whole = subprocess.run(command + ["-v"], capture_output=True, text=True)
-    assert whole.returncode < 2 and ("-r0,0:89,0" not in arguments or " 0 landmarks" not in whole.stderr)
+    assert whole.returncode < 2 and (
+        "-r0,0:89,0" not in arguments or " 0 landmarks" not in whole.stderr
+    )
     before, count = with_old_outputs(), int(whole.stderr.split()[-1])
     for number in range(1, count + 1):
         done = attempt(number)
         if "-j2" in arguments and done.returncode < 2:  # two threads may need fewer allocations
             assert number > count - 40
             break
-        assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "blurpath: out of memory"), (number, done.stderr)
+        assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "blurpath: out of memory"), (
+            number,
+            done.stderr,
+        )
         assert folder() == before
 
 
@@ -72,13 +123,15 @@ def test_writes_fail_at_every_size():
     largest = max(Path(name).stat().st_size for name in OUTPUTS[1::2])
     before = with_old_outputs()
     for size in [0, 1, 100, *range(4000, largest, 4000), largest - 1]:
-        assert "cannot write" in refused("-q", *arguments, preexec_fn=limit(resource.RLIMIT_FSIZE, size))
+        assert "cannot write" in refused(
+            "-q", *arguments, preexec_fn=limit(resource.RLIMIT_FSIZE, size)
+        )
         assert folder() == before
 
 
 @pytest.mark.parametrize("full", range(1, len(OUTPUTS), 2))
 def test_one_full_disk_spares_the_other_outputs(full):
-    arguments = OUTPUTS[:full] + ["/dev/full"] + OUTPUTS[full + 1:] + ["-r", "0,0:2,0", draw()]
+    arguments = OUTPUTS[:full] + ["/dev/full"] + OUTPUTS[full + 1 :] + ["-r", "0,0:2,0", draw()]
     before = with_old_outputs()
     assert "/dev/full: cannot write: No space left" in refused(*arguments)
     assert folder() == before
@@ -88,8 +141,11 @@ def test_one_full_disk_spares_the_other_outputs(full):
 def test_a_signal_leaves_nothing_behind(number):
     draw()
     before = with_old_outputs()
-    with subprocess.Popen([*PROGRAM, *OUTPUTS, "map.png", "-"], stdin=subprocess.PIPE,
-                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+    with subprocess.Popen(
+        [*PROGRAM, *OUTPUTS, "map.png", "-"],
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
         process.stdin.write(json.dumps(JOB).encode() + b"\n")
         process.stdin.flush()
         while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):
@@ -99,9 +155,17 @@ def test_a_signal_leaves_nothing_behind(number):
     assert folder() == before
 
 
-@pytest.mark.parametrize("options, says", [
-    ("-o jobs.json", "also an input"), ("-H link.png", "also an input"), ("-c old -o old", "also an input"),
-    ("-H a.png -P ./a.png", "two outputs"), ("-H no/a.png", "no/a.png: cannot create"), ("-o .", "cannot create")])
+@pytest.mark.parametrize(
+    "options, says",
+    [
+        ("-o jobs.json", "also an input"),
+        ("-H link.png", "also an input"),
+        ("-c old -o old", "also an input"),
+        ("-H a.png -P ./a.png", "two outputs"),
+        ("-H no/a.png", "no/a.png: cannot create"),
+        ("-o .", "cannot create"),
+    ],
+)
 def test_bad_outputs_are_refused_before_the_work(options, says):
     write("map.png", "not even read")
     write("jobs.json", [JOB])
@@ -116,13 +180,24 @@ def test_links_modes_and_devices_stay_as_they_are():
     os.symlink("real", "link")
     os.symlink("new.png", "dangling")
     run("-o", "link", "-H", "dangling", "-P", "/dev/null", "-r", "0,0:2,0", draw())
-    assert Path("link").is_symlink() and Path("new.png").exists() and Path("/dev/null").is_char_device()
+    assert (
+        Path("link").is_symlink()
+        and Path("new.png").exists()
+        and Path("/dev/null").is_char_device()
+    )
     assert Path("real").stat().st_mode & 0o777 == 0o640 and '"ok"' in Path("real").read_text()
 
 
 @pytest.mark.release
-@pytest.mark.parametrize("width, height, says", [(65536, 1, "limit of 65535"), (2**31 - 1, 2**31 - 1, "limit of 65535"),
-                                                 (16385, 16384, "268435456 in all"), (16384, 16384, "cut short")])
+@pytest.mark.parametrize(
+    "width, height, says",
+    [
+        (65536, 1, "limit of 65535"),
+        (2**31 - 1, 2**31 - 1, "limit of 65535"),
+        (16385, 16384, "268435456 in all"),
+        (16384, 16384, "cut short"),
+    ],
+)
 def test_a_tiny_file_that_declares_a_huge_image(width, height, says):
     write("map.png", make_png(width, height, 16, 6, b"\0"))
     assert says in refused("-i", "map.png", preexec_fn=limit(resource.RLIMIT_AS, 1 << 30))
@@ -132,10 +207,19 @@ def test_a_tiny_file_that_declares_a_huge_image(width, height, says):
 @pytest.mark.parametrize("options", [[], ["-S", "1/2"]])
 def test_a_job_file_past_the_limit(options):
     os.truncate(write("jobs.json", '{"jobs": ['), (1 << 30) + 1)
-    assert "limit of 1 GiB" in refused(*options, draw(), "jobs.json", preexec_fn=limit(resource.RLIMIT_AS, 1 << 30))
+    assert "limit of 1 GiB" in refused(
+        *options, draw(), "jobs.json", preexec_fn=limit(resource.RLIMIT_AS, 1 << 30)
+    )
 
 
 @pytest.mark.release
 def test_a_stream_needs_no_more_memory_than_a_batch():
     line = json.dumps(JOB | {"meta": "x" * 1000}) + "\n"
-    run("-j1", "-o", "/dev/null", draw(), stdin=line * 150_000, preexec_fn=limit(resource.RLIMIT_AS, 64 << 20))
+    run(
+        "-j1",
+        "-o",
+        "/dev/null",
+        draw(),
+        stdin=line * 150_000,
+        preexec_fn=limit(resource.RLIMIT_AS, 64 << 20),
+    )

@@ -1,0 +1,27 @@
+# bash completion for blurpath
+
+_blurpath() {
+    local word=${COMP_WORDS[COMP_CWORD]} choices
+    COMPREPLY=()
+    case ${COMP_WORDS[COMP_CWORD - 1]} in
+    -f) choices="json jsonl csv geojson" ;;
+    -e) choices="auto plain tiles" ;;
+    -D)
+        choices="layers unknown_color= blur_radius= blur_rounding= obstacle_penalty= diagonals=
+            straight_cost= diagonal_cost= cost_model= agent_radius= cell_size= world profiles
+            path= max_cost= snap= partial= profile= report= expect="
+        compopt -o nospace 2>/dev/null
+        ;;
+    -r | -j | -S)
+        compopt +o default 2>/dev/null
+        return
+        ;;
+    *)
+        [[ $word == -* ]] || return 0 # file names, by default
+        choices="-r -s -D -o -f -O -H -P -c -S -j -e -i -q -v -h -V --help --version"
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _blurpath blurpath

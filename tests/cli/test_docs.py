@@ -1,0 +1,146 @@
+"""The documentation's examples run, and the manual, schema and completions match the program."""
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import jsonschema
+import numpy as np
+import pytest
+
+from support import BUILD, ROOT, run, save, write
+
+pytestmark = pytest.mark.release
+SCHEMA = json.loads((ROOT / "docs/blurpath.schema.json").read_text())
+MANUALS = {section: (ROOT / f"man/blurpath.{section}").read_text() for section in (1, 5)}
+COMPLETIONS = sorted((ROOT / "scripts/completions").iterdir())
+BLOCKS = [
+    pytest.param(script, output, id=f"{page.name}:{i}")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for i, (script, output) in enumerate(
+        re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page.read_text(), re.S)
+    )
+]
+IN_ANY_JOB, IN_SETTINGS, IN_PROFILE = 7, 8, 16
+
+
+def shell(script):
+    """Runs in a copy of the project, with the present build."""
+    shutil.copytree(ROOT, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", "build"))
+    if "make " in script:
+        shutil.copytree(BUILD / "obj/src", "build/obj/src")
+    env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "HOME": os.getcwd()}
+    return subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], env=env, text=True)
+
+
+def literals(manual):
+    return [
+        text.replace("\\&", "")
+        for text in re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", manual, re.S | re.M)
+    ]
+
+
+@pytest.mark.parametrize("script, output", BLOCKS)
+def test_commands_in_pages(script, output):
+    printed = shell(script.replace("make test\n", ""))  # that one is running now
+    assert printed == output or not output
+
+
+def test_commands_in_the_manual():
+    assert shell("cd testdata/village\n" + "".join(literals(MANUALS[1]))).count('"status":"ok"') > 2
+
+
+def test_files_in_the_manual():
+    jobs, profiles, results = literals(MANUALS[5])
+    assert run(save(np.full((3, 3), 128)), write("jobs.json", jobs)).out == results
+    run(
+        "-s",
+        "jobs.json",
+        "-D",
+        f"profiles={profiles}",
+        "-D",
+        "profile=tank",
+        "map.png",
+        cwd=ROOT / "testdata/village",
+    )
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), (page, link)
+
+
+def table(name, place=31):
+    tables = json.loads(subprocess.check_output(BUILD / "tool-keys"))
+    return {row["key"]: row for row in tables[name] if row["places"] & place}
+
+
+def nodes(schema):
+    """A schema and all the schemas that it offers for the value or its items."""
+    schema = SCHEMA["$defs"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
+    yield schema
+    for inner in schema.get("anyOf", []) + [schema[key] for key in ("items",) if key in schema]:
+        yield from nodes(inner)
+
+
+def test_the_schema_matches_the_parser():
+    defs = SCHEMA["$defs"]
+    for schema, rows in (
+        (
+            defs["settings"],
+            table("settings", IN_SETTINGS) | table("job", IN_SETTINGS) | {"jobs": {}},
+        ),
+        (defs["profile_changes"], table("settings", IN_PROFILE)),
+        (
+            defs["profile_changes"]["properties"]["layers"]["additionalProperties"],
+            table("layer", IN_PROFILE),
+        ),
+        (defs["layer"], table("layer")),
+        (defs["world"], table("world")),
+        (defs["job"], table("job", IN_ANY_JOB)),
+        (defs["expect"], table("expect")),
+        (defs["point"]["anyOf"][1], table("point")),
+    ):
+        assert set(schema["properties"]) == set(rows)
+        for key, row in rows.items():
+            offered = list(nodes(schema["properties"][key]))
+            if "words" in row:
+                assert [word for word in offered[0]["enum"] if word] == row["words"]
+            if "low" in row:
+                assert offered[-1].get(
+                    "minimum", offered[-1].get("exclusiveMinimum")
+                ) == pytest.approx(row["low"])
+                assert offered[-1].get("maximum") == row.get("high")
+
+
+def test_the_schema_judges_files():
+    for example in ROOT.glob("testdata/*/jobs.json"):
+        jsonschema.validate(json.loads(example.read_text()), SCHEMA)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"layers": [{"color": "#fff", "penality": 1}]}, SCHEMA)
+
+
+def test_the_manual_has_every_key_and_word():
+    named = set(" ".join(re.findall(r"^\.(?:It )?Cm (.*)", MANUALS[5], re.M)).split())
+    for name in ("settings", "layer", "world", "job", "expect", "point"):
+        for key, row in table(name).items():
+            assert {key, *row.get("words", ())} <= named
+
+
+def test_every_option_is_in_the_manual_and_the_completions():
+    letters = re.findall(r"^  -(\w)", run("-h").out, re.M) + ["V"]
+    assert sorted(letters) == sorted(re.findall(r"^\.It Fl (\w)", MANUALS[1], re.M))
+    settings = table("settings", IN_SETTINGS) | table("job", IN_SETTINGS)
+    for completion in COMPLETIONS:
+        assert {f"-{letter}" for letter in letters} | set(settings) <= set(
+            re.findall(r"-\w\b|\w+", completion.read_text())
+        )
+
+
+def test_completions_work():
+    zsh, bash = map(str, COMPLETIONS)
+    subprocess.run(["zsh", "-n", zsh], check=True)
+    script = f"source {bash}; COMP_WORDS=(blurpath -f js); COMP_CWORD=2; _blurpath; echo ${{COMPREPLY[*]}}"
+    assert subprocess.check_output(["bash", "-c", script]) == b"json jsonl\n"

@@ -1,0 +1,85 @@
+"""The examples in testdata/ give their golden bytes, and those are right."""
+import hashlib
+import json
+import random
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import reference
+from support import ROOT, penalties, run, save, solve
+
+EXAMPLES = sorted(path.parent for path in ROOT.glob("testdata/*/jobs.json"))
+each_example = pytest.mark.parametrize("folder", EXAMPLES, ids=lambda path: path.name)
+
+
+@pytest.mark.golden
+@each_example
+@pytest.mark.parametrize(
+    "engine, cpu", [("plain", ""), ("tiles", "portable"), ("tiles", "avx2"), ("auto", "")]
+)
+def test_golden_bytes(folder, engine, cpu):
+    done = run(
+        "-e",
+        engine,
+        "-c",
+        "golden.json",
+        "-c",
+        "heatmap.png",
+        "-o",
+        "/dev/stdout",
+        "map.png",
+        "jobs.json",
+        cwd=folder,
+        env={"BLURPATH_CPU": cpu},
+    )
+    assert done.stdout == (folder / "golden.json").read_bytes()
+
+
+@pytest.mark.release
+@each_example
+def test_golden_files_match_the_reference(folder):
+    settings, golden = (
+        json.loads((folder / name).read_text()) for name in ("jobs.json", "golden.json")
+    )
+    pixels = np.asarray(Image.open(folder / "map.png").convert("RGB"))
+    lands = {
+        name: reference.Terrain(pixels, settings, name)
+        for name in (None, *settings.get("profiles", ()))
+    }
+    defaults = {key: settings[key] for key in ("path", "snap", "report") if key in settings}
+    for job, result in zip(settings["jobs"], golden["results"], strict=True):
+        reference.check(lands[job.get("profile")], defaults | job, result)
+    penalty, heatmap = lands[None].penalty, Image.open(folder / "heatmap.png").convert("RGB")
+    low, high = min(penalty.values()), max(penalty.values())
+    for cell in np.ndindex(heatmap.size):
+        grey = 255 - reference.rounded(
+            reference.Fraction(255 * (penalty.get(cell, 0) - low), high - low), 0
+        )
+        assert heatmap.getpixel(cell) == ((grey,) * 3 if cell in penalty else (255, 0, 0))
+
+
+@pytest.mark.golden
+def test_centring_smoothing_and_nearest_keep_their_bytes():
+    """Other tests show that these are sound. This one shows that they have not moved."""
+    village = np.asarray(Image.open(ROOT / "testdata/village/map.png").convert("RGB"), int)
+    save((village[1:, 1:] + village[1:, :-1] + village[:-1, 1:] + 2 * village[:-1, :-1]) // 5)
+    settings = json.loads((ROOT / "testdata/village/jobs.json").read_text()) | {
+        "unknown_color": "nearest",
+        "world": {"resolution": 0.3, "origin": [-7.1, 1e6]},
+        "path": "smooth",
+        "snap": 3,
+        "report": True,
+    }
+    settings["layers"][0]["centering"] = 25
+    rng = random.Random(1)
+    jobs = [
+        {
+            end: [rng.randrange(6400) / 100, 1e6 + rng.randrange(4700) / 100]
+            for end in ("start", "goal")
+        }
+        for _ in range(60)
+    ]
+    found = penalties(settings).tolist(), solve(settings, jobs)
+    assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == "DIGEST"
