@@ -235,9 +235,9 @@ typedef struct {
     int profile; /* an index into the settings' profiles, or BP_UNSET */
     bp_point start, goal;
     bp_points goals, via, from, to;
-    bp_path_form path;
     double max_cost; /* INFINITY by default */
     double snap;
+    bp_path_form path;
     bool partial;
     bool report_layers, report_clearance;
     uint64_t reserved[4];

@@ -11,6 +11,7 @@ esac
 echo "$c_files" | xargs clang-format --dry-run -Werror
 scripts/check_includes.sh
 shellcheck .ci/run scripts/*.sh scripts/completions/blurpath.bash
+# Style notes would only say that the other page is not installed.
 mandoc -Tlint -Wwarning man/blurpath.1 man/blurpath.5
 "$PYTHON" -m flake8 scripts tests
 "$PYTHON" -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts/*.py scripts/bench/*.py
@@ -20,6 +21,6 @@ done
 # One file at a time, since clang-tidy 14 carries state from one to the next.
 # shellcheck disable=SC2086 # lists of words
 echo "$c_files" | grep '\.c$' | grep -v "$not_here" |
-    xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- $LANGUAGE_FLAGS $x86_flags -fno-caret-diagnostics
+    xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- $LANGUAGE_FLAGS $x86_flags -fno-caret-diagnostics
 clang-tidy --quiet scripts/bench/boost.cpp -- -fno-caret-diagnostics
 echo "The linters found nothing."

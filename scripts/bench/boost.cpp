@@ -15,8 +15,12 @@ using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_pro
 
 struct Arrived {};
 
-struct StopAt : boost::default_astar_visitor {
+class StopAt : public boost::default_astar_visitor {
     uint32_t goal;
+
+  public:
+    explicit StopAt(uint32_t cell) : goal(cell) {
+    }
     void examine_vertex(uint32_t cell, const Graph &) const {
         if (cell == goal)
             throw Arrived();
@@ -50,8 +54,6 @@ long solve(int start, int goal) {
     auto to_goal = [goal](int cell) {
         return estimate(cell % stride - goal % stride, cell / stride - goal / stride);
     };
-    StopAt stop;
-    stop.goal = goal;
     try {
         boost::astar_search(graph, start, to_goal,
                             boost::weight_map(get(&Step::cost, graph))
@@ -59,7 +61,7 @@ long solve(int start, int goal) {
                                 .rank_map(ranks.data())
                                 .predecessor_map(parents.data())
                                 .color_map(colors.data())
-                                .visitor(stop));
+                                .visitor(StopAt(goal)));
     } catch (const Arrived &) {
         return costs[goal];
     }

@@ -48,7 +48,7 @@ static bool check_result(void *context, size_t index, int worker, const bp_resul
 static bp_solver *load_solver(FILE *file, const bp_settings *settings) {
     bp_image image;
     bp_map *map;
-    bp_solver *solver;
+    bp_solver *solver = NULL;
     const bp_grid *grid;
     bp_solver_options options = bp_default_solver_options();
     options.threads = 1;

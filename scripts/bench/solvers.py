@@ -61,10 +61,10 @@ def time_library(*arguments: Argument) -> float:
 
 
 def compile_solvers() -> None:
-    for compiler, source, libraries in (
-        ("cc", "baseline.c", []),
-        ("cc", "tcod.c", ["-ltcod"]),
-        ("c++", "boost.cpp", []),
+    for compiler, source, *libraries in (
+        ["cc", "baseline.c"],
+        ["cc", "tcod.c", "-ltcod"],
+        ["c++", "boost.cpp"],
     ):
         subprocess.run(
             [

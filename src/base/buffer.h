@@ -36,7 +36,7 @@ static inline char *buffer_room(buffer *out, size_t size) {
 
 static inline void put_bytes(buffer *out, const void *bytes, size_t size) {
     char *room = buffer_room(out, size);
-    if (room && size > 0) {
+    if (room && bytes) {
         memcpy(room, bytes, size);
         out->count += size;
     }

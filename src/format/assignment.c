@@ -30,7 +30,7 @@ static cJSON *parse_value(char *text, const char *last_step, bp_error *error) {
 
 static const char *name_of(const cJSON *item) {
     const cJSON *name = cJSON_IsObject(item) ? cJSON_GetObjectItem(item, "name") : NULL;
-    return cJSON_IsString(name) ? name->valuestring : "";
+    return name && cJSON_IsString(name) ? name->valuestring : "";
 }
 
 static cJSON *find_item(cJSON *list, const char *step, bp_error *error) {

@@ -19,7 +19,7 @@ bool stack_has(const settings_stack *stack, const char *key) {
 
 static stacked_setting *find_or_add(settings_stack *stack, const char *key, const char *source) {
     if (!stack_has(stack, key) &&
-        !LIST_PUSH(stack->settings, ((stacked_setting){key, NULL, source, false})))
+        !LIST_PUSH(stack->settings, ((stacked_setting){key, NULL, source})))
         return NULL;
     return find_setting(stack, span_of(key));
 }
@@ -46,19 +46,18 @@ typedef struct {
     json_stream *stream;
     const char *source;
     bool is_job, has_jobs;
-    LIST(const field *) taken;
     buffer key;
 } head_reader;
 
 static bool take_setting(head_reader *head, const field *spec, span text, bp_error *error) {
-    for (size_t i = 0; i < head->taken.count; i++)
-        if (head->taken.items[i] == spec)
-            return fail_repeated_key(error, spec->key);
     stacked_setting *setting = find_or_add(head->stack, spec->key, head->source);
-    if (!setting || !LIST_PUSH(head->taken, spec))
+    if (!setting)
         return FAIL_MEMORY(error);
+    if (setting->file == head->stack->files)
+        return fail_repeated_key(error, spec->key);
     cJSON_Delete(setting->value);
-    *setting = (stacked_setting){spec->key, json_parse(text, error), head->source, false};
+    *setting =
+        (stacked_setting){spec->key, json_parse(text, error), head->source, head->stack->files};
     return setting->value || FAIL_UNDER(error, "%s", spec->key);
 }
 
@@ -118,8 +117,8 @@ bool stack_add_file(settings_stack *stack, json_stream *stream, const char *sour
     if (!json_is_object(stream->head))
         return FAIL(error, "must hold an object, a list of jobs or JSON Lines");
     head_reader head = {stack, stream, source};
+    stack->files++;
     bool ok = take_head(&head, stream->head, error);
-    free(head.taken.items);
     free(head.key.items);
     return ok;
 }

@@ -9,12 +9,14 @@ typedef struct {
     const char *key;
     struct cJSON *value;
     const char *source;
+    int file;    /* which of the files gave it, from 1 */
     bool edited; /* since, by an assignment that reached inside it */
 } stacked_setting;
 
 /* Zero it to start. Sources' names must outlive it. */
 typedef struct {
     LIST(stacked_setting) settings;
+    int files;
 } settings_stack;
 
 /* Takes the settings from the first value of a job file, and readies the stream to hand out the

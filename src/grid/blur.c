@@ -40,15 +40,16 @@ INLINE void subtract_rows(const blur *work, int entering, int leaving, bool ramp
 
 static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
     uint64_t side = 2 * (uint64_t)rules->blur_radius + 1, area = side * side;
+    uint64_t counted = area - square->hidden,
+             walls = (uint64_t)rules->obstacle_penalty * square->blocked;
     bool nearest = rules->blur_rounding == BP_ROUND_NEAREST;
-    if (square->hidden == 0 && area * 2 * BP_MAX_PENALTY < INT32_MAX) /* the same, but quicker */
-        return (uint16_t)((uint32_t)(square->penalty + rules->obstacle_penalty * square->blocked +
-                                     nearest * area / 2) /
-                          (uint32_t)area);
-    uint64_t counted = MAX(area - square->hidden, 1), below = counted * area;
-    uint64_t above =
-        square->penalty * area + (uint64_t)rules->obstacle_penalty * square->blocked * counted;
-    return (uint16_t)((above + nearest * below / 2) / below);
+    if (counted == 0)
+        return 0;                                                 /* the cell itself is blocked */
+    if (counted == area && area * 2 * BP_MAX_PENALTY < INT32_MAX) /* the same, but quicker */
+        return (uint16_t)((uint32_t)(square->penalty + walls + nearest * area / 2) /
+                          (uint32_t)counted);
+    return (uint16_t)((square->penalty * area + walls * counted + nearest * counted * area / 2) /
+                      (counted * area));
 }
 
 static void add_packed(square_sums *square, packed_sums sums, int times) {

@@ -4,15 +4,13 @@
 
 bool census_add(census *counts, const pixel_run *run) {
     int index = color_table_find(&counts->index, run->value);
-    if (index == NOT_FOUND) {
-        bp_color_count fresh = {.color = run->value, .first_x = run->x, .first_y = run->y};
-        index = (int)counts->colors.count;
-        if (!LIST_PUSH(counts->colors, fresh) ||
-            !color_table_add(&counts->index, run->value, index))
-            return false;
+    if (index != NOT_FOUND) {
+        counts->colors.items[index].pixels += run->length;
+        return true;
     }
-    counts->colors.items[index].pixels += run->length;
-    return true;
+    bp_color_count fresh = {run->value, run->length, run->x, run->y};
+    return LIST_PUSH(counts->colors, fresh) &&
+           color_table_add(&counts->index, run->value, (int)counts->colors.count - 1);
 }
 
 static int by_falling_area(const void *left, const void *right) {

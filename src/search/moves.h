@@ -9,7 +9,7 @@
 
 #include "grid/grid.h"
 
-#define UNREACHED (UINT64_MAX / 4) /* a value or cost above any real one, and safe to add to */
+#define UNREACHED (UINT64_MAX >> 2) /* a value or cost above any real one, and safe to add to */
 
 /* The canonical order: E S W N, then SE SW NW NE. */
 enum { MOVE_COUNT = 8, FIRST_DIAGONAL = 4 };
@@ -73,6 +73,6 @@ static inline bp_cost public_cost(const move_rules *rules, uint64_t cost) {
 /* The dearest cost that a job's max_cost allows; below UNREACHED. */
 uint64_t cost_limit(const move_rules *rules, double max_cost);
 
-#define NO_LIMIT (UNREACHED / 2)
+#define NO_LIMIT (UNREACHED >> 1)
 
 #endif

@@ -142,5 +142,5 @@ def test_every_option_is_in_the_manual_and_the_completions():
 def test_completions_work():
     zsh, bash = map(str, COMPLETIONS)
     subprocess.run(["zsh", "-n", zsh], check=True)
-    script = f"source {bash}; COMP_WORDS=(blurpath -f js); COMP_CWORD=2; _blurpath; echo ${{COMPREPLY[*]}}"
+    script = f"source {bash}; COMP_WORDS=(x -f js); COMP_CWORD=2; _blurpath; echo ${{COMPREPLY[*]}}"
     assert subprocess.check_output(["bash", "-c", script]) == b"json jsonl\n"

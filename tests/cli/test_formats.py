@@ -27,7 +27,8 @@ def test_the_exact_bytes_of_json():
     )
     assert run(draw(".../.../..."), "jobs.json").out == (
         '{"format":1,"grid":{"width":3,"height":3,"penalty_min":0,"penalty_max":0},"results":[\n'
-        '{"id":"scout","status":"ok","cost":28,"length":2.828,"steps":2,"path":[[0,0],[1,1],[2,2]]},\n'
+        '{"id":"scout","status":"ok","cost":28,"length":2.828,"steps":2,'
+        '"path":[[0,0],[1,1],[2,2]]},\n'
         '{"id":1,"status":"goal_outside"}\n]}\n'
     )
 

@@ -26,7 +26,8 @@ def files_under(folder):
 @pytest.mark.parametrize(
     "fetch",
     [
-        'make -s -C "$ROOT" dist; mkdir source; tar -xzf "$ROOT"/build/blurpath-*.tar.gz -C source --strip-components 1',
+        'make -s -C "$ROOT" dist; mkdir source;'
+        ' tar -xzf "$ROOT"/build/blurpath-*.tar.gz -C source --strip-components 1',
         pytest.param(
             'git clone -q "file://$ROOT" source',
             marks=pytest.mark.skipif(
