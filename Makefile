@@ -25,7 +25,7 @@ PYTHON ?= /usr/bin/python3
 FUZZ_SECONDS ?= 600
 
 ifeq ($(VARIANT),asan)
-override CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+override CFLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 else ifeq ($(VARIANT),tsan)
 override CFLAGS := -O1 -g -fsanitize=thread
 else ifeq ($(VARIANT),clang)

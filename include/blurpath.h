@@ -305,6 +305,10 @@ typedef struct {
     int threads; /* by default the CPUs that the process may use */
     bp_engine engine;
     bp_cpu cpu; /* the widest instruction set to use, where the processor has it */
+    /* May be NULL. Called on bp_solve's own thread during long work that gives no result yet, such
+     * as a large matrix, so that a program can show that it is alive. */
+    void (*heartbeat)(void *context);
+    void *heartbeat_context;
     uint64_t reserved[4];
 } bp_solver_options;
 

@@ -43,8 +43,10 @@ static bool keep_result(batch *work, batch_item *item, int worker, const bp_resu
         ok &= !parts[part].failed;
     }
     uint64_t done = ++work->jobs_done;
-    if (worker == 0)
-        show_progress(work->stage->messages, done, work->jobs_expected);
+    if (worker == 0) {
+        work->stage->messages->jobs_done = done;
+        show_progress(work->stage->messages);
+    }
     return ok;
 }
 

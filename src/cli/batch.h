@@ -37,7 +37,6 @@ typedef struct {
     LIST(size_t) item_of_job;
     worker_text *workers;
     atomic_uint_fast64_t jobs_done; /* in the whole run */
-    uint64_t jobs_expected;         /* likewise; 0 if unknown */
 } batch;
 
 bool batch_solve(batch *work, bp_error *error);

@@ -55,7 +55,7 @@ static void pass_on_forecast(feeder *feed) {
     bool known = feed->ended || source_forecast(&feed->source, &later);
     if (known)
         bp_solver_expect(work->stage->solver, later);
-    work->jobs_expected = known ? work->jobs_done + work->items.count + later : 0;
+    work->stage->messages->jobs_expected = known ? work->jobs_done + work->items.count + later : 0;
 }
 
 static size_t next_job_limit(const feeder *feed) {

@@ -7,7 +7,8 @@
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5 };
 
-static bool show(buffer *text, bp_error *error) {
+static bool show(const scene *stage, buffer *text, bp_error *error) {
+    clear_progress(stage->messages);
     if (!text->failed)
         write_safely(stderr, buffer_span(text));
     free(text->items);
@@ -33,7 +34,7 @@ static bool show_colors(const scene *stage, const color_survey *colors, bp_error
         put_text(
             &text,
             "The greys look like a cost raster, which a layer with \"gray\" reads as a ramp.\n");
-    return show(&text, error);
+    return show(stage, &text, error);
 }
 
 static void put_layer_shares(buffer *text, const scene *stage, double cells) {
@@ -71,13 +72,13 @@ static bool show_grid(const scene *stage, bool guessed, bp_error *error) {
     if (guessed) {
         put_text(&text, "The starter job file guesses the layers, with dark as blocked. Give them "
                         "their names and penalties.\n");
-        return show(&text, error);
+        return show(stage, &text, error);
     }
     put_format(&text, "grid: %d x %d cells, penalties %d to %d\n", grid->width, grid->height,
                grid->penalty_min, grid->penalty_max);
     put_layer_shares(&text, stage, cells);
     put_regions(&text, stage->grid, cells);
-    return show(&text, error);
+    return show(stage, &text, error);
 }
 
 /* Its job crosses the largest region, so it has a path. */

@@ -47,12 +47,15 @@ static bool solve(run *work, bp_error *error) {
     scene *stage = &work->stage;
     if (!goldens_load(&work->goldens, &stage->given->goldens, error) || !scene_build(stage, error))
         return false;
+    clear_progress(stage->messages);
     work->results = sink_open(stage, &work->outputs, &work->goldens);
     if (!goldens_check_grid(&work->goldens, stage->grid, error) ||
         !feed_jobs(stage, &work->results, error) || !sink_finish(&work->results, error))
         return false;
+    if (!goldens_finish(&work->goldens, &work->differs))
+        return FAIL_MEMORY(error);
     report_work(stage);
-    return goldens_finish(&work->goldens, &work->differs) || FAIL_MEMORY(error);
+    return true;
 }
 
 static bool perform(run *work, bp_error *error) {
@@ -68,6 +71,7 @@ static bool perform(run *work, bp_error *error) {
 static int perform_and_clean_up(const options *given, console *messages, bp_error *error) {
     run work = {.stage = {given, messages}};
     bool ok = perform(&work, error);
+    clear_progress(messages);
     if (ok && work.results.stage)
         sink_summarize(&work.results);
     sink_close(&work.results);

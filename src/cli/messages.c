@@ -68,9 +68,12 @@ void say_phase(console *out, const char *phase) {
     double time = now();
     say_detail(out, "%9.3f ms  %s", 1000 * (time - out->phase_began), phase);
     out->phase_began = time;
+    show_progress(out);
 }
 
-void show_progress(console *out, uint64_t done, uint64_t total) {
+void show_progress(void *context) {
+    console *out = context;
+    uint64_t done = out->jobs_done, total = out->jobs_expected;
     if (out->quiet || !out->on_terminal || now() < out->progress_due)
         return;
     out->progress_due = now() + PROGRESS_INTERVAL;

@@ -10,6 +10,7 @@ typedef struct {
     bool quiet, verbose;
     bool on_terminal, progress_shown;
     double began, phase_began, progress_due; /* seconds */
+    uint64_t jobs_done, jobs_expected;       /* for the progress line; 0 if unknown */
 } console;
 
 console console_open(bool quiet, bool verbose);
@@ -25,8 +26,8 @@ void say_detail(console *out, const char *format, ...) PRINTF_LIKE(2);  /* if ve
 /* If verbose, says how long it is since the last such call. */
 void say_phase(console *out, const char *phase);
 
-/* On a terminal, after the first second. `total` is 0 if unknown. */
-void show_progress(console *out, uint64_t done, uint64_t total);
+/* On a terminal, after the first second. It takes a console, and can serve as a heartbeat. */
+void show_progress(void *context);
 void clear_progress(console *out);
 
 double console_elapsed(const console *out);

@@ -221,9 +221,14 @@ static bool take_arguments(options *given, int argc, char **argv, bp_error *erro
     return ok;
 }
 
-static bool has_extension(const char *name, const char *extension) {
+/* Without the dot; empty if there is none. */
+static const char *extension_of(const char *name) {
     const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot && strcasecmp(dot + 1, extension) == 0;
+    return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+static bool has_extension(const char *name, const char *extension) {
+    return strcasecmp(extension_of(name), extension) == 0;
 }
 
 static const result_format *format_of_name(const char *name) {
@@ -258,7 +263,7 @@ static bool settle_outputs(options *given, bp_error *error) {
         (given->routes.count || given->goldens.count || given->shard || given->format || overlay))
         return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f or -O");
     given->overlay_is_svg = has_extension(overlay, "svg");
-    if (overlay && !given->overlay_is_svg && !has_extension(overlay, "png") && strchr(overlay, '.'))
+    if (*extension_of(overlay) && !given->overlay_is_svg && !has_extension(overlay, "png"))
         return FAIL(error, "-O: the name must end in .png or .svg");
     if (!given->format)
         given->format = format_of_name(outputs[OUT_RESULTS]);

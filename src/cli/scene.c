@@ -75,7 +75,10 @@ bool scene_build(scene *stage, bp_error *error) {
     if (!stage->given->outputs[OUT_OVERLAY])
         bp_image_free(&stage->image);
     say_phase(stage->messages, "sorting pixels into layers");
-    if (!bp_solver_create(&stage->solver, stage->map, &stage->given->solver, error) ||
+    bp_solver_options solving = stage->given->solver;
+    solving.heartbeat = show_progress;
+    solving.heartbeat_context = stage->messages;
+    if (!bp_solver_create(&stage->solver, stage->map, &solving, error) ||
         !bp_solver_grid(stage->solver, stage->config.defaults.job.profile, &stage->grid, error))
         return false;
     say_phase(stage->messages, "building the grid");

@@ -56,8 +56,8 @@ static cJSON *find_item(cJSON *list, const char *step, bp_error *error) {
 static cJSON *find_or_add_member(cJSON *object, const char *step, bool by_name, bp_error *error) {
     cJSON *member;
     cJSON_ArrayForEach (member, object)
-        if (by_name ? strcmp(member->string, step) == 0
-                    : word_matches(member->string, step) || word_matches(step, member->string))
+        if (strcmp(member->string, step) == 0 ||
+            (!by_name && !key_is_remark(member->string) && word_matches(member->string, step)))
             return member;
     return or_fail_memory(cJSON_AddObjectToObject(object, step), error);
 }

@@ -35,7 +35,8 @@ static plain_word simplify(const char *word) {
 
 bool word_matches(const char *given, const char *known) {
     /* Keys are matched for every job, and the first letter settles nearly all of that. */
-    if (isalpha((unsigned char)*given) && tolower((unsigned char)*given) != *known)
+    if (isalpha((unsigned char)*given) &&
+        tolower((unsigned char)*given) != tolower((unsigned char)*known))
         return false;
     return strcmp(given, known) == 0 || strcmp(simplify(given).text, simplify(known).text) == 0;
 }

@@ -63,7 +63,7 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
  * where the last task does. */
 static bool cut_tasks(bp_solver *solver) {
     const job_order *order = solver->order.items;
-    size_t count = solver->order.count, longest = count / solver->threads + 1, at = 0;
+    size_t count = solver->order.count, longest = count / solver->options.threads + 1, at = 0;
     solver->task_starts.count = 0;
     while (LIST_PUSH(solver->task_starts, at)) {
         if (at == count || order[at].group == ON_ALL_THREADS)
@@ -121,10 +121,10 @@ static bool run_rounds(batch *run) {
         double tasks_per_job = (double)tasks / (double)solver->order.count;
         double later = solver->has_forecast ? tasks_per_job * (double)solver->forecast
                                             : (double)solver->tasks_done;
-        size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->threads);
+        size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->options.threads);
         size_t round = MIN(MAX(solver->tasks_done * (ROUND_GROWTH - 1), fewest), left);
         if (!solver_invest(solver, (double)left + later) ||
-            !parallel_for(solver->threads, round, run_task, run))
+            !parallel_for(solver->options.threads, round, run_task, run))
             return false;
         solver->tasks_done += round;
         run->first_task += round;
@@ -134,6 +134,7 @@ static bool run_rounds(batch *run) {
 
 static bool fill_matrix_line(void *context, size_t line, int worker_index) {
     batch *run = context;
+    solver_heartbeat(run->solver, worker_index);
     return matrix_fill_line(run->matrix, line, &run->solver->workers[worker_index].work.search);
 }
 
@@ -145,8 +146,9 @@ static bool run_large_matrices(batch *run) {
         bp_result result;
         query ask = begin_job(run, index, 0, &result);
         run->matrix = &ask;
-        bool ok = matrix_prepare(&ask) &&
-                  parallel_for(solver->threads, matrix_line_count(ask.job), fill_matrix_line, run);
+        bool ok =
+            matrix_prepare(&ask) && parallel_for(solver->options.threads,
+                                                 matrix_line_count(ask.job), fill_matrix_line, run);
         run->matrix = NULL;
         if (!ok || !deliver(run, index, 0, &result))
             return false;

@@ -43,6 +43,7 @@ typedef struct {
 
 static bool survey_one(void *context, size_t index, int worker_index) {
     survey *work = context;
+    solver_heartbeat(work->solver, worker_index);
     return search_survey(&work->solver->workers[worker_index].work.search, work->space,
                          work->first + (int)index);
 }
@@ -57,7 +58,8 @@ static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
     uint64_t visits = own->tiles.visits;
     bool ok = before > 0 || search_survey(own, space, 0);
     state->survey_visits += own->tiles.visits - visits;
-    if (!ok || !parallel_for(solver->threads, before + more - rest.first, survey_one, &rest)) {
+    if (!ok ||
+        !parallel_for(solver->options.threads, before + more - rest.first, survey_one, &rest)) {
         landmarks_drop_from(&space->landmarks, before);
         return false;
     }
@@ -69,7 +71,7 @@ static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
 bool solver_invest(bp_solver *solver, double tasks_left) {
     for (size_t i = 0; i <= solver->map->profile_count; i++) {
         profile_state *state = &solver->profiles[i];
-        for (int k = 0; k < solver->threads; k++) {
+        for (int k = 0; k < solver->options.threads; k++) {
             state->detour_visits += solver->workers[k].detour_visits[i];
             solver->workers[k].detour_visits[i] = 0;
         }

@@ -17,6 +17,7 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
     if (!fresh)
         return FAIL_MEMORY(error);
     fresh->map = map;
+    fresh->options = *options;
     fresh->statistics.cpu = tiles_usable_cpu(options->cpu);
     fresh->profiles = allocate_zeroed(map->profile_count + 1, sizeof *fresh->profiles);
     fresh->workers = allocate_zeroed(options->threads, sizeof *fresh->workers);
@@ -24,9 +25,8 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
         bp_solver_free(fresh);
         return FAIL_MEMORY(error);
     }
-    for (; fresh->threads < options->threads; fresh->threads++)
-        searcher_init(&fresh->workers[fresh->threads].work.search, map, options->engine,
-                      fresh->statistics.cpu);
+    for (int i = 0; i < options->threads; i++)
+        searcher_init(&fresh->workers[i].work.search, map, options->engine, fresh->statistics.cpu);
     *solver = fresh;
     return true;
 }
@@ -34,7 +34,7 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
 void bp_solver_free(bp_solver *solver) {
     if (!solver)
         return;
-    for (int i = 0; i < solver->threads; i++)
+    for (int i = 0; solver->workers && i < solver->options.threads; i++)
         workspace_free(&solver->workers[i].work);
     for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
         grid_free(solver->profiles[i].grid);
@@ -81,7 +81,7 @@ void bp_solver_expect(bp_solver *solver, size_t jobs) {
 const bp_statistics *bp_solver_statistics(bp_solver *solver) {
     bp_statistics *totals = &solver->statistics;
     totals->tile_searches = totals->plain_searches = totals->tile_visits = 0;
-    for (int i = 0; i < solver->threads; i++) {
+    for (int i = 0; i < solver->options.threads; i++) {
         const searcher *search = &solver->workers[i].work.search;
         totals->tile_searches += search->counts.tile_searches;
         totals->plain_searches += search->counts.plain_searches;

@@ -26,7 +26,7 @@ typedef struct {
 
 struct bp_solver {
     const bp_map *map;
-    int threads;
+    bp_solver_options options;
     worker *workers;
     profile_state *profiles; /* by profile + 1 */
     uint64_t tasks_done;     /* a task is a job, or several that share a search */
@@ -36,6 +36,11 @@ struct bp_solver {
     LIST(size_t) task_starts;
     bp_statistics statistics;
 };
+
+static inline void solver_heartbeat(const bp_solver *solver, int worker_index) {
+    if (worker_index == 0 && solver->options.heartbeat)
+        solver->options.heartbeat(solver->options.heartbeat_context);
+}
 
 /* Builds what a job needs of its profile, unless that is there already. */
 bool solver_prepare(bp_solver *solver, int profile, bool clearance);

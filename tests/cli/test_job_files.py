@@ -80,6 +80,11 @@ def test_settings_apply_in_order():
     assert costs("a.json", "-D", "layers.0.color=ffffff", "-D", "layers[0].Penalty=1") == [4]
 
 
+def test_an_assignment_finds_the_key_and_not_a_remark():
+    layers = [{"Name": "a", "color": "fff", "_penalty": 1, "Penalty": 2}]
+    assert solve({"layers": layers}, [JOB], "-D", "layers.a.PENALTY=5")[0]["cost"] == 30
+
+
 def test_defaults_reach_the_jobs_that_can_take_them():
     jobs = [
         JOB,

@@ -120,6 +120,29 @@ static void the_callback_can_stop_a_batch(void **state) {
     assert_int_equal(calls, 1);
 }
 
+static void count_beat(void *beats) {
+    ++*(int *)beats;
+}
+
+static void a_large_matrix_has_a_heartbeat(void **state) {
+    fixture *f = *state;
+    bp_point points[10] = {{0, 0}};
+    bp_job job = bp_default_job();
+    job.kind = BP_JOB_MATRIX;
+    job.from = (bp_points){points, 10};
+    int beats = 0;
+    bp_solver_options options = bp_default_solver_options();
+    options.threads = 1;
+    options.heartbeat = count_beat;
+    options.heartbeat_context = &beats;
+    bp_solver *solver;
+    bp_error error;
+    assert_true(bp_solver_create(&solver, f->drawing.map, &options, &error));
+    solve_all(solver, &job, 1, f->found);
+    bp_solver_free(solver);
+    assert_int_equal(beats, 10);
+}
+
 static void wrong_settings_are_named(void **state) {
     fixture *f = *state;
     bp_map *map;
@@ -140,6 +163,7 @@ int run_solver_tests(void) {
                                        WITH_FIXTURE(a_grid_is_built_once_and_only_if_used),
                                        WITH_FIXTURE(a_wrong_job_is_a_result),
                                        WITH_FIXTURE(the_callback_can_stop_a_batch),
+                                       WITH_FIXTURE(a_large_matrix_has_a_heartbeat),
                                        WITH_FIXTURE(wrong_settings_are_named)};
     return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
 }
