@@ -166,10 +166,7 @@ static stored_result *claim(golden *file, span key) {
 
 static bool make_key(golden_set *set, const job_entry *entry) {
     set->key.count = 0;
-    if (entry->id.length > 0)
-        put_canonical_json(&set->key, entry->id);
-    else
-        put_job_id(&set->key, entry);
+    put_canonical_json(&set->key, entry->id);
     return !set->key.failed;
 }
 

@@ -20,8 +20,8 @@ static uint64_t block_start(uint64_t jobs, uint64_t block, uint64_t blocks) {
 bool source_open(job_source *source, scene *stage, bp_error *error) {
     const options *given = stage->given;
     const json_stream *stream = &stage->jobs.stream;
-    *source = (job_source){
-        stage, {&stage->config, stream->head_as_item.text == stream->head.text}, .end = UINT64_MAX};
+    bool head_is_job = stream->head_as_item.text == stream->head.text;
+    *source = (job_source){stage, {&stage->config, head_is_job}, .end = UINT64_MAX};
     uint64_t count;
     if (given->shard_count == 0)
         return true;
@@ -37,13 +37,13 @@ void source_close(job_source *source) {
 }
 
 static void warn_of_stray_keys(job_source *source, uint64_t line) {
-    while (source->keys_warned_of < source->reader.stray_keys.count)
-        say_warning(
-            source->stage->messages,
-            "%s: line %" PRIu64
-            ": the key %s means nothing in a job, and is ignored; put your own data under \"meta\"",
-            source->stage->jobs.label, line,
-            quote(source->reader.stray_keys.items[source->keys_warned_of++]).text);
+    static const char ADVICE[] = "means nothing in a job; put your own data under \"meta\"";
+    const scene *stage = source->stage;
+    while (source->keys_warned_of < source->reader.stray_keys.count) {
+        quoted key = quote(source->reader.stray_keys.items[source->keys_warned_of++]);
+        say_warning(stage->messages, "%s: line %" PRIu64 ": ignoring the key %s, which %s",
+                    stage->jobs.label, line, key.text, ADVICE);
+    }
 }
 
 bool source_next(job_source *source, bool may_wait, arena *pool, job_entry *entry,
@@ -65,10 +65,9 @@ bool source_next(job_source *source, bool may_wait, arena *pool, job_entry *entr
         *entry = job_between(&source->stage->config, route->start, route->goal);
     else if (!job_read(&source->reader, &item, pool, entry, error))
         return false;
-    entry->index = source->next_index - 1;
     warn_of_stray_keys(source, entry->line);
     *supply = JOB_READY;
-    return true;
+    return job_number(entry, source->next_index - 1, pool) || FAIL_MEMORY(error);
 }
 
 bool source_forecast(const job_source *source, uint64_t *count) {

@@ -21,8 +21,9 @@ static bool write_picture(run *work, output_role role, bp_error *error) {
     buffer png = {0};
     if (!work->stage.given->outputs[role])
         return true;
-    if (!(role == OUT_HEATMAP ? bp_render_heatmap : bp_render_penalties)(work->stage.grid, &image,
-                                                                         error))
+    const bp_grid *grid = work->stage.grid;
+    if (role == OUT_HEATMAP ? !bp_render_heatmap(grid, &image, error)
+                            : !bp_render_penalties(grid, &image, error))
         return false;
     put_png(&png, &image);
     bp_image_free(&image);
@@ -78,9 +79,9 @@ static int perform_and_clean_up(const options *given, console *messages, bp_erro
     goldens_free(&work.goldens);
     outputs_close(&work.outputs);
     scene_free(&work.stage);
-    return !ok                                           ? EXIT_TROUBLE
-           : work.differs || work.results.complaints > 0 ? EXIT_DIFFERS
-                                                         : EXIT_ANSWERED;
+    if (!ok)
+        return EXIT_TROUBLE;
+    return work.differs || work.results.complaints > 0 ? EXIT_DIFFERS : EXIT_ANSWERED;
 }
 
 static int print_about(const options *given, bp_error *error) {

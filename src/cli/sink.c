@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { COMPLAINTS_SHOWN = 20 };
+enum { COMPLAINTS_SHOWN = 20, LONGEST_ID = 100 };
 
 sink sink_open(scene *stage, const output_set *outputs, golden_set *goldens) {
     return (sink){stage, outputs, goldens, {&stage->image, stage->map, &stage->config}};
@@ -15,35 +15,26 @@ void sink_close(sink *results) {
     overlay_free(&results->picture);
 }
 
-typedef struct {
-    char text[PATH_MAX + 256];
-} job_place;
-
-static job_place place_of(const sink *results, const job_entry *entry) {
-    job_place place = {""};
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, entry->index);
-    span id = entry->id.length > 0 ? entry->id : span_of(digits);
-    size_t used = entry->line == 0
-                      ? 0
-                      : (size_t)snprintf(place.text, PATH_MAX + 64, "%.*s: line %" PRIu64 ": ",
-                                         PATH_MAX, results->stage->jobs.label, entry->line);
-    snprintf(place.text + used, sizeof place.text - used, "job %.*s", (int)MIN(id.length, 100),
-             id.text);
-    return place;
+/* Puts the job's file, line and id in front of a message. */
+static void locate_job(const sink *results, const job_entry *entry, bp_error *message) {
+    error_prepend(message, "job %.*s: ", (int)MIN(entry->id.length, LONGEST_ID), entry->id.text);
+    if (entry->line > 0)
+        error_prepend(message, "%s: line %" PRIu64 ": ", results->stage->jobs.label, entry->line);
 }
 
 bool sink_admit(const sink *results, const batch *work, bp_error *error) {
     const options *given = results->stage->given;
-    for (size_t i = 0;
-         given->outputs[OUT_RESULTS] && !given->format->holds_tables && i < work->items.count;
-         i++) {
-        const batch_item *item = &work->items.items[i];
-        if (!item->skipped && !item->entry.fault && item->entry.job.kind != BP_JOB_ROUTE)
-            return FAIL(error,
-                        "%s: %s holds only routes, and this is a %s; use -f json or -f jsonl",
-                        place_of(results, &item->entry).text, given->format->name,
-                        item->entry.job.kind == BP_JOB_MATRIX ? "matrix" : "field");
+    if (!given->outputs[OUT_RESULTS] || given->format->holds_tables)
+        return true;
+    for (size_t i = 0; i < work->items.count; i++) {
+        const job_entry *entry = &work->items.items[i].entry;
+        if (work->items.items[i].skipped || entry->fault || entry->job.kind == BP_JOB_ROUTE)
+            continue;
+        error_set(error, BP_ERROR_INVALID,
+                  "%s holds only routes, and this is a %s; use -f json or -f jsonl",
+                  given->format->name, entry->job.kind == BP_JOB_MATRIX ? "matrix" : "field");
+        locate_job(results, entry, error);
+        return false;
     }
     return true;
 }
@@ -51,18 +42,20 @@ bool sink_admit(const sink *results, const batch *work, bp_error *error) {
 static void complain(sink *results, const job_entry *entry, span messages) {
     if (messages.length == 0 || results->complaints++ >= COMPLAINTS_SHOWN)
         return;
-    for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1)
-        say_warning(results->stage->messages, "%s: %s", place_of(results, entry).text,
-                    messages.text + at);
+    for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1) {
+        bp_error complaint;
+        error_set(&complaint, BP_ERROR_INVALID, "%s", messages.text + at);
+        locate_job(results, entry, &complaint);
+        say_warning(results->stage->messages, "%s", complaint.message);
+    }
 }
 
 static bool write_result(sink *results, span text, bp_error *error) {
     const result_format *format = results->stage->given->format;
     const output *out = &results->outputs->files[OUT_RESULTS];
-    return output_write(out,
-                        span_of(results->written++ ? format->before_next : format->before_first),
-                        error) &&
-           output_write(out, text, error) && output_write(out, span_of(format->after_each), error);
+    const char *lead = results->written++ ? format->before_next : format->before_first;
+    return output_write(out, span_of(lead), error) && output_write(out, text, error) &&
+           output_write(out, span_of(format->after_each), error);
 }
 
 static bool draw_route(sink *results, const batch_item *item, span points) {

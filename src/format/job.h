@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     bp_job job;
-    span id, meta; /* as compact JSON; empty if there is none */
-    span id_text;  /* what an id that is a string stands for */
+    span id, meta; /* as compact JSON; the latter may be empty */
+    span id_text;  /* the id without JSON's quotes and escapes */
     bool report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */

@@ -3,6 +3,7 @@
 #include "format/values.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct {
     job_reader *reader;
@@ -170,6 +171,18 @@ bool job_read(job_reader *reader, const json_item *item, arena *pool, job_entry 
         return ok;
     entry->fault = arena_copy_text(pool, error->message, strlen(error->message));
     return entry->fault || FAIL_MEMORY(error);
+}
+
+bool job_number(job_entry *entry, uint64_t index, arena *pool) {
+    entry->index = index;
+    if (!entry->id.text) {
+        char digits[24];
+        size_t length = (size_t)snprintf(digits, sizeof digits, "%" PRIu64, index);
+        entry->id = (span){arena_copy_text(pool, digits, length), length};
+    }
+    if (!entry->id_text.text)
+        entry->id_text = entry->id;
+    return entry->id.text != NULL;
 }
 
 job_entry job_between(const configuration *config, bp_point start, bp_point goal) {

@@ -21,6 +21,9 @@ typedef struct {
 bool job_read(job_reader *reader, const json_item *item, arena *pool, job_entry *entry,
               bp_error *error);
 
+/* Gives a job its index, which is also its id if it has none. Fails for lack of memory. */
+bool job_number(job_entry *entry, uint64_t index, arena *pool);
+
 /* A route under the settings' defaults. */
 job_entry job_between(const configuration *config, bp_point start, bp_point goal);
 

@@ -1,8 +1,5 @@
 #include "format/overlay.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { VISIBLE_SIDE = 800 }; /* smaller maps are enlarged towards this */
 
 /* From Okabe and Ito's set, which stays distinct under each kind of colour blindness. Their
@@ -46,19 +43,11 @@ static bool add_path(overlay *picture, bp_points path, bp_color color) {
     return ok;
 }
 
-static const char *copy_label(overlay *picture, const job_entry *entry) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, entry->index);
-    span label = entry->id_text.text ? entry->id_text
-                 : entry->id.text    ? entry->id
-                                     : span_of(digits);
-    return arena_copy_text(&picture->pool, label.text, label.length);
-}
-
 bool overlay_add(overlay *picture, const job_entry *entry, bp_status status, bp_cost cost,
                  bp_points path) {
-    overlay_route route = {copy_label(picture, entry), status, cost,
-                           COLORS[entry->index % COUNT_OF(COLORS)], picture->points.count};
+    const char *label = arena_copy_text(&picture->pool, entry->id_text.text, entry->id_text.length);
+    overlay_route route = {label, status, cost, COLORS[entry->index % COUNT_OF(COLORS)],
+                           picture->points.count};
     bool ok = route.label != NULL;
     if (ok && status != BP_INVALID)
         ok = path.count > 0 ? add_path(picture, path, route.color)

@@ -27,7 +27,6 @@ static inline bool has_path(const answer *done) {
 }
 
 /* The parts that formats share. */
-void put_job_id(buffer *out, const job_entry *entry);
 void put_grid_json(buffer *out, const bp_grid_info *grid);
 void put_answer_json(buffer *out, const answer *done, bool with_path);
 

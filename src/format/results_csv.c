@@ -27,7 +27,7 @@ static void put_id(buffer *out, const job_entry *entry) {
     if (json_is_string(entry->id))
         put_cell(out, entry->id_text);
     else
-        put_job_id(out, entry);
+        put_span(out, entry->id);
 }
 
 static void put_header(buffer *out, const configuration *config, const bp_grid_info *grid) {

@@ -9,13 +9,6 @@ static void put_key(buffer *out, const char *key) {
     put_text(out, "\":");
 }
 
-void put_job_id(buffer *out, const job_entry *entry) {
-    if (entry->id.length > 0)
-        put_span(out, entry->id);
-    else
-        put_count(out, entry->index);
-}
-
 static void put_route(buffer *out, const answer *done, bool with_path) {
     const bp_result *result = done->result;
     put_key(out, "cost");
@@ -104,7 +97,7 @@ void put_answer_json(buffer *out, const answer *done, bool with_path) {
     const job_entry *entry = done->entry;
     const bp_result *result = done->result;
     put_text(out, "{\"id\":");
-    put_job_id(out, entry);
+    put_span(out, entry->id);
     if (entry->meta.length > 0) {
         put_key(out, "meta");
         put_span(out, entry->meta);

@@ -1,5 +1,7 @@
 #include "format/sniff.h"
 
+#include "format/json_check.h"
+
 #define BYTES(literal)                                                                             \
     { (literal), sizeof(literal) - 1 }
 #define IMAGE(kind) "this is " kind ", not a PNG; convert it, as with `magick IN map.png`"
@@ -17,13 +19,14 @@ static const char LFS[] =
     "this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`";
 static const char PACKED[] = "this is a compressed archive; unpack it first";
 static const char UTF32[] = "this is UTF-32 text; save it as UTF-8";
+static const char ALTERED[] = "damaged PNG: its signature was altered, as by a transfer in text "
+                              "mode; copy it again as binary";
+static const char UNKNOWN[] =
+    "this is not a PNG, or its signature is damaged; export the map as a PNG again";
 static const char JSON[] = "this looks like JSON, not a PNG; " SWAPPED;
 
 static const signature SIGNATURES[] = {
-    {1, BYTES("PNG"),
-     "damaged PNG: its signature was altered, as by a transfer in text mode; copy it again as "
-     "binary",
-     AN_IMAGE},
+    {1, BYTES("PNG"), ALTERED, AN_IMAGE},
     {0, BYTES("\xff\xd8\xff"), LOSSY("a JPEG image"), AN_IMAGE},
     {8, BYTES("WEBP"), LOSSY("a WebP image"), AN_IMAGE},
     {4, BYTES("ftyp"), LOSSY("an AVIF or HEIC image"), AN_IMAGE},
@@ -66,19 +69,21 @@ bool is_png(span start) {
     return has_at(start, 0, span_of("\x89PNG\r\n\x1a\n"));
 }
 
+static bool starts_like_json(span start) {
+    size_t at = 0;
+    while (at < start.length && json_is_space(start.text[at]))
+        at++;
+    return at < start.length && start.text[at] && strchr("{[/#", start.text[at]);
+}
+
 const char *explain_not_png(span start) {
     if (start.length == 0)
         return "the file is empty; export the map as a PNG again";
-    if (recognise(start))
-        return recognise(start)->as_map;
-    size_t at = 0;
-    while (at < start.length - 1 && strchr(" \t\r\n", start.text[at]))
-        at++;
-    return start.text[at] && strchr("{[/", start.text[at])
-               ? JSON
-               : "this is not a PNG, or its signature is damaged; export the map as a PNG again";
+    if (starts_like_json(start))
+        return JSON;
+    return recognise(start) ? recognise(start)->as_map : UNKNOWN;
 }
 
 const char *explain_not_json(span start) {
-    return recognise(start) ? recognise(start)->as_jobs : NULL;
+    return !starts_like_json(start) && recognise(start) ? recognise(start)->as_jobs : NULL;
 }

@@ -77,6 +77,7 @@ static uint32_t pending_key(const tile_engine *engine, const tile_state *state) 
     return least;
 }
 
+/* A tile's penalties lie on many cache lines, and there is time between its offer and its visit. */
 INLINE void prefetch_ground(const tile_engine *engine, cell corner) {
     const uint16_t *line = grid_row(engine->grid, corner.y) + corner.x;
     UNROLL

@@ -7,6 +7,7 @@ enum {
     LANDMARK_DISTANCE = 4 * TILE_STRIDE,
     /* A cost within this fraction of the straight estimate leaves landmarks nothing to add. */
     DETOUR_FRACTION = 64,
+    /* Giving this many tiles a new key takes about as long as a visit. */
     REQUEUES_PER_VISIT = 4
 };
 
@@ -26,13 +27,13 @@ static bool start_engine(searcher *search, bool on_tiles) {
     const cell_list *sources = &search->sources;
     search->on_tiles = on_tiles;
     ++*(on_tiles ? &search->counts.tile_searches : &search->counts.plain_searches);
-    if (on_tiles ? tiles_begin(&search->tiles, space->grid, &space->rules, sources->items,
-                               sources->count)
-                 : plain_begin(&search->plain, space->grid, &space->rules, sources->items,
-                               sources->count))
-        return true;
-    search->space = NULL;
-    return false;
+    const cell *cells = sources->items;
+    bool ok = on_tiles
+                  ? tiles_begin(&search->tiles, space->grid, &space->rules, cells, sources->count)
+                  : plain_begin(&search->plain, space->grid, &space->rules, cells, sources->count);
+    if (!ok)
+        search->space = NULL; /* there is nothing to take further */
+    return ok;
 }
 
 bool search_begin(searcher *search, const search_space *space, const cell *sources, size_t count,
@@ -116,6 +117,7 @@ bool search_flood(searcher *search, uint64_t limit) {
 
 void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs) {
     const uint16_t *penalties = grid_row(search->space->grid, at.y) + at.x;
+    /* The surplus is either one number for all cells, or each cell's own penalty. */
     uint64_t fixed = surplus(search, 0), own = surplus(search, 1) > fixed ? UINT16_MAX : 0;
     for (int done = 0, length; done < count; done += length, at.x += length) {
         length = MIN(count - done, TILE_STRIDE - lane_along(at.x));

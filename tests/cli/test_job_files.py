@@ -210,6 +210,10 @@ def test_a_broken_line_is_one_result():
     assert "jobs.jsonl: line 2: job 1: column 13" in done.err
 
 
+def test_text_is_never_taken_for_an_images_signature():
+    assert '"id":"WEBP"' in run("map.png", stdin='[{"id":"WEBP","start":[0,0],"goal":[0,0]}]').out
+
+
 def test_a_stray_key_gets_one_warning():
     done = run("map.png", write("jobs.json", [JOB | {"team": "red"}] * 3))
     assert done.err.count('"team"') == 1 and done.out.count('"ok"') == 3

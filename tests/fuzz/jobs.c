@@ -34,7 +34,8 @@ static void run_jobs(json_stream *stream, configuration *config, bp_solver *solv
     answer done = {config, &entry};
     bp_error error;
     while (stream_next(stream, true, &item, &error) && item.state != ITEM_NONE_LEFT &&
-           job_read(&reader, &item, &config->pool, &entry, &error)) {
+           job_read(&reader, &item, &config->pool, &entry, &error) &&
+           job_number(&entry, 0, &config->pool)) {
         if (entry.fault)
             write_answer(&done, 0, 0, &(bp_result){.error = entry.fault});
         else
