@@ -42,16 +42,27 @@ static bool keep_result(batch *work, batch_item *item, int worker, const bp_resu
         item->ends[part] = parts[part].count;
         ok &= !parts[part].failed;
     }
-    uint64_t done = ++work->jobs_done;
-    if (worker == 0) {
-        work->stage->messages->jobs_done = done;
+    work->stage->messages->jobs_done++;
+    if (worker == 0)
         show_progress(work->stage->messages);
-    }
     return ok;
 }
 
+typedef struct {
+    batch *work;
+    batch_chore *chore;
+    void *context;
+    bp_error *error;
+    bool chore_failed;
+} solving;
+
 static bool on_result(void *context, size_t index, int worker, const bp_result *result) {
-    batch *work = context;
+    solving *now = context;
+    batch *work = now->work;
+    if (worker == 0 && !now->chore(now->context, now->error)) {
+        now->chore_failed = true;
+        return false;
+    }
     return keep_result(work, &work->items.items[work->item_of_job.items[index]], worker, result);
 }
 
@@ -72,16 +83,17 @@ static bool allocate_workers(batch *work) {
     return work->workers && memset(work->workers, 0, count * sizeof *work->workers);
 }
 
-bool batch_solve(batch *work, bp_error *error) {
+bool batch_solve(batch *work, batch_chore *chore, void *context, bp_error *error) {
     if (!work->workers && !allocate_workers(work))
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < work->items.count; i++)
         if (!work->items.items[i].skipped && !add_job(work, i))
             return FAIL_MEMORY(error);
-    /* Memory is all that the solver or the callback can lack. */
-    return bp_solve(work->stage->solver, work->jobs.items, work->jobs.count, on_result, work,
-                    error) ||
-           FAIL_MEMORY(error);
+    solving now = {work, chore, context, error};
+    bp_error ignored; /* but for the chore, memory is all that can be lacking */
+    return bp_solve(work->stage->solver, work->jobs.items, work->jobs.count, on_result, &now,
+                    &ignored) ||
+           (!now.chore_failed && FAIL_MEMORY(error));
 }
 
 static size_t buffer_count(const batch *work) {

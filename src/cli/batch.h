@@ -4,8 +4,6 @@
 
 #include "cli/scene.h"
 
-#include <stdatomic.h>
-
 /* What is kept of a result until its turn to be written. Only the parts that the run needs are. */
 typedef enum {
     PART_COMPLAINTS, /* failed expectations, or why it is invalid: each ends in a zero byte */
@@ -36,10 +34,13 @@ typedef struct {
     LIST(bp_job) jobs;
     LIST(size_t) item_of_job;
     worker_text *workers;
-    atomic_uint_fast64_t jobs_done; /* in the whole run */
 } batch;
 
-bool batch_solve(batch *work, bp_error *error);
+/* The calling thread runs `chore` between two of its jobs, so that other threads need not wait for
+ * that. It may run many times, or not at all. */
+typedef bool batch_chore(void *context, bp_error *error);
+bool batch_solve(batch *work, batch_chore *chore, void *context, bp_error *error);
+
 span batch_part(const batch *work, const batch_item *item, result_part part);
 size_t batch_bytes(const batch *work);
 

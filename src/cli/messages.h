@@ -10,7 +10,8 @@ typedef struct {
     bool quiet, verbose;
     bool on_terminal, progress_shown;
     double began, phase_began, progress_due; /* seconds */
-    uint64_t jobs_done, jobs_expected;       /* for the progress line; 0 if unknown */
+    _Atomic uint64_t jobs_done;
+    uint64_t jobs_expected; /* 0 if unknown */
 } console;
 
 console console_open(bool quiet, bool verbose);

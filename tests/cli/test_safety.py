@@ -137,6 +137,12 @@ def test_one_full_disk_spares_the_other_outputs(full):
     assert folder() == before
 
 
+@pytest.mark.threads
+def test_a_write_fails_while_other_threads_solve():
+    message = refused("-j3", "-o", "/dev/full", draw(), write("jobs.json", [JOB] * 999))
+    assert "/dev/full: cannot write" in message
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_nothing_behind(number):
     draw()
