@@ -3,14 +3,16 @@
 #include "base/error.h"
 
 bool census_add(census *counts, const pixel_run *run) {
+    if (!LIST_RESERVE(counts->colors, counts->colors.count + 1))
+        return false;
     int index = color_table_find(&counts->index, run->value);
     if (index != NOT_FOUND) {
         counts->colors.items[index].pixels += run->length;
         return true;
     }
-    bp_color_count fresh = {run->value, run->length, run->x, run->y};
-    return LIST_PUSH(counts->colors, fresh) &&
-           color_table_add(&counts->index, run->value, (int)counts->colors.count - 1);
+    index = (int)counts->colors.count++;
+    counts->colors.items[index] = (bp_color_count){run->value, run->length, run->x, run->y};
+    return color_table_add(&counts->index, run->value, index);
 }
 
 static int by_falling_area(const void *left, const void *right) {
