@@ -6,7 +6,7 @@
 enum {
     NOISE = 24 * 24, /* squared distance within which two colours are one, in a soft picture */
     ON_BLEND = 8 * 8,
-    DARK = 48,
+    DARK = 64,
     MOST_SOFT_LAYERS = 16,
     FEWEST_BLENDS = 3,
     RASTER_GRAYS = 24
@@ -67,6 +67,10 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
     colors->count = MIN(colors->distinct, COUNT_OF(colors->top));
     colors->pixels = (double)image->width * image->height;
     colors->gray16 = image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
+    /* It may also be among the colours that were too rare to list. */
+    colors->may_be_transparent = colors->distinct > colors->count && image->format != BP_PIXELS_RGB;
+    for (size_t i = 0; i < colors->count; i++)
+        colors->may_be_transparent |= colors->top[i].color == BP_TRANSPARENT;
     bp_color picked[MOST_SOFT_LAYERS];
     size_t blends;
     pick_main_colors(colors, picked, &blends);
@@ -84,7 +88,7 @@ static const char *common_name(bp_color color) {
                  {"grey", 0xbbbbbb},   {"red", 0xd03030},    {"green", 0x50b050},
                  {"green", 0x206020},  {"blue", 0x3060d0},   {"blue", 0x90c0f0},
                  {"yellow", 0xf0e050}, {"orange", 0xf09030}, {"brown", 0x806030},
-                 {"purple", 0x9040b0}, {"beige", 0xe0d0a0}};
+                 {"purple", 0x9040b0}, {"beige", 0xe0d0a0},  {"black", 0x282828}};
     size_t best = 0;
     for (size_t i = 1; i < COUNT_OF(NAMES); i++)
         if (rgb_gap(color_split(color), color_split(NAMES[i].color)) <
@@ -119,13 +123,6 @@ static void put_color_layers(buffer *out, const bp_color *list, size_t count) {
     }
 }
 
-static bool has_transparency(const color_survey *colors) {
-    bool found = colors->distinct > colors->count; /* among those that were not listed, it may */
-    for (size_t i = 0; i < colors->count; i++)
-        found |= colors->top[i].color == BP_TRANSPARENT;
-    return found;
-}
-
 static void put_layers(buffer *out, const color_survey *colors) {
     bp_color list[COUNT_OF(colors->top)];
     size_t count = 0, blends;
@@ -133,14 +130,14 @@ static void put_layers(buffer *out, const color_survey *colors) {
         put_format(out, "{\"name\":\"ground\",\"gray\":[0,%d],\"penalty\":[100,0]},",
                    colors->gray16 ? UINT16_MAX : UINT8_MAX);
         put_text(out,
-                 has_transparency(colors)
+                 colors->may_be_transparent
                      ? "{\"name\":\"transparent\",\"color\":\"transparent\",\"walkable\":false}"
                      : "");
         return;
     }
     if (colors->look == LOOKS_SOFT)
         count = pick_main_colors(colors, list, &blends);
-    if (colors->look == LOOKS_SOFT && has_transparency(colors))
+    if (colors->look == LOOKS_SOFT && colors->may_be_transparent)
         list[count++] = BP_TRANSPARENT;
     for (; colors->look == LOOKS_FLAT && count < colors->count; count++)
         list[count] = colors->top[count].color;

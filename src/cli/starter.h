@@ -9,7 +9,7 @@ typedef struct {
     size_t count; /* in `top` */
     size_t distinct;
     double pixels;
-    bool gray16;
+    bool gray16, may_be_transparent;
     enum { LOOKS_FLAT, LOOKS_SOFT, LOOKS_LIKE_RASTER } look;
 } color_survey;
 

@@ -11,6 +11,8 @@
 enum {
     SLOPE_REACH = 8, /* pixels followed each way */
     SLOPE_FADE = 8,  /* a slope ends where it is this many times flatter than at its steepest */
+    RINGING = 4, /* squared; how many times further than the nearest layer an overshoot may be from
+                    its own */
     EDGE_CONTRAST = 16 * 16, /* squared; less is noise */
     BLEND_SLACK = 32 * 32    /* squared; how far compression may push a pixel off its blend */
 };
@@ -28,6 +30,7 @@ typedef struct {
 
 typedef struct {
     spot ends[2];
+    spot step; /* towards the first end */
     int contrast;
 } slope;
 
@@ -76,7 +79,7 @@ static slope slope_along(const bp_image *image, spot at, spot step) {
         ahead = rgb_minus(here, rgb_minus(behind, here)); /* the steeper side sets the heading */
     spot first = slope_end(image, at, step, rgb_minus(ahead, here));
     spot last = slope_end(image, at, (spot){-step.x, -step.y}, rgb_minus(here, ahead));
-    return (slope){{first, last}, rgb_gap(color_at(image, first), color_at(image, last))};
+    return (slope){{first, last}, step, rgb_gap(color_at(image, first), color_at(image, last))};
 }
 
 static slope strongest_slope(const bp_image *image, spot at) {
@@ -104,6 +107,23 @@ static bool is_on_thin_line(const bp_image *image, spot at) {
     return false;
 }
 
+/* Compression rings: beside a sharp edge a colour overshoots, perhaps towards a third layer's, and
+ * then settles. Gives the layer that it settles on, if that is what this looks like. */
+static const swatch *past_ringing(resolver *work, spot end, spot step, const swatch *near_side,
+                                  const swatch *far_side) {
+    spot beyond = moved(end, step, 2);
+    rgb color = color_at(work->image, end);
+    int miss = rgb_gap(color, near_side->color);
+    bp_color later = is_inside(work->image, beyond)
+                         ? bp_image_color(work->image, beyond.x, beyond.y)
+                         : BP_TRANSPARENT;
+    if (miss <= EDGE_CONTRAST || !near_side->walkable || later == BP_TRANSPARENT)
+        return near_side;
+    const swatch *settled = swatch_nearest(&work->set, later);
+    return settled != far_side && rgb_gap(color, settled->color) <= RINGING * miss ? settled
+                                                                                   : near_side;
+}
+
 /* The layers at a slope's ends. A thin line never reaches its full colour, so an end on one is read
  * as thinned with the other end. */
 static void name_ends(resolver *work, const slope *edge, const swatch *ends[2]) {
@@ -117,6 +137,9 @@ static void name_ends(resolver *work, const slope *edge, const swatch *ends[2]) 
     if (misses[faint] > EDGE_CONTRAST && is_on_thin_line(work->image, edge->ends[faint]))
         ends[faint] =
             swatch_thinned_to(&work->set, color_at(work->image, edge->ends[faint]), ends[!faint]);
+    ends[0] = past_ringing(work, edge->ends[0], edge->step, ends[0], ends[1]);
+    ends[1] =
+        past_ringing(work, edge->ends[1], (spot){-edge->step.x, -edge->step.y}, ends[1], ends[0]);
 }
 
 static uint8_t choose_layer(resolver *work, spot at) {

@@ -13,8 +13,8 @@ struct remembered_swatch {
 };
 
 static bool add(swatches *set, const bp_settings *settings, size_t layer, bp_color color) {
-    int rank = (int)set->all.count + (settings->layers[layer].ground.walkable ? 1 << 24 : 0);
-    swatch fresh = {color_split(color), (uint8_t)layer, rank};
+    bool walkable = settings->layers[layer].ground.walkable;
+    swatch fresh = {color_split(color), (uint8_t)layer, walkable, (int)set->all.count};
     return color == BP_TRANSPARENT || LIST_PUSH(set->all, fresh);
 }
 
@@ -54,7 +54,9 @@ void swatches_free(swatches *set) {
 
 const swatch *swatch_nearer(rgb color, const swatch *a, const swatch *b) {
     int to_a = rgb_gap(color, a->color), to_b = rgb_gap(color, b->color);
-    return to_a < to_b || (to_a == to_b && a->rank < b->rank) ? a : b;
+    if (to_a != to_b)
+        return to_a < to_b ? a : b;
+    return (a->walkable != b->walkable ? b->walkable : a->rank < b->rank) ? a : b;
 }
 
 /* Scans outwards from the colour's red, until red alone puts the rest too far away. */

@@ -8,7 +8,8 @@
 typedef struct {
     rgb color;
     uint8_t layer;
-    int rank; /* the lower wins a tie: unwalkable layers first, then in the order given */
+    bool walkable; /* a wall wins a tie, and then the lower rank */
+    int rank;
 } swatch;
 
 typedef struct {

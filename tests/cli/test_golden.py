@@ -82,4 +82,4 @@ def test_centring_smoothing_and_nearest_keep_their_bytes():
         for _ in range(60)
     ]
     found = penalties(settings).tolist(), solve(settings, jobs)
-    assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == "f3170d21090d937f"
+    assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == "c5c72e71cb8e6b84"

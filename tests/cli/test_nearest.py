@@ -64,6 +64,16 @@ def test_a_real_road_beside_a_wall_stays(lossy):
     assert (found[road == 1] == ROAD).mean() > 0.98 and (found[road == 0] == ROAD).mean() < 0.005
 
 
+def test_jpeg_ringing_paints_no_road_round_a_house():
+    pixels = np.full((64, 64, 3), (0x7F, 0xB0, 0x69))
+    pixels[11:30, 9:28] = pixels[37:55, 33:52] = 0x3A, 0x2E, 0x2A
+    save(compressed(pixels))
+    colors = ["#7fb069", "#c8b48c", "#3a2e2a"]
+    layers = [layer | {"color": color} for layer, color in zip(SETTINGS["layers"], colors)]
+    found = penalties(SETTINGS | {"layers": layers})
+    assert np.array_equal(found, np.where(pixels[..., 0] == 0x3A, 65535, 9))
+
+
 def test_flat_colours_go_to_the_nearest_layer():
     save(np.repeat([[240, 100, 30]], 3, 1))
     assert penalties(SETTINGS).tolist() == [[9] * 3 + [ROAD] * 3 + [65535] * 3]
