@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Iterator
+from typing import Callable, Iterator
 
 import solvers
 from solvers import WORK, Sample, run_blurpath, time_library
@@ -17,6 +17,7 @@ from workloads import HARD, LAYERS, TYPICAL, Workload
 BATCHES = (1, 100, 5000)
 BASELINE_SECONDS, PEER_SECONDS = 5, 1.5
 MCP_RULES = ("-D", "diagonals=always", "-D", "diagonal_cost=10")
+PAIRS = 9
 MIB = 1 << 20
 Row = tuple[str, str, str]
 
@@ -112,6 +113,21 @@ def speedup(count: int, *options: str, cpu: str = "") -> float:
     )
 
 
+def seconds(*files: Path, threads: int = 1) -> float:
+    return run_blurpath(*files, threads=threads, repeats=1).seconds
+
+
+def paired(above: Callable[[], float], below: Callable[[], float]) -> float:
+    """A ratio of two times, taken in turns so that a busy spell slows both."""
+    return median(above() / below() for _ in range(PAIRS))
+
+
+def growth(small: tuple[Path, Path], large: tuple[Path, Path]) -> str:
+    time = paired(lambda: seconds(*large), lambda: seconds(*small))
+    peaks = [run_blurpath(*files, repeats=1).peak_bytes for files in (small, large)]
+    return f"{time:.1f}×, {peaks[1] / peaks[0]:.1f}×"
+
+
 def has_cpu(cpu: str) -> bool:
     load = workload("city", 512)
     said = subprocess.run(
@@ -137,10 +153,7 @@ def speed_targets() -> Iterator[Row]:
         yield f"5,000 jobs, `{rule}`", times(speedup(5000, "-D", rule)), ""
     load = workload("country", 1024)
     long = batch(load, 20000)
-    ratio = median(
-        run_blurpath(*long, repeats=1).seconds / run_blurpath(*long, threads=2, repeats=1).seconds
-        for _ in range(7)
-    )
+    ratio = paired(lambda: seconds(*long), lambda: seconds(*long, threads=2))
     yield "`-j2` over `-j1`, 20,000 jobs", f"{ratio:.2f}×", "≥ 1.7×"
     shared = load.write_routes("shared", [[a, load.routes[0][1]] for a, _ in load.routes[:5000]])
     ratio = run_blurpath(*batch(load, 5000)).seconds / run_blurpath(load.map, shared).seconds
@@ -174,20 +187,13 @@ def size_targets() -> Iterator[Row]:
         for load in (workload(kind, 4096) for kind in TYPICAL)
     )
     yield "one job and a heatmap at 4096², over libpng's decoding", f"{ratio:.2f}×", "≤ 3×"
-    a, b = (run_blurpath(*batch(load, 200)) for load in (middle, large))
-    yield (
-        "200 jobs, 4096² over 1024²: time, memory",
-        f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×",
-        "≤ 16×",
-    )
+    yield "200 jobs, 4096² over 1024²: time, memory", growth(
+        batch(middle, 200), batch(large, 200)
+    ), "≤ 16×"
     files = [middle.write_routes(f"short-{n}", middle.short_routes(n)) for n in (10**5, 10**6)]
-    a, b = (run_blurpath(middle.map, file) for file in files)
-    yield (
-        "a million short jobs over 100,000: time, memory",
-        f"{b.seconds / a.seconds:.1f}×, {b.peak_bytes / a.peak_bytes:.1f}×",
-        "≤ 10×",
-    )
-    extra = b.peak_bytes - files[1].stat().st_size
+    grown = growth((middle.map, files[0]), (middle.map, files[1]))
+    yield "a million short jobs over 100,000: time, memory", grown, "≤ 10×"
+    extra = run_blurpath(middle.map, files[1], repeats=1).peak_bytes - files[1].stat().st_size
     yield "a million jobs in one file: MiB beyond its size", f"{extra / MIB:.0f}", "< 150"
 
 

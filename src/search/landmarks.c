@@ -1,10 +1,12 @@
 #include "search/landmarks.h"
 
+#include <string.h>
+
 /* In a smaller region every search is short. */
 enum { SMALLEST_REGION = 1024 };
 
 /* Keeps a capped value well below FAR, and so apart from what a blocked cell has. */
-enum { LARGEST_UNIT = 16000 };
+enum { LARGEST_UNIT = 1 << 13 };
 
 size_t landmark_bytes(const tile_engine *engine) {
     return tile_index_count(engine) * sizeof(landmark_tile);
@@ -63,7 +65,7 @@ static size_t place_sources(const bp_grid *grid, cell rim, cell *sources) {
     return count;
 }
 
-/* Leaves room for fields half as high again as the one that the engine holds. */
+/* A power of two, with room for fields a quarter higher than the one that the engine holds. */
 static uint32_t fitting_unit(const tile_engine *engine) {
     uint32_t highest = 0;
     for (uint32_t i = 1; i < engine->state_count; i++)
@@ -71,21 +73,28 @@ static uint32_t fitting_unit(const tile_engine *engine) {
             uint32_t value = engine->states[i].borders[TOP].lanes[lane];
             highest = MAX(highest, value < FAR ? value : 0);
         }
-    return MIN((highest + highest / 2) / UINT16_MAX + 1, LARGEST_UNIT);
+    uint32_t unit = 1;
+    while (unit < LARGEST_UNIT && unit * UINT16_MAX < highest + highest / 4)
+        unit *= 2;
+    return unit;
 }
 
 /* Capping a field keeps the triangle inequality, so values that are too high do no harm. */
 static uint16_t in_units(uint32_t value, uint32_t unit) {
-    return (uint16_t)(value >= UINT16_MAX * unit ? UINT16_MAX : unit == 1 ? value : value / unit);
+    value >>= __builtin_ctz(unit);
+    return (uint16_t)MIN(value, UINT16_MAX);
 }
 
 static void store_borders(landmark_tile *table, const tile_engine *engine, uint32_t unit) {
-    for (size_t tile = 0; tile < tile_index_count(engine); tile++) {
-        const tile_state *state = &engine->states[engine->slots[tile].state];
+    memset(table, 0xff, landmark_bytes(engine));
+    for (uint32_t i = 1; i < engine->state_count; i++) {
+        const tile_state *state = &engine->states[i];
+        landmark_tile tile;
         for (int lane = 0; lane < TILE; lane++) {
-            table[tile].borders[0][lane] = in_units(state->borders[TOP].lanes[lane], unit);
-            table[tile].borders[1][lane] = in_units(state->borders[LEFT].lanes[lane], unit);
+            tile.borders[0][lane] = in_units(state->borders[TOP].lanes[lane], unit);
+            tile.borders[1][lane] = in_units(state->borders[LEFT].lanes[lane], unit);
         }
+        table[state->index] = tile;
     }
 }
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 enum {
-    FIRST_ROUND = 8, /* tasks that show what the rest will cost; each later round is larger */
+    FIRST_ROUND = 4, /* tasks that show what the rest will cost; each later round is larger */
     ROUND_GROWTH = 4,
     SHARED_MATRIX_LINES = 8 /* a matrix with this many lines is spread over the threads */
 };

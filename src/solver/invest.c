@@ -4,7 +4,7 @@
 
 enum {
     FEWEST = 4,
-    SAMPLE_TASKS = 8,
+    SAMPLE_TASKS = 4,
     /* The landmarks of all profiles together take the larger of these at most. */
     BUDGET_PER_CELL = 10,
     BUDGET_BYTES = 40 << 20
@@ -12,7 +12,7 @@ enum {
 
 /* The share of the visits that the first landmarks save, and that each doubling saves. */
 static double saving_after(int count) {
-    return count == 0 ? 0.45 : 0.2;
+    return count == 0 ? 0.7 : count == FEWEST ? 0.3 : 0.2;
 }
 
 static int landmarks_in_budget(const bp_solver *solver) {
