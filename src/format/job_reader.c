@@ -109,12 +109,12 @@ static bool has(const draft *job, const char *key) {
 }
 
 static bool check_keys_of_kind(const draft *job) {
-    static const char *const KINDS[] = {"route", "matrix", "field"};
     bp_job_kind kind = job->entry->job.kind;
     bp_error *error = job->in.error;
     for (const field *spec = JOB_FIELDS; spec->key; spec++)
         if (!(spec->places & 1U << kind) && job->seen[spec - JOB_FIELDS] && has(job, spec->key))
-            return FAIL(error, "a %s takes no \"%s\"%s", KINDS[kind], spec->key,
+            return FAIL(error, "a %s takes no \"%s\"%s",
+                        find_field(JOB_FIELDS, IN_ANY_JOB, "kind")->words[kind], spec->key,
                         kind == BP_JOB_ROUTE
                             ? "; use \"start\" and \"goal\", or add \"kind\": \"matrix\""
                             : "");

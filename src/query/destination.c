@@ -1,12 +1,13 @@
 #include "query/destination.h"
 
+#include "query/stops.h"
+
 static cell likeliest_goal(const query *ask, cell from, const stop *goals, size_t count) {
     cell best = from;
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < count; i++) {
         uint64_t distance = squared_distance(from, goals[i].at);
-        if (distance < least && goals[i].footing == ON_GROUND &&
-            grid_connects(ask->grid, from, goals[i].at)) {
+        if (distance < least && stop_is_reachable(ask, from, &goals[i])) {
             least = distance;
             best = goals[i].at;
         }

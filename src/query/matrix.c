@@ -15,8 +15,7 @@ bool matrix_prepare(const query *ask) {
 }
 
 static bool are_joined(const query *ask, const stop *a, const stop *b) {
-    return a->footing == ON_GROUND && b->footing == ON_GROUND &&
-           grid_connects(ask->grid, a->at, b->at);
+    return a->footing == ON_GROUND && stop_is_reachable(ask, a->at, b);
 }
 
 /* Reaches the farthest end and floods to its cost. That settles nearly all the others, and on a

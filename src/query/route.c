@@ -1,5 +1,6 @@
 #include "query/route.h"
 
+#include "grid/distance.h"
 #include "query/destination.h"
 #include "query/line.h"
 #include "query/stops.h"
@@ -35,8 +36,7 @@ static bool place_stops(route *trip) {
 }
 
 static bool is_reachable(const route *trip, const stop *place) {
-    return place->footing == ON_GROUND &&
-           grid_connects(trip->ask->grid, trip->start->at, place->at);
+    return stop_is_reachable(trip->ask, trip->start->at, place);
 }
 
 static bp_status goals_status(const route *trip) {
@@ -132,11 +132,11 @@ static void count_layers(const query *ask) {
 }
 
 static double clearance(const query *ask) {
-    uint32_t least = UINT32_MAX;
+    uint32_t least = NO_DISTANCE;
     for (size_t i = 0; i < ask->work->path.count; i++)
         least = MIN(least,
                     ask->land->wall_distances[map_index(ask->grid->map, ask->work->path.items[i])]);
-    return least == UINT32_MAX ? INFINITY : frame_clearance(ask->lattice, least);
+    return least == NO_DISTANCE ? INFINITY : frame_clearance(ask->lattice, least);
 }
 
 static bool note_move(const query *ask, const stop *place, bp_point *point) {

@@ -10,6 +10,11 @@ stop stop_at(const query *ask, bp_point point);
  * if it can, to `region` if it can. */
 bool stops_add(const query *ask, bp_points points, double snap, uint32_t region);
 
+/* Whether a path leads to the stop from a walkable cell. */
+static inline bool stop_is_reachable(const query *ask, cell from, const stop *place) {
+    return place->footing == ON_GROUND && grid_connects(ask->grid, from, place->at);
+}
+
 /* BP_OK, or the status for the stop's footing, given the one for its being outside. */
 static inline bp_status stop_status(const stop *place, bp_status if_outside) {
     return place->footing == ON_GROUND ? BP_OK : if_outside + (place->footing == IN_WALL);
