@@ -41,7 +41,7 @@ OUT := build$(if $(VARIANT),/$(VARIANT))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/library -Isrc/program
 # Fused multiply-adds would round differently from one processor to the next.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffp-contract=off -fno-math-errno \
 	-pthread -fPIC -fvisibility=hidden $(FLAGS_$(notdir $(basename $<)))
@@ -55,12 +55,11 @@ X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
 
 sources = $(sort $(wildcard $(1:%=%/*.c)))
 objects = $(1:%.c=$(OUT)/obj/%.o)
-LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/search/kernel_avx%), \
-	$(call sources,src/base src/grid src/search src/query src/solver src/render))
+LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/library/search/kernel_avx%),$(call sources,src/library/*))
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
-FORMAT := $(call objects,$(call sources,src/format))
-PROGRAM := $(call objects,$(call sources,src/cli)) $(FORMAT) $(LIBRARY)
-C_FILES := $(sort $(wildcard include/*.h src/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
+FORMAT := $(call objects,$(call sources,src/program/format))
+PROGRAM := $(call objects,$(call sources,src/program/cli)) $(FORMAT) $(LIBRARY)
+C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
 .PHONY: all objects demo test lint bench fuzz cross pictures format install uninstall dist clean
 .DELETE_ON_ERROR:
@@ -88,7 +87,7 @@ $(OUT)/libblurpath.a: $(LIBRARY)
 $(OUT)/$(SONAME): $(LIBRARY)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ -lm -o $@
 
--include $(wildcard $(OUT)/obj/*/*/*.d)
+-include $(wildcard $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)
 
 # ---- Programs for tests and measurements
 

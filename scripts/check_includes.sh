@@ -16,23 +16,24 @@ forbid() {
 # usage: allow FOLDER OTHERS...
 allow() {
     folders=$(echo "$*" | tr ' ' '|')
-    if grep -n '^#include "' src/"$1"/* | grep -vE "\"(blurpath\.h|($folders)/)"; then
-        echo "^ src/$1 may include only from: $*" >&2
+    if grep -n '^#include "' src/*/"$1"/* | grep -vE "\"(blurpath\.h|($folders)/)"; then
+        echo "^ $1/ may include only from: $*" >&2
         status=1
     fi
 }
 
 allow base
-allow grid base
-allow search grid base
-allow query search grid base
-allow solver query search grid base
-allow render grid base
+allow map base
+allow grid map base
+allow search grid map base
+allow query search grid map base
+allow solver query search grid map base
+allow render grid map base
 allow format base
 allow cli format base
 
-set -- src/base/* src/grid/* src/search/* src/query/* src/solver/* src/render/*
-forbid "only src/format knows libpng and cJSON" '<(png|zlib|cjson/cJSON)\.h>|"format/(fields|values)\.h"' "$@" src/cli/*
-forbid "only src/cli prints or exits" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' "$@" src/format/*
-forbid "only src/base/parallel.c knows pthreads" 'pthread' --exclude=parallel.c src/*/*
+set -- src/library/*/*
+forbid "only src/program/format knows libpng and cJSON" '<(png|zlib|cjson/cJSON)\.h>|"format/(fields|values)\.h"' "$@" src/program/cli/*
+forbid "only src/program/cli prints or exits" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' "$@" src/program/format/*
+forbid "only src/library/base/parallel.c knows pthreads" 'pthread' --exclude=parallel.c src/*/*/*
 exit $status

@@ -1,8 +1,8 @@
 /* A map: the part of the terrain that is the same for every traveller. */
-#ifndef GRID_MAP_H
-#define GRID_MAP_H
+#ifndef MAP_MAP_H
+#define MAP_MAP_H
 
-#include "grid/frame.h"
+#include "map/frame.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 

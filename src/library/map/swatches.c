@@ -1,6 +1,6 @@
-#include "grid/swatches.h"
+#include "map/swatches.h"
 
-#include "grid/settings.h"
+#include "map/settings.h"
 
 enum { MEMO_BITS = 16 };
 

@@ -1,4 +1,4 @@
-#include "grid/census.h"
+#include "map/census.h"
 
 #include "base/error.h"
 

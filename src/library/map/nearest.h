@@ -1,6 +1,6 @@
 /* "unknown_color": "nearest". */
-#ifndef GRID_NEAREST_H
-#define GRID_NEAREST_H
+#ifndef MAP_NEAREST_H
+#define MAP_NEAREST_H
 
 #include "blurpath.h"
 

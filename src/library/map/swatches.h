@@ -1,6 +1,6 @@
 /* The layers' colours, for finding the one nearest to a colour. */
-#ifndef GRID_SWATCHES_H
-#define GRID_SWATCHES_H
+#ifndef MAP_SWATCHES_H
+#define MAP_SWATCHES_H
 
 #include "base/color.h"
 #include "base/memory.h"

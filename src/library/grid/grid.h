@@ -2,8 +2,8 @@
 #ifndef GRID_GRID_H
 #define GRID_GRID_H
 
-#include "grid/map.h"
 #include "grid/regions.h"
+#include "map/map.h"
 
 enum { BLOCKED = UINT16_MAX };
 

@@ -1,6 +1,6 @@
 /* Drawing over a copy of the map. */
 #include "base/error.h"
-#include "grid/image.h"
+#include "map/image.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* The nearest colour alone would line a black wall on white ground with grey road. So each pixel
  * follows the slope of colour that it lies on to both ends, and goes to the layer at one of them.
  * All arithmetic is in integers, and reads the image alone, so the order of pixels is no matter. */
-#include "grid/nearest.h"
+#include "map/nearest.h"
 
-#include "grid/image.h"
-#include "grid/swatches.h"
+#include "map/image.h"
+#include "map/swatches.h"
 
 #include <string.h>
 

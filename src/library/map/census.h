@@ -1,9 +1,9 @@
 /* Counting an image's colours. */
-#ifndef GRID_CENSUS_H
-#define GRID_CENSUS_H
+#ifndef MAP_CENSUS_H
+#define MAP_CENSUS_H
 
 #include "base/memory.h"
-#include "grid/color_table.h"
+#include "map/color_table.h"
 
 /* Zero it to start. */
 typedef struct {

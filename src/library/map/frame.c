@@ -1,4 +1,4 @@
-#include "grid/frame.h"
+#include "map/frame.h"
 
 #include "base/error.h"
 #include "base/memory.h"

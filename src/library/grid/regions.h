@@ -3,7 +3,7 @@
 #define GRID_REGIONS_H
 
 #include "base/memory.h"
-#include "grid/frame.h"
+#include "map/frame.h"
 
 #define ANY_REGION UINT32_MAX
 

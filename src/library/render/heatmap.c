@@ -1,7 +1,7 @@
 /* A grid's penalties as pictures. */
 #include "base/error.h"
 #include "grid/grid.h"
-#include "grid/image.h"
+#include "map/image.h"
 
 #include <string.h>
 

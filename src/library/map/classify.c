@@ -1,10 +1,10 @@
-#include "grid/classify.h"
+#include "map/classify.h"
 
 #include "base/color.h"
 #include "base/error.h"
-#include "grid/census.h"
-#include "grid/nearest.h"
-#include "grid/settings.h"
+#include "map/census.h"
+#include "map/nearest.h"
+#include "map/settings.h"
 
 #include <string.h>
 

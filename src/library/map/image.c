@@ -1,4 +1,4 @@
-#include "grid/image.h"
+#include "map/image.h"
 
 #include "base/error.h"
 #include "base/memory.h"

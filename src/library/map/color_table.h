@@ -1,8 +1,8 @@
 /* A hash table from pixels to numbers that are not negative. */
-#ifndef GRID_COLOR_TABLE_H
-#define GRID_COLOR_TABLE_H
+#ifndef MAP_COLOR_TABLE_H
+#define MAP_COLOR_TABLE_H
 
-#include "grid/image.h"
+#include "map/image.h"
 
 enum { NOT_FOUND = -1 };
 

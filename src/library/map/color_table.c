@@ -1,4 +1,4 @@
-#include "grid/color_table.h"
+#include "map/color_table.h"
 
 #include "base/memory.h"
 

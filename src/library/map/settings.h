@@ -1,8 +1,8 @@
 /* What the settings' check shares with the code that uses them. */
-#ifndef GRID_SETTINGS_H
-#define GRID_SETTINGS_H
+#ifndef MAP_SETTINGS_H
+#define MAP_SETTINGS_H
 
-#include "grid/color_table.h"
+#include "map/color_table.h"
 
 /* Fills `table` with the layer of each named colour. Fails if two layers name one. */
 bool index_named_colors(const bp_settings *settings, color_table *table, bp_error *error);

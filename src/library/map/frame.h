@@ -1,6 +1,6 @@
 /* The one place where the user's points and distances become cells, and cells become points. */
-#ifndef GRID_FRAME_H
-#define GRID_FRAME_H
+#ifndef MAP_FRAME_H
+#define MAP_FRAME_H
 
 #include "base/common.h"
 #include "blurpath.h"

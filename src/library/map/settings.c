@@ -1,5 +1,5 @@
 /* The settings' defaults, and the check that lets the rest of the library trust them. */
-#include "grid/settings.h"
+#include "map/settings.h"
 
 #include "base/color.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 /* Giving each pixel its layer. */
-#ifndef GRID_CLASSIFY_H
-#define GRID_CLASSIFY_H
+#ifndef MAP_CLASSIFY_H
+#define MAP_CLASSIFY_H
 
 #include "blurpath.h"
 

@@ -1,9 +1,9 @@
-#include "grid/map.h"
+#include "map/map.h"
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "grid/classify.h"
-#include "grid/settings.h"
+#include "map/classify.h"
+#include "map/settings.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Reading the pixels of a bp_image, whatever its format. */
-#ifndef GRID_IMAGE_H
-#define GRID_IMAGE_H
+#ifndef MAP_IMAGE_H
+#define MAP_IMAGE_H
 
 #include "base/common.h"
 #include "blurpath.h"
