@@ -101,7 +101,7 @@ static void a_chessboard_is_one_region_only_when_corners_connect(void **state) {
     (void)state;
     const uint8_t blocked[] = {0, 1, 0, 1, 0, 1, 0, 1, 0};
     for (int corners = 0; corners <= 1; corners++) {
-        regions labels;
+        region_set labels;
         assert_true(regions_label(&labels, blocked, 3, 3, corners));
         assert_int_equal(labels.count, corners ? 1 : 5);
         regions_free(&labels);

@@ -21,21 +21,21 @@ typedef struct {
     packed_sums *change; /* of each column's cell, with the edges repeated for `reach` */
     square_sums *squares;
     uint16_t *means;
-} blur;
+} box_blur;
 
-INLINE packed_sums cell_sums(const blur *work, size_t index, bool ramps) {
-    const bp_map *map = work->grid->map;
+INLINE packed_sums cell_sums(const box_blur *blur, size_t index, bool ramps) {
+    const bp_map *map = blur->grid->map;
     packed_sums sums =
-        work->of_layer[map->layers[index]] + ((packed_sums)work->blocked[index] << BLOCKED_SHIFT);
-    return ramps ? sums + (packed_sums)map_own_penalty(map, work->grid->who, index) : sums;
+        blur->of_layer[map->layers[index]] + ((packed_sums)blur->blocked[index] << BLOCKED_SHIFT);
+    return ramps ? sums + (packed_sums)map_own_penalty(map, blur->grid->profile, index) : sums;
 }
 
-INLINE void subtract_rows(const blur *work, int entering, int leaving, bool ramps) {
-    packed_sums *restrict change = work->change;
-    size_t width = work->width;
+INLINE void subtract_rows(const box_blur *blur, int entering, int leaving, bool ramps) {
+    packed_sums *restrict change = blur->change;
+    size_t width = blur->width;
     for (size_t x = 0; x < width; x++)
-        change[x] = cell_sums(work, entering * width + x, ramps) -
-                    (leaving < 0 ? 0 : cell_sums(work, leaving * width + x, ramps));
+        change[x] = cell_sums(blur, entering * width + x, ramps) -
+                    (leaving < 0 ? 0 : cell_sums(blur, leaving * width + x, ramps));
 }
 
 static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
@@ -66,70 +66,70 @@ static int repeats(int place, int length, int radius) {
     return 1 + (place == 0 ? radius : 0) + (place == length - 1 ? radius - place : 0);
 }
 
-static void slide_along_row(const blur *work, int times) {
-    const bp_rules rules = work->grid->who->rules;
-    packed_sums *change = work->change, window = 0;
-    ptrdiff_t width = work->width, reach = work->reach;
+static void slide_along_row(const box_blur *blur, int times) {
+    const bp_rules rules = blur->grid->profile->rules;
+    packed_sums *change = blur->change, window = 0;
+    ptrdiff_t width = blur->width, reach = blur->reach;
     for (ptrdiff_t i = 0; i <= reach; i++) {
         change[-i] = change[0];
         change[width + i] = change[width - 1];
     }
-    for (int x = 0; x <= MIN(work->radius, width - 1); x++)
-        window += change[x] * repeats(x, work->width, work->radius);
+    for (int x = 0; x <= MIN(blur->radius, width - 1); x++)
+        window += change[x] * repeats(x, blur->width, blur->radius);
     for (ptrdiff_t x = 0; x < width; x++) {
         if (window != 0) {
-            add_packed(&work->squares[x], window, times);
-            work->means[x] = mean_of(&work->squares[x], &rules);
+            add_packed(&blur->squares[x], window, times);
+            blur->means[x] = mean_of(&blur->squares[x], &rules);
         }
         window += change[x + reach + 1] - change[x - reach];
     }
 }
 
 /* Adds one row to the squares and takes another away, or none if `leaving` is negative. */
-static void exchange_rows(const blur *work, int entering, int leaving, int times) {
-    if (work->grid->map->grays)
-        subtract_rows(work, entering, leaving, true);
+static void exchange_rows(const box_blur *blur, int entering, int leaving, int times) {
+    if (blur->grid->map->grays)
+        subtract_rows(blur, entering, leaving, true);
     else
-        subtract_rows(work, entering, leaving, false);
-    slide_along_row(work, times);
+        subtract_rows(blur, entering, leaving, false);
+    slide_along_row(blur, times);
 }
 
-static void slide_down_columns(const blur *work) {
-    int width = work->width, height = work->grid->info.height, radius = work->radius;
+static void slide_down_columns(const box_blur *blur) {
+    int width = blur->width, height = blur->grid->info.height, radius = blur->radius;
     for (int y = 0; y <= MIN(radius, height - 1); y++)
-        exchange_rows(work, y, -1, repeats(y, height, radius));
+        exchange_rows(blur, y, -1, repeats(y, height, radius));
     for (int y = 0; y < height; y++) {
-        uint16_t *row = grid_row(work->grid, y);
-        const uint8_t *blocked = work->blocked + (size_t)y * width;
+        uint16_t *row = grid_row(blur->grid, y);
+        const uint8_t *blocked = blur->blocked + (size_t)y * width;
         for (int x = 0; x < width; x++)
-            row[x] = (uint16_t)(work->means[x] | blocked[x] * BLOCKED);
-        exchange_rows(work, MIN(y + radius + 1, height - 1), MAX(y - radius, 0), 1);
+            row[x] = (uint16_t)(blur->means[x] | blocked[x] * BLOCKED);
+        exchange_rows(blur, MIN(y + radius + 1, height - 1), MAX(y - radius, 0), 1);
     }
 }
 
 bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
-    int width = grid->info.width, reach = MIN(grid->who->rules.blur_radius, width);
+    int width = grid->info.width, reach = MIN(grid->profile->rules.blur_radius, width);
     packed_sums *padded = allocate_zeroed((size_t)width + 2 * (size_t)reach + 1, sizeof *padded);
-    blur work = {.grid = grid,
-                 .blocked = blocked,
-                 .width = width,
-                 .radius = grid->who->rules.blur_radius,
-                 .reach = reach,
-                 .change = padded ? padded + reach : NULL,
-                 .squares = allocate_zeroed(width, sizeof *work.squares),
-                 .means = allocate_zeroed(width, sizeof *work.means)};
+    box_blur blur = {.grid = grid,
+                     .blocked = blocked,
+                     .width = width,
+                     .radius = grid->profile->rules.blur_radius,
+                     .reach = reach,
+                     .change = padded ? padded + reach : NULL,
+                     .squares = allocate_zeroed(width, sizeof *blur.squares),
+                     .means = allocate_zeroed(width, sizeof *blur.means)};
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
-        const bp_ground *ground = &grid->who->grounds[i];
+        const bp_ground *ground = &grid->profile->grounds[i];
         if (ground->penalty == BP_UNSET)
-            work.of_layer[i] = (packed_sums)!ground->walkable << HIDDEN_SHIFT;
+            blur.of_layer[i] = (packed_sums)!ground->walkable << HIDDEN_SHIFT;
         else if (!grid->map->grays) /* with ramps, each cell is asked for its own */
-            work.of_layer[i] = ground->penalty;
+            blur.of_layer[i] = ground->penalty;
     }
-    bool ok = work.change && work.squares && work.means;
+    bool ok = blur.change && blur.squares && blur.means;
     if (ok)
-        slide_down_columns(&work);
+        slide_down_columns(&blur);
     free(padded);
-    free(work.squares);
-    free(work.means);
+    free(blur.squares);
+    free(blur.means);
     return ok;
 }

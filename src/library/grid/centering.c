@@ -25,66 +25,68 @@ typedef struct {
     uint8_t *labels;
     uint32_t *depths;
     uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
-} relief;
+} depth_relief;
 
-static void label_cells(const relief *land, const bp_grid *grid) {
-    for (ptrdiff_t y = 0; y < land->height; y++)
-        for (ptrdiff_t x = 0; x < land->width; x++) {
-            cell nearest = {(int)CLAMP(x - 1, 0, land->width - 3),
-                            (int)CLAMP(y - 1, 0, land->height - 3)};
+static void label_cells(const depth_relief *relief, const bp_grid *grid) {
+    for (ptrdiff_t y = 0; y < relief->height; y++)
+        for (ptrdiff_t x = 0; x < relief->width; x++) {
+            cell nearest = {(int)CLAMP(x - 1, 0, relief->width - 3),
+                            (int)CLAMP(y - 1, 0, relief->height - 3)};
             size_t index = map_index(grid->map, nearest);
             uint8_t layer = grid->map->layers[index];
-            bool centered = grid->who->grounds[layer].centering > 0 && !grid->walls[index];
-            land->labels[y * land->width + x] = centered ? layer : PLAIN;
+            bool centered = grid->profile->grounds[layer].centering > 0 && !grid->walls[index];
+            relief->labels[y * relief->width + x] = centered ? layer : PLAIN;
         }
 }
 
 /* A road that runs off the map goes on, but one that runs along the border has its edge there. The
  * second kind touches the border for far longer than it is deep. Returns whether there was one. */
-static bool close_side(const relief *land, ptrdiff_t corner, ptrdiff_t step, ptrdiff_t count) {
+static bool close_side(const depth_relief *relief, ptrdiff_t corner, ptrdiff_t step,
+                       ptrdiff_t count) {
     bool closed = false;
     for (ptrdiff_t first = 1, end = 1; first < count - 1; first = end) {
-        uint8_t label = land->labels[corner + first * step];
+        uint8_t label = relief->labels[corner + first * step];
         int64_t deepest = 0; /* squared */
-        for (; end < count - 1 && land->labels[corner + end * step] == label; end++)
-            deepest = MAX(deepest, land->depths[corner + end * step]);
+        for (; end < count - 1 && relief->labels[corner + end * step] == label; end++)
+            deepest = MAX(deepest, relief->depths[corner + end * step]);
         if (label == PLAIN ||
             (end - first) * (end - first) <= deepest * ALONGSIDE_LENGTH * ALONGSIDE_LENGTH)
             continue;
         for (ptrdiff_t i = first; i < end; i++)
-            land->labels[corner + i * step] = PLAIN;
+            relief->labels[corner + i * step] = PLAIN;
         closed = true;
     }
     return closed;
 }
 
-static bool measure_depths(const relief *land) {
-    ptrdiff_t width = land->width, height = land->height;
-    if (!distance_transform(land->labels, PLAIN, (int)width, (int)height, land->depths))
+static bool measure_depths(const depth_relief *relief) {
+    ptrdiff_t width = relief->width, height = relief->height;
+    if (!distance_transform(relief->labels, PLAIN, (int)width, (int)height, relief->depths))
         return false;
-    bool closed = close_side(land, 0, 1, width);
-    closed |= close_side(land, (height - 1) * width, 1, width);
-    closed |= close_side(land, 0, width, height);
-    closed |= close_side(land, width - 1, width, height);
-    if (closed && !distance_transform(land->labels, PLAIN, (int)width, (int)height, land->depths))
+    bool closed = close_side(relief, 0, 1, width);
+    closed |= close_side(relief, (height - 1) * width, 1, width);
+    closed |= close_side(relief, 0, width, height);
+    closed |= close_side(relief, width - 1, width, height);
+    if (closed &&
+        !distance_transform(relief->labels, PLAIN, (int)width, (int)height, relief->depths))
         return false;
     for (ptrdiff_t i = 0; i < width * height; i++)
-        if (land->depths[i] > 0) /* the edge lies half a cell short of the other cell's centre */
-            land->depths[i] = (uint32_t)(sqrt((double)land->depths[i]) * CELL) - CELL / 2;
+        if (relief->depths[i] > 0) /* the edge lies half a cell short of the other cell's centre */
+            relief->depths[i] = (uint32_t)(sqrt((double)relief->depths[i]) * CELL) - CELL / 2;
     return true;
 }
 
 /* The steepest way up from a cell inside the ring, or the cell itself if no way rises by more than
  * half its length. */
-static ptrdiff_t climb(const relief *land, ptrdiff_t at) {
-    ptrdiff_t row = land->width, best = at;
+static ptrdiff_t climb(const depth_relief *relief, ptrdiff_t at) {
+    ptrdiff_t row = relief->width, best = at;
     const ptrdiff_t steps[] = {1, row, -1, -row, row + 1, row - 1, -row - 1, -row + 1};
     int64_t steepest = 99 * CELL / 2;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         ptrdiff_t next = at + steps[i];
-        int64_t rise = ((int64_t)land->depths[next] - land->depths[at]) *
+        int64_t rise = ((int64_t)relief->depths[next] - relief->depths[at]) *
                        (i < 4 ? 99 : 70); /* 99/70 is root 2 */
-        if (rise > steepest && land->labels[next] == land->labels[at]) {
+        if (rise > steepest && relief->labels[next] == relief->labels[at]) {
             steepest = rise;
             best = next;
         }
@@ -92,42 +94,42 @@ static ptrdiff_t climb(const relief *land, ptrdiff_t at) {
     return best;
 }
 
-static uint32_t crest_above(const relief *land, ptrdiff_t start) {
+static uint32_t crest_above(const depth_relief *relief, ptrdiff_t start) {
     ptrdiff_t top = start;
-    while (land->crests[top] == 0) {
-        ptrdiff_t next = climb(land, top);
+    while (relief->crests[top] == 0) {
+        ptrdiff_t next = climb(relief, top);
         if (next == top)
-            land->crests[top] = land->depths[top];
+            relief->crests[top] = relief->depths[top];
         top = next;
     }
-    for (ptrdiff_t at = start; land->crests[at] == 0; at = climb(land, at))
-        land->crests[at] = land->crests[top];
-    return land->crests[top];
+    for (ptrdiff_t at = start; relief->crests[at] == 0; at = climb(relief, at))
+        relief->crests[at] = relief->crests[top];
+    return relief->crests[top];
 }
 
 /* Climbs end at the ring. */
-static void start_crests(const relief *land) {
-    size_t row_bytes = land->width * sizeof *land->crests;
-    ptrdiff_t last_row = (land->height - 1) * land->width;
-    memcpy(land->crests, land->depths, row_bytes);
-    memcpy(land->crests + last_row, land->depths + last_row, row_bytes);
-    for (ptrdiff_t row = land->width; row < last_row; row += land->width) {
-        memset(land->crests + row, 0, row_bytes);
-        land->crests[row] = land->depths[row];
-        land->crests[row + land->width - 1] = land->depths[row + land->width - 1];
+static void start_crests(const depth_relief *relief) {
+    size_t row_bytes = relief->width * sizeof *relief->crests;
+    ptrdiff_t last_row = (relief->height - 1) * relief->width;
+    memcpy(relief->crests, relief->depths, row_bytes);
+    memcpy(relief->crests + last_row, relief->depths + last_row, row_bytes);
+    for (ptrdiff_t row = relief->width; row < last_row; row += relief->width) {
+        memset(relief->crests + row, 0, row_bytes);
+        relief->crests[row] = relief->depths[row];
+        relief->crests[row + relief->width - 1] = relief->depths[row + relief->width - 1];
     }
 }
 
 /* A cell's depth, blended with those of the eight around it. The ring repeats what is inside it. */
-static uint64_t blended_depth(const relief *land, ptrdiff_t x, ptrdiff_t y, uint8_t label) {
+static uint64_t blended_depth(const depth_relief *relief, ptrdiff_t x, ptrdiff_t y, uint8_t label) {
     uint64_t sum = 0;
-    x = CLAMP(x, 1, land->width - 2);
-    y = CLAMP(y, 1, land->height - 2);
+    x = CLAMP(x, 1, relief->width - 2);
+    y = CLAMP(y, 1, relief->height - 2);
     UNROLL
     for (int i = 0; i < 9; i++) {
-        ptrdiff_t at = (y + i / 3 - 1) * land->width + x + i % 3 - 1;
-        if (land->labels[at] == label)
-            sum += (uint64_t)land->depths[at] << ((i / 3 == 1) + (i % 3 == 1));
+        ptrdiff_t at = (y + i / 3 - 1) * relief->width + x + i % 3 - 1;
+        if (relief->labels[at] == label)
+            sum += (uint64_t)relief->depths[at] << ((i / 3 == 1) + (i % 3 == 1));
     }
     return sum;
 }
@@ -135,58 +137,58 @@ static uint64_t blended_depth(const relief *land, ptrdiff_t x, ptrdiff_t y, uint
 /* Depths step by whole cells, so a crest is often two cells wide. Blending shows which of the two
  * is nearer the true middle, because the steps of a slanted road's edges fall at different places.
  */
-static bool is_beside_middle(const relief *land, ptrdiff_t x, ptrdiff_t y) {
-    uint8_t label = land->labels[y * land->width + x];
-    uint64_t left = blended_depth(land, x - 1, y, label),
-             right = blended_depth(land, x + 1, y, label);
-    uint64_t above = blended_depth(land, x, y - 1, label),
-             below = blended_depth(land, x, y + 1, label);
+static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t y) {
+    uint8_t label = relief->labels[y * relief->width + x];
+    uint64_t left = blended_depth(relief, x - 1, y, label),
+             right = blended_depth(relief, x + 1, y, label);
+    uint64_t above = blended_depth(relief, x, y - 1, label),
+             below = blended_depth(relief, x, y + 1, label);
     uint64_t across = above + below < left + right ? MAX(above, below) : MAX(left, right);
-    return across > blended_depth(land, x, y, label);
+    return across > blended_depth(relief, x, y, label);
 }
 
-static void apply_terms(const relief *land, bp_grid *grid) {
+static void apply_terms(const depth_relief *relief, bp_grid *grid) {
     for (int y = 0; y < grid->info.height; y++)
         for (int x = 0; x < grid->info.width; x++) {
-            ptrdiff_t at = (y + 1) * land->width + x + 1;
+            ptrdiff_t at = (y + 1) * relief->width + x + 1;
             uint16_t *penalty = &grid_row(grid, y)[x];
-            if (land->labels[at] == PLAIN || *penalty == BLOCKED)
+            if (relief->labels[at] == PLAIN || *penalty == BLOCKED)
                 continue;
-            uint64_t crest = crest_above(land, at), lack = crest - land->depths[at];
-            lack += lack == 0 && is_beside_middle(land, x + 1, y + 1);
-            uint64_t centering = grid->who->grounds[land->labels[at]].centering;
-            int own = map_own_penalty(grid->map, grid->who, map_index(grid->map, (cell){x, y}));
+            uint64_t crest = crest_above(relief, at), lack = crest - relief->depths[at];
+            lack += lack == 0 && is_beside_middle(relief, x + 1, y + 1);
+            uint64_t centering = grid->profile->grounds[relief->labels[at]].centering;
+            int own = map_own_penalty(grid->map, grid->profile, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */
             *penalty = (uint16_t)(own + (centering * lack + crest - 1) / crest);
         }
 }
 
-static bool wants_centering(const traveller *who) {
+static bool wants_centering(const resolved_profile *profile) {
     for (size_t i = 0; i < LAYER_SLOTS; i++)
-        if (who->grounds[i].centering > 0)
+        if (profile->grounds[i].centering > 0)
             return true;
     return false;
 }
 
 bool center_penalties(bp_grid *grid) {
-    if (!wants_centering(grid->who))
+    if (!wants_centering(grid->profile))
         return true;
-    relief land = {.width = grid->info.width + 2, .height = grid->info.height + 2};
-    size_t count = land.width * land.height;
-    land.labels = allocate_large(count, sizeof *land.labels);
-    land.depths = allocate_large(count, sizeof *land.depths);
-    land.crests = allocate_large(count, sizeof *land.crests);
-    bool ok = land.labels && land.depths && land.crests;
+    depth_relief relief = {.width = grid->info.width + 2, .height = grid->info.height + 2};
+    size_t count = relief.width * relief.height;
+    relief.labels = allocate_large(count, sizeof *relief.labels);
+    relief.depths = allocate_large(count, sizeof *relief.depths);
+    relief.crests = allocate_large(count, sizeof *relief.crests);
+    bool ok = relief.labels && relief.depths && relief.crests;
     if (ok) {
-        label_cells(&land, grid);
-        ok = measure_depths(&land);
+        label_cells(&relief, grid);
+        ok = measure_depths(&relief);
     }
     if (ok) {
-        start_crests(&land);
-        apply_terms(&land, grid);
+        start_crests(&relief);
+        apply_terms(&relief, grid);
     }
-    free(land.labels);
-    free(land.depths);
-    free(land.crests);
+    free(relief.labels);
+    free(relief.depths);
+    free(relief.crests);
     return ok;
 }

@@ -18,10 +18,11 @@ static void mark_coarse_walls(const bp_map *map, const uint8_t *is_wall, uint8_t
         }
 }
 
-static void mark_walls(const bp_map *map, const traveller *who, uint8_t *restrict walls) {
+static void mark_walls(const bp_map *map, const resolved_profile *profile,
+                       uint8_t *restrict walls) {
     uint8_t is_wall[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
-        is_wall[i] = !who->grounds[i].walkable;
+        is_wall[i] = !profile->grounds[i].walkable;
     if (!frame_cells_are_pixels(&map->frame)) {
         mark_coarse_walls(map, is_wall, walls);
         return;
@@ -41,7 +42,7 @@ uint32_t *grid_wall_distances(const bp_grid *grid) {
 
 /* The walls grown by the agent's size: a new array, or the walls themselves for a small agent. */
 static uint8_t *block_for_agent(const bp_grid *grid) {
-    uint64_t reach = frame_agent_reach(&grid->map->frame, grid->who->rules.agent_radius);
+    uint64_t reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
     if (reach == 0)
         return grid->walls;
     size_t count = map_cell_count(grid->map);
@@ -87,9 +88,9 @@ static bool fill(bp_grid *grid) {
     grid->walls = allocate_large(map_cell_count(grid->map), 1);
     if (!grid->walls)
         return false;
-    mark_walls(grid->map, grid->who, grid->walls);
+    mark_walls(grid->map, grid->profile, grid->walls);
     uint8_t *blocked = block_for_agent(grid);
-    bool corners_connect = grid->who->rules.diagonals == BP_DIAGONALS_ALWAYS;
+    bool corners_connect = grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS;
     bool ok = blocked && allocate_penalties(grid) && blur_penalties(grid, blocked) &&
               center_penalties(grid) &&
               regions_label(&grid->regions, blocked, grid->info.width, grid->info.height,
@@ -99,12 +100,13 @@ static bool fill(bp_grid *grid) {
     return ok;
 }
 
-bp_grid *grid_build(const bp_map *map, int profile) {
+bp_grid *grid_build(const bp_map *map, int profile_index) {
     bp_grid *grid = allocate_zeroed(1, sizeof *grid);
     if (!grid)
         return NULL;
-    *grid = (bp_grid){
-        .info = {map->width, map->height}, .map = map, .who = &map->travellers[profile + 1]};
+    *grid = (bp_grid){.info = {map->width, map->height},
+                      .map = map,
+                      .profile = &map->profiles[profile_index + 1]};
     if (!fill(grid)) {
         grid_free(grid);
         return NULL;

@@ -1,4 +1,4 @@
-/* A grid: one traveller's penalties, walls and regions. It is immutable once built. */
+/* A grid: one profile's penalties, walls and regions. It is immutable once built. */
 #ifndef GRID_GRID_H
 #define GRID_GRID_H
 
@@ -14,16 +14,16 @@ enum { GRID_MARGIN = 16 };
 struct bp_grid {
     bp_grid_info info;
     const bp_map *map;
-    const traveller *who;
+    const resolved_profile *profile;
     uint16_t *penalties; /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
     uint16_t *storage;
     uint8_t *walls; /* 1 for a cell that is blocked in its own right, not by the agent's size */
-    regions regions;
+    region_set regions;
 };
 
 /* Returns NULL if memory runs out. */
-bp_grid *grid_build(const bp_map *map, int profile);
+bp_grid *grid_build(const bp_map *map, int profile_index);
 void grid_free(bp_grid *grid);
 
 static inline uint16_t *grid_row(const bp_grid *grid, int y) {

@@ -15,23 +15,23 @@ static void unite(open_run *runs, uint32_t a, uint32_t b) {
     runs[MAX(a, b)].region = MIN(a, b);
 }
 
-static bool add_runs(regions *labels, const uint8_t *row, int width) {
+static bool add_runs(region_set *regions, const uint8_t *row, int width) {
     const uint8_t *end = row + width;
     for (const uint8_t *at = row; at < end && (at = memchr(at, 0, end - at));) {
         const uint8_t *wall = memchr(at, 1, end - at), *stop = wall ? wall : end;
         open_run run = {(uint16_t)(at - row), (uint16_t)(stop - row - 1),
-                        (uint32_t)labels->runs.count};
-        if (!LIST_PUSH(labels->runs, run))
+                        (uint32_t)regions->runs.count};
+        if (!LIST_PUSH(regions->runs, run))
             return false;
         at = stop;
     }
     return true;
 }
 
-static void join_to_row_above(regions *labels, int y, int slack) {
-    open_run *runs = labels->runs.items;
-    uint32_t above = labels->row_starts[y - 1], here = labels->row_starts[y];
-    while (above < labels->row_starts[y] && here < labels->row_starts[y + 1]) {
+static void join_to_row_above(region_set *regions, int y, int slack) {
+    open_run *runs = regions->runs.items;
+    uint32_t above = regions->row_starts[y - 1], here = regions->row_starts[y];
+    while (above < regions->row_starts[y] && here < regions->row_starts[y + 1]) {
         if (runs[above].first <= runs[here].last + slack &&
             runs[here].first <= runs[above].last + slack)
             unite(runs, above, here);
@@ -42,51 +42,51 @@ static void join_to_row_above(regions *labels, int y, int slack) {
     }
 }
 
-static bool number_regions(regions *labels) {
-    open_run *runs = labels->runs.items;
-    for (uint32_t i = 0; i < labels->runs.count; i++)
+static bool number_regions(region_set *regions) {
+    open_run *runs = regions->runs.items;
+    for (uint32_t i = 0; i < regions->runs.count; i++)
         runs[i].region =
-            runs[i].region == i ? (uint32_t)labels->count++ : runs[runs[i].region].region;
-    labels->summaries = allocate_zeroed(labels->count, sizeof *labels->summaries);
-    for (int y = 0; labels->summaries && y < labels->height; y++)
-        for (uint32_t i = labels->row_starts[y]; i < labels->row_starts[y + 1]; i++) {
-            region_summary *summary = &labels->summaries[runs[i].region];
+            runs[i].region == i ? (uint32_t)regions->count++ : runs[runs[i].region].region;
+    regions->summaries = allocate_zeroed(regions->count, sizeof *regions->summaries);
+    for (int y = 0; regions->summaries && y < regions->height; y++)
+        for (uint32_t i = regions->row_starts[y]; i < regions->row_starts[y + 1]; i++) {
+            region_summary *summary = &regions->summaries[runs[i].region];
             if (summary->cells == 0)
                 summary->first = (cell){runs[i].first, y};
             summary->last = (cell){runs[i].last, y};
             summary->cells += runs[i].last - runs[i].first + 1;
         }
-    return labels->summaries != NULL;
+    return regions->summaries != NULL;
 }
 
-bool regions_label(regions *labels, const uint8_t *blocked, int width, int height,
+bool regions_label(region_set *regions, const uint8_t *blocked, int width, int height,
                    bool corners_connect) {
-    *labels = (regions){.height = height,
-                        .row_starts = allocate_zeroed((size_t)height + 1, sizeof(uint32_t))};
-    if (!labels->row_starts || !LIST_RESERVE(labels->runs, (size_t)height))
+    *regions = (region_set){.height = height,
+                            .row_starts = allocate_zeroed((size_t)height + 1, sizeof(uint32_t))};
+    if (!regions->row_starts || !LIST_RESERVE(regions->runs, (size_t)height))
         return false;
     for (int y = 0; y < height; y++) {
-        if (!add_runs(labels, blocked + (size_t)y * width, width))
+        if (!add_runs(regions, blocked + (size_t)y * width, width))
             return false;
-        labels->row_starts[y + 1] = (uint32_t)labels->runs.count;
+        regions->row_starts[y + 1] = (uint32_t)regions->runs.count;
         if (y > 0)
-            join_to_row_above(labels, y, corners_connect);
+            join_to_row_above(regions, y, corners_connect);
     }
-    return number_regions(labels);
+    return number_regions(regions);
 }
 
-void regions_free(regions *labels) {
-    free(labels->runs.items);
-    free(labels->row_starts);
-    free(labels->summaries);
+void regions_free(region_set *regions) {
+    free(regions->runs.items);
+    free(regions->row_starts);
+    free(regions->summaries);
 }
 
 /* The index of the first run in the cell's row that does not end before it. */
-static uint32_t run_from(const regions *labels, cell place) {
-    uint32_t low = labels->row_starts[place.y], high = labels->row_starts[place.y + 1];
+static uint32_t run_from(const region_set *regions, cell place) {
+    uint32_t low = regions->row_starts[place.y], high = regions->row_starts[place.y + 1];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (labels->runs.items[middle].last < place.x)
+        if (regions->runs.items[middle].last < place.x)
             low = middle + 1;
         else
             high = middle;
@@ -94,12 +94,12 @@ static uint32_t run_from(const regions *labels, cell place) {
     return low;
 }
 
-uint32_t region_at(const regions *labels, cell place) {
-    return labels->runs.items[run_from(labels, place)].region;
+uint32_t region_at(const region_set *regions, cell place) {
+    return regions->runs.items[run_from(regions, place)].region;
 }
 
 typedef struct {
-    const regions *labels;
+    const region_set *regions;
     uint32_t region;
     cell place;
     uint64_t reach; /* shrinks to the least distance found */
@@ -108,10 +108,10 @@ typedef struct {
 
 /* Looks along row y for the region's first run to the left (way -1) or to the right (way 1). */
 static bool scan_row(nearest_query *query, int y, int way) {
-    const regions *labels = query->labels;
-    int64_t i = (int64_t)run_from(labels, (cell){query->place.x, y}) - (way < 0);
-    for (; i >= labels->row_starts[y] && i < labels->row_starts[y + 1]; i += way) {
-        const open_run *run = &labels->runs.items[i];
+    const region_set *regions = query->regions;
+    int64_t i = (int64_t)run_from(regions, (cell){query->place.x, y}) - (way < 0);
+    for (; i >= regions->row_starts[y] && i < regions->row_starts[y + 1]; i += way) {
+        const open_run *run = &regions->runs.items[i];
         cell candidate = {CLAMP(query->place.x, run->first, run->last), y};
         uint64_t distance = squared_distance(candidate, query->place);
         if (distance > query->reach)
@@ -131,14 +131,14 @@ static int in_reading_order(const void *left, const void *right) {
     return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
-bool regions_nearest_cells(const regions *labels, uint32_t region, cell place, uint64_t reach,
+bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, uint64_t reach,
                            cell_list *nearest) {
-    nearest_query query = {labels, region, place, reach, nearest};
+    nearest_query query = {regions, region, place, reach, nearest};
     nearest->count = 0;
-    int middle = CLAMP(place.y, 0, labels->height - 1);
-    for (int i = 0; i < 2 * labels->height; i++) { /* outwards, above and below in turn */
+    int middle = CLAMP(place.y, 0, regions->height - 1);
+    for (int i = 0; i < 2 * regions->height; i++) { /* outwards, above and below in turn */
         int y = middle + (i % 2 ? (i + 1) / 2 : -i / 2);
-        if (y < 0 || y >= labels->height)
+        if (y < 0 || y >= regions->height)
             continue;
         if (squared_distance((cell){place.x, y}, place) > query.reach)
             break;

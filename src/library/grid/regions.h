@@ -25,18 +25,18 @@ typedef struct {
     uint32_t *row_starts; /* row y has the runs from row_starts[y] up to row_starts[y + 1] */
     size_t count;
     region_summary *summaries;
-} regions;
+} region_set;
 
-bool regions_label(regions *labels, const uint8_t *blocked, int width, int height,
+bool regions_label(region_set *regions, const uint8_t *blocked, int width, int height,
                    bool corners_connect);
-void regions_free(regions *labels);
+void regions_free(region_set *regions);
 
 /* The cell must be walkable. */
-uint32_t region_at(const regions *labels, cell place);
+uint32_t region_at(const region_set *regions, cell place);
 
 /* Lists, in reading order, the cells of `region` that tie for nearest to a place on the lattice.
  * The list is empty if none lies within the squared distance `reach`. */
-bool regions_nearest_cells(const regions *labels, uint32_t region, cell place, uint64_t reach,
+bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, uint64_t reach,
                            cell_list *nearest);
 
 #endif

@@ -24,66 +24,65 @@ static double tidy(double value) {
     return round(value * scale) / scale;
 }
 
-static void lay_pixel_cell(const frame *lattice, frame_axis *axis, int index) {
-    int side = (int)lattice->cell_pixels, first = index * side, edge = axis->pixels - 1;
+static void lay_pixel_cell(const map_frame *frame, frame_axis *axis, int index) {
+    int side = (int)frame->cell_pixels, first = index * side, edge = axis->pixels - 1;
     int center = MIN(first + side / 2, edge);
     double middle = (axis->upwards ? edge - center : center) + 0.5;
     axis->spans[index] = (pixel_span){first, MIN(first + side - 1, edge), center};
     axis->coordinates[index] =
-        lattice->world ? tidy(axis->origin + middle * lattice->resolution) : center;
+        frame->world ? tidy(axis->origin + middle * frame->resolution) : center;
 }
 
-static void lay_node(const frame *lattice, frame_axis *axis, int index) {
+static void lay_node(const map_frame *frame, frame_axis *axis, int index) {
     int edge = axis->pixels - 1, place = axis->upwards ? axis->cells - 1 - index : index;
-    double side = lattice->cell_pixels, middle = (place + 0.5) * side;
+    double side = frame->cell_pixels, middle = (place + 0.5) * side;
     int center = (int)fmin(floor(to_millionths(middle)), edge);
     int first = (int)fmin(ceil(to_millionths(place * side - 0.5)), center);
     int last = (int)fmin(ceil(to_millionths((place + 1) * side - 0.5)) - 1, edge);
     last = MAX(last, center);
     axis->spans[index] = axis->upwards ? (pixel_span){edge - last, edge - first, edge - center}
                                        : (pixel_span){first, last, center};
-    axis->coordinates[index] = tidy(axis->origin + middle * lattice->resolution);
+    axis->coordinates[index] = tidy(axis->origin + middle * frame->resolution);
 }
 
-static double count_cells(const frame *lattice, const frame_axis *axis) {
-    double cells = axis->pixels / lattice->cell_pixels;
-    return lattice->nodes ? round(to_millionths(cells)) : ceil(cells);
+static double count_cells(const map_frame *frame, const frame_axis *axis) {
+    double cells = axis->pixels / frame->cell_pixels;
+    return frame->nodes ? round(to_millionths(cells)) : ceil(cells);
 }
 
-static bool lay_axis(const frame *lattice, frame_axis *axis) {
-    axis->cells = (int)count_cells(lattice, axis);
+static bool lay_axis(const map_frame *frame, frame_axis *axis) {
+    axis->cells = (int)count_cells(frame, axis);
     axis->spans = allocate_zeroed(axis->cells, sizeof *axis->spans);
     axis->coordinates = allocate_zeroed(axis->cells, sizeof *axis->coordinates);
     if (!axis->spans || !axis->coordinates)
         return false;
     for (int i = 0; i < axis->cells; i++)
-        (lattice->nodes ? lay_node : lay_pixel_cell)(lattice, axis, i);
+        (frame->nodes ? lay_node : lay_pixel_cell)(frame, axis, i);
     return true;
 }
 
-static bool place_in_world(frame *lattice, const bp_world *world, bp_error *error) {
-    double resolution =
-        world->resolution > 0 ? world->resolution : world->size.x / lattice->x.pixels;
-    double width = lattice->x.pixels * resolution, height = lattice->y.pixels * resolution;
+static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
+    double resolution = world->resolution > 0 ? world->resolution : world->size.x / frame->x.pixels;
+    double width = frame->x.pixels * resolution, height = frame->y.pixels * resolution;
     if (world->size.x > 0 && fabs(world->size.y - height) > 1e-6 * height)
         return FAIL(error,
                     "size: pixels must come out square; %d x %d pixels at a width of %.9g need a "
                     "height of %.9g",
-                    lattice->x.pixels, lattice->y.pixels, width, height);
-    lattice->world = lattice->y.upwards = true;
-    lattice->resolution = resolution;
-    lattice->x.origin = world->anchor.x - (world->centered ? width / 2 : 0);
-    lattice->y.origin = world->anchor.y - (world->centered ? height / 2 : 0);
-    if (!(resolution >= 1e-8 && fabs(lattice->x.origin) + width <= LARGEST_COORDINATE &&
-          fabs(lattice->y.origin) + height <= LARGEST_COORDINATE))
+                    frame->x.pixels, frame->y.pixels, width, height);
+    frame->world = frame->y.upwards = true;
+    frame->resolution = resolution;
+    frame->x.origin = world->anchor.x - (world->centered ? width / 2 : 0);
+    frame->y.origin = world->anchor.y - (world->centered ? height / 2 : 0);
+    if (!(resolution >= 1e-8 && fabs(frame->x.origin) + width <= LARGEST_COORDINATE &&
+          fabs(frame->y.origin) + height <= LARGEST_COORDINATE))
         return FAIL(
             error,
             "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use another unit");
     if (world->node_radius == 0)
         return true;
-    lattice->nodes = true;
-    lattice->cell_pixels = 2 * world->node_radius / resolution;
-    double across = count_cells(lattice, &lattice->x), down = count_cells(lattice, &lattice->y);
+    frame->nodes = true;
+    frame->cell_pixels = 2 * world->node_radius / resolution;
+    double across = count_cells(frame, &frame->x), down = count_cells(frame, &frame->y);
     if (fmin(across, down) < 1 || fmax(across, down) > BP_MAX_SIDE || across * down > BP_MAX_PIXELS)
         return FAIL(error,
                     "node_radius: gives %.9g x %.9g cells, but the limit is from 1 to %d a side "
@@ -92,69 +91,69 @@ static bool place_in_world(frame *lattice, const bp_world *world, bp_error *erro
     return true;
 }
 
-bool frame_create(frame *lattice, int width, int height, const bp_settings *settings,
+bool frame_create(map_frame *frame, int width, int height, const bp_settings *settings,
                   bp_error *error) {
-    *lattice = (frame){
+    *frame = (map_frame){
         .x.pixels = width, .y.pixels = height, .resolution = 1, .cell_pixels = settings->cell_size};
-    if (settings->world && !place_in_world(lattice, settings->world, error))
+    if (settings->world && !place_in_world(frame, settings->world, error))
         return FAIL_UNDER(error, "world");
-    return (lay_axis(lattice, &lattice->x) && lay_axis(lattice, &lattice->y)) || FAIL_MEMORY(error);
+    return (lay_axis(frame, &frame->x) && lay_axis(frame, &frame->y)) || FAIL_MEMORY(error);
 }
 
-void frame_free(frame *lattice) {
-    free(lattice->x.spans);
-    free(lattice->y.spans);
-    free(lattice->x.coordinates);
-    free(lattice->y.coordinates);
+void frame_free(map_frame *frame) {
+    free(frame->x.spans);
+    free(frame->y.spans);
+    free(frame->x.coordinates);
+    free(frame->y.coordinates);
 }
 
-static double pixels_along(const frame *lattice, const frame_axis *axis, double coordinate) {
-    return (coordinate - axis->origin) / lattice->resolution;
+static double pixels_along(const map_frame *frame, const frame_axis *axis, double coordinate) {
+    return (coordinate - axis->origin) / frame->resolution;
 }
 
-static bool locate_along(const frame *lattice, const frame_axis *axis, double coordinate,
+static bool locate_along(const map_frame *frame, const frame_axis *axis, double coordinate,
                          int *index) {
-    double along = pixels_along(lattice, axis, coordinate), pixel = floor(to_millionths(along));
+    double along = pixels_along(frame, axis, coordinate), pixel = floor(to_millionths(along));
     double place;
-    if (lattice->nodes) {
-        place = floor(to_millionths(along / lattice->cell_pixels));
+    if (frame->nodes) {
+        place = floor(to_millionths(along / frame->cell_pixels));
         place = axis->upwards ? axis->cells - 1 - place : place;
     } else {
-        place = floor((axis->upwards ? axis->pixels - 1 - pixel : pixel) / lattice->cell_pixels);
+        place = floor((axis->upwards ? axis->pixels - 1 - pixel : pixel) / frame->cell_pixels);
     }
     *index = (int)CLAMP(place, -FARTHEST_CELL, FARTHEST_CELL);
     return pixel >= 0 && pixel < axis->pixels && place >= 0 && place < axis->cells;
 }
 
-bool frame_locate(const frame *lattice, bp_point point, cell *place) {
-    bool across = locate_along(lattice, &lattice->x, point.x, &place->x);
-    return locate_along(lattice, &lattice->y, point.y, &place->y) && across;
+bool frame_locate(const map_frame *frame, bp_point point, cell *place) {
+    bool across = locate_along(frame, &frame->x, point.x, &place->x);
+    return locate_along(frame, &frame->y, point.y, &place->y) && across;
 }
 
-bp_point frame_to_image(const frame *lattice, bp_point point) {
-    if (!lattice->world) /* a whole number names a pixel, and stands for its middle */
+bp_point frame_to_image(const map_frame *frame, bp_point point) {
+    if (!frame->world) /* a whole number names a pixel, and stands for its middle */
         return (bp_point){point.x + (point.x == floor(point.x) ? 0.5 : 0),
                           point.y + (point.y == floor(point.y) ? 0.5 : 0)};
-    return (bp_point){pixels_along(lattice, &lattice->x, point.x),
-                      lattice->y.pixels - pixels_along(lattice, &lattice->y, point.y)};
+    return (bp_point){pixels_along(frame, &frame->x, point.x),
+                      frame->y.pixels - pixels_along(frame, &frame->y, point.y)};
 }
 
 /* The greatest squared distance in cells that is at most this many millionths of a pixel. */
-static uint64_t reach_within(const frame *lattice, double millionths) {
-    double cells = fmin((millionths + 0.5) / 1e6 / lattice->cell_pixels, 3 * FARTHEST_CELL);
+static uint64_t reach_within(const map_frame *frame, double millionths) {
+    double cells = fmin((millionths + 0.5) / 1e6 / frame->cell_pixels, 3 * FARTHEST_CELL);
     return (uint64_t)(cells * cells);
 }
 
-uint64_t frame_snap_reach(const frame *lattice, double snap) {
-    uint64_t reach = reach_within(lattice, round(snap / lattice->resolution * 1e6));
+uint64_t frame_snap_reach(const map_frame *frame, double snap) {
+    uint64_t reach = reach_within(frame, round(snap / frame->resolution * 1e6));
     return MAX(reach, 1);
 }
 
-uint64_t frame_agent_reach(const frame *lattice, double agent_radius) {
-    double pixels = agent_radius / lattice->resolution + lattice->cell_pixels / 2;
-    return reach_within(lattice, round(pixels * 1e6) - 1);
+uint64_t frame_agent_reach(const map_frame *frame, double agent_radius) {
+    double pixels = agent_radius / frame->resolution + frame->cell_pixels / 2;
+    return reach_within(frame, round(pixels * 1e6) - 1);
 }
 
-double frame_clearance(const frame *lattice, uint64_t squared_cells) {
-    return (sqrt((double)squared_cells) - 0.5) * lattice->cell_pixels * lattice->resolution;
+double frame_clearance(const map_frame *frame, uint64_t squared_cells) {
+    return (sqrt((double)squared_cells) - 0.5) * frame->cell_pixels * frame->resolution;
 }

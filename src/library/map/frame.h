@@ -37,32 +37,32 @@ typedef struct {
     bool world, nodes;
     double resolution;  /* units in a pixel */
     double cell_pixels; /* pixels along a cell's side; a whole number unless `nodes` */
-} frame;
+} map_frame;
 
-bool frame_create(frame *lattice, int width, int height, const bp_settings *settings,
+bool frame_create(map_frame *frame, int width, int height, const bp_settings *settings,
                   bp_error *error);
-void frame_free(frame *lattice);
+void frame_free(map_frame *frame);
 
 /* Finds a point's place on the lattice, and says whether the point is on the map. */
-bool frame_locate(const frame *lattice, bp_point point, cell *place);
+bool frame_locate(const map_frame *frame, bp_point point, cell *place);
 
-static inline bp_point frame_point(const frame *lattice, cell place) {
-    return (bp_point){lattice->x.coordinates[place.x], lattice->y.coordinates[place.y]};
+static inline bp_point frame_point(const map_frame *frame, cell place) {
+    return (bp_point){frame->x.coordinates[place.x], frame->y.coordinates[place.y]};
 }
 
-static inline bool frame_cells_are_pixels(const frame *lattice) {
-    return !lattice->nodes && lattice->cell_pixels == 1;
+static inline bool frame_cells_are_pixels(const map_frame *frame) {
+    return !frame->nodes && frame->cell_pixels == 1;
 }
 
-bp_point frame_to_image(const frame *lattice, bp_point point);
+bp_point frame_to_image(const map_frame *frame, bp_point point);
 
 /* The greatest squared distance in cells that a snap reaches. */
-uint64_t frame_snap_reach(const frame *lattice, double snap);
+uint64_t frame_snap_reach(const map_frame *frame, double snap);
 
 /* The greatest squared distance in cells at which a wall blocks an agent. */
-uint64_t frame_agent_reach(const frame *lattice, double agent_radius);
+uint64_t frame_agent_reach(const map_frame *frame, double agent_radius);
 
 /* The room, in units, beside a wall whose centre is this squared distance in cells away. */
-double frame_clearance(const frame *lattice, uint64_t squared_cells);
+double frame_clearance(const map_frame *frame, uint64_t squared_cells);
 
 #endif

@@ -7,23 +7,24 @@
 
 #include <string.h>
 
-static void copy_traveller(traveller *who, const bp_settings *settings, const bp_profile *profile) {
-    who->rules = profile->rules;
+static void resolve_profile(resolved_profile *resolved, const bp_settings *settings,
+                            const bp_profile *profile) {
+    resolved->rules = profile->rules;
     for (size_t i = 0; i < LAYER_SLOTS; i++)
-        who->grounds[i] = bp_default_layer().ground;
+        resolved->grounds[i] = bp_default_layer().ground;
     for (size_t i = 0; i < settings->layer_count; i++)
-        who->grounds[i] = profile->grounds ? profile->grounds[i] : settings->layers[i].ground;
-    who->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;
+        resolved->grounds[i] = profile->grounds ? profile->grounds[i] : settings->layers[i].ground;
+    resolved->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;
 }
 
-static bool copy_travellers(bp_map *map, const bp_settings *settings) {
+static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
     map->profile_count = settings->profile_count;
-    map->travellers = allocate_zeroed(map->profile_count + 1, sizeof *map->travellers);
-    if (!map->travellers)
+    map->profiles = allocate_zeroed(map->profile_count + 1, sizeof *map->profiles);
+    if (!map->profiles)
         return false;
-    copy_traveller(&map->travellers[0], settings, &(bp_profile){.rules = settings->rules});
+    resolve_profile(&map->profiles[0], settings, &(bp_profile){.rules = settings->rules});
     for (size_t i = 0; i < map->profile_count; i++)
-        copy_traveller(&map->travellers[i + 1], settings, &settings->profiles[i]);
+        resolve_profile(&map->profiles[i + 1], settings, &settings->profiles[i]);
     return true;
 }
 
@@ -75,7 +76,7 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
     bool gray = copy_gray_ranges(map, settings);
     map->pixel_layers = allocate_large(pixels, sizeof *map->pixel_layers);
     map->grays = gray ? allocate_large(pixels, sizeof *map->grays) : NULL;
-    if (!map->pixel_layers || (gray && !map->grays) || !copy_travellers(map, settings))
+    if (!map->pixel_layers || (gray && !map->grays) || !resolve_profiles(map, settings))
         return FAIL_MEMORY(error);
     return classify_pixels(image, settings, map->pixel_layers, map->grays, error) &&
            (sample_cells(map) || FAIL_MEMORY(error));
@@ -104,7 +105,7 @@ void bp_map_free(bp_map *map) {
         free(map->layers);
     free(map->pixel_layers);
     free(map->grays);
-    free(map->travellers);
+    free(map->profiles);
     frame_free(&map->frame);
     free(map);
 }

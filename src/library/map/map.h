@@ -1,4 +1,4 @@
-/* A map: the part of the terrain that is the same for every traveller. */
+/* A map: the part of the terrain that is the same under every profile. */
 #ifndef MAP_MAP_H
 #define MAP_MAP_H
 
@@ -10,10 +10,10 @@ enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 typedef struct {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
-} traveller;
+} resolved_profile;
 
 struct bp_map {
-    frame frame;
+    map_frame frame;
     int width, height; /* in cells */
     uint8_t *pixel_layers;
     uint8_t *layers; /* of each cell; the same array if cells are pixels */
@@ -22,7 +22,7 @@ struct bp_map {
         int low, high;
     } gray_ranges[LAYER_SLOTS];
     size_t profile_count;
-    traveller *travellers; /* the settings' own first: profile + 1 is the index */
+    resolved_profile *profiles; /* the settings' own first: profile + 1 is the index */
 };
 
 static inline size_t map_cell_count(const bp_map *map) {
@@ -38,9 +38,10 @@ static inline bool map_has_profile(const bp_map *map, int profile) {
 }
 
 /* A cell's penalty before the blur. */
-static inline int map_own_penalty(const bp_map *map, const traveller *who, size_t index) {
+static inline int map_own_penalty(const bp_map *map, const resolved_profile *profile,
+                                  size_t index) {
     uint8_t layer = map->layers[index];
-    const bp_ground *ground = &who->grounds[layer];
+    const bp_ground *ground = &profile->grounds[layer];
     int64_t low = map->gray_ranges[layer].low, high = map->gray_ranges[layer].high;
     if (ground->penalty_at_high == BP_UNSET || low == high)
         return MAX(ground->penalty, 0);

@@ -26,7 +26,7 @@ typedef struct {
     uint8_t *layers;
     swatches set;
     LIST(spot) doubtful; /* named pixels that touch a soft edge */
-} resolver;
+} edge_resolver;
 
 typedef struct {
     spot ends[2];
@@ -53,8 +53,8 @@ static rgb color_or(const bp_image *image, spot at, rgb otherwise) {
     return color == BP_TRANSPARENT ? otherwise : color_split(color);
 }
 
-static uint8_t *layer_at(const resolver *work, spot at) {
-    return &work->layers[(size_t)at.y * work->image->width + at.x];
+static uint8_t *layer_at(const edge_resolver *resolver, spot at) {
+    return &resolver->layers[(size_t)at.y * resolver->image->width + at.x];
 }
 
 /* The last pixel reached from `at` while the colours go on changing towards `heading`. */
@@ -109,57 +109,57 @@ static bool is_on_thin_line(const bp_image *image, spot at) {
 
 /* Compression rings: beside a sharp edge a colour overshoots, perhaps towards a third layer's, and
  * then settles. Gives the layer that it settles on, if that is what this looks like. */
-static const swatch *past_ringing(resolver *work, spot end, spot step, const swatch *near_side,
-                                  const swatch *far_side) {
+static const swatch *past_ringing(edge_resolver *resolver, spot end, spot step,
+                                  const swatch *near_side, const swatch *far_side) {
     spot beyond = moved(end, step, 2);
-    rgb color = color_at(work->image, end);
+    rgb color = color_at(resolver->image, end);
     int miss = rgb_gap(color, near_side->color);
-    bp_color later = is_inside(work->image, beyond)
-                         ? bp_image_color(work->image, beyond.x, beyond.y)
+    bp_color later = is_inside(resolver->image, beyond)
+                         ? bp_image_color(resolver->image, beyond.x, beyond.y)
                          : BP_TRANSPARENT;
     if (miss <= EDGE_CONTRAST || !near_side->walkable || later == BP_TRANSPARENT)
         return near_side;
-    const swatch *settled = swatch_nearest(&work->set, later);
+    const swatch *settled = swatch_nearest(&resolver->set, later);
     return settled != far_side && rgb_gap(color, settled->color) <= RINGING * miss ? settled
                                                                                    : near_side;
 }
 
 /* The layers at a slope's ends. A thin line never reaches its full colour, so an end on one is read
  * as thinned with the other end. */
-static void name_ends(resolver *work, const slope *edge, const swatch *ends[2]) {
+static void name_ends(edge_resolver *resolver, const slope *edge, const swatch *ends[2]) {
     int misses[2];
     for (int i = 0; i < 2; i++) {
-        ends[i] = swatch_nearest(&work->set,
-                                 bp_image_color(work->image, edge->ends[i].x, edge->ends[i].y));
-        misses[i] = rgb_gap(color_at(work->image, edge->ends[i]), ends[i]->color);
+        ends[i] = swatch_nearest(&resolver->set,
+                                 bp_image_color(resolver->image, edge->ends[i].x, edge->ends[i].y));
+        misses[i] = rgb_gap(color_at(resolver->image, edge->ends[i]), ends[i]->color);
     }
     int faint = misses[1] > misses[0];
-    if (misses[faint] > EDGE_CONTRAST && is_on_thin_line(work->image, edge->ends[faint]))
-        ends[faint] =
-            swatch_thinned_to(&work->set, color_at(work->image, edge->ends[faint]), ends[!faint]);
-    ends[0] = past_ringing(work, edge->ends[0], edge->step, ends[0], ends[1]);
-    ends[1] =
-        past_ringing(work, edge->ends[1], (spot){-edge->step.x, -edge->step.y}, ends[1], ends[0]);
+    if (misses[faint] > EDGE_CONTRAST && is_on_thin_line(resolver->image, edge->ends[faint]))
+        ends[faint] = swatch_thinned_to(&resolver->set,
+                                        color_at(resolver->image, edge->ends[faint]), ends[!faint]);
+    ends[0] = past_ringing(resolver, edge->ends[0], edge->step, ends[0], ends[1]);
+    ends[1] = past_ringing(resolver, edge->ends[1], (spot){-edge->step.x, -edge->step.y}, ends[1],
+                           ends[0]);
 }
 
-static uint8_t choose_layer(resolver *work, spot at) {
-    bp_color color = bp_image_color(work->image, at.x, at.y);
-    const swatch *nearest = swatch_nearest(&work->set, color), *ends[2];
-    slope edge = strongest_slope(work->image, at);
+static uint8_t choose_layer(edge_resolver *resolver, spot at) {
+    bp_color color = bp_image_color(resolver->image, at.x, at.y);
+    const swatch *nearest = swatch_nearest(&resolver->set, color), *ends[2];
+    slope edge = strongest_slope(resolver->image, at);
     if (edge.contrast < EDGE_CONTRAST)
         return nearest->layer;
-    name_ends(work, &edge, ends);
+    name_ends(resolver, &edge, ends);
     rgb here = color_split(color);
     bool blend = ends[0] != ends[1] && rgb_gap_to_blend(here, ends[0]->color, ends[1]->color) <=
                                            rgb_gap(here, nearest->color) + BLEND_SLACK;
     return (blend ? swatch_nearer(here, ends[0], ends[1]) : nearest)->layer;
 }
 
-static bool doubt_neighbours(resolver *work, spot at) {
+static bool doubt_neighbours(edge_resolver *resolver, spot at) {
     for (int i = 0; i < 9; i++) {
         spot next = {at.x + i % 3 - 1, at.y + i / 3 - 1};
-        if (is_inside(work->image, next) && *layer_at(work, next) != BP_UNKNOWN_LAYER &&
-            !LIST_PUSH(work->doubtful, next))
+        if (is_inside(resolver->image, next) && *layer_at(resolver, next) != BP_UNKNOWN_LAYER &&
+            !LIST_PUSH(resolver->doubtful, next))
             return false;
     }
     return true;
@@ -167,41 +167,42 @@ static bool doubt_neighbours(resolver *work, spot at) {
 
 /* A soft edge may hit a third layer's colour exactly. Such a pixel is unnamed again, as are those
  * like it further along the edge. A picture with no unknown colours is left as it is. */
-static bool unname_accidents_around(resolver *work, spot at, const bp_settings *settings) {
-    bool ok = doubt_neighbours(work, at);
-    while (ok && work->doubtful.count > 0) {
-        spot next = work->doubtful.items[--work->doubtful.count];
-        uint8_t *layer = layer_at(work, next);
+static bool unname_accidents_around(edge_resolver *resolver, spot at, const bp_settings *settings) {
+    bool ok = doubt_neighbours(resolver, at);
+    while (ok && resolver->doubtful.count > 0) {
+        spot next = resolver->doubtful.items[--resolver->doubtful.count];
+        uint8_t *layer = layer_at(resolver, next);
         if (*layer == BP_UNKNOWN_LAYER || settings->layers[*layer].color_count == 0 ||
-            bp_image_color(work->image, next.x, next.y) == BP_TRANSPARENT ||
-            choose_layer(work, next) == *layer)
+            bp_image_color(resolver->image, next.x, next.y) == BP_TRANSPARENT ||
+            choose_layer(resolver, next) == *layer)
             continue;
         *layer = BP_UNKNOWN_LAYER;
-        ok = doubt_neighbours(work, next);
+        ok = doubt_neighbours(resolver, next);
     }
     return ok;
 }
 
 /* Steps to the next pixel in reading order that has no layer. Start from x = -1. */
-static bool next_unknown(const resolver *work, spot *at) {
-    size_t width = work->image->width, from = at->y * width + (at->x + 1);
+static bool next_unknown(const edge_resolver *resolver, spot *at) {
+    size_t width = resolver->image->width, from = at->y * width + (at->x + 1);
     const uint8_t *found =
-        memchr(work->layers + from, BP_UNKNOWN_LAYER, width * work->image->height - from);
+        memchr(resolver->layers + from, BP_UNKNOWN_LAYER, width * resolver->image->height - from);
     if (found)
-        *at = (spot){(int)((found - work->layers) % width), (int)((found - work->layers) / width)};
+        *at = (spot){(int)((found - resolver->layers) % width),
+                     (int)((found - resolver->layers) / width)};
     return found != NULL;
 }
 
 bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, uint8_t *layers) {
-    resolver work = {.image = image, .layers = layers};
-    bool ok = swatches_create(&work.set, settings, image_is_gray16(image));
-    if (ok && work.set.all.count > 0) {
-        for (spot at = {-1, 0}; ok && next_unknown(&work, &at);)
-            ok = unname_accidents_around(&work, at, settings);
-        for (spot at = {-1, 0}; ok && next_unknown(&work, &at);)
-            *layer_at(&work, at) = choose_layer(&work, at);
+    edge_resolver resolver = {.image = image, .layers = layers};
+    bool ok = swatches_create(&resolver.set, settings, image_is_gray16(image));
+    if (ok && resolver.set.all.count > 0) {
+        for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
+            ok = unname_accidents_around(&resolver, at, settings);
+        for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
+            *layer_at(&resolver, at) = choose_layer(&resolver, at);
     }
-    swatches_free(&work.set);
-    free(work.doubtful.items);
+    swatches_free(&resolver.set);
+    free(resolver.doubtful.items);
     return ok;
 }

@@ -2,12 +2,12 @@
 
 #include "query/stops.h"
 
-static cell likeliest_goal(const query *ask, cell from, const stop *goals, size_t count) {
+static cell likeliest_goal(const job_query *query, cell from, const stop *goals, size_t count) {
     cell best = from;
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < count; i++) {
         uint64_t distance = squared_distance(from, goals[i].at);
-        if (distance < least && stop_is_reachable(ask, from, &goals[i])) {
+        if (distance < least && stop_is_reachable(query, from, &goals[i])) {
             least = distance;
             best = goals[i].at;
         }
@@ -16,12 +16,12 @@ static cell likeliest_goal(const query *ask, cell from, const stop *goals, size_
 }
 
 /* One search: the cost of a likely goal says how far it must flood. */
-bool find_cheapest_goal(const query *ask, cell from, const stop *goals, size_t count,
+bool find_cheapest_goal(const job_query *query, cell from, const stop *goals, size_t count,
                         uint64_t limit, size_t *index) {
-    searcher *search = &ask->work->search;
+    searcher *search = &query->workspace->search;
     uint64_t bound, least = UNREACHED;
-    if (!search_begin(search, &ask->land->space, &from, 1, FROM_SOURCE) ||
-        !search_reach(search, likeliest_goal(ask, from, goals, count), limit, &bound))
+    if (!search_begin(search, &query->prepared->space, &from, 1, FROM_SOURCE) ||
+        !search_reach(search, likeliest_goal(query, from, goals, count), limit, &bound))
         return false;
     bound = MIN(bound, limit);
     if (!search_flood(search, bound))
@@ -51,43 +51,47 @@ static void consider(approach *closest, cell candidate, uint64_t cost) {
         *closest = (approach){closest->aim, candidate, distance, cost};
 }
 
-static bool consider_nearest_in_region(const query *ask, cell from, uint64_t limit,
+static bool consider_nearest_in_region(const job_query *query, cell from, uint64_t limit,
                                        approach *closest) {
-    const regions *labels = &ask->grid->regions;
-    cell_list *nearest = &ask->work->candidates;
-    if (!regions_nearest_cells(labels, region_at(labels, from), closest->aim, UINT64_MAX, nearest))
+    const region_set *regions = &query->grid->regions;
+    cell_list *nearest = &query->workspace->candidates;
+    if (!regions_nearest_cells(regions, region_at(regions, from), closest->aim, UINT64_MAX,
+                               nearest))
         return false;
     for (size_t i = 0; i < nearest->count; i++) {
         uint64_t cost;
-        if (!search_reach(&ask->work->search, nearest->items[i], MIN(limit, closest->cost), &cost))
+        if (!search_reach(&query->workspace->search, nearest->items[i], MIN(limit, closest->cost),
+                          &cost))
             return false;
         consider(closest, nearest->items[i], cost);
     }
     return true;
 }
 
-static bool consider_all_in_range(const query *ask, uint64_t limit, approach *closest) {
-    workspace *work = ask->work;
+static bool consider_all_in_range(const job_query *query, uint64_t limit, approach *closest) {
+    query_workspace *workspace = query->workspace;
     cell first, last;
-    if (!search_flood(&work->search, limit) ||
-        !LIST_RESERVE(work->cost_rows, (size_t)ask->grid->info.width))
+    if (!search_flood(&workspace->search, limit) ||
+        !LIST_RESERVE(workspace->cost_rows, (size_t)query->grid->info.width))
         return false;
-    search_extent(&work->search, &first, &last);
+    search_extent(&workspace->search, &first, &last);
     for (int y = first.y; y <= last.y; y++) {
-        search_costs(&work->search, (cell){first.x, y}, last.x - first.x + 1, limit,
-                     work->cost_rows.items);
+        search_costs(&workspace->search, (cell){first.x, y}, last.x - first.x + 1, limit,
+                     workspace->cost_rows.items);
         for (int x = first.x; x <= last.x; x++)
-            consider(closest, (cell){x, y}, work->cost_rows.items[x - first.x]);
+            consider(closest, (cell){x, y}, workspace->cost_rows.items[x - first.x]);
     }
     return true;
 }
 
 /* The region's own nearest cells usually decide it. Only if they cost too much is there a flood. */
-bool find_closest_approach(const query *ask, cell from, cell aim, uint64_t limit, cell *found) {
+bool find_closest_approach(const job_query *query, cell from, cell aim, uint64_t limit,
+                           cell *found) {
     approach closest = {aim, from, UINT64_MAX, UNREACHED};
-    bool ok = search_begin(&ask->work->search, &ask->land->space, &from, 1, FROM_SOURCE) &&
-              consider_nearest_in_region(ask, from, limit, &closest) &&
-              (closest.cost != UNREACHED || consider_all_in_range(ask, limit, &closest));
+    bool ok =
+        search_begin(&query->workspace->search, &query->prepared->space, &from, 1, FROM_SOURCE) &&
+        consider_nearest_in_region(query, from, limit, &closest) &&
+        (closest.cost != UNREACHED || consider_all_in_range(query, limit, &closest));
     *found = closest.best;
     return ok;
 }

@@ -6,11 +6,12 @@
 
 /* Finds the first of the goals that are cheapest from `from`, or `count` if all cost more than
  * `limit`. At least one can be reached. */
-bool find_cheapest_goal(const query *ask, cell from, const stop *goals, size_t count,
+bool find_cheapest_goal(const job_query *query, cell from, const stop *goals, size_t count,
                         uint64_t limit, size_t *index);
 
 /* Finds the cell nearest to `aim` that costs at most `limit`: of equals the cheapest, then the
  * first in reading order. */
-bool find_closest_approach(const query *ask, cell from, cell aim, uint64_t limit, cell *found);
+bool find_closest_approach(const job_query *query, cell from, cell aim, uint64_t limit,
+                           cell *found);
 
 #endif

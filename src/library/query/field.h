@@ -4,6 +4,6 @@
 
 #include "query/query.h"
 
-bool field_answer(const query *ask);
+bool field_answer(const job_query *query);
 
 #endif

@@ -14,10 +14,10 @@ static inline size_t matrix_line_count(const bp_job *job) {
 
 /* Makes the result's table. Its lines may then be filled in any order, each thread with a searcher
  * of its own. */
-bool matrix_prepare(const query *ask);
-bool matrix_fill_line(const query *ask, size_t line, searcher *search);
+bool matrix_prepare(const job_query *query);
+bool matrix_fill_line(const job_query *query, size_t line, searcher *search);
 
 /* Does both on one thread. */
-bool matrix_answer(const query *ask);
+bool matrix_answer(const job_query *query);
 
 #endif

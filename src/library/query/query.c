@@ -53,29 +53,34 @@ bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
     return job->kind != BP_JOB_MATRIX || check_matrix(job, error);
 }
 
-query query_begin(const bp_job *job, const terrain *land, workspace *work, bp_result *result) {
-    const bp_grid *grid = land->space.grid;
+job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
+                      bp_result *result) {
+    const bp_grid *grid = prepared->space.grid;
     *result = (bp_result){.status = BP_OK};
-    return (query){
-        job,  land,  grid, &grid->map->frame, cost_limit(&land->space.rules, job->max_cost),
-        work, result};
+    return (job_query){job,
+                       prepared,
+                       grid,
+                       &grid->map->frame,
+                       cost_limit(&prepared->space.rules, job->max_cost),
+                       workspace,
+                       result};
 }
 
-bool query_answer(const query *ask) {
-    if (ask->job->kind == BP_JOB_ROUTE)
-        return route_answer(ask);
-    return ask->job->kind == BP_JOB_FIELD ? field_answer(ask) : matrix_answer(ask);
+bool query_answer(const job_query *query) {
+    if (query->job->kind == BP_JOB_ROUTE)
+        return route_answer(query);
+    return query->job->kind == BP_JOB_FIELD ? field_answer(query) : matrix_answer(query);
 }
 
-void workspace_free(workspace *work) {
-    searcher_free(&work->search);
-    free(work->stops.items);
-    free(work->path.items);
-    free(work->candidates.items);
-    free(work->leg_ends.items);
-    free(work->kept.items);
-    free(work->points.items);
-    free(work->cost_rows.items);
-    free(work->costs.items);
-    free(work->moves.items);
+void workspace_free(query_workspace *workspace) {
+    searcher_free(&workspace->search);
+    free(workspace->stops.items);
+    free(workspace->path.items);
+    free(workspace->candidates.items);
+    free(workspace->leg_ends.items);
+    free(workspace->kept.items);
+    free(workspace->points.items);
+    free(workspace->cost_rows.items);
+    free(workspace->costs.items);
+    free(workspace->moves.items);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     search_space space;
     uint32_t *wall_distances; /* squared; there once a job has asked for clearance */
-} terrain;
+} prepared_grid;
 
 /* One of a job's points, put on the grid. */
 typedef struct {
@@ -30,24 +30,25 @@ typedef struct {
     LIST(char) moves;
     size_t layer_steps[LAYER_SLOTS];
     bp_error error;
-} workspace;
+} query_workspace;
 
-void workspace_free(workspace *work);
+void workspace_free(query_workspace *workspace);
 
 typedef struct {
     const bp_job *job;
-    const terrain *land;
+    const prepared_grid *prepared;
     const bp_grid *grid;
-    const frame *lattice;
+    const map_frame *frame;
     uint64_t limit; /* the job's max_cost */
-    workspace *work;
+    query_workspace *workspace;
     bp_result *result;
-} query;
+} job_query;
 
 /* Says why a job cannot run. Only a job that passes may be answered. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
 
-query query_begin(const bp_job *job, const terrain *land, workspace *work, bp_result *result);
-bool query_answer(const query *ask);
+job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
+                      bp_result *result);
+bool query_answer(const job_query *query);
 
 #endif

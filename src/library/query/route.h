@@ -4,6 +4,6 @@
 
 #include "query/query.h"
 
-bool route_answer(const query *ask);
+bool route_answer(const job_query *query);
 
 #endif

@@ -20,22 +20,22 @@ typedef struct {
 } stretch;
 
 static uint64_t weight_of(const bp_grid *grid, cell place) {
-    return (uint64_t)grid->who->rules.straight_cost + grid_penalty(grid, place);
+    return (uint64_t)grid->profile->rules.straight_cost + grid_penalty(grid, place);
 }
 
 static uint8_t layer_of(const bp_grid *grid, cell place) {
     return grid->map->layers[map_index(grid->map, place)];
 }
 
-static void measure_stretch(const smoother *work, size_t first, size_t last, stretch *out) {
+static void measure_stretch(const smoother *workspace, size_t first, size_t last, stretch *out) {
     uint64_t halves[2] = {0, 0}; /* of straight steps and of diagonal ones */
     *out = (stretch){0};
-    out->layers[layer_of(work->grid, work->path[first])] = true;
+    out->layers[layer_of(workspace->grid, workspace->path[first])] = true;
     for (size_t i = first; i < last; i++) {
-        cell from = work->path[i], to = work->path[i + 1];
+        cell from = workspace->path[i], to = workspace->path[i + 1];
         halves[from.x != to.x && from.y != to.y] +=
-            weight_of(work->grid, from) + weight_of(work->grid, to);
-        out->layers[layer_of(work->grid, to)] = true;
+            weight_of(workspace->grid, from) + weight_of(workspace->grid, to);
+        out->layers[layer_of(workspace->grid, to)] = true;
     }
     out->weight = ((double)halves[0] + sqrt(2) * (double)halves[1]) / 2;
 }
@@ -63,18 +63,19 @@ static double weigh_line(const bp_grid *grid, cell at, cell to, const bool *laye
     }
 }
 
-static bool can_join(const smoother *work, size_t first, size_t last) {
+static bool can_join(const smoother *workspace, size_t first, size_t last) {
     stretch replaced;
-    measure_stretch(work, first, last, &replaced);
-    double weight = weigh_line(work->grid, work->path[first], work->path[last], replaced.layers);
+    measure_stretch(workspace, first, last, &replaced);
+    double weight =
+        weigh_line(workspace->grid, workspace->path[first], workspace->path[last], replaced.layers);
     return weight <= replaced.weight * (1 + 1e-14); /* a straight stretch must equal its own line */
 }
 
-static size_t farthest_join(const smoother *work, size_t first, size_t last) {
+static size_t farthest_join(const smoother *workspace, size_t first, size_t last) {
     size_t good = first + 1, bad = good;
     for (size_t next = good, failures = 0; next < last && failures < PATIENCE;) {
         next = MIN(next + 1 + (next - first) / GROWTH, last);
-        if (can_join(work, first, next)) {
+        if (can_join(workspace, first, next)) {
             good = bad = next;
             failures = 0;
         } else if (failures++ == 0) {
@@ -83,18 +84,18 @@ static size_t farthest_join(const smoother *work, size_t first, size_t last) {
     }
     while (bad - good > 1) {
         size_t middle = good + (bad - good) / 2;
-        *(can_join(work, first, middle) ? &good : &bad) = middle;
+        *(can_join(workspace, first, middle) ? &good : &bad) = middle;
     }
     return good;
 }
 
 size_t smooth_leg(const bp_grid *grid, const cell *path, size_t first, size_t last, size_t *kept) {
-    smoother work = {grid, path};
+    smoother workspace = {grid, path};
     size_t count = 0;
     for (size_t at = first; at < last;) {
-        at = farthest_join(&work, at, last);
+        at = farthest_join(&workspace, at, last);
         /* The new end may make earlier ones needless. */
-        while (count > 0 && can_join(&work, count > 1 ? kept[count - 2] : first, at))
+        while (count > 0 && can_join(&workspace, count > 1 ? kept[count - 2] : first, at))
             count--;
         kept[count++] = at;
     }

@@ -4,15 +4,15 @@
 
 #include "query/query.h"
 
-stop stop_at(const query *ask, bp_point point);
+stop stop_at(const job_query *query, bp_point point);
 
 /* Appends the points to the workspace's stops. Each that is outside or blocked moves within `snap`
  * if it can, to `region` if it can. */
-bool stops_add(const query *ask, bp_points points, double snap, uint32_t region);
+bool stops_add(const job_query *query, bp_points points, double snap, uint32_t region);
 
 /* Whether a path leads to the stop from a walkable cell. */
-static inline bool stop_is_reachable(const query *ask, cell from, const stop *place) {
-    return place->footing == ON_GROUND && grid_connects(ask->grid, from, place->at);
+static inline bool stop_is_reachable(const job_query *query, cell from, const stop *place) {
+    return place->footing == ON_GROUND && grid_connects(query->grid, from, place->at);
 }
 
 /* BP_OK, or the status for the stop's footing, given the one for its being outside. */

@@ -37,8 +37,8 @@ INLINE row landmark_estimates(const tile_engine *engine, uint32_t index, int sid
             memcpy(&values, landmark_border(engine, guide->landmarks[i] + index, side) + lane,
                    sizeof values);
             narrow at_target = (narrow){0} + guide->at_target[i];
-            fall = narrow_max(fall, narrow_less(at_target, values));
-            rise = narrow_max(rise, narrow_less(values, at_target));
+            fall = narrow_max(fall, narrow_sub_saturating(at_target, values));
+            rise = narrow_max(rise, narrow_sub_saturating(values, at_target));
         }
         memcpy(falls + lane, &fall, sizeof fall);
         memcpy(rises + lane, &rise, sizeof rise);
@@ -46,9 +46,9 @@ INLINE row landmark_estimates(const tile_engine *engine, uint32_t index, int sid
     row ahead = row_times(row_widen(falls), guide->landmark_unit);
     row behind = row_times(row_widen(rises), guide->landmark_unit);
     if (!engine->rules->by_distance)
-        behind = row_less(row_add(behind, row_splat(grid_penalty(engine->grid, guide->target))),
-                          penalties);
-    return row_less(row_max(ahead, behind), row_splat(2 * (guide->landmark_unit - 1)));
+        behind = row_sub_saturating(
+            row_add(behind, row_splat(grid_penalty(engine->grid, guide->target))), penalties);
+    return row_sub_saturating(row_max(ahead, behind), row_splat(2 * (guide->landmark_unit - 1)));
 }
 
 /* The least of value plus estimate over some lanes of a border. The penalties may be too high. */
@@ -93,7 +93,7 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side, 
     uint32_t index = from->index + TOWARDS[side].y * engine->columns + TOWARDS[side].x;
     row mine = row_load(&from->borders[side]);
     row theirs = row_load(&engine->states[engine->slots[index].state].borders[side ^ 1]);
-    unsigned lower = row_below(mine, theirs);
+    unsigned lower = row_less_mask(mine, theirs);
     if (!lower)
         return;
     cell corner = {from->corner.x + TOWARDS[side].x * TILE_STRIDE,
@@ -116,22 +116,22 @@ INLINE void prefetch_landmarks(const tile_engine *engine, uint32_t index) {
 
 INLINE void visit(tile_engine *engine, tile_state *state) {
     tile_slots *slots = &engine->slots[state->index];
-    relaxation work;
-    work.before = &engine->values[slots->values];
+    tile_relaxation relaxation;
+    relaxation.before = &engine->values[slots->values];
     if (slots->values == 0)
         slots->values = engine->value_count++;
-    work.after = &engine->values[slots->values];
-    work.borders = state->borders;
-    work.fed[0] = state->pending[TOP] | state->pending[BOTTOM] | state->seeded;
-    work.fed[1] = state->pending[LEFT] | state->pending[RIGHT];
+    relaxation.after = &engine->values[slots->values];
+    relaxation.borders = state->borders;
+    relaxation.fed[0] = state->pending[TOP] | state->pending[BOTTOM] | state->seeded;
+    relaxation.fed[1] = state->pending[LEFT] | state->pending[RIGHT];
     memset(state->pending, 0, sizeof state->pending);
     state->seeded = false;
     state->key = NOT_QUEUED;
     prefetch_landmarks(engine, state->index);
-    relax_tile(engine, state->corner, &work);
+    relax_tile(engine, state->corner, &relaxation);
     UNROLL
     for (int side = 0; side < SIDES; side++)
-        offer_border(engine, state, side, work.edge_penalties[side]);
+        offer_border(engine, state, side, relaxation.edge_penalties[side]);
     engine->visits++;
 }
 
@@ -152,10 +152,12 @@ static void spread(const tile_engine *engine, cell place, tile_line borders[SIDE
     values.rows[lane_along(place.y)].lanes[lane_along(place.x)] =
         (uint32_t)start_value(engine->rules, grid_penalty(engine->grid, place));
     memcpy(borders, engine->states[0].borders, sizeof engine->states[0].borders);
-    relaxation work = {.before = &values, .after = &values, .borders = borders, .fed = {true}};
-    relax_tile(engine, tile_corner(place), &work);
+    tile_relaxation relaxation = {
+        .before = &values, .after = &values, .borders = borders, .fed = {true}};
+    relax_tile(engine, tile_corner(place), &relaxation);
     for (int side = 0; side < SIDES && !engine->rules->by_distance; side++)
-        row_store(&borders[side], row_sub(row_load(&borders[side]), work.edge_penalties[side]));
+        row_store(&borders[side],
+                  row_sub(row_load(&borders[side]), relaxation.edge_penalties[side]));
 }
 
 static uint32_t meet(const tile_engine *engine, const landmark_tile *landmark,

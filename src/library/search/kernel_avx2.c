@@ -22,7 +22,7 @@ INLINE uint32_t vec_least(vec a) {
     return vec_min(a, (vec)_mm256_shuffle_epi32((__m256i)a, 0xb1))[0];
 }
 
-INLINE unsigned vec_below(vec a, vec b) {
+INLINE unsigned vec_less_mask(vec a, vec b) {
     return (unsigned)_mm256_movemask_ps((__m256)(a - b));
 }
 

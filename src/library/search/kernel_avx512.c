@@ -20,7 +20,7 @@ INLINE uint32_t vec_least(vec a) {
     return _mm512_reduce_min_epu32((__m512i)a);
 }
 
-INLINE unsigned vec_below(vec a, vec b) {
+INLINE unsigned vec_less_mask(vec a, vec b) {
     return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
 }
 

@@ -40,7 +40,7 @@ INLINE uint32_t vec_least(vec a) {
     return MIN(a[0], a[1]);
 }
 
-INLINE unsigned vec_below(vec a, vec b) {
+INLINE unsigned vec_less_mask(vec a, vec b) {
     vec bits = (vec)((signed_vec)a < (signed_vec)b) & (vec){1, 2, 4, 8};
     bits |= SHUFFLE(bits, bits, 2, 3, 0, 1);
     return (bits | SHUFFLE(bits, bits, 1, 0, 3, 2))[0];
@@ -69,12 +69,12 @@ INLINE void vec_transpose(vec square[LANES]) {
     square[3] = SHUFFLE(upper_right, lower_right, 2, 3, 6, 7);
 }
 
-INLINE narrow narrow_less(narrow a, narrow b) {
+INLINE narrow narrow_sub_saturating(narrow a, narrow b) {
     return (a - b) & (narrow)(a >= b);
 }
 
 INLINE narrow narrow_max(narrow a, narrow b) {
-    return b + narrow_less(a, b);
+    return b + narrow_sub_saturating(a, b);
 }
 
 #define UNROLL_LINES _Pragma("GCC unroll 1") /* unrolled, it would overflow the code cache */

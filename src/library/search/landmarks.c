@@ -47,20 +47,20 @@ static cell rim_point(const bp_grid *grid, int index) {
  * rim point. Sources lie on tile borders, so every path from one to another tile's inside crosses
  * that tile's border. Returns how many there are. */
 static size_t place_sources(const bp_grid *grid, cell rim, cell *sources) {
-    const regions *labels = &grid->regions;
-    for (size_t i = 0; i < labels->count; i++)
+    const region_set *regions = &grid->regions;
+    for (size_t i = 0; i < regions->count; i++)
         sources[i].y = -1;
     for (int y = TILE_STRIDE - 1; y < grid->info.height; y += TILE_STRIDE)
-        for (uint32_t i = labels->row_starts[y]; i < labels->row_starts[y + 1]; i++) {
-            const open_run *run = &labels->runs.items[i];
+        for (uint32_t i = regions->row_starts[y]; i < regions->row_starts[y + 1]; i++) {
+            const open_run *run = &regions->runs.items[i];
             cell candidate = {CLAMP(rim.x, run->first, run->last), y},
                  *best = &sources[run->region];
             if (best->y < 0 || squared_distance(candidate, rim) < squared_distance(*best, rim))
                 *best = candidate;
         }
     size_t count = 0;
-    for (size_t i = 0; i < labels->count; i++)
-        if (sources[i].y >= 0 && labels->summaries[i].cells >= SMALLEST_REGION)
+    for (size_t i = 0; i < regions->count; i++)
+        if (sources[i].y >= 0 && regions->summaries[i].cells >= SMALLEST_REGION)
             sources[count++] = sources[i];
     return count;
 }
@@ -98,8 +98,8 @@ static void store_borders(landmark_tile *table, const tile_engine *engine, uint3
     }
 }
 
-bool landmarks_survey(landmarks *set, int index, tile_engine *engine, const bp_grid *grid,
-                      const move_rules *rules) {
+bool landmarks_build(landmarks *set, int index, tile_engine *engine, const bp_grid *grid,
+                     const move_rules *rules) {
     cell *sources = allocate_zeroed(grid->regions.count, sizeof *sources);
     size_t count = sources ? place_sources(grid, rim_point(grid, index), sources) : 0;
     bool ok = sources && tiles_begin(engine, grid, rules, sources, count) &&

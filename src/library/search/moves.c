@@ -5,13 +5,13 @@ move_rules move_rules_of(const bp_grid *grid) {
                                      [BP_DIAGONALS_ONE_OPEN] = 1,
                                      [BP_DIAGONALS_BOTH_OPEN] = 2,
                                      [BP_DIAGONALS_NEVER] = NO_DIAGONALS};
-    const bp_rules *given = &grid->who->rules;
-    move_rules rules = {.straight = given->straight_cost,
-                        .diagonal = given->diagonal_cost == BP_UNSET
-                                        ? (14 * given->straight_cost + 5) / 10
-                                        : given->diagonal_cost,
-                        .by_distance = given->cost_model == BP_COST_DISTANCE,
-                        .open_sides = OPEN_SIDES[given->diagonals]};
+    const bp_rules *stated = &grid->profile->rules;
+    move_rules rules = {.straight = stated->straight_cost,
+                        .diagonal = stated->diagonal_cost == BP_UNSET
+                                        ? (14 * stated->straight_cost + 5) / 10
+                                        : stated->diagonal_cost,
+                        .by_distance = stated->cost_model == BP_COST_DISTANCE,
+                        .open_sides = OPEN_SIDES[stated->diagonals]};
     rules.scale = rules.by_distance ? 2 * rules.straight : 1;
     uint64_t least = grid->info.penalty_min;
     rules.least_straight = step_value(&rules, 0, least, least);

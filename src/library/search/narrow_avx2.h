@@ -8,7 +8,7 @@
 
 typedef uint16_t narrow __attribute__((vector_size(32)));
 
-INLINE narrow narrow_less(narrow a, narrow b) {
+INLINE narrow narrow_sub_saturating(narrow a, narrow b) {
     return (narrow)_mm256_subs_epu16((__m256i)a, (__m256i)b);
 }
 

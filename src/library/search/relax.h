@@ -14,7 +14,7 @@ typedef struct {
      * reach: [0] going on to line i + 1, [1] going back to line i. */
     uint16_t from_left[2][TILE], from_right[2][TILE];
     bool has_diagonals; /* mazes have none, and sweep twice as fast without them */
-} ground;
+} tile_ground;
 
 /* The constants that specialise the code. */
 typedef struct {
@@ -31,11 +31,11 @@ INLINE void keep_allowed(line_bits *steps, const line_bits *side, const line_bit
     *steps &= none | ((*side | *other_side) & one) | (*side & *other_side & both);
 }
 
-INLINE void mark_corners(ground *out, const row penalties[TILE], int open_sides) {
+INLINE void mark_corners(tile_ground *out, const row penalties[TILE], int open_sides) {
     uint16_t open[TILE + 1] = {0};
     UNROLL_LINES
     for (int i = 0; i < TILE; i++)
-        open[i] = (uint16_t)row_below(penalties[i], row_splat(BLOCKED));
+        open[i] = (uint16_t)row_less_mask(penalties[i], row_splat(BLOCKED));
     /* Bit x of each is a corner of the square of four cells whose first is lane x of line i. */
     line_bits near, far;
     memcpy(&near, open, sizeof near);
@@ -56,12 +56,12 @@ INLINE void mark_corners(ground *out, const row penalties[TILE], int open_sides)
 INLINE row share_of_step(row penalties, uint32_t base, const move_rules *rules, variant kind) {
     row share = kind.by_distance ? row_times(row_add(penalties, row_splat(rules->straight)), base)
                                  : row_add(penalties, row_splat(base));
-    return kind.restricted ? row_keep_or(share, row_below(penalties, row_splat(BLOCKED)), FAR)
+    return kind.restricted ? row_keep_or(share, row_less_mask(penalties, row_splat(BLOCKED)), FAR)
                            : share;
 }
 
-INLINE void lay_ground(ground *restrict out, const row penalties[TILE], const move_rules *rules,
-                       variant kind) {
+INLINE void lay_ground(tile_ground *restrict out, const row penalties[TILE],
+                       const move_rules *rules, variant kind) {
     UNROLL_LINES
     for (int i = 0; i < TILE; i++) {
         out->straight[i] = share_of_step(penalties[i], rules->straight, rules, kind);
@@ -72,41 +72,42 @@ INLINE void lay_ground(ground *restrict out, const row penalties[TILE], const mo
 }
 
 /* Line `to` after the three steps that reach each of its cells from the line next to it. */
-INLINE row relax_line(const row values[TILE], const ground *land, int from, int to, variant kind) {
-    row straight = kind.by_distance ? row_add(values[from], land->straight[from]) : values[from];
-    row lowered = row_min(values[to], row_add(straight, land->straight[to]));
+INLINE row relax_line(const row values[TILE], const tile_ground *ground, int from, int to,
+                      variant kind) {
+    row straight = kind.by_distance ? row_add(values[from], ground->straight[from]) : values[from];
+    row lowered = row_min(values[to], row_add(straight, ground->straight[to]));
     if (kind.straight_only)
         return lowered;
-    row slanted = kind.by_distance ? row_add(values[from], land->diagonal[from]) : values[from];
+    row slanted = kind.by_distance ? row_add(values[from], ground->diagonal[from]) : values[from];
     row left = row_from_left(slanted), right = row_from_right(slanted);
     if (kind.restricted) {
-        left = row_keep_or(left, land->from_left[to < from][MIN(from, to)], FAR);
-        right = row_keep_or(right, land->from_right[to < from][MIN(from, to)], FAR);
+        left = row_keep_or(left, ground->from_left[to < from][MIN(from, to)], FAR);
+        right = row_keep_or(right, ground->from_right[to < from][MIN(from, to)], FAR);
     }
-    return row_min(lowered, row_add(row_min(left, right), land->diagonal[to]));
+    return row_min(lowered, row_add(row_min(left, right), ground->diagonal[to]));
 }
 
 /* Sweeps on and back at once, so that each way hides the other's latency. Returns whether any
  * value fell. */
-INLINE bool sweep(row values[TILE], const ground *land, variant kind) {
+INLINE bool sweep(row values[TILE], const tile_ground *ground, variant kind) {
     row changes = row_splat(0);
     UNROLL_LINES
     for (int on = 1; on < TILE; on++) {
         int back = TILE - 1 - on;
-        row lowered = relax_line(values, land, on - 1, on, kind);
+        row lowered = relax_line(values, ground, on - 1, on, kind);
         changes = row_mark_changes(changes, values[on], lowered);
         values[on] = lowered;
-        lowered = relax_line(values, land, back + 1, back, kind);
+        lowered = relax_line(values, ground, back + 1, back, kind);
         changes = row_mark_changes(changes, values[back], lowered);
         values[back] = lowered;
     }
-    return row_below(row_splat(0), changes) != 0;
+    return row_less_mask(row_splat(0), changes) != 0;
 }
 
-INLINE bool sweep_ground(row values[TILE], const ground *land, variant kind) {
-    if (kind.restricted && !land->has_diagonals)
-        return sweep(values, land, (variant){kind.by_distance, true, true});
-    return sweep(values, land, kind);
+INLINE bool sweep_ground(row values[TILE], const tile_ground *ground, variant kind) {
+    if (kind.restricted && !ground->has_diagonals)
+        return sweep(values, ground, (variant){kind.by_distance, true, true});
+    return sweep(values, ground, kind);
 }
 
 typedef struct {
@@ -115,39 +116,40 @@ typedef struct {
     tile_line *borders;
     bool fed[2]; /* for each axis, whether its borders or a source bring anything new */
     row edge_penalties[SIDES];
-} relaxation;
+} tile_relaxation;
 
 /* Sweeps the axes in turn. A sweep that follows one along the other axis and changes nothing
  * proves all steps relaxed: a straight step that the earlier sweep left open begins at a cell that
  * it lowered by a diagonal, and the straight step across the corner is at least as good. */
-INLINE void relax_variant(relaxation *work, const row penalties[TILE], const move_rules *rules,
-                          variant kind) {
-    ground land[2];
+INLINE void relax_variant(tile_relaxation *relaxation, const row penalties[TILE],
+                          const move_rules *rules, variant kind) {
+    tile_ground ground[2];
     row values[TILE], turned[TILE];
     rows_transpose(penalties, turned);
-    lay_ground(&land[0], penalties, rules, kind);
-    lay_ground(&land[1], turned, rules, kind);
-    work->edge_penalties[TOP] = penalties[0];
-    work->edge_penalties[BOTTOM] = penalties[TILE - 1];
-    work->edge_penalties[LEFT] = turned[0];
-    work->edge_penalties[RIGHT] = turned[TILE - 1];
+    lay_ground(&ground[0], penalties, rules, kind);
+    lay_ground(&ground[1], turned, rules, kind);
+    relaxation->edge_penalties[TOP] = penalties[0];
+    relaxation->edge_penalties[BOTTOM] = penalties[TILE - 1];
+    relaxation->edge_penalties[LEFT] = turned[0];
+    relaxation->edge_penalties[RIGHT] = turned[TILE - 1];
     UNROLL_LINES
     for (int i = 0; i < TILE; i++)
-        values[i] = row_load(&work->before->rows[i]);
+        values[i] = row_load(&relaxation->before->rows[i]);
     for (size_t pass = 0;; pass++) {
         size_t axis = pass % 2;
-        tile_line *first = &work->borders[2 * axis], *last = first + 1;
+        tile_line *first = &relaxation->borders[2 * axis], *last = first + 1;
         values[0] = row_min(values[0], row_load(first));
         values[TILE - 1] = row_min(values[TILE - 1], row_load(last));
-        bool changed = (pass > 0 || work->fed[0]) && sweep_ground(values, &land[axis], kind);
+        bool changed =
+            (pass > 0 || relaxation->fed[0]) && sweep_ground(values, &ground[axis], kind);
         row_store(first, values[0]);
         row_store(last, values[TILE - 1]);
         if (axis == 0) {
             UNROLL_LINES
             for (int i = 0; i < TILE; i++)
-                row_store(&work->after->rows[i], values[i]);
+                row_store(&relaxation->after->rows[i], values[i]);
         }
-        if (!changed && pass > (size_t)work->fed[1])
+        if (!changed && pass > (size_t)relaxation->fed[1])
             return;
         rows_transpose(values, turned);
         UNROLL_LINES
@@ -156,7 +158,7 @@ INLINE void relax_variant(relaxation *work, const row penalties[TILE], const mov
     }
 }
 
-static void relax_tile(const tile_engine *engine, cell corner, relaxation *work) {
+static void relax_tile(const tile_engine *engine, cell corner, tile_relaxation *relaxation) {
     const move_rules rules = *engine->rules;
     row penalties[TILE], highest = row_splat(0);
     UNROLL_LINES
@@ -165,15 +167,15 @@ static void relax_tile(const tile_engine *engine, cell corner, relaxation *work)
         highest = row_max(highest, penalties[i]);
     }
     bool restricted =
-        row_below(row_splat(BLOCKED - 1), highest) || rules.open_sides == NO_DIAGONALS;
+        row_less_mask(row_splat(BLOCKED - 1), highest) || rules.open_sides == NO_DIAGONALS;
     if (rules.by_distance && restricted)
-        relax_variant(work, penalties, &rules, (variant){true, true});
+        relax_variant(relaxation, penalties, &rules, (variant){true, true});
     else if (rules.by_distance)
-        relax_variant(work, penalties, &rules, (variant){true, false});
+        relax_variant(relaxation, penalties, &rules, (variant){true, false});
     else if (restricted)
-        relax_variant(work, penalties, &rules, (variant){false, true});
+        relax_variant(relaxation, penalties, &rules, (variant){false, true});
     else
-        relax_variant(work, penalties, &rules, (variant){false, false});
+        relax_variant(relaxation, penalties, &rules, (variant){false, false});
 }
 
 #endif

@@ -3,14 +3,14 @@
  *   vec, LANES                  a vector of unsigned 32-bit lanes, with C's operators
  *   vec_widen(p)                from 16-bit numbers
  *   vec_min, vec_max, vec_least lane by lane; the least lane
- *   vec_below(a, b)             a bit for each lane where a < b, all being under 2^31
+ *   vec_less_mask(a, b)         a bit for each lane where a < b, all being under 2^31
  *   vec_keep(v, bits, other)    v where a lane's bit is set, else other
  *   vec_after(before, v)        each lane from the one to its left
  *   vec_before(v, after)        each lane from the one to its right
  *   vec_transpose(v[LANES])
  *   UNROLL_LINES                what to do with a loop over a tile's lines
  *   narrow                      a vector of at most TILE unsigned 16-bit lanes
- *   narrow_less, narrow_max     a - b, but not below 0; the greater */
+ *   narrow_sub_saturating, narrow_max     a - b, but not below 0; the greater */
 #ifndef SEARCH_ROWS_H
 #define SEARCH_ROWS_H
 
@@ -81,7 +81,7 @@ INLINE row row_max(row a, row b) {
 }
 
 /* a - b, or 0 if that would be negative. */
-INLINE row row_less(row a, row b) {
+INLINE row row_sub_saturating(row a, row b) {
     return row_sub(row_max(a, b), b);
 }
 
@@ -103,11 +103,11 @@ INLINE row row_from_right(row a) {
     RETURN_PARTS(vec_before(a.parts[i], i < PARTS - 1 ? a.parts[(i + 1) % PARTS] : vec_splat(FAR)));
 }
 
-INLINE unsigned row_below(row a, row b) {
+INLINE unsigned row_less_mask(row a, row b) {
     unsigned bits = 0;
     UNROLL
     for (int i = 0; i < PARTS; i++)
-        bits |= vec_below(a.parts[i], b.parts[i]) << i * LANES;
+        bits |= vec_less_mask(a.parts[i], b.parts[i]) << i * LANES;
     return bits;
 }
 

@@ -143,8 +143,7 @@ void search_extent(const searcher *search, cell *first, cell *last) {
     *last = (cell){MIN(last->x, size->width - 1), MIN(last->y, size->height - 1)};
 }
 
-bool search_survey(searcher *search, search_space *space, int landmark) {
+bool search_build_landmark(searcher *search, search_space *space, int landmark) {
     search->space = NULL;
-    return landmarks_survey(&space->landmarks, landmark, &search->tiles, space->grid,
-                            &space->rules);
+    return landmarks_build(&space->landmarks, landmark, &search->tiles, space->grid, &space->rules);
 }

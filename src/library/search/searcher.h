@@ -56,6 +56,6 @@ void search_costs(const searcher *search, cell at, int count, uint64_t limit, ui
 void search_extent(const searcher *search, cell *first, cell *last);
 
 /* Fills a landmark's table; the search that was under way is lost. */
-bool search_survey(searcher *search, search_space *space, int landmark);
+bool search_build_landmark(searcher *search, search_space *space, int landmark);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     bp_result_callback *callback;
     void *context;
     size_t first_task; /* of the present round */
-    const query *matrix;
+    const job_query *matrix;
     atomic_bool stopped;
 } batch;
 
@@ -47,7 +47,7 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
         return false;
     for (size_t i = 0; i < count; i++) {
         const bp_job *job = &jobs[i];
-        bool valid = job_check(job, solver->map, &solver->workers[0].work.error);
+        bool valid = job_check(job, solver->map, &solver->workers[0].workspace.error);
         if (valid && !solver_prepare(solver, job->profile,
                                      job->kind == BP_JOB_ROUTE && job->report_clearance))
             return false;
@@ -82,25 +82,25 @@ static bool deliver(batch *run, size_t index, int worker_index, const bp_result 
     return !run->stopped;
 }
 
-static query begin_job(batch *run, size_t index, int worker_index, bp_result *result) {
+static job_query begin_job(batch *run, size_t index, int worker_index, bp_result *result) {
     const bp_job *job = &run->jobs[index];
-    return query_begin(job, &run->solver->profiles[job->profile + 1].land,
-                       &run->solver->workers[worker_index].work, result);
+    return query_begin(job, &run->solver->profiles[job->profile + 1].prepared,
+                       &run->solver->workers[worker_index].workspace, result);
 }
 
 static bool run_job(batch *run, job_order entry, int worker_index) {
     worker *self = &run->solver->workers[worker_index];
     const bp_job *job = &run->jobs[entry.index];
-    bp_result result = {.status = BP_INVALID, .error = self->work.error.message};
+    bp_result result = {.status = BP_INVALID, .error = self->workspace.error.message};
     if (entry.group == INVALID) {
-        job_check(job, run->solver->map, &self->work.error);
+        job_check(job, run->solver->map, &self->workspace.error);
     } else {
-        query ask = begin_job(run, entry.index, worker_index, &result);
-        self->work.search.counts.detour_visits = 0;
-        if (!query_answer(&ask))
+        job_query query = begin_job(run, entry.index, worker_index, &result);
+        self->workspace.search.counts.detour_visits = 0;
+        if (!query_answer(&query))
             return false;
         if (job->kind == BP_JOB_ROUTE)
-            self->detour_visits[job->profile + 1] += self->work.search.counts.detour_visits;
+            self->detour_visits[job->profile + 1] += self->workspace.search.counts.detour_visits;
     }
     return deliver(run, entry.index, worker_index, &result);
 }
@@ -123,7 +123,7 @@ static bool run_rounds(batch *run) {
                                             : (double)solver->tasks_done;
         size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->options.threads);
         size_t round = MIN(MAX(solver->tasks_done * (ROUND_GROWTH - 1), fewest), left);
-        if (!solver_invest(solver, (double)left + later) ||
+        if (!solver_add_landmarks(solver, (double)left + later) ||
             !parallel_for(solver->options.threads, round, run_task, run))
             return false;
         solver->tasks_done += round;
@@ -135,7 +135,8 @@ static bool run_rounds(batch *run) {
 static bool fill_matrix_line(void *context, size_t line, int worker_index) {
     batch *run = context;
     solver_heartbeat(run->solver, worker_index);
-    return matrix_fill_line(run->matrix, line, &run->solver->workers[worker_index].work.search);
+    return matrix_fill_line(run->matrix, line,
+                            &run->solver->workers[worker_index].workspace.search);
 }
 
 static bool run_large_matrices(batch *run) {
@@ -144,11 +145,11 @@ static bool run_large_matrices(batch *run) {
          i < solver->order.count; i++) {
         size_t index = solver->order.items[i].index;
         bp_result result;
-        query ask = begin_job(run, index, 0, &result);
-        run->matrix = &ask;
-        bool ok =
-            matrix_prepare(&ask) && parallel_for(solver->options.threads,
-                                                 matrix_line_count(ask.job), fill_matrix_line, run);
+        job_query query = begin_job(run, index, 0, &result);
+        run->matrix = &query;
+        bool ok = matrix_prepare(&query) &&
+                  parallel_for(solver->options.threads, matrix_line_count(query.job),
+                               fill_matrix_line, run);
         run->matrix = NULL;
         if (!ok || !deliver(run, index, 0, &result))
             return false;

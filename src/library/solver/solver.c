@@ -26,7 +26,8 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
         return FAIL_MEMORY(error);
     }
     for (int i = 0; i < options->threads; i++)
-        searcher_init(&fresh->workers[i].work.search, map, options->engine, fresh->statistics.cpu);
+        searcher_init(&fresh->workers[i].workspace.search, map, options->engine,
+                      fresh->statistics.cpu);
     *solver = fresh;
     return true;
 }
@@ -35,11 +36,11 @@ void bp_solver_free(bp_solver *solver) {
     if (!solver)
         return;
     for (int i = 0; solver->workers && i < solver->options.threads; i++)
-        workspace_free(&solver->workers[i].work);
+        workspace_free(&solver->workers[i].workspace);
     for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
         grid_free(solver->profiles[i].grid);
-        landmarks_drop_from(&solver->profiles[i].land.space.landmarks, 0);
-        free(solver->profiles[i].land.wall_distances);
+        landmarks_drop_from(&solver->profiles[i].prepared.space.landmarks, 0);
+        free(solver->profiles[i].prepared.wall_distances);
     }
     free(solver->workers);
     free(solver->profiles);
@@ -54,14 +55,14 @@ bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
         state->grid = grid_build(solver->map, profile);
         if (!state->grid)
             return false;
-        state->land.space.grid = state->grid;
-        state->land.space.rules = move_rules_of(state->grid);
+        state->prepared.space.grid = state->grid;
+        state->prepared.space.rules = move_rules_of(state->grid);
         state->tasks_before = solver->tasks_done;
         solver->statistics.grids++;
     }
-    if (clearance && !state->land.wall_distances)
-        state->land.wall_distances = grid_wall_distances(state->grid);
-    return !clearance || state->land.wall_distances;
+    if (clearance && !state->prepared.wall_distances)
+        state->prepared.wall_distances = grid_wall_distances(state->grid);
+    return !clearance || state->prepared.wall_distances;
 }
 
 bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error) {
@@ -82,7 +83,7 @@ const bp_statistics *bp_solver_statistics(bp_solver *solver) {
     bp_statistics *totals = &solver->statistics;
     totals->tile_searches = totals->plain_searches = totals->tile_visits = 0;
     for (int i = 0; i < solver->options.threads; i++) {
-        const searcher *search = &solver->workers[i].work.search;
+        const searcher *search = &solver->workers[i].workspace.search;
         totals->tile_searches += search->counts.tile_searches;
         totals->plain_searches += search->counts.plain_searches;
         totals->tile_visits += search->tiles.visits;

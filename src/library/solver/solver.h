@@ -5,17 +5,17 @@
 #include "query/query.h"
 
 typedef struct {
-    workspace work;
+    query_workspace workspace;
     uint64_t detour_visits[BP_MAX_PROFILES + 1]; /* by profile + 1, since they were last gathered */
 } worker;
 
 /* What the solver keeps for a profile once a job has used it. */
 typedef struct {
     bp_grid *grid;
-    terrain land;
+    prepared_grid prepared;
     uint64_t detour_visits,
-        tasks_before;       /* since its landmarks last grew, and the tasks until then */
-    uint64_t survey_visits; /* that its first landmark took */
+        tasks_before;      /* since its landmarks last grew, and the tasks until then */
+    uint64_t build_visits; /* that its first landmark took */
 } profile_state;
 
 /* A job's place in the order of work. */
@@ -46,6 +46,6 @@ static inline void solver_heartbeat(const bp_solver *solver, int worker_index) {
 bool solver_prepare(bp_solver *solver, int profile, bool clearance);
 
 /* Adds landmarks to each profile where the tasks left would repay them. */
-bool solver_invest(bp_solver *solver, double tasks_left);
+bool solver_add_landmarks(bp_solver *solver, double tasks_left);
 
 #endif
