@@ -112,13 +112,14 @@ typedef struct {
     double x, y;
 } bp_point;
 
-/* What a layer means to a traveller. */
+/* What a layer means under a profile. */
 typedef struct {
     int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
     int penalty_at_high; /* makes a gray layer a ramp that starts at `penalty`; or BP_UNSET */
     int centering;
     bool walkable;
-    uint32_t reserved[4];
+    uint32_t reserved[3];
+    bool barrier;
 } bp_ground;
 
 typedef struct {
@@ -150,6 +151,8 @@ typedef enum {
 } bp_diagonals;
 
 typedef enum { BP_COST_ENTRY, BP_COST_DISTANCE } bp_cost_model;
+typedef enum { BP_BLUR_MEAN, BP_BLUR_MARGINS } bp_blur_mode;
+typedef enum { BP_EDGE_OPEN, BP_EDGE_WALL } bp_map_edge;
 
 /* The settings that a profile may change. */
 typedef struct {
@@ -161,7 +164,9 @@ typedef struct {
     int diagonal_cost; /* BP_UNSET is 1.4 x straight_cost */
     bp_cost_model cost_model;
     double agent_radius;
-    uint64_t reserved[4];
+    bp_blur_mode blur_mode;
+    bp_map_edge map_edge;
+    uint64_t reserved[3];
 } bp_rules;
 
 typedef struct {
@@ -214,13 +219,14 @@ BP_API void bp_map_free(bp_map *map);
  * pixel is (0.5, 0.5). */
 BP_API bp_point bp_map_to_image(const bp_map *map, bp_point point);
 
-/* Counts the cells of each layer. */
+/* Counts the cells of each layer, going by their centre pixels. */
 BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
 
 /* ---- Jobs and results ---- */
 
 typedef enum { BP_JOB_ROUTE, BP_JOB_MATRIX, BP_JOB_FIELD } bp_job_kind;
 typedef enum { BP_PATH_CELLS, BP_PATH_TURNS, BP_PATH_SMOOTH, BP_PATH_NONE } bp_path_form;
+typedef enum { BP_TIES_LINE, BP_TIES_FEWEST_TURNS } bp_ties;
 
 typedef struct {
     const bp_point *items;
@@ -240,7 +246,8 @@ typedef struct {
     bp_path_form path;
     bool partial;
     bool report_layers, report_clearance;
-    uint64_t reserved[4];
+    bp_ties ties;
+    uint32_t reserved[7];
 } bp_job;
 
 BP_API bp_job bp_default_job(void);
@@ -345,7 +352,7 @@ typedef struct {
 /* The answer lasts until the solver's next call. */
 BP_API const bp_statistics *bp_solver_statistics(bp_solver *solver);
 
-/* ---- Grids: a map as one traveller sees it ---- */
+/* ---- Grids: a map under one profile ---- */
 
 typedef struct bp_grid bp_grid;
 
@@ -360,6 +367,9 @@ typedef struct {
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
+
+/* The layer of each cell, row after row from the top. It lasts as long as the grid. */
+BP_API const uint8_t *bp_grid_layers(const bp_grid *grid);
 
 typedef struct {
     uint32_t cells;

@@ -24,10 +24,9 @@ typedef struct {
 } box_blur;
 
 INLINE packed_sums cell_sums(const box_blur *blur, size_t index, bool ramps) {
-    const bp_map *map = blur->grid->map;
-    packed_sums sums =
-        blur->of_layer[map->layers[index]] + ((packed_sums)blur->blocked[index] << BLOCKED_SHIFT);
-    return ramps ? sums + (packed_sums)map_own_penalty(map, blur->grid->profile, index) : sums;
+    packed_sums sums = blur->of_layer[blur->grid->layers[index]] +
+                       ((packed_sums)blur->blocked[index] << BLOCKED_SHIFT);
+    return ramps ? sums + (packed_sums)grid_own_penalty(blur->grid, index) : sums;
 }
 
 INLINE void subtract_rows(const box_blur *blur, int entering, int leaving, bool ramps) {
@@ -87,7 +86,7 @@ static void slide_along_row(const box_blur *blur, int times) {
 
 /* Adds one row to the squares and takes another away, or none if `leaving` is negative. */
 static void exchange_rows(const box_blur *blur, int entering, int leaving, int times) {
-    if (blur->grid->map->grays)
+    if (blur->grid->grays)
         subtract_rows(blur, entering, leaving, true);
     else
         subtract_rows(blur, entering, leaving, false);
@@ -122,7 +121,7 @@ bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
         const bp_ground *ground = &grid->profile->grounds[i];
         if (ground->penalty == BP_UNSET)
             blur.of_layer[i] = (packed_sums)!ground->walkable << HIDDEN_SHIFT;
-        else if (!grid->map->grays) /* with ramps, each cell is asked for its own */
+        else if (!grid->grays) /* with ramps, each cell is asked for its own */
             blur.of_layer[i] = ground->penalty;
     }
     bool ok = blur.change && blur.squares && blur.means;

@@ -33,7 +33,7 @@ static void label_cells(const depth_relief *relief, const bp_grid *grid) {
             cell nearest = {(int)CLAMP(x - 1, 0, relief->width - 3),
                             (int)CLAMP(y - 1, 0, relief->height - 3)};
             size_t index = map_index(grid->map, nearest);
-            uint8_t layer = grid->map->layers[index];
+            uint8_t layer = grid->layers[index];
             bool centered = grid->profile->grounds[layer].centering > 0 && !grid->walls[index];
             relief->labels[y * relief->width + x] = centered ? layer : PLAIN;
         }
@@ -157,7 +157,7 @@ static void apply_terms(const depth_relief *relief, bp_grid *grid) {
             uint64_t crest = crest_above(relief, at), lack = crest - relief->depths[at];
             lack += lack == 0 && is_beside_middle(relief, x + 1, y + 1);
             uint64_t centering = grid->profile->grounds[relief->labels[at]].centering;
-            int own = map_own_penalty(grid->map, grid->profile, map_index(grid->map, (cell){x, y}));
+            int own = grid_own_penalty(grid, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */
             *penalty = (uint16_t)(own + (centering * lack + crest - 1) / crest);
         }

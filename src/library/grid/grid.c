@@ -1,49 +1,16 @@
 #include "grid/grid.h"
 
 #include "grid/blur.h"
+#include "grid/cells.h"
 #include "grid/centering.h"
+#include "grid/clearance.h"
 #include "grid/distance.h"
-
-#include <string.h>
-
-static void mark_coarse_walls(const bp_map *map, const uint8_t *is_wall, uint8_t *walls) {
-    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
-    memset(walls, 0, map_cell_count(map));
-    for (int y = 0; y < map->height; y++, walls += map->width)
-        for (int row = down->spans[y].first; row <= down->spans[y].last; row++) {
-            const uint8_t *layers = map->pixel_layers + (size_t)row * across->pixels;
-            for (int x = 0; x < map->width; x++)
-                for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
-                    walls[x] |= is_wall[layers[column]];
-        }
-}
-
-static void mark_walls(const bp_map *map, const resolved_profile *profile,
-                       uint8_t *restrict walls) {
-    uint8_t is_wall[LAYER_SLOTS];
-    for (size_t i = 0; i < LAYER_SLOTS; i++)
-        is_wall[i] = !profile->grounds[i].walkable;
-    if (!frame_cells_are_pixels(&map->frame)) {
-        mark_coarse_walls(map, is_wall, walls);
-        return;
-    }
-    for (size_t i = 0, count = map_cell_count(map); i < count; i++)
-        walls[i] = is_wall[map->layers[i]];
-}
-
-uint32_t *grid_wall_distances(const bp_grid *grid) {
-    uint32_t *distances = allocate_large(map_cell_count(grid->map), sizeof *distances);
-    if (distances &&
-        distance_transform(grid->walls, 1, grid->info.width, grid->info.height, distances))
-        return distances;
-    free(distances);
-    return NULL;
-}
+#include "grid/margins.h"
 
 /* The walls grown by the agent's size: a new array, or the walls themselves for a small agent. */
 static uint8_t *block_for_agent(const bp_grid *grid) {
-    uint64_t reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
-    if (reach == 0)
+    double reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
+    if (reach < 1)
         return grid->walls;
     size_t count = map_cell_count(grid->map);
     uint32_t *distances = grid_wall_distances(grid), limit = (uint32_t)MIN(reach, NO_DISTANCE - 1);
@@ -84,14 +51,17 @@ static void measure_penalties(bp_grid *grid) {
     grid->info.penalty_max = least == BLOCKED ? 0 : most_plus_one - 1;
 }
 
+static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
+    return grid->profile->rules.blur_mode == BP_BLUR_MARGINS ? add_margins(grid, blocked)
+                                                             : blur_penalties(grid, blocked);
+}
+
 static bool fill(bp_grid *grid) {
-    grid->walls = allocate_large(map_cell_count(grid->map), 1);
-    if (!grid->walls)
+    if (!cells_lay(grid))
         return false;
-    mark_walls(grid->map, grid->profile, grid->walls);
     uint8_t *blocked = block_for_agent(grid);
     bool corners_connect = grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS;
-    bool ok = blocked && allocate_penalties(grid) && blur_penalties(grid, blocked) &&
+    bool ok = blocked && allocate_penalties(grid) && spread_penalties(grid, blocked) &&
               center_penalties(grid) &&
               regions_label(&grid->regions, blocked, grid->info.width, grid->info.height,
                             corners_connect);
@@ -120,13 +90,17 @@ void grid_free(bp_grid *grid) {
     if (!grid)
         return;
     free(grid->storage);
-    free(grid->walls);
+    cells_free(grid);
     regions_free(&grid->regions);
     free(grid);
 }
 
 const bp_grid_info *bp_grid_describe(const bp_grid *grid) {
     return &grid->info;
+}
+
+const uint8_t *bp_grid_layers(const bp_grid *grid) {
+    return grid->layers;
 }
 
 size_t bp_grid_largest_regions(const bp_grid *grid, bp_region *top, size_t capacity) {

@@ -18,7 +18,9 @@ struct bp_grid {
     uint16_t *penalties; /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
     uint16_t *storage;
-    uint8_t *walls; /* 1 for a cell that is blocked in its own right, not by the agent's size */
+    uint8_t *layers; /* of each cell; the map's own array if the cells are just its pixels */
+    uint16_t *grays; /* likewise; NULL if no layer is gray */
+    uint8_t *walls;  /* 1 for a cell that is blocked in its own right, not by the agent's size */
     region_set regions;
 };
 
@@ -43,7 +45,20 @@ static inline bool grid_connects(const bp_grid *grid, cell a, cell b) {
     return region_at(&grid->regions, a) == region_at(&grid->regions, b);
 }
 
-/* A new array of each cell's squared distance to the nearest wall, or NULL. */
-uint32_t *grid_wall_distances(const bp_grid *grid);
+static inline uint8_t grid_layer(const bp_grid *grid, cell place) {
+    return grid->layers[map_index(grid->map, place)];
+}
+
+/* A cell's penalty before the blur. */
+static inline int grid_own_penalty(const bp_grid *grid, size_t index) {
+    uint8_t layer = grid->layers[index];
+    const bp_ground *ground = &grid->profile->grounds[layer];
+    int64_t low = grid->map->gray_ranges[layer].low, high = grid->map->gray_ranges[layer].high;
+    if (ground->penalty_at_high == BP_UNSET || low == high)
+        return MAX(ground->penalty, 0);
+    int64_t gray = CLAMP(grid->grays[index], low, high);
+    int64_t sum = ground->penalty * (high - gray) + ground->penalty_at_high * (gray - low);
+    return (int)((2 * sum + high - low) / (2 * (high - low)));
+}
 
 #endif

@@ -11,6 +11,9 @@
 /* Coordinates stay small enough for three decimals of a length to mean something. */
 #define LARGEST_COORDINATE 1e12
 
+/* In cells: far less than a point can state, and more than a double's error on the largest map. */
+#define HAIR 1e-10
+
 /* Rounding first makes 0.3 / 0.05 come to 6, as its author meant. */
 static double to_millionths(double value) {
     return round(value * 1e6) / 1e6;
@@ -138,22 +141,41 @@ bp_point frame_to_image(const map_frame *frame, bp_point point) {
                       frame->y.pixels - pixels_along(frame, &frame->y, point.y)};
 }
 
-/* The greatest squared distance in cells that is at most this many millionths of a pixel. */
-static uint64_t reach_within(const map_frame *frame, double millionths) {
+static double position_along(const map_frame *frame, const frame_axis *axis, double coordinate) {
+    int index;
+    locate_along(frame, axis, coordinate, &index);
+    double along = pixels_along(frame, axis, coordinate), cells;
+    if (frame->nodes) {
+        cells = to_millionths(along / frame->cell_pixels);
+        cells = axis->upwards ? axis->cells - cells : cells;
+    } else {
+        along = frame->world ? to_millionths(along) : floor(to_millionths(along)) + 0.5;
+        cells = (axis->upwards ? axis->pixels - along : along) / frame->cell_pixels;
+    }
+    return CLAMP(cells, index + HAIR, index + 1 - HAIR);
+}
+
+bp_point frame_position(const map_frame *frame, bp_point point) {
+    return (bp_point){position_along(frame, &frame->x, point.x),
+                      position_along(frame, &frame->y, point.y)};
+}
+
+/* The greatest squared distance in cells that rounds to this many millionths of a pixel. */
+static double reach_within(const map_frame *frame, double millionths) {
     double cells = fmin((millionths + 0.5) / 1e6 / frame->cell_pixels, 3 * FARTHEST_CELL);
-    return (uint64_t)(cells * cells);
+    return cells * cells;
 }
 
 uint64_t frame_snap_reach(const map_frame *frame, double snap) {
-    uint64_t reach = reach_within(frame, round(snap / frame->resolution * 1e6));
+    uint64_t reach = (uint64_t)reach_within(frame, round(snap / frame->resolution * 1e6));
     return MAX(reach, 1);
 }
 
-uint64_t frame_agent_reach(const map_frame *frame, double agent_radius) {
+double frame_agent_reach(const map_frame *frame, double agent_radius) {
     double pixels = agent_radius / frame->resolution + frame->cell_pixels / 2;
     return reach_within(frame, round(pixels * 1e6) - 1);
 }
 
-double frame_clearance(const map_frame *frame, uint64_t squared_cells) {
-    return (sqrt((double)squared_cells) - 0.5) * frame->cell_pixels * frame->resolution;
+double frame_clearance(const map_frame *frame, double squared_cells) {
+    return fmax(sqrt(squared_cells) - 0.5, 0) * frame->cell_pixels * frame->resolution;
 }

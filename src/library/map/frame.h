@@ -56,13 +56,17 @@ static inline bool frame_cells_are_pixels(const map_frame *frame) {
 
 bp_point frame_to_image(const map_frame *frame, bp_point point);
 
+/* Where a point on the map lies, in cells: cell (x, y) reaches from x to x + 1 and from y to y + 1.
+ * A point on a side comes out a hair inside the cell that owns it. */
+bp_point frame_position(const map_frame *frame, bp_point point);
+
 /* The greatest squared distance in cells that a snap reaches. */
 uint64_t frame_snap_reach(const map_frame *frame, double snap);
 
-/* The greatest squared distance in cells at which a wall blocks an agent. */
-uint64_t frame_agent_reach(const map_frame *frame, double agent_radius);
+/* A wall blocks an agent that is at most this squared distance in cells from its centre. */
+double frame_agent_reach(const map_frame *frame, double agent_radius);
 
 /* The room, in units, beside a wall whose centre is this squared distance in cells away. */
-double frame_clearance(const map_frame *frame, uint64_t squared_cells);
+double frame_clearance(const map_frame *frame, double squared_cells);
 
 #endif

@@ -39,33 +39,6 @@ static bool copy_gray_ranges(bp_map *map, const bp_settings *settings) {
     return any;
 }
 
-/* A new array with the item of each cell's centre pixel. */
-static void *sample_centers(const bp_map *map, const void *pixels, size_t size) {
-    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
-    char *cells = allocate_large(map_cell_count(map), size), *out = cells;
-    for (int y = 0; cells && y < map->height; y++) {
-        const char *row =
-            (const char *)pixels + (size_t)down->spans[y].center * across->pixels * size;
-        for (int x = 0; x < map->width; x++, out += size)
-            memcpy(out, row + across->spans[x].center * size, size);
-    }
-    return cells;
-}
-
-static bool sample_cells(bp_map *map) {
-    if (frame_cells_are_pixels(&map->frame)) {
-        map->layers = map->pixel_layers;
-        return true;
-    }
-    map->layers = sample_centers(map, map->pixel_layers, sizeof *map->layers);
-    uint16_t *pixel_grays = map->grays;
-    if (!map->layers || !pixel_grays)
-        return map->layers != NULL;
-    map->grays = sample_centers(map, pixel_grays, sizeof *map->grays);
-    free(pixel_grays);
-    return map->grays != NULL;
-}
-
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
                   bp_error *error) {
     if (!frame_create(&map->frame, image->width, image->height, settings, error))
@@ -74,12 +47,11 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
     map->height = map->frame.y.cells;
     size_t pixels = (size_t)image->width * image->height;
     bool gray = copy_gray_ranges(map, settings);
-    map->pixel_layers = allocate_large(pixels, sizeof *map->pixel_layers);
+    map->layers = allocate_large(pixels, sizeof *map->layers);
     map->grays = gray ? allocate_large(pixels, sizeof *map->grays) : NULL;
-    if (!map->pixel_layers || (gray && !map->grays) || !resolve_profiles(map, settings))
+    if (!map->layers || (gray && !map->grays) || !resolve_profiles(map, settings))
         return FAIL_MEMORY(error);
-    return classify_pixels(image, settings, map->pixel_layers, map->grays, error) &&
-           (sample_cells(map) || FAIL_MEMORY(error));
+    return classify_pixels(image, settings, map->layers, map->grays, error);
 }
 
 bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
@@ -101,9 +73,7 @@ bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *setti
 void bp_map_free(bp_map *map) {
     if (!map)
         return;
-    if (map->layers != map->pixel_layers)
-        free(map->layers);
-    free(map->pixel_layers);
+    free(map->layers);
     free(map->grays);
     free(map->profiles);
     frame_free(&map->frame);
@@ -116,6 +86,7 @@ bp_point bp_map_to_image(const bp_map *map, bp_point point) {
 
 void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {
     memset(cells, 0, LAYER_SLOTS * sizeof *cells);
-    for (size_t i = 0; i < map_cell_count(map); i++)
-        cells[map->layers[i]]++;
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++)
+            cells[map->layers[map_center_pixel(map, (cell){x, y})]]++;
 }

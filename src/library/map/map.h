@@ -15,9 +15,8 @@ typedef struct {
 struct bp_map {
     map_frame frame;
     int width, height; /* in cells */
-    uint8_t *pixel_layers;
-    uint8_t *layers; /* of each cell; the same array if cells are pixels */
-    uint16_t *grays; /* of each cell; NULL if no layer is gray */
+    uint8_t *layers;   /* of each pixel */
+    uint16_t *grays;   /* of each pixel; NULL if no layer is gray */
     struct {
         int low, high;
     } gray_ranges[LAYER_SLOTS];
@@ -37,17 +36,10 @@ static inline bool map_has_profile(const bp_map *map, int profile) {
     return profile >= BP_UNSET && profile < (int)map->profile_count;
 }
 
-/* A cell's penalty before the blur. */
-static inline int map_own_penalty(const bp_map *map, const resolved_profile *profile,
-                                  size_t index) {
-    uint8_t layer = map->layers[index];
-    const bp_ground *ground = &profile->grounds[layer];
-    int64_t low = map->gray_ranges[layer].low, high = map->gray_ranges[layer].high;
-    if (ground->penalty_at_high == BP_UNSET || low == high)
-        return MAX(ground->penalty, 0);
-    int64_t gray = CLAMP(map->grays[index], low, high);
-    int64_t sum = ground->penalty * (high - gray) + ground->penalty_at_high * (gray - low);
-    return (int)((2 * sum + high - low) / (2 * (high - low)));
+static inline size_t map_center_pixel(const bp_map *map, cell place) {
+    const map_frame *frame = &map->frame;
+    return (size_t)frame->y.spans[place.y].center * frame->x.pixels +
+           frame->x.spans[place.x].center;
 }
 
 #endif

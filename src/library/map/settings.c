@@ -57,6 +57,8 @@ static bool check_rules(const bp_rules *rules, bp_error *error) {
     }
     return in_range("blur_radius", rules->blur_radius, 0, BP_MAX_BLUR_RADIUS, error) &&
            in_range("blur_rounding", rules->blur_rounding, 0, BP_ROUND_FLOOR, error) &&
+           in_range("blur_mode", rules->blur_mode, 0, BP_BLUR_MARGINS, error) &&
+           in_range("map_edge", rules->map_edge, 0, BP_EDGE_WALL, error) &&
            in_range("obstacle_penalty", rules->obstacle_penalty, 0, BP_MAX_PENALTY, error) &&
            in_range("diagonals", rules->diagonals, 0, BP_DIAGONALS_NEVER, error) &&
            in_range("cost_model", rules->cost_model, 0, BP_COST_DISTANCE, error) &&

@@ -40,8 +40,9 @@ static bool check_matrix(const bp_job *job, bp_error *error) {
 }
 
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
-    if ((unsigned)job->kind > BP_JOB_FIELD || (unsigned)job->path > BP_PATH_NONE)
-        return FAIL(error, "unknown kind of job or form of path");
+    if ((unsigned)job->kind > BP_JOB_FIELD || (unsigned)job->path > BP_PATH_NONE ||
+        (unsigned)job->ties > BP_TIES_FEWEST_TURNS)
+        return FAIL(error, "unknown kind of job, form of path or rule for ties");
     if (!map_has_profile(map, job->profile))
         return FAIL(error, "profile: there is no profile %d", job->profile);
     if (!(job->max_cost >= 0) || !(job->snap >= 0))
@@ -74,6 +75,7 @@ bool query_answer(const job_query *query) {
 
 void workspace_free(query_workspace *workspace) {
     searcher_free(&workspace->search);
+    turn_counter_free(&workspace->turns);
     free(workspace->stops.items);
     free(workspace->path.items);
     free(workspace->candidates.items);

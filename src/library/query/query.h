@@ -2,7 +2,9 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
+#include "query/smooth.h"
 #include "search/searcher.h"
+#include "search/turns.h"
 
 /* All that the jobs of one profile read. */
 typedef struct {
@@ -21,9 +23,10 @@ typedef struct {
 /* One thread's memory, reused from job to job. A result points into it. */
 typedef struct {
     searcher search;
+    turn_counter turns;
     LIST(stop) stops;
     cell_list path, candidates;
-    LIST(size_t) leg_ends, kept; /* indexes into `path` */
+    index_list leg_ends, kept; /* indexes into `path` */
     LIST(bp_point) points;
     LIST(uint64_t) cost_rows;
     LIST(bp_cost) costs;

@@ -1,13 +1,10 @@
 #include "query/route.h"
 
-#include "grid/distance.h"
 #include "query/destination.h"
 #include "query/points.h"
+#include "query/report.h"
 #include "query/stops.h"
 #include "search/walk.h"
-
-#include <math.h>
-#include <string.h>
 
 /* The workspace's stops are the start, the via points and then the goals. */
 typedef struct {
@@ -83,8 +80,11 @@ static bool add_leg(route_plan *route, cell to) {
     if (cost == UNREACHED)
         return true;
     route->spent += cost;
-    return search_walk(&workspace->search, from, &workspace->path) &&
-           LIST_PUSH(workspace->leg_ends, workspace->path.count - 1);
+    bool walked =
+        route->query->job->ties == BP_TIES_FEWEST_TURNS
+            ? walk_fewest_turns(&workspace->turns, &workspace->search, from, &workspace->path)
+            : search_walk(&workspace->search, from, &workspace->path);
+    return walked && LIST_PUSH(workspace->leg_ends, workspace->path.count - 1);
 }
 
 static bool add_partial_leg(route_plan *route) {
@@ -122,24 +122,6 @@ static bool add_legs(route_plan *route) {
     return ok && (*status != BP_OK || add_last_leg(route));
 }
 
-static void count_layers(const job_query *query) {
-    query_workspace *workspace = query->workspace;
-    const bp_map *map = query->grid->map;
-    memset(workspace->layer_steps, 0, sizeof workspace->layer_steps);
-    for (size_t i = 1; i < workspace->path.count; i++)
-        workspace->layer_steps[map->layers[map_index(map, workspace->path.items[i])]]++;
-    query->result->layer_steps = workspace->layer_steps;
-    query->result->start_layer = map->layers[map_index(map, workspace->path.items[0])];
-}
-
-static double clearance(const job_query *query) {
-    uint32_t least = NO_DISTANCE;
-    for (size_t i = 0; i < query->workspace->path.count; i++)
-        least = MIN(least, query->prepared->wall_distances[map_index(
-                               query->grid->map, query->workspace->path.items[i])]);
-    return least == NO_DISTANCE ? INFINITY : frame_clearance(query->frame, least);
-}
-
 static bool note_move(const job_query *query, const stop *place, bp_point *point) {
     if (place->moved)
         *point = frame_point(query->frame, place->at);
@@ -154,12 +136,11 @@ static bool describe_path(const route_plan *route) {
     result->goal_moved = note_move(query, &route->goals[result->goal_index], &result->goal);
     result->cost = public_cost(&query->prepared->space.rules, route->spent);
     result->steps = query->workspace->path.count - 1;
-    if (job->report_layers)
-        count_layers(query);
-    if (job->report_clearance)
-        result->clearance = clearance(query);
-    return path_to_points(query, result->start_moved ? result->start : job->start,
-                          result->goal_moved ? result->goal : goal);
+    if (!path_to_points(query, result->start_moved ? result->start : job->start,
+                        result->goal_moved ? result->goal : goal))
+        return false;
+    report_route(query);
+    return true;
 }
 
 bool route_answer(const job_query *query) {

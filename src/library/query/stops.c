@@ -1,5 +1,7 @@
 #include "query/stops.h"
 
+#include "grid/sight.h"
+
 stop stop_at(const job_query *query, bp_point point) {
     stop place = {.footing = OUTSIDE};
     if (frame_locate(query->frame, point, &place.given))
@@ -9,11 +11,16 @@ stop stop_at(const job_query *query, bp_point point) {
 }
 
 static bool snap_to(const job_query *query, stop *place, double snap, uint32_t region) {
+    const bp_grid *grid = query->grid;
     cell_list *nearest = &query->workspace->candidates;
     if (place->footing == ON_GROUND || snap == 0)
         return true;
-    if (!regions_nearest_cells(&query->grid->regions, region, place->given,
-                               frame_snap_reach(query->frame, snap), nearest))
+    /* A point that only agent_radius blocks is on one side of every wall, and must stay there. */
+    bool beside_wall =
+        place->footing == IN_WALL && !grid->walls[map_index(grid->map, place->given)];
+    uint64_t reach = frame_snap_reach(query->frame, snap);
+    if (beside_wall ? !nearest_visible_cell(grid, region, place->given, reach, nearest)
+                    : !regions_nearest_cells(&grid->regions, region, place->given, reach, nearest))
         return false;
     if (nearest->count > 0)
         *place = (stop){place->given, nearest->items[0], ON_GROUND, true};

@@ -1,8 +1,7 @@
 /* Drawing over a copy of the map. */
 #include "base/error.h"
+#include "grid/segment.h"
 #include "map/image.h"
-
-#include <math.h>
 
 enum { PAPER = 0xffffff }; /* shows through transparent pixels */
 
@@ -23,32 +22,14 @@ bool bp_render_canvas(const bp_image *source, int zoom, bp_image *canvas, bp_err
     return true;
 }
 
-static double distance_to_line(bp_point at, bp_point from, bp_point to) {
-    double dx = to.x - from.x, dy = to.y - from.y, x = at.x - from.x, y = at.y - from.y;
-    double along = dx == 0 && dy == 0 ? 0 : (x * dx + y * dy) / (dx * dx + dy * dy);
-    along = CLAMP(along, 0, 1);
-    return sqrt((x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy));
-}
-
-/* Also takes what is no number to 0. */
-static int pixel_within(double coordinate, int size) {
-    return coordinate > 0 ? (int)MIN(coordinate, size) : 0;
-}
-
-/* Where the line is at height y, or at its nearer end. */
-static double x_at(bp_point from, bp_point to, double y) {
-    double along = to.y != from.y ? (y - from.y) / (to.y - from.y) : y > from.y;
-    return from.x + CLAMP(along, 0, 1) * (to.x - from.x);
-}
-
 void bp_canvas_draw_line(bp_image *canvas, bp_point from, bp_point to, double radius,
                          bp_color color) {
-    int bottom = pixel_within(MAX(from.y, to.y) + radius + 1, canvas->height);
-    for (int y = pixel_within(MIN(from.y, to.y) - radius, canvas->height); y < bottom; y++) {
-        double above = x_at(from, to, y - radius), below = x_at(from, to, y + 1 + radius);
-        int right = pixel_within(MAX(above, below) + radius + 1, canvas->width);
-        for (int x = pixel_within(MIN(above, below) - radius, canvas->width); x < right; x++)
-            if (distance_to_line((bp_point){x + 0.5, y + 0.5}, from, to) <= radius)
+    segment line = {from, to};
+    index_range rows = segment_rows(line, radius, canvas->height);
+    for (int y = rows.first; y <= rows.last; y++) {
+        index_range columns = segment_columns(line, y, radius, canvas->width);
+        for (int x = columns.first; x <= columns.last; x++)
+            if (sqrt(segment_squared_distance(line, cell_center((cell){x, y}))) <= radius)
                 image_set_rgb(canvas, x, y, color);
     }
 }

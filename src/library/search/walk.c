@@ -2,6 +2,10 @@
  * needs exact values only on cheapest paths: any other value is too high, and fails the test. */
 #include "search/walk.h"
 
+INLINE uint64_t read_value(const searcher *search, bool on_tiles, cell at) {
+    return on_tiles ? *tiles_value_at(&search->tiles, at) : plain_value(&search->plain, at);
+}
+
 /* The values of the eight neighbours. Most cells have them all in their own tile. */
 INLINE void read_neighbours(const searcher *search, bool on_tiles, cell at,
                             uint64_t values[MOVE_COUNT]) {
@@ -16,11 +20,8 @@ INLINE void read_neighbours(const searcher *search, bool on_tiles, cell at,
         return;
     }
     UNROLL
-    for (int move = 0; move < MOVE_COUNT; move++) {
-        cell next = cell_after(at, move);
-        values[move] =
-            on_tiles ? *tiles_value_at(&search->tiles, next) : plain_value(&search->plain, next);
-    }
+    for (int move = 0; move < MOVE_COUNT; move++)
+        values[move] = read_value(search, on_tiles, cell_after(at, move));
 }
 
 INLINE unsigned cheapest_moves(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
@@ -41,30 +42,13 @@ INLINE unsigned cheapest_moves(const move_rules *rules, const uint16_t *here, pt
     return moves;
 }
 
-/* The first of the moves that end nearest the line through the goal along `heading`. */
-INLINE int nearest_to_line(unsigned moves, cell at, cell goal, cell heading) {
-    int best = __builtin_ctz(moves);
-    if (!(moves & (moves - 1)))
-        return best;
-    for (int64_t least = INT64_MAX; moves; moves &= moves - 1) {
-        int move = __builtin_ctz(moves);
-        cell next = cell_after(at, move);
-        int64_t off =
-            llabs((int64_t)(next.x - goal.x) * heading.y - (int64_t)(next.y - goal.y) * heading.x);
-        best = off < least ? move : best;
-        least = MIN(least, off);
-    }
-    return best;
-}
-
 INLINE bool walk(const searcher *search, cell at, cell_list *path, bool on_tiles,
                  bool by_distance) {
     const bp_grid *grid = search->space->grid;
     move_rules rules = search->space->rules;
     rules.by_distance = by_distance;
     cell goal = search->sources.items[0], heading = {goal.x - at.x, goal.y - at.y};
-    uint64_t value =
-        on_tiles ? *tiles_value_at(&search->tiles, at) : plain_value(&search->plain, at);
+    uint64_t value = read_value(search, on_tiles, at);
     while (!same_cell(at, goal)) {
         uint64_t around[MOVE_COUNT];
         read_neighbours(search, on_tiles, at, around);
@@ -85,4 +69,12 @@ bool search_walk(const searcher *search, cell start, cell_list *path) {
         return walk(search, start, path, false, by_distance);
     return by_distance ? walk(search, start, path, true, true)
                        : walk(search, start, path, true, false);
+}
+
+unsigned search_cheapest_moves(const searcher *search, cell at) {
+    const bp_grid *grid = search->space->grid;
+    uint64_t around[MOVE_COUNT];
+    read_neighbours(search, search->on_tiles, at, around);
+    return cheapest_moves(&search->space->rules, grid_row(grid, at.y) + at.x, grid->stride,
+                          read_value(search, search->on_tiles, at), around);
 }

@@ -8,4 +8,23 @@
  * search must have reached `start`. */
 bool search_walk(const searcher *search, cell start, cell_list *path);
 
+/* A bit for each move that continues a cheapest path, from a cell on one. */
+unsigned search_cheapest_moves(const searcher *search, cell at);
+
+/* The first of the moves that end nearest the line through the goal along `heading`. */
+INLINE int nearest_to_line(unsigned moves, cell at, cell goal, cell heading) {
+    int best = __builtin_ctz(moves);
+    if (!(moves & (moves - 1)))
+        return best;
+    for (int64_t least = INT64_MAX; moves; moves &= moves - 1) {
+        int move = __builtin_ctz(moves);
+        cell next = cell_after(at, move);
+        int64_t off =
+            llabs((int64_t)(next.x - goal.x) * heading.y - (int64_t)(next.y - goal.y) * heading.x);
+        best = off < least ? move : best;
+        least = MIN(least, off);
+    }
+    return best;
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "grid/clearance.h"
 
 bp_solver_options bp_default_solver_options(void) {
     return (bp_solver_options){.threads = usable_cpus(), .cpu = BP_CPU_BEST};

@@ -77,6 +77,7 @@ const field LAYER_FIELDS[] = {
     {"penalty", ANYWHERE, read_penalty, .high = BP_MAX_PENALTY},
     {"walkable", ANYWHERE, read_flag, MEMBER(bp_layer, ground.walkable)},
     {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
+    {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
     {0}};
 
 static bool read_layer(const reading *in, const cJSON *value, const field *spec, void *out) {
@@ -216,6 +217,8 @@ static bool read_profiles(const reading *in, const cJSON *value, const field *sp
 
 #define SETTING(name) MEMBER(configuration, settings.name)
 #define RULE(name, reader) #name, IN_SETTINGS | IN_PROFILE, reader, SETTING(rules.name)
+#define LATER_RULE(name, reader)                                                                   \
+#name, IN_SETTINGS | IN_PROFILE | LATER, reader, SETTING(rules.name)
 
 const field SETTING_FIELDS[] = {
     {"layers", IN_SETTINGS, read_layers},
@@ -223,6 +226,7 @@ const field SETTING_FIELDS[] = {
     {"unknown_color", IN_SETTINGS, read_choice, SETTING(unknown_color),
      WORDS("error", "walkable", "blocked", "nearest")},
     {RULE(blur_radius, read_whole), 0, BP_MAX_BLUR_RADIUS},
+    {LATER_RULE(blur_mode, read_choice), WORDS("mean", "margins")},
     {RULE(blur_rounding, read_choice), WORDS("nearest", "floor")},
     {RULE(obstacle_penalty, read_whole), 0, BP_MAX_PENALTY},
     {RULE(diagonals, read_choice), WORDS("both_open", "one_open", "always", "never")},
@@ -230,6 +234,7 @@ const field SETTING_FIELDS[] = {
     {RULE(diagonal_cost, read_whole), 1, 2 * BP_MAX_STRAIGHT_COST},
     {RULE(cost_model, read_choice), WORDS("entry", "distance")},
     {RULE(agent_radius, read_number), 0, INFINITY},
+    {LATER_RULE(map_edge, read_choice), WORDS("open", "wall")},
     {"cell_size", IN_SETTINGS, read_whole, SETTING(cell_size), 1, BP_MAX_SIDE},
     {"world", IN_SETTINGS, read_world},
     {"profiles", IN_SETTINGS, read_profiles},

@@ -17,6 +17,12 @@ void guess_field(guess *best, const field *table, unsigned place) {
             guess_consider(best, spec->key);
 }
 
+void guess_first_field(guess *best, const field *table, unsigned place) {
+    for (const field *spec = table; spec->key; spec++)
+        if (spec->places & place && !(spec->places & LATER))
+            guess_consider(best, spec->key);
+}
+
 bool fail_unknown_key(bp_error *error, const guess *best) {
     error_set(error, BP_ERROR_INVALID, "unknown key %s", quote(best->given).text);
     if (!append_guess(error, best))

@@ -17,7 +17,9 @@ enum {
     IN_ANY_JOB = IN_ROUTE | IN_MATRIX | IN_FIELD,
     IN_SETTINGS = 8,
     IN_PROFILE = 16,
-    ANYWHERE = 31
+    ANYWHERE = 31,
+    /* Not a place: the key came after release 1.0, whose jobs may hold it as a stray key. */
+    LATER = 32
 };
 
 typedef struct {
@@ -59,6 +61,7 @@ typedef struct {
 
 const field *find_field(const field *table, unsigned place, const char *key);
 void guess_field(guess *best, const field *table, unsigned place);
+void guess_first_field(guess *best, const field *table, unsigned place); /* none that is LATER */
 bool fail_unknown_key(bp_error *error, const guess *best);
 bool fail_repeated_key(bp_error *error, const char *key);
 

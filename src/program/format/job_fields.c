@@ -82,6 +82,7 @@ const field JOB_FIELDS[] = {
     {JOB(from, IN_MATRIX, read_points), 1},
     {JOB(to, IN_MATRIX, read_points), 1},
     {JOB(path, IN_ROUTE | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none")},
+    {JOB(ties, IN_ROUTE | IN_SETTINGS | LATER, read_choice), WORDS("line", "fewest_turns")},
     {JOB(max_cost, IN_ANY_JOB | IN_SETTINGS, read_number), 0, INFINITY},
     {JOB(snap, IN_ROUTE | IN_SETTINGS, read_number), 0, INFINITY},
     {JOB(partial, IN_ROUTE | IN_SETTINGS, read_flag)},

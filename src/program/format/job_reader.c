@@ -31,14 +31,15 @@ static bool judge_other_key(job_reader *reader, const char *key, bp_error *error
     for (size_t i = 0; i < reader->stray_keys.count; i++)
         if (strcmp(reader->stray_keys.items[i], key) == 0)
             return true;
-    if (find_field(SETTING_FIELDS, IN_SETTINGS, key) || word_matches(key, "jobs"))
+    const field *setting = find_field(SETTING_FIELDS, IN_SETTINGS, key);
+    if ((setting && !(setting->places & LATER)) || word_matches(key, "jobs"))
         return reader->settings_allowed || FAIL(error,
                                                 "%s is a setting, which a job cannot change; put "
                                                 "it in the settings or in a profile",
                                                 quote(key).text);
     guess best = {key};
-    guess_field(&best, JOB_FIELDS, IN_ANY_JOB);
-    guess_field(&best, SETTING_FIELDS, IN_SETTINGS);
+    guess_first_field(&best, JOB_FIELDS, IN_ANY_JOB);
+    guess_first_field(&best, SETTING_FIELDS, IN_SETTINGS);
     return best.near_miss ? fail_unknown_key(error, &best)
                           : note_stray_key(reader, key) || FAIL_MEMORY(error);
 }
@@ -73,7 +74,8 @@ static bool take_member(draft *job, span name, span value) {
     if (key_is_remark(key))
         return true;
     const field *spec = find_field(JOB_FIELDS, IN_ANY_JOB, key);
-    if (!spec)
+    if (!spec ||
+        (spec->places & LATER && !json_is_string(value) && !span_equals(value, span_of("null"))))
         return judge_other_key(job->reader, key, error);
     size_t row = (size_t)(spec - JOB_FIELDS);
     if (job->seen[row])
@@ -112,7 +114,8 @@ static bool check_keys_of_kind(const draft *job) {
     bp_job_kind kind = job->entry->job.kind;
     bp_error *error = job->in.error;
     for (const field *spec = JOB_FIELDS; spec->key; spec++)
-        if (!(spec->places & 1U << kind) && job->seen[spec - JOB_FIELDS] && has(job, spec->key))
+        if (!(spec->places & (1U << kind | LATER)) && job->seen[spec - JOB_FIELDS] &&
+            has(job, spec->key))
             return FAIL(error, "a %s takes no \"%s\"%s",
                         find_field(JOB_FIELDS, IN_ANY_JOB, "kind")->words[kind], spec->key,
                         kind == BP_JOB_ROUTE

@@ -84,10 +84,11 @@ static bool take_member(head_reader *head, const char *key, span value, bp_error
         return true;
     if (word_matches(key, "jobs"))
         return take_jobs(head, value, error);
-    if (find_setting_field(key))
-        return take_setting(head, find_setting_field(key), value, error);
+    const field *spec = find_setting_field(key);
+    if (spec && !(head->is_job && spec->places & LATER))
+        return take_setting(head, spec, value, error);
     guess best = {key};
-    guess_field(&best, SETTING_FIELDS, IN_SETTINGS);
+    guess_first_field(&best, SETTING_FIELDS, IN_SETTINGS);
     return (head->is_job && !best.near_miss) || refuse_key(key, error);
 }
 

@@ -1,0 +1,133 @@
+#include "grid/cells.h"
+
+#include <string.h>
+
+static void mark_coarse_walls(const bp_map *map, const uint8_t *is_wall, uint8_t *walls) {
+    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
+    memset(walls, 0, map_cell_count(map));
+    for (int y = 0; y < map->height; y++, walls += map->width)
+        for (int row = down->spans[y].first; row <= down->spans[y].last; row++) {
+            const uint8_t *layers = map->layers + (size_t)row * across->pixels;
+            for (int x = 0; x < map->width; x++)
+                for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
+                    walls[x] |= is_wall[layers[column]];
+        }
+}
+
+static void mark_walls(const bp_map *map, const resolved_profile *profile,
+                       uint8_t *restrict walls) {
+    uint8_t is_wall[LAYER_SLOTS];
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        is_wall[i] = !profile->grounds[i].walkable;
+    if (!frame_cells_are_pixels(&map->frame)) {
+        mark_coarse_walls(map, is_wall, walls);
+        return;
+    }
+    for (size_t i = 0, count = map_cell_count(map); i < count; i++)
+        walls[i] = is_wall[map->layers[i]];
+}
+
+/* A pixel of the cell's first barrier, or else its centre pixel. A wall yields only to a barrier
+ * that is a wall too. */
+static size_t barrier_or_center_pixel(const bp_grid *grid, cell place) {
+    const bp_map *map = grid->map;
+    pixel_span columns = map->frame.x.spans[place.x], rows = map->frame.y.spans[place.y];
+    bool walkable = !grid->walls[map_index(map, place)];
+    size_t center = map_center_pixel(map, place), chosen = center;
+    int first_layer = LAYER_SLOTS;
+    for (int y = rows.first; y <= rows.last; y++)
+        for (int x = columns.first; x <= columns.last; x++) {
+            size_t at = (size_t)y * map->frame.x.pixels + x;
+            const bp_ground *ground = &grid->profile->grounds[map->layers[at]];
+            if (ground->barrier && ground->walkable == walkable && map->layers[at] < first_layer) {
+                first_layer = map->layers[at];
+                chosen = at;
+            }
+        }
+    return first_layer == map->layers[center] ? center : chosen;
+}
+
+static bool sample_pixels(bp_grid *grid, bool barriers) {
+    const bp_map *map = grid->map;
+    grid->layers = allocate_large(map_cell_count(map), sizeof *grid->layers);
+    grid->grays = map->grays ? allocate_large(map_cell_count(map), sizeof *grid->grays) : NULL;
+    if (!grid->layers || (map->grays && !grid->grays))
+        return false;
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++) {
+            cell place = {x, y};
+            size_t at =
+                barriers ? barrier_or_center_pixel(grid, place) : map_center_pixel(map, place);
+            grid->layers[map_index(map, place)] = map->layers[at];
+            if (grid->grays)
+                grid->grays[map_index(map, place)] = map->grays[at];
+        }
+    return true;
+}
+
+/* Closes the corner between a cell and the one diagonally below it, `way` being 1 for right and -1
+ * for left. It reads the layers as they were `before`, so the order of corners is no matter. */
+static void close_corner(bp_grid *grid, const uint8_t *before, size_t at, int way) {
+    size_t upper = at + way, lower = at + grid->info.width;
+    uint8_t layer = before[at];
+    if (before[lower + way] != layer || before[upper] == layer || before[lower] == layer)
+        return;
+    size_t joined = grid->walls[upper] ? lower : upper;
+    bool taken = grid->layers[joined] != before[joined] && grid->layers[joined] < layer;
+    if (grid->walls[joined] || taken)
+        return;
+    grid->layers[joined] = layer;
+    if (grid->grays)
+        grid->grays[joined] = grid->map->grays[barrier_or_center_pixel(
+            grid, (cell){(int)(at % grid->info.width), (int)(at / grid->info.width)})];
+}
+
+static bool close_corners(bp_grid *grid) {
+    const bp_ground *grounds = grid->profile->grounds;
+    size_t count = map_cell_count(grid->map), width = grid->info.width;
+    uint8_t *before = allocate_large(count, 1);
+    if (!before)
+        return false;
+    memcpy(before, grid->layers, count);
+    for (size_t at = 0; at + width < count; at++) {
+        if (!grounds[before[at]].barrier)
+            continue;
+        if (at % width > 0)
+            close_corner(grid, before, at, -1);
+        if (at % width + 1 < width)
+            close_corner(grid, before, at, 1);
+    }
+    for (size_t at = 0; at < count; at++)
+        grid->walls[at] |= !grounds[grid->layers[at]].walkable;
+    free(before);
+    return true;
+}
+
+static bool has_barriers(const resolved_profile *profile) {
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        if (profile->grounds[i].barrier)
+            return true;
+    return false;
+}
+
+bool cells_lay(bp_grid *grid) {
+    const bp_map *map = grid->map;
+    bool barriers = has_barriers(grid->profile);
+    grid->walls = allocate_large(map_cell_count(map), 1);
+    if (!grid->walls)
+        return false;
+    mark_walls(map, grid->profile, grid->walls);
+    if (barriers || !frame_cells_are_pixels(&map->frame))
+        return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
+    grid->layers = map->layers;
+    grid->grays = map->grays;
+    return true;
+}
+
+void cells_free(bp_grid *grid) {
+    if (grid->layers != grid->map->layers) {
+        free(grid->layers);
+        free(grid->grays);
+    }
+    free(grid->walls);
+}

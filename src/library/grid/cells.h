@@ -1,0 +1,11 @@
+/* From a map's pixels to a grid's cells. */
+#ifndef GRID_CELLS_H
+#define GRID_CELLS_H
+
+#include "grid/grid.h"
+
+/* Sets the grid's layers, grays and walls. Free them even after a failure. */
+bool cells_lay(bp_grid *grid);
+void cells_free(bp_grid *grid);
+
+#endif

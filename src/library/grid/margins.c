@@ -1,0 +1,164 @@
+/* With r the radius, ground that is dearer by D at a distance d presses on a cell with
+ * D x (r + 1 - d) / (2r + 1), as the box blur would beside a straight edge. A wall presses likewise
+ * with obstacle_penalty. A cell's margin is the greatest pressure on it, less the least that it can
+ * find within r steps, so that the middle of a strip has none.
+ *
+ * Both parts are grey-scale morphology on penalties, a dilation and an erosion, and never ask for a
+ * layer. So the time is the same for two layers, 255 or a ramp. Pressures are whole numbers, in
+ * units of 1 / (2r + 1). */
+#include "grid/margins.h"
+
+#include "grid/distance.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_RINGS = 16, AXIS_STEPS = 4, ALL_STEPS = 8 };
+
+static const cell STEPS[ALL_STEPS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                      {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+typedef struct {
+    bp_grid *grid; /* holds each cell's own penalty until the end */
+    int width, height, radius, rings;
+    int32_t *pressures;
+    void *scratch[2]; /* each with room for as much */
+} margin_pass;
+
+/* The cells of a row that have a neighbour at some offset. */
+typedef struct {
+    cell first, neighbour;
+    int count;
+} row_overlap;
+
+static row_overlap overlap_of(const margin_pass *pass, int y, cell step, int stride) {
+    int dx = step.x * stride, other_y = y + step.y * stride;
+    if (other_y < 0 || other_y >= pass->height || abs(dx) >= pass->width)
+        return (row_overlap){{0, 0}, {0, 0}, 0};
+    return (row_overlap){{MAX(-dx, 0), y}, {MAX(dx, 0), other_y}, pass->width - abs(dx)};
+}
+
+/* Rings are a cell apart. Under a large radius the outer ones widen, which bounds the time; none
+ * is wider than all before it, so there are no gaps. */
+static int ring_radius(const margin_pass *pass, int ring) {
+    int rings = pass->rings;
+    return ring + (pass->radius - rings) * ring * ring * ring / (rings * rings * rings);
+}
+
+static int ring_width(const margin_pass *pass, int ring) {
+    return ring_radius(pass, ring) - ring_radius(pass, ring - 1);
+}
+
+static void set_own_penalties(const margin_pass *pass, const uint8_t *blocked, int16_t *dearest) {
+    for (int y = 0; y < pass->height; y++) {
+        uint16_t *row = grid_row(pass->grid, y);
+        for (size_t x = 0, at = (size_t)y * pass->width; x < (size_t)pass->width; x++, at++) {
+            dearest[at] = (int16_t)grid_own_penalty(pass->grid, at);
+            row[x] = blocked[at] ? BLOCKED : dearest[at];
+        }
+    }
+}
+
+static bool press_from_walls(const margin_pass *pass, const uint8_t *blocked) {
+    uint32_t *distances = pass->scratch[1], reach = pass->radius + 1;
+    double penalty = pass->grid->profile->rules.obstacle_penalty;
+    if (!distance_transform(blocked, 1, pass->width, pass->height, distances))
+        return false;
+    for (size_t i = 0, count = map_cell_count(pass->grid->map); i < count; i++)
+        pass->pressures[i] =
+            distances[i] < reach * reach ? (int32_t)(penalty * (reach - sqrt(distances[i]))) : 0;
+    return true;
+}
+
+/* Squares and diamonds in turn add up to an octagon, which is near enough to a disc. */
+static void dilate_row(const margin_pass *pass, int ring, int y, const int16_t *from, int16_t *to) {
+    const bp_map *map = pass->grid->map;
+    memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
+    for (int i = 0; i < (ring % 2 ? ALL_STEPS : AXIS_STEPS); i++) {
+        row_overlap part = overlap_of(pass, y, STEPS[i], ring_width(pass, ring));
+        const int16_t *restrict beside = from + map_index(map, part.neighbour);
+        int16_t *restrict out = to + map_index(map, part.first);
+        for (int x = 0; x < part.count; x++)
+            out[x] = MAX(out[x], beside[x]);
+    }
+}
+
+static void press_from_dearer_ground(const margin_pass *pass) {
+    for (int ring = 1; ring <= pass->rings; ring++) {
+        int16_t *dearest = pass->scratch[ring % 2];
+        int16_t weight = (int16_t)(pass->radius + 1 - ring_radius(pass, ring));
+        for (size_t y = 0, width = pass->width; y < (size_t)pass->height; y++) {
+            dilate_row(pass, ring, (int)y, pass->scratch[1 - ring % 2], dearest);
+            const uint16_t *own = grid_row(pass->grid, (int)y);
+            int32_t *restrict pressures = pass->pressures + y * width;
+            for (size_t x = 0; x < width; x++) {
+                int16_t dearer_by = (int16_t)(dearest[y * width + x] - own[x]);
+                pressures[x] = MAX(pressures[x], dearer_by * weight);
+            }
+        }
+    }
+}
+
+/* A step costs the change of penalty that it makes. That is more than the pressure which the other
+ * ground exerts, so the search keeps to the cell's own strip, and never crosses BLOCKED. */
+static void erode_row(const margin_pass *pass, int ring, int y, const int32_t *from, int32_t *to) {
+    const bp_grid *grid = pass->grid;
+    uint16_t units = (uint16_t)(2 * pass->radius + 1);
+    memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
+    for (int i = 0; i < ALL_STEPS; i++) {
+        row_overlap part = overlap_of(pass, y, STEPS[i], ring_width(pass, ring));
+        const uint16_t *own = grid_row(grid, part.first.y) + part.first.x;
+        const uint16_t *other = grid_row(grid, part.neighbour.y) + part.neighbour.x;
+        const int32_t *restrict beside = from + map_index(grid->map, part.neighbour);
+        int32_t *restrict out = to + map_index(grid->map, part.first);
+        for (int x = 0; x < part.count; x++) {
+            uint16_t change = (uint16_t)(MAX(own[x], other[x]) - MIN(own[x], other[x]));
+            out[x] = MIN(out[x], beside[x] + change * units);
+        }
+    }
+}
+
+static const int32_t *find_least_pressures(const margin_pass *pass) {
+    const int32_t *least = pass->pressures;
+    for (int ring = 1; ring <= pass->rings; ring++) {
+        for (int y = 0; y < pass->height; y++)
+            erode_row(pass, ring, y, least, pass->scratch[ring % 2]);
+        least = pass->scratch[ring % 2];
+    }
+    return least;
+}
+
+/* Rounded up, so that only the middle is free, however slight the difference in penalty. */
+static void add_to_penalties(const margin_pass *pass, const int32_t *least) {
+    int32_t units = 2 * pass->radius + 1;
+    for (int y = 0; y < pass->height; y++) {
+        uint16_t *row = grid_row(pass->grid, y);
+        for (size_t x = 0, at = (size_t)y * pass->width; x < (size_t)pass->width; x++, at++)
+            if (pass->pressures[at] > least[at] && row[x] != BLOCKED)
+                row[x] += (pass->pressures[at] - least[at] + units - 1) / units;
+    }
+}
+
+bool add_margins(bp_grid *grid, const uint8_t *blocked) {
+    size_t count = map_cell_count(grid->map);
+    int radius = grid->profile->rules.blur_radius;
+    margin_pass pass = {.grid = grid,
+                        .width = grid->info.width,
+                        .height = grid->info.height,
+                        .radius = radius,
+                        .rings = MIN(radius, MOST_RINGS),
+                        .pressures = allocate_large(count, sizeof(int32_t)),
+                        .scratch = {allocate_large(count, sizeof(int32_t)),
+                                    allocate_large(count, sizeof(int32_t))}};
+    bool ok =
+        pass.pressures && pass.scratch[0] && pass.scratch[1] && press_from_walls(&pass, blocked);
+    if (ok) {
+        set_own_penalties(&pass, blocked, pass.scratch[0]);
+        press_from_dearer_ground(&pass);
+        add_to_penalties(&pass, find_least_pressures(&pass));
+    }
+    free(pass.pressures);
+    free(pass.scratch[0]);
+    free(pass.scratch[1]);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* "blur_mode": "margins". */
+#ifndef GRID_MARGINS_H
+#define GRID_MARGINS_H
+
+#include "grid/grid.h"
+
+/* Sets every cell's penalty to its own plus a margin, or to BLOCKED where `blocked` has a 1. */
+bool add_margins(bp_grid *grid, const uint8_t *blocked);
+
+#endif
