@@ -95,6 +95,10 @@ BP_API void bp_image_free(bp_image *image);
 /* The colour of a pixel inside the image, with 16-bit samples scaled to 8 bits. */
 BP_API bp_color bp_image_color(const bp_image *image, int x, int y);
 
+/* The number that a pixel stores: its palette index or its 16-bit grey. NAN if it is transparent,
+ * or has several channels. */
+BP_API double bp_image_value(const bp_image *image, int x, int y);
+
 typedef struct {
     bp_color color;
     uint32_t pixels;

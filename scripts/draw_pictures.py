@@ -36,6 +36,17 @@ def main() -> None:
             "With it, the path keeps to the middle": overlay("village", *route),
         }
     ).save(PICTURES / "blur.png", optimize=True)
+    routes = "-s", "jobs.json", "-r", "99,152:233,26"
+    side_by_side(
+        {
+            caption: overlay("village", *routes, option).crop((255, 30, 720, 480))
+            for caption, option in (
+                ("The box blur loses the lane", "-Dblur_mode=mean"),
+                ("Margins keep it", "-Dblur_mode=margins"),
+                ("So does centering", "-Dlayers.road.centering=10"),
+            )
+        }
+    ).save(PICTURES / "modes.png", optimize=True)
     for example, *options in (
         ("village", "-Dlayers.road.centering=10"),
         ("warehouse",),

@@ -10,9 +10,12 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Callable, Iterator
 
+import numpy as np
+from PIL import Image
+
 import solvers
 from solvers import WORK, Sample, run_blurpath, time_library
-from workloads import HARD, LAYERS, TYPICAL, Workload
+from workloads import HARD, LAYERS, TYPICAL, Workload, blobs
 
 BATCHES = (1, 100, 5000)
 BASELINE_SECONDS, PEER_SECONDS = 5, 1.5
@@ -217,6 +220,31 @@ def feature_targets() -> Iterator[Row]:
     ):
         added = (run_blurpath(load.map, file, repeats=9).seconds - plain) / 1024**2
         yield f"{name}: µs a cell", f"{1e6 * added:.3f}", "≤ 0.1"
+    yield from margin_targets()
+    files = batch(workload("open", 1024), 1000)
+    ratio = run_blurpath("-Dties=fewest_turns", *files).seconds / run_blurpath(*files).seconds
+    yield "`fewest_turns` over the default, 1,000 routes on open ground", times(ratio), "≤ 10×"
+
+
+def margin_targets() -> Iterator[Row]:
+    image = WORK / "greys.png"
+    Image.fromarray(np.uint8(254.9 * blobs(np.random.default_rng(1), 1024, 48))).save(image)
+    bands = {
+        count: [{"gray": [0, (i + 1) * 255 // count - 1], "penalty": 3 * i} for i in range(count)]
+        for count in (8, 255)
+    }
+    for name, layers, radius in (
+        ("8 layers", bands[8], 3),
+        ("255 layers", bands[255], 3),
+        ("a ramp", [{"gray": [0, 255], "penalty": [0, 500]}], 3),
+        ("8 layers and a radius of 1,000", bands[8], 1000),
+    ):
+        file = workload("open", 1024).write("margins", [], layers=layers, blur_radius=radius)
+        mean, margins = (
+            run_blurpath(f"-Dblur_mode={mode}", image, file, repeats=9).seconds
+            for mode in ("mean", "margins")
+        )
+        yield f"margins with {name}: µs a cell", f"{1e6 * (margins - mean) / 1024**2:.3f}", "≤ 0.15"
 
 
 def print_targets() -> None:

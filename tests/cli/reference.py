@@ -1,6 +1,8 @@
 """A slow second implementation of blurpath(5), in exact fractions, that shares no method with the
 first: direct sums, all-pairs distances and whole Dijkstra fields."""
+import functools
 import heapq
+import itertools
 import math
 from collections import Counter
 from fractions import Fraction
@@ -22,6 +24,33 @@ def rounded(number, places):
 
 def gap(a, b):
     return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
+
+
+def share_inside(a, b, cell):
+    """The share of a line that lies in a cell, or None if it does not touch. Here and below, cell
+    (x, y) reaches from x to x + 1 and from y to y + 1."""
+    low, high = Fraction(0), Fraction(1)
+    for start, end, side in zip(a, b, cell):
+        if start != end:
+            enters, leaves = sorted(Fraction(side + i - start) / (end - start) for i in (0, 1))
+            low, high = max(low, enters), min(high, leaves)
+        elif not side <= start <= side + 1:
+            return None
+    return high - low if low <= high else None
+
+
+def center(cell):
+    return cell[0] + HALF, cell[1] + HALF
+
+
+def gap_to_line(a, b, point):
+    along = sum((p - s) * (e - s) for p, s, e in zip(point, a, b)) / (gap(a, b) or 1)
+    return gap(point, [s + min(max(along, 0), 1) * (e - s) for s, e in zip(a, b)])
+
+
+def count_turns(cells):
+    moves = [(b[0] - a[0], b[1] - a[1]) for a, b in zip(cells, cells[1:])]
+    return sum(a != b for a, b in zip(moves, moves[1:]))
 
 
 class Axis:
@@ -63,6 +92,15 @@ class Axis:
         position = (exact(coordinate) - self.origin) / self.unit
         cell = self.cell_at(position)
         return int(cell), 0 <= position < self.pixels and 0 <= cell < self.count
+
+    def position(self, coordinate):
+        """In cells from the image's top or left."""
+        at = (exact(coordinate) - self.origin) / self.unit
+        if self.nodes:
+            return self.count - at / self.side if self.upwards else at / self.side
+        if not self.world:
+            return (math.floor(at) + HALF) / self.side
+        return (self.pixels - at if self.upwards else at) / self.side
 
     def written(self, cell):
         at = self.origin + self.middle(cell) * self.unit if self.world else self.center_pixel(cell)
@@ -125,7 +163,7 @@ class Terrain:
         self.x, self.y = lay_axes(rgb.shape[:2], settings)
         self.side = self.x.side * self.x.unit
         self.lay_cells(rgb)
-        self.blur()
+        self.margins() if self.rules.get("blur_mode") == "margins" else self.blur()
         self.straight = self.rules.get("straight_cost", 10)
         self.diagonal = self.rules.get(
             "diagonal_cost", math.floor(self.straight * exact(1.4) + HALF)
@@ -148,12 +186,87 @@ class Terrain:
         )
         self.layer, self.own = layer[centers], own[centers]  # indexed [x, y], as is all below
         wall = np.array([[solid[np.ix_(c, r)].any() for r in rows] for c in columns])
-        walls = np.argwhere(wall)
+        self.lay_barriers(layer, own, wall, columns, rows)
+        self.walls = set(map(tuple, np.argwhere(wall).tolist()))
+        edge = self.rules.get("map_edge") == "wall"
+        self.all_walls = walls = np.argwhere(np.pad(wall, 1, constant_values=edge)) - 1
         self.wall_gap = np.array(
             [((walls - cell) ** 2).sum(1).min(initial=10**9) for cell in np.ndindex(wall.shape)]
         ).reshape(wall.shape)
         reach = exact(self.rules.get("agent_radius", 0)) / self.side + HALF
         self.blocked = self.wall_gap < math.ceil(reach**2)
+
+    def lay_barriers(self, pixel_layer, pixel_penalty, wall, columns, rows):
+        barriers = [i for i, item in enumerate(self.layers) if item.get("barrier")]
+        solid = [not item.get("walkable", True) for item in self.layers]
+        for x, y in np.ndindex(wall.shape):
+            pixels = [(c, r) for r in rows[y] for c in columns[x]]
+            there = [pixel_layer[p] for p in pixels]
+            first = next((i for i in barriers if i in there and solid[i] == wall[x, y]), None)
+            if first not in (None, self.layer[x, y]):
+                self.layer[x, y], self.own[x, y] = first, pixel_penalty[pixels[there.index(first)]]
+        joins = {}
+        for x, y in np.ndindex(wall.shape[0] - 1, wall.shape[1] - 1):
+            for near, far in ((x, x + 1), (x + 1, x)):
+                index, upper, lower = self.layer[near, y], (far, y), (near, y + 1)
+                beside = self.layer[upper], self.layer[lower]
+                if index in barriers and self.layer[far, y + 1] == index not in beside:
+                    claim = index, y, near, self.own[near, y]
+                    joins.setdefault(lower if wall[upper] else upper, []).append(claim)
+        for cell, claims in joins.items():
+            if not wall[cell]:
+                index = min(claims)[0]
+                self.layer[cell], wall[cell] = index, solid[index]
+                self.own[cell] = max(claim for claim in claims if claim[0] == index)[3]
+
+    def sees(self, a, b):
+        return all(share_inside(center(a), center(b), wall) is None for wall in self.walls)
+
+    def line_gap(self, a, b):
+        """The squared distance from a line to the nearest wall's centre."""
+        rough = [gap_to_line(np.float64(a), np.float64(b), w + 0.5) for w in self.all_walls]
+        near = self.all_walls[np.array(rough) <= min(rough, default=0) + 1e-6].tolist()
+        return min((gap_to_line(a, b, center(wall)) for wall in near), default=math.inf)
+
+    def position(self, point):
+        return self.x.position(point[0]), self.y.position(point[1])
+
+    def margins(self):
+        r, walls = self.rules.get("blur_radius", 3), np.argwhere(self.blocked)
+        cells, least = np.argwhere(self.own >= 0), {}
+        for cell in map(tuple, np.argwhere(~self.blocked).tolist()):
+            offsets = abs(cells - cell)
+            rings = np.maximum(offsets.max(1), (2 * offsets.sum(1) + 1) // 3)  # an octagon's radius
+            most = 10 * (self.rules.get("straight_cost", 10) + self.own[cell])
+            to_wall = math.sqrt(((walls - cell) ** 2).sum(1).min(initial=10**9))
+            least[cell] = max(
+                (
+                    np.minimum(self.own.ravel() - self.own[cell], most) * (r + 1 - rings).clip(0)
+                ).max(),
+                int(self.rules.get("obstacle_penalty", 10) * (r + 1 - to_wall)),
+            )
+        pressure = least
+        for _ in range(r):
+            least = {
+                (x, y): min(
+                    least[to] + abs(self.own[to] - self.own[x, y]) * (2 * r + 1)
+                    for dx, dy in [(0, 0), *MOVES]
+                    if (to := (x + dx, y + dy)) in least
+                )
+                for x, y in least
+            }
+        own = np.where(self.blocked, math.inf, self.own)
+        for (x, y), (dx, dy), width in itertools.product(least, MOVES[:2], range(1, 2 * r + 2)):
+            line = [(x + i * dx, y + i * dy) for i in range(-1, width + 1)]
+            before, *strip, after = line
+            if min(before) < 0 or after[0] >= own.shape[0] or after[1] >= own.shape[1]:
+                continue
+            if min(own[before], own[after]) > own[x, y] and all(own[c] == own[x, y] for c in strip):
+                least |= {c: max(least[c], min(map(pressure.get, strip))) for c in strip}
+        self.penalty = {
+            cell: int(self.own[cell] - (least[cell] - pressure[cell]) // (2 * r + 1))
+            for cell in least
+        }
 
     def blur(self):
         r = self.rules.get("blur_radius", 3)
@@ -205,18 +318,27 @@ class Terrain:
             if left.get(to, math.inf) + cost == left[cell]
         ]
 
-    def leg(self, start, goal):
-        left, cells = self.field([goal], True), [start]
-        while cells[-1] != goal:
-            cells.append(
-                min(
-                    (to for _, to in self.cheapest_steps(cells[-1], left)),
-                    key=lambda c: abs(
-                        (c[0] - start[0]) * (goal[1] - start[1])
-                        - (c[1] - start[1]) * (goal[0] - start[0])
-                    ),
-                )
+    def leg(self, start, goal, ties=None):
+        left = self.field([goal], True)
+
+        @functools.cache
+        def turns_left(cell, arrival):
+            return min((turns for turns, _, _ in choices(cell, arrival)), default=0)
+
+        def choices(cell, arrival):
+            for move, to in self.cheapest_steps(cell, left):
+                turns = ties == "fewest_turns" and (move != arrival) + turns_left(to, move)
+                yield turns, move, to
+
+        def off_line(x, y):
+            return abs(
+                (x - start[0]) * (goal[1] - start[1]) - (y - start[1]) * (goal[0] - start[0])
             )
+
+        cells, move = [start], None
+        while cells[-1] != goal:
+            _, move, to = min(choices(cells[-1], move), key=lambda c: (c[0], off_line(*c[2])))
+            cells.append(to)
         return left[start], cells
 
     def point(self, cell):
@@ -239,10 +361,10 @@ class Stop:
         if self.fault and snap:
             reach = max(exact(snap) / land.side, 1) ** 2
             near = [c for c in land.penalty if gap(c, self.given) <= reach]
-            if near:
-                self.move(
-                    land, min(near, key=lambda c: (c not in reachable, gap(c, self.given), c[::-1]))
-                )
+            near.sort(key=lambda c: (c not in reachable, gap(c, self.given), c[::-1]))
+            anywhere = self.fault == "outside" or self.given in land.walls
+            if cell := next((c for c in near if anywhere or land.sees(self.given, c)), None):
+                self.move(land, cell)
 
     def move(self, land, cell):
         self.cell, self.point, self.fault, self.moved = cell, land.point(cell), None, True
@@ -292,7 +414,7 @@ def describe(land, job, legs, start, goal):
 
 
 def route(land, job, limit):
-    snap, partial = job.get("snap", 0), job.get("partial")
+    snap, partial, ties = job.get("snap", 0), job.get("partial"), job.get("ties")
     start = Stop(land, job["start"], snap)
     reachable = {} if start.fault else land.field([start.cell], False)
     vias, goals = (
@@ -303,7 +425,7 @@ def route(land, job, limit):
     goal = goals[0] if "goal" in job else None
     if result["status"] == "ok":
         stops = [start, *vias]
-        legs = [land.leg(a.cell, b.cell) for a, b in zip(stops, vias)]
+        legs = [land.leg(a.cell, b.cell, ties) for a, b in zip(stops, vias)]
         spent = sum(cost for cost, _ in legs)
         onward = {
             c: v for c, v in land.field([stops[-1].cell], False).items() if spent + v <= limit
@@ -316,7 +438,8 @@ def route(land, job, limit):
             goal.move(land, min(onward, key=lambda c: (gap(c, goal.given), onward[c], c[::-1])))
         result["status"] = "ok" if within else "partial" if partial and onward else "over_max_cost"
         if result["status"] != "over_max_cost":
-            result |= describe(land, job, legs + [land.leg(stops[-1].cell, goal.cell)], start, goal)
+            legs.append(land.leg(stops[-1].cell, goal.cell, ties))
+            result |= describe(land, job, legs, start, goal)
     return result | {
         key: stop.point for key, stop in (("start", start), ("goal", goal)) if stop and stop.moved
     }
@@ -378,6 +501,10 @@ def check(land, job, result):
     for key, value in wanted.items():
         if job.get("path") == "smooth" and key in ("path", "length"):
             continue
+        if job.get("path") == "smooth" and key == "clearance" and value is not None:
+            line = list(map(land.position, result["path"]))
+            least = min(map(land.line_gap, line, line[1:] or line))
+            value = max(math.sqrt(least) - 0.5, 0) * float(land.side)
         if key in ("length", "clearance") and value is not None:
             assert abs(result[key] - value) < 0.00051, job
         else:

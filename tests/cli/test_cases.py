@@ -1,7 +1,8 @@
 """Small maps with known answers.
 
 In a case's `map`, `/` ends a row, `#` is a wall, S and G are the job's ends, and `ground` gives the
-penalties of the marks. `want` is part of the result, or an exit code and part of the message.
+penalties of the marks and `layers` their other keys. `want` is part of the result, or an exit code
+and part of the message.
 """
 import json
 from pathlib import Path
@@ -21,7 +22,9 @@ def test_case(case, engine):
     rows, ground, want = case["map"].split("/"), case.get("ground", {}), dict(case["want"])
     save([[[ord(mark), 128, 64] for mark in row] for row in rows])
     layers = [
-        {"color": [ord(mark), 128, 64], "walkable": mark != "#", "penalty": ground.get(mark)}
+        {"name": mark, "color": [ord(mark), 128, 64], "walkable": mark != "#"}
+        | {"penalty": ground.get(mark)}
+        | case.get("layers", {}).get(mark, {})
         for mark in sorted(set("".join(rows)) - {case.get("unnamed")})
     ]
     job = (

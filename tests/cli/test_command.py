@@ -1,4 +1,4 @@
-"""Options, -i, and what a terminal shows."""
+"""Options, and what a terminal shows."""
 import json
 import os
 import pty
@@ -6,11 +6,9 @@ import subprocess
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image, ImageDraw
 
-from support import JOB, PROGRAM, draw, refused, run, save, write
+from support import JOB, PROGRAM, draw, refused, run, write
 
 
 def test_help_fits_a_screen_and_starts_with_examples():
@@ -70,41 +68,6 @@ def test_the_instruction_set_can_be_capped():
 
 def test_a_picture_can_take_standard_output():
     assert run("-H", "-", draw()).stdout.startswith(b"\x89PNG")
-
-
-def soft_picture():
-    image = Image.new("RGB", (400, 300), "white")
-    ImageDraw.Draw(image).line([(0, 40), (300, 200)], "black", 24)
-    ImageDraw.Draw(image).ellipse((200, 10, 380, 120), "#3060d0")
-    return np.asarray(image.resize((100, 75), Image.LANCZOS))
-
-
-RNG = np.random.default_rng(1)
-PICTURES = {
-    "flat": (np.repeat([[255, 0, 255, 255, 128]], 3, 0), ["white", "black", "grey"], ""),
-    "soft": (soft_picture(), ["white", "blue", "black"], "anti-aliased"),
-    "raster": (RNG.integers(0, 256, (40, 40)), ["ground"], "cost raster"),
-    "ink": ([[[0, 0, 0, 0]] * 3 + [[0, 0, 0, 255]]], ["transparent", "black"], ""),
-    "dark": ([[0, 0]], ["black"], ""),
-    "photograph": (RNG.integers(0, 256, (40, 40, 4)), None, "anti-aliased"),
-}
-
-
-@pytest.mark.parametrize("name", PICTURES)
-def test_the_starter_runs_as_it_is(name):
-    pixels, layers, remark = PICTURES[name]
-    done = run("-i", save(pixels))
-    assert remark in done.err and (remark or "look" not in done.err)
-    assert not layers or [layer["name"] for layer in json.loads(done.out)["layers"]] == layers
-    assert json.loads(run("map.png", stdin=done.out).out)["results"][0]["status"] == "ok"
-
-
-def test_inspecting_with_settings_shows_layers_and_regions():
-    words = " ".join(run("-i", "-D", "blur_radius=0", draw("..#./..#.")).err.split())
-    assert (
-        "4 x 2 pixels, 2 colours #ffffff 75.0% 6 pixels" in words and "black 25.0% 2 cells" in words
-    )
-    assert "2 connected regions" in words and "50.0% 4 cells, first at [0,0]" in words
 
 
 def test_progress_and_summary_only_on_a_terminal():

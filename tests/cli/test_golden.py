@@ -61,25 +61,29 @@ def test_golden_files_match_the_reference(folder):
 
 
 @pytest.mark.golden
-def test_centring_smoothing_and_nearest_keep_their_bytes():
+@pytest.mark.parametrize(
+    "feature, digest",
+    [
+        ("nearest", "b99675e9e39a8b83"),
+        ("centering", "f00b31a5ab389f53"),
+        ("margins", "7ef57bcfe6eca0eb"),
+        ("smooth", "23c1e849166a8c71"),
+    ],
+)
+def test_a_method_keeps_its_bytes(feature, digest):
     """Other tests show that these are sound. This one shows that they have not moved."""
     village = np.asarray(Image.open(ROOT / "testdata/village/map.png").convert("RGB"), int)
-    save((village[1:, 1:] + village[1:, :-1] + village[:-1, 1:] + 2 * village[:-1, :-1]) // 5)
-    settings = json.loads((ROOT / "testdata/village/jobs.json").read_text()) | {
-        "unknown_color": "nearest",
-        "world": {"resolution": 0.3, "origin": [-7.1, 1e6]},
-        "path": "smooth",
-        "snap": 3,
-        "report": True,
-    }
-    settings["layers"][0]["centering"] = 25
+    soft = (village[1:, 1:] + village[1:, :-1] + village[:-1, 1:] + 2 * village[:-1, :-1]) // 5
+    save(soft if feature == "nearest" else village)
+    settings = json.loads((ROOT / "testdata/village/jobs.json").read_text())
+    settings["layers"][0]["centering"] = 25 * (feature == "centering")
+    settings |= {
+        "nearest": {"unknown_color": "nearest"},
+        "margins": {"blur_mode": "margins", "blur_radius": 20},
+        "smooth": {"world": {"resolution": 0.3, "origin": [-7.1, 1e6]}, "path": "smooth"},
+    }.get(feature, {})
     rng = random.Random(1)
-    jobs = [
-        {
-            end: [rng.randrange(6400) / 100, 1e6 + rng.randrange(4700) / 100]
-            for end in ("start", "goal")
-        }
-        for _ in range(60)
-    ]
-    found = penalties(settings).tolist(), solve(settings, jobs)
-    assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == "c5c72e71cb8e6b84"
+    points = [[rng.randrange(6400) / 100, 1e6 + rng.randrange(4700) / 100] for _ in range(120)]
+    jobs = [{"start": a, "goal": b, "snap": 3, "report": True} for a, b in zip(points, points[60:])]
+    found = solve(settings, jobs) if feature == "smooth" else penalties(settings).tolist()
+    assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == digest

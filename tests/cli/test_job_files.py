@@ -219,6 +219,14 @@ def test_a_stray_key_gets_one_warning():
     assert done.err.count('"team"') == 1 and done.out.count('"ok"') == 3
 
 
+@pytest.mark.parametrize(
+    "stray", [{"ties": 3}, {"tiles": "x"}, {"blur_mode": "margins"}, {"map_edges": 1}]
+)
+def test_keys_added_since_the_first_release_stay_stray_in_a_job(stray):
+    done = run("-f", "jsonl", "map.png", stdin=2 * (text(JOB | stray) + "\n"))
+    assert done.out.count('"ok"') == 2 and done.err.count("ignoring the key") == 1
+
+
 def test_game_axes():
     settings = {"world": {"size": [3, 9, 1], "centre": [0, 5, 0], "axes": "xz"}}
     (result,) = solve(settings, [{"start": {"x": -1.2, "y": 7, "z": 0.1}, "goal": [1, 7, -0.25]}])

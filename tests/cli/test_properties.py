@@ -1,7 +1,5 @@
 """Seeded random maps, settings and jobs against the reference."""
-import math
 import random
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,8 +10,8 @@ from support import penalties, save, solve
 COLORS = [(200, 0, 0), (0, 200, 0), (0, 0, 200), (9, 0, 0)]  # the last is the wall
 
 
-def random_map(rng, width, height):
-    walls, patch = rng.choice([0, 0.05, 0.15, 0.35]), rng.choice([1, 1, 2, 4])
+def random_map(rng, width, height, walls=None):
+    walls, patch = walls or rng.choice([0, 0.05, 0.15, 0.35]), rng.choice([1, 1, 2, 4])
     patches = np.array(
         [
             [
@@ -37,7 +35,9 @@ def random_rules(rng, unit):
         rng,
         {
             "blur_radius": [0, 0, 1, 2, 9],
+            "blur_mode": ["margins"],
             "blur_rounding": ["floor"],
+            "map_edge": ["wall"],
             "obstacle_penalty": [0, 77],
             "diagonals": ["one_open", "always", "never"],
             "straight_cost": [1, 3, 100],
@@ -58,6 +58,7 @@ def random_settings(rng, width, height):
         {"name": "wall", "color": "#090000", "walkable": False} | some_of(rng, {"penalty": [20]}),
         {"name": "ramp", "gray": [50, 200], "penalty": [top, rng.randint(0, top)]},
     ]
+    layers = [layer | some_of(rng, {"barrier": [True]}, 0.15) for layer in layers]
     changes = {"a": {"walkable": False}, "wall": {"walkable": True}, "ramp": {"penalty": 7}}
     settings = random_rules(rng, unit) | {
         "layers": layers,
@@ -112,6 +113,7 @@ def random_job(rng, land):
                 "via": [points(2)],
                 "path": ["turns", "none", "smooth"],
                 "report": [True],
+                "ties": ["fewest_turns"],
                 "snap": [round(float(land.x.unit) * d, 6) for d in (0.1, 2, 2.3, 50)],
             },
         )
@@ -134,69 +136,49 @@ def test_every_key_alone_and_mixed(seed):
         reference.check(lands[job.get("profile")], job, result)
 
 
-def share_inside(a, b, cell):
-    """The share of the line between two centres that lies in a cell; None if it does not touch."""
-    low, high = Fraction(0), Fraction(1)
-    for start, end, middle in zip(a, b, cell):
-        if start == end:
-            if start != middle:
-                return None
-            continue
-        enters, leaves = sorted(
-            Fraction(2 * (middle - start) + side, 2 * (end - start)) for side in (-1, 1)
-        )
-        low, high = max(low, enters), min(high, leaves)
-    return high - low if low <= high else None
-
-
-def weight(land, a, b):
-    """A line's weight, and the cells that it touches with their shares of it."""
-    box = [
-        (x, y)
-        for x in range(min(a[0], b[0]), max(a[0], b[0]) + 1)
-        for y in range(min(a[1], b[1]), max(a[1], b[1]) + 1)
+def cheapest_paths(land, cell, left):
+    onward = [
+        path for _, to in land.cheapest_steps(cell, left) for path in cheapest_paths(land, to, left)
     ]
-    shares = {cell: share for cell in box if (share := share_inside(a, b, cell)) is not None}
-    return (
-        math.dist(a, b)
-        * sum(
-            share * (land.straight + land.penalty.get(cell, 0)) for cell, share in shares.items()
-        ),
-        shares,
-    )
+    return [[cell, *path] for path in onward or [[]]]
 
 
-def check_smooth_leg(land, cells, kept):
-    indexes = [cells.index(cell) for cell in kept]
-    assert indexes == sorted(set(indexes)) and (indexes[0], indexes[-1]) == (0, len(cells) - 1)
-    for first, last in zip(indexes, indexes[1:]):
-        stretch = cells[first : last + 1]
-        if len(stretch) > 2:
-            line, shares = weight(land, stretch[0], stretch[-1])
-            assert all(cell in land.penalty for cell in shares)
-            assert {land.layer[c] for c in shares if shares[c]} <= {land.layer[c] for c in stretch}
-            assert line <= sum(weight(land, a, b)[0] for a, b in zip(stretch, stretch[1:])) + 1e-9
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_smoothing_keeps_its_promises(seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_fewest_turns_against_every_cheapest_path(seed):
     rng = random.Random(seed)
-    pixels = random_map(rng, 36, 30)
+    pixels = np.array([[COLORS[3 * (rng.random() < 0.13)] for _ in range(9)] for _ in range(7)])
     save(pixels)
-    settings = random_settings(rng, 36, 30) | {
-        "world": None,
-        "cell_size": 1,
-        "agent_radius": 0,
-        "profiles": {},
+    settings = {
+        "layers": [
+            {"name": "a", "color": "#c80000"},
+            {"name": "b", "color": "#090000", "walkable": False},
+        ],
+        "blur_radius": 0,
+        "diagonals": rng.choice(list(reference.SIDES_NEEDED)),
+        "diagonal_cost": rng.choice([10, 14, 14, 20]),
     }
     land = reference.Terrain(pixels, settings)
-    region = max(
-        (sorted(land.field([c], True)) for c in rng.sample(sorted(land.penalty), 3)), key=len
-    )
-    trips = [[rng.choice(region) for _ in range(3)] for _ in range(6)]
-    jobs = [{"start": a, "via": [b], "goal": c, "path": "smooth"} for a, b, c in trips]
-    for (a, b, c), result in zip(trips, solve(settings, jobs)):
-        path = list(map(tuple, result["path"]))
-        check_smooth_leg(land, land.leg(a, b)[1], path[: path.index(b) + 1])
-        check_smooth_leg(land, land.leg(b, c)[1], path[path.index(b) :])
-        assert result["length"] == pytest.approx(sum(map(math.dist, path, path[1:])), abs=0.00051)
+    goal = rng.choice(sorted(land.penalty))
+    left = land.field([goal], True)
+    jobs = [{"start": start, "goal": goal, "ties": "fewest_turns"} for start in left]
+    for job, result in zip(jobs, solve(settings, jobs), strict=True):
+        paths, path = cheapest_paths(land, job["start"], left), list(map(tuple, result["path"]))
+        assert path in paths
+        assert reference.count_turns(path) == min(map(reference.count_turns, paths))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_snapping_beside_walls(seed):
+    rng = random.Random(seed)
+    pixels = np.array([[COLORS[3 * (rng.random() < 0.08)] for _ in range(18)] for _ in range(14)])
+    save(pixels)
+    layers = [
+        {"name": "a", "color": "#c80000"},
+        {"name": "b", "color": "#090000", "walkable": False},
+    ]
+    settings = {"layers": layers, "blur_radius": 0, "agent_radius": rng.choice([1, 1.6, 2])}
+    land, starts = reference.Terrain(pixels, settings), list(np.ndindex(18, 14))[seed % 3 :: 3]
+    results = solve(settings, [{"start": p, "goal": [-99, 0], "snap": 50} for p in starts])
+    for start, result in zip(starts, results, strict=True):
+        stop = reference.Stop(land, start, 50)
+        assert result.get("start") == (stop.point if stop.moved else None)

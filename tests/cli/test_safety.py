@@ -33,14 +33,19 @@ def write_busy_inputs():
     save(
         [[0 if x == 40 and y > 3 else 250 if x == y else 255 for x in range(90)] for y in range(31)]
     )
-    layers = [{"name": "w", "color": ["fff"], "centering": 3}, {"gray": [0, 9], "walkable": False}]
+    layers = [
+        {"name": "w", "color": ["fff"], "centering": 3, "barrier": True},
+        {"gray": [0, 9], "walkable": False},
+    ]
     write(
         "settings.json",
         {
             "layers": layers,
             "unknown_color": "nearest",
             "world": {"resolution": 1, "node_radius": 0.5, "crs": "x"},
-            "profiles": {"p": {"agent_radius": 1, "layers": {"w": {"penalty": 2}}}},
+            "profiles": {
+                "p": {"agent_radius": 1, "blur_mode": "margins", "layers": {"w": {"penalty": 2}}}
+            },
         },
     )
     far = {"start": [0, 0], "goal": [89, 0]}
@@ -58,6 +63,7 @@ def write_busy_inputs():
             },
             far | {"via": [[40, 0]], "snap": 2, "path": "smooth", "partial": True, "max_cost": 900},
             {"start": [0, 0], "goals": [[5, 5], [6, 6]], "path": "turns"},
+            {"start": [39, 9], "goal": [50, 9], "profile": "p", "snap": 2, "ties": "fewest_turns"},
             {"start": 1},
             {"kind": "matrix", "from": [[i, 0] for i in range(8)]},
             {"kind": "field", "goals": [[1, 1]]},

@@ -104,5 +104,5 @@ void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *out
 }
 
 int main(void) {
-    return run_grid_tests() + run_engine_tests() + run_solver_tests() > 0;
+    return run_header_tests() + run_grid_tests() + run_engine_tests() + run_solver_tests() > 0;
 }

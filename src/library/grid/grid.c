@@ -52,8 +52,10 @@ static void measure_penalties(bp_grid *grid) {
 }
 
 static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
-    return grid->profile->rules.blur_mode == BP_BLUR_MARGINS ? add_margins(grid, blocked)
-                                                             : blur_penalties(grid, blocked);
+    const bp_rules *rules = &grid->profile->rules;
+    return rules->blur_mode == BP_BLUR_MARGINS && rules->blur_radius > 0
+               ? add_margins(grid, blocked)
+               : blur_penalties(grid, blocked);
 }
 
 static bool fill(bp_grid *grid) {

@@ -15,6 +15,10 @@
 
 enum { MOST_RINGS = 16, AXIS_STEPS = 4, ALL_STEPS = 8 };
 
+/* Ground counts as dearer by at most this many steps on the cell's own. That already keeps a path
+ * the whole radius away, and more would only scare it off narrow bridges. */
+enum { MOST_STEPS_DEARER = 10 };
+
 static const cell STEPS[ALL_STEPS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
@@ -84,15 +88,17 @@ static void dilate_row(const margin_pass *pass, int ring, int y, const int16_t *
 }
 
 static void press_from_dearer_ground(const margin_pass *pass) {
+    int straight = pass->grid->profile->rules.straight_cost;
     for (int ring = 1; ring <= pass->rings; ring++) {
         int16_t *dearest = pass->scratch[ring % 2];
-        int16_t weight = (int16_t)(pass->radius + 1 - ring_radius(pass, ring));
+        int weight = pass->radius + 1 - ring_radius(pass, ring);
         for (size_t y = 0, width = pass->width; y < (size_t)pass->height; y++) {
             dilate_row(pass, ring, (int)y, pass->scratch[1 - ring % 2], dearest);
             const uint16_t *own = grid_row(pass->grid, (int)y);
             int32_t *restrict pressures = pass->pressures + y * width;
             for (size_t x = 0; x < width; x++) {
-                int16_t dearer_by = (int16_t)(dearest[y * width + x] - own[x]);
+                int32_t dearer_by =
+                    MIN(dearest[y * width + x] - own[x], MOST_STEPS_DEARER * (straight + own[x]));
                 pressures[x] = MAX(pressures[x], dearer_by * weight);
             }
         }
@@ -118,14 +124,45 @@ static void erode_row(const margin_pass *pass, int ring, int y, const int32_t *f
     }
 }
 
-static const int32_t *find_least_pressures(const margin_pass *pass) {
-    const int32_t *least = pass->pressures;
+static int32_t *find_least_pressures(const margin_pass *pass) {
+    int32_t *least = pass->pressures;
     for (int ring = 1; ring <= pass->rings; ring++) {
         for (int y = 0; y < pass->height; y++)
             erode_row(pass, ring, y, least, pass->scratch[ring % 2]);
         least = pass->scratch[ring % 2];
     }
     return least;
+}
+
+/* If the cells before `end`, along a row or column, cross a narrow strip between dearer ground,
+ * only the pressures across that strip count. Otherwise the road further back from a river would
+ * leave a margin on the middle of the bridge. */
+static void keep_to_strip(const margin_pass *pass, cell end, cell step, int32_t *least) {
+    const uint16_t *own = grid_row(pass->grid, end.y) + end.x;
+    ptrdiff_t back = -(step.y * pass->grid->stride + step.x), width = 1;
+    while (own[(width + 1) * back] == own[back])
+        width++;
+    if (width > 2 * pass->radius + 1 || width == (step.x ? end.x : end.y) ||
+        own[(width + 1) * back] < own[back])
+        return;
+    size_t at = map_index(pass->grid->map, end), stride = step.x ? 1 : pass->width;
+    int32_t across = INT32_MAX;
+    for (ptrdiff_t i = 1; i <= width; i++)
+        across = MIN(across, pass->pressures[at - i * stride]);
+    for (ptrdiff_t i = 1; i <= width; i++)
+        least[at - i * stride] = MAX(least[at - i * stride], across);
+}
+
+static void keep_to_strips(const margin_pass *pass, int32_t *least) {
+    for (int y = 0; y < pass->height; y++) {
+        const uint16_t *row = grid_row(pass->grid, y), *above = grid_row(pass->grid, y - 1);
+        for (int x = 0; x < pass->width; x++) {
+            if (row[x] > row[x - 1])
+                keep_to_strip(pass, (cell){x, y}, (cell){1, 0}, least);
+            if (row[x] > above[x])
+                keep_to_strip(pass, (cell){x, y}, (cell){0, 1}, least);
+        }
+    }
 }
 
 /* Rounded up, so that only the middle is free, however slight the difference in penalty. */
@@ -155,7 +192,9 @@ bool add_margins(bp_grid *grid, const uint8_t *blocked) {
     if (ok) {
         set_own_penalties(&pass, blocked, pass.scratch[0]);
         press_from_dearer_ground(&pass);
-        add_to_penalties(&pass, find_least_pressures(&pass));
+        int32_t *least = find_least_pressures(&pass);
+        keep_to_strips(&pass, least);
+        add_to_penalties(&pass, least);
     }
     free(pass.pressures);
     free(pass.scratch[0]);

@@ -4,7 +4,8 @@
 
 #include "grid/grid.h"
 
-/* Sets every cell's penalty to its own plus a margin, or to BLOCKED where `blocked` has a 1. */
+/* Sets every cell's penalty to its own plus a margin, or to BLOCKED where `blocked` has a 1. The
+ * radius is above 0. */
 bool add_margins(bp_grid *grid, const uint8_t *blocked);
 
 #endif

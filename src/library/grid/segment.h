@@ -19,6 +19,10 @@ typedef struct {
  * and far less than the least gap between a cell and a line through two centres. */
 #define TOUCHING 1e-9
 
+static inline bool same_point(bp_point a, bp_point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline bp_point cell_center(cell place) {
     return (bp_point){place.x + 0.5, place.y + 0.5};
 }
@@ -30,7 +34,8 @@ static inline double segment_length(segment line) {
 
 /* Where the line is at height y, or at its nearer end. */
 static inline double segment_x_at(segment line, double y) {
-    double dy = line.to.y - line.from.y, along = dy != 0 ? (y - line.from.y) / dy : y > line.from.y;
+    double dy = line.to.y - line.from.y;
+    double along = dy != 0 ? (y - line.from.y) / dy : y > line.from.y;
     return line.from.x + CLAMP(along, 0, 1) * (line.to.x - line.from.x);
 }
 

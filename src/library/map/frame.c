@@ -12,7 +12,7 @@
 #define LARGEST_COORDINATE 1e12
 
 /* In cells: far less than a point can state, and more than a double's error on the largest map. */
-#define HAIR 1e-10
+#define HAIR 2e-10
 
 /* Rounding first makes 0.3 / 0.05 come to 6, as its author meant. */
 static double to_millionths(double value) {

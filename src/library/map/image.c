@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 size_t bp_pixel_size(bp_pixel_format format) {
@@ -58,6 +59,13 @@ pixel image_pixel(const bp_image *image, int x, int y) {
 
 bp_color bp_image_color(const bp_image *image, int x, int y) {
     return pixel_color(image_pixel(image, x, y));
+}
+
+double bp_image_value(const bp_image *image, int x, int y) {
+    pixel value = image_pixel(image, x, y);
+    if (image->format == BP_PIXELS_INDEXED && value != BP_TRANSPARENT)
+        return *address_of(image, x, y);
+    return value & GRAY16_FLAG ? (double)(value & 0xffff) : NAN;
 }
 
 static size_t common_prefix(const uint8_t *a, const uint8_t *b, size_t limit) {

@@ -2,10 +2,6 @@
 
 #include "grid/segment.h"
 
-static bool same_point(bp_point a, bp_point b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 static bool is_turn(const cell *at) {
     return at[0].x - at[-1].x != at[1].x - at[0].x || at[0].y - at[-1].y != at[1].y - at[0].y;
 }

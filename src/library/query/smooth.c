@@ -12,9 +12,6 @@
  * by 1 / GROWTH at a time, and gives up after PATIENCE failures in a row. */
 enum { GROWTH = 8, PATIENCE = 12 };
 
-/* A line that is inside a cell for less than this, in cells, only grazes it. */
-#define GRAZING 1e-7
-
 typedef struct {
     bool has[LAYER_SLOTS];
 } layer_set;
@@ -22,7 +19,7 @@ typedef struct {
 /* A line's weight is the sum of its length inside each cell x (straight_cost + the penalty). */
 typedef struct {
     double weight;
-    bool touches_blocked, enters_blocked, leaves_layers;
+    bool enters_blocked;
 } line_verdict;
 
 static double weight_of(const bp_grid *grid, cell place) {
@@ -30,47 +27,68 @@ static double weight_of(const bp_grid *grid, cell place) {
            (grid_is_open(grid, place) ? grid_penalty(grid, place) : 0);
 }
 
-/* Progress along a line is counted in ticks, |dx| x |dy| for the whole of it. A line between two
- * centres then crosses every side at a whole or half tick, and its sums are exact. */
+/* Where a line next crosses a side along one axis. Progress is counted in ticks, |dx| x |dy| for
+ * the whole line. One between two centres then crosses every side at a whole or half tick, and its
+ * sums are exact. */
 typedef struct {
-    double start, rate; /* the coordinate at tick 0, and ticks to a cell; 0 if it stays the same */
-} line_axis;
+    int way;
+    double next, period;
+} crossing;
 
-typedef struct {
-    double enters, leaves;
-} tick_range;
-
-static tick_range ticks_within(line_axis axis, int index, tick_range whole) {
-    if (axis.rate == 0)
-        return (int)axis.start == index ? whole : (tick_range){0, 0};
-    double a = (index - axis.start) * axis.rate, b = (index + 1 - axis.start) * axis.rate;
-    return (tick_range){MAX(MIN(a, b), whole.enters), MIN(MAX(a, b), whole.leaves)};
+static crossing first_crossing(double from, double to, double period) {
+    double ahead = to > from ? floor(from) + 1 - from : from - floor(from);
+    return (crossing){COMPARE(to, from), ahead * period, period};
 }
 
-/* With `layers`, it stops at the first fault. */
-static line_verdict trace(const bp_grid *grid, segment line, const layer_set *layers) {
-    double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y, sum = 0;
-    double across = dx != 0 ? fabs(dx) : 1, down = dy != 0 ? fabs(dy) : 1, ticks = across * down;
-    double length = segment_length(line), grazing = GRAZING * ticks / length;
-    line_axis x_axis = {line.from.x, COMPARE(dx, 0) * down};
-    line_axis y_axis = {line.from.y, COMPARE(dy, 0) * across};
-    line_verdict verdict = {0};
+/* Follows a line cell by cell, after Amanatides and Woo. With `layers`, it returns false as soon as
+ * the line meets a blocked cell or enters a layer that is not listed. */
+INLINE bool trace(const bp_grid *grid, segment line, const layer_set *layers,
+                  line_verdict *verdict) {
+    double dx = fabs(line.to.x - line.from.x), dy = fabs(line.to.y - line.from.y);
+    crossing x = first_crossing(line.from.x, line.to.x, dy > 0 ? dy : 1);
+    crossing y = first_crossing(line.from.y, line.to.y, dx > 0 ? dx : 1);
+    double ticks = x.period * y.period, length = segment_length(line);
+    double grazing = TOUCHING * ticks / length, now = 0, sum = 0;
+    cell end = {(int)line.to.x, (int)line.to.y};
+    *verdict = (line_verdict){0};
+    for (cell at = {(int)line.from.x, (int)line.from.y};;) {
+        bool more_x = at.x != end.x, more_y = at.y != end.y;
+        double leaves = MIN(more_x ? x.next : INFINITY, more_y ? y.next : INFINITY);
+        if (layers && (!grid_is_open(grid, at) || !layers->has[grid_layer(grid, at)]))
+            return false;
+        verdict->enters_blocked |= !grid_is_open(grid, at);
+        sum += (MIN(leaves, ticks) - now) * weight_of(grid, at);
+        if (!more_x && !more_y)
+            break;
+        now = leaves;
+        bool across = more_x && x.next <= now + grazing, down = more_y && y.next <= now + grazing;
+        cell next = {at.x + across * x.way, at.y + down * y.way};
+        if (layers &&
+            !(grid_is_open(grid, (cell){next.x, at.y}) && grid_is_open(grid, (cell){at.x, next.y})))
+            return false;
+        x.next += across * x.period;
+        y.next += down * y.period;
+        at = next;
+    }
+    verdict->weight = sum / ticks * length;
+    return true;
+}
+
+/* A line may also touch a cell that it never gets to: at an end, or by running along a side. */
+static bool touches_blocked_cell(const bp_grid *grid, segment line) {
     index_range rows = segment_rows(line, TOUCHING, grid->info.height);
     for (int y = rows.first; y <= rows.last; y++) {
-        tick_range in_row = ticks_within(y_axis, y, (tick_range){0, ticks});
         index_range columns = segment_columns(line, y, TOUCHING, grid->info.width);
-        for (cell at = {columns.first, y}; at.x <= columns.last; at.x++) {
-            tick_range inside = ticks_within(x_axis, at.x, in_row);
-            bool enters = inside.leaves - inside.enters > grazing, open = grid_is_open(grid, at);
-            sum += enters ? (inside.leaves - inside.enters) * weight_of(grid, at) : 0;
-            verdict.touches_blocked |= !open;
-            verdict.enters_blocked |= !open && enters;
-            verdict.leaves_layers |= layers && enters && !layers->has[grid_layer(grid, at)];
-            if (layers && (verdict.touches_blocked || verdict.leaves_layers))
-                return verdict;
-        }
+        for (int x = columns.first; x <= columns.last; x++)
+            if (!grid_is_open(grid, (cell){x, y}))
+                return true;
     }
-    verdict.weight = sum / ticks * length;
+    return false;
+}
+
+static line_verdict trace_step(const bp_grid *grid, segment line) {
+    line_verdict verdict;
+    trace(grid, line, NULL, &verdict);
     return verdict;
 }
 
@@ -80,7 +98,7 @@ static segment between_points(const bp_grid *grid, bp_point from, bp_point to) {
 }
 
 bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to) {
-    return trace(grid, between_points(grid, from, to), NULL).enters_blocked;
+    return trace_step(grid, between_points(grid, from, to)).enters_blocked;
 }
 
 static segment between_centers(const written_path *path, size_t first, size_t last) {
@@ -96,8 +114,8 @@ static bool is_sound(const written_path *path, size_t first, size_t last, segmen
     layer_set layers = {0};
     for (size_t i = first; i <= last; i++)
         layers.has[grid_layer(path->grid, path->cells[i])] = true;
-    line_verdict verdict = trace(path->grid, line, &layers);
-    return !verdict.touches_blocked && !verdict.leaves_layers && verdict.weight <= most_weight;
+    line_verdict verdict;
+    return trace(path->grid, line, &layers, &verdict) && verdict.weight <= most_weight;
 }
 
 /* Whether one line may replace the stretch between two cells of the path. In both, the small factor
@@ -116,18 +134,27 @@ static bool joins_centers(const written_path *path, size_t first, size_t last) {
 }
 
 static bool leaves_room(const bp_grid *grid, segment line) {
-    double radius = grid->profile->rules.agent_radius;
-    double reach = frame_agent_reach(&grid->map->frame, radius);
-    return radius == 0 || line_wall_distance(grid, line, reach + 1) > reach;
+    double reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
+    return line_wall_distance(grid, line, reach + 1) > reach;
 }
 
 static bool joins_as_written(const written_path *path, size_t first, size_t last) {
     double stretch = 0;
-    if (!leaves_room(path->grid, between_centers(path, first, last)))
+    if (touches_blocked_cell(path->grid, as_written(path, first, last)) ||
+        !leaves_room(path->grid, between_centers(path, first, last)))
         return false;
     for (size_t i = first; i < last; i++)
-        stretch += trace(path->grid, as_written(path, i, i + 1), NULL).weight;
+        stretch += trace_step(path->grid, as_written(path, i, i + 1)).weight;
     return is_sound(path, first, last, as_written(path, first, last), stretch * (1 + 1e-9));
+}
+
+/* For a line that joins its centres. Most are written just so, and need not be traced again. */
+static bool holds_as_written(const written_path *path, size_t first, size_t last) {
+    segment centers = between_centers(path, first, last), written = as_written(path, first, last);
+    const map_frame *frame = &path->grid->map->frame;
+    bool same = (frame->nodes || frame->cell_pixels == 1) &&
+                same_point(centers.from, written.from) && same_point(centers.to, written.to);
+    return same ? leaves_room(path->grid, centers) : joins_as_written(path, first, last);
 }
 
 static size_t farthest_join(const written_path *path, join_test *joins, size_t first, size_t last) {
@@ -166,7 +193,7 @@ void smooth_leg(const written_path *path, size_t last, index_list *kept) {
     size_t from = kept->items[kept->count - 1], *taut = kept->items + kept->count + (last - from);
     size_t lines = pull(path, joins_centers, from, last, taut);
     for (size_t i = 0; i < lines; from = taut[i++]) {
-        if (taut[i] == from + 1 || joins_as_written(path, from, taut[i]))
+        if (taut[i] == from + 1 || holds_as_written(path, from, taut[i]))
             kept->items[kept->count++] = taut[i];
         else
             kept->count += pull(path, joins_as_written, from, taut[i], kept->items + kept->count);

@@ -160,13 +160,9 @@ static bool holds_penalties(const bp_image *image) {
     return image->format == BP_PIXELS_GRAY16;
 }
 
-static uint32_t sample_at(const bp_image *image, int x, int y) {
-    const uint8_t *at = image->pixels + 2 * ((size_t)y * image->width + x);
-    return (uint32_t)(at[0] << 8 | at[1]);
-}
-
 static uint32_t value_at(const bp_image *image, int x, int y) {
-    return holds_penalties(image) ? sample_at(image, x, y) : bp_image_color(image, x, y);
+    return holds_penalties(image) ? (uint32_t)bp_image_value(image, x, y)
+                                  : bp_image_color(image, x, y);
 }
 
 static void put_pixel(buffer *out, const char *lead, const bp_image *image, int x, int y) {

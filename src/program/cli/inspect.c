@@ -5,7 +5,7 @@
 #include "cli/starter.h"
 #include "format/text_output.h"
 
-enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5 };
+enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8 };
 
 static bool show(const scene *stage, buffer *text, bp_error *error) {
     clear_progress(stage->messages);
@@ -15,31 +15,80 @@ static bool show(const scene *stage, buffer *text, bp_error *error) {
     return !text->failed || FAIL_MEMORY(error);
 }
 
-static bool show_colors(const scene *stage, const color_survey *colors, bp_error *error) {
-    buffer text = {0};
-    put_format(&text, "%s: %d x %d pixels, %zu colour%s\n", input_label(stage->given->map),
-               stage->image.width, stage->image.height, colors->distinct, plural(colors->distinct));
+static void put_colors(buffer *text, const color_survey *colors) {
+    put_format(text, "%zu colour%s\n", colors->distinct, plural(colors->distinct));
     for (size_t i = 0; i < MIN(colors->count, COLORS_SHOWN); i++) {
         const bp_color_count *entry = &colors->top[i];
-        put_format(&text, "  %-11s %5.1f%% %10u pixel%s, first at %d,%d\n",
+        put_format(text, "  %-11s %5.1f%% %10u pixel%s, first at %d,%d\n",
                    name_color(entry->color).text, 100.0 * entry->pixels / colors->pixels,
                    entry->pixels, plural(entry->pixels), entry->first_x, entry->first_y);
     }
     if (colors->distinct > COLORS_SHOWN)
-        put_format(&text, "  and %zu more\n", colors->distinct - COLORS_SHOWN);
+        put_format(text, "  and %zu more\n", colors->distinct - COLORS_SHOWN);
     if (colors->look == LOOKS_SOFT)
-        put_text(&text, "The colours look anti-aliased or lossy, which \"unknown_color\": "
-                        "\"nearest\" is for.\n");
+        put_text(text, "The colours look anti-aliased or lossy, which \"unknown_color\": "
+                       "\"nearest\" is for.\n");
+}
+
+static bool show_colors(const scene *stage, const color_survey *colors, bp_error *error) {
+    buffer text = {0};
+    put_format(&text, "%s: %d x %d pixels, ", input_label(stage->given->map), stage->image.width,
+               stage->image.height);
     if (colors->look == LOOKS_LIKE_RASTER)
-        put_text(
-            &text,
-            "The greys look like a cost raster, which a layer with \"gray\" reads as a ramp.\n");
+        put_format(&text,
+                   "%d grey%s from %d to %d\nThe greys look like a cost raster, which a layer with "
+                   "\"gray\" reads as a ramp of penalties.\n",
+                   colors->grays.distinct, plural(colors->grays.distinct), colors->grays.low,
+                   colors->grays.high);
+    else
+        put_colors(&text, colors);
     return show(stage, &text, error);
 }
 
+/* The names of the layers that are marked, with commas between them. Returns how many there are. */
+static size_t put_layer_names(buffer *text, const char *lead, const bp_settings *settings,
+                              const bool *marked) {
+    size_t count = 0;
+    for (int i = 0; i < (int)settings->layer_count; i++) {
+        label_room room;
+        if (marked[i] && count++ < NAMES_SHOWN)
+            put_format(text, "%s%s", count == 1 ? lead : ", ",
+                       quote(layer_label(settings, i, &room)).text);
+    }
+    if (count > NAMES_SHOWN)
+        put_format(text, " and %zu more", count - NAMES_SHOWN);
+    return count;
+}
+
+static void put_guesses(buffer *text, const bp_settings *settings) {
+    bool walls[BP_MAX_LAYERS];
+    for (size_t i = 0; i < settings->layer_count; i++)
+        walls[i] = !settings->layers[i].ground.walkable;
+    put_text(text, "The starter job file guesses the layers");
+    if (put_layer_names(text, ", and blocks ", settings, walls) == 0)
+        put_text(text, ", and blocks none of them");
+    put_text(text, ". Give them your own names and penalties.\n");
+}
+
+static bool advise_on_blur(scene *stage, bp_error *error) {
+    const bp_settings *settings = &stage->config.settings;
+    bool thin[BP_MAX_LAYERS], stated = stack_has(&stage->stack, "blur_mode");
+    buffer text = {0};
+    find_thin_layers(stage->grid, settings, thin);
+    if (settings->rules.blur_mode == BP_BLUR_MARGINS ||
+        put_layer_names(&text, "Too thin for the box blur, which would drown them: ", settings,
+                        thin) == 0)
+        return true;
+    put_format(&text, ".\n%s \"blur_mode\": \"margins\", which keeps thin ground as it is.\n",
+               stated ? "Try" : "The starter sets");
+    return show(stage, &text, error) &&
+           (stated || stack_assign(&stage->stack, "blur_mode=margins", error));
+}
+
 static void put_layer_shares(buffer *text, const scene *stage, double cells) {
-    uint32_t counts[BP_UNKNOWN_LAYER + 1];
-    bp_map_count_layers(stage->map, counts);
+    uint32_t counts[BP_UNKNOWN_LAYER + 1] = {0};
+    for (size_t i = 0; i < (size_t)cells; i++)
+        counts[bp_grid_layers(stage->grid)[i]]++;
     for (int i = 0; i <= BP_UNKNOWN_LAYER; i++) {
         label_room room;
         if (counts[i] > 0 || i < (int)stage->config.settings.layer_count)
@@ -70,8 +119,7 @@ static bool show_grid(const scene *stage, bool guessed, bp_error *error) {
     double cells = (double)grid->width * grid->height;
     buffer text = {0};
     if (guessed) {
-        put_text(&text, "The starter job file guesses the layers, with dark as blocked. Give them "
-                        "their names and penalties.\n");
+        put_guesses(&text, &stage->config.settings);
         return show(stage, &text, error);
     }
     put_format(&text, "grid: %d x %d cells, penalties %d to %d\n", grid->width, grid->height,
@@ -105,5 +153,5 @@ bool inspect(scene *stage, const output *out, bp_error *error) {
     return survey_colors(&colors, &stage->image, error) && show_colors(stage, &colors, error) &&
            (!guessed || guess_settings(&stage->stack, &colors, error)) &&
            scene_build(stage, error) && show_grid(stage, bare, error) &&
-           write_starter(stage, out, error);
+           advise_on_blur(stage, error) && write_starter(stage, out, error);
 }

@@ -6,142 +6,147 @@
 enum {
     NOISE = 24 * 24, /* squared distance within which two colours are one, in a soft picture */
     ON_BLEND = 8 * 8,
-    DARK = 64,
-    MOST_SOFT_LAYERS = 16,
-    FEWEST_BLENDS = 3,
-    RASTER_GRAYS = 24
+    MOST_LOOSE_LAYERS = 16,
+    MOST_SOFT_LAYERS = 64,
+    DARK = 80,
+    LARGEST_PLAIN_COST = 1000 /* a raster's numbers up to this are taken as penalties */
 };
 
 #define MAJOR_SHARE 0.02
 #define SPECK_SHARE 0.0005
-#define FLAT_SHARE 0.6 /* that the four commonest colours have of a drawn map */
 
-static double share_of(const color_survey *colors, size_t index) {
-    return colors->top[index].pixels / colors->pixels;
-}
+typedef struct {
+    bp_color items[MOST_SURVEYED];
+    size_t count;
+} color_list;
 
-/* Whether a colour is near a mix of two in the list, or near one of them. */
-static bool is_blend(bp_color color, const bp_color *list, size_t count, int slack) {
-    for (size_t i = 0; i < count && color != BP_TRANSPARENT; i++)
+/* Whether a colour is near one in the list, or within `slack` of a mix of two. */
+static bool is_explained(bp_color color, const color_list *list, int slack) {
+    for (size_t i = 0; i < list->count; i++)
         for (size_t k = 0; k <= i; k++)
-            if (list[i] != BP_TRANSPARENT && list[k] != BP_TRANSPARENT &&
-                rgb_gap_to_blend(color_split(color), color_split(list[i]), color_split(list[k])) <=
-                    (i == k ? NOISE : slack))
+            if (rgb_gap_to_blend(color_split(color), color_split(list->items[i]),
+                                 color_split(list->items[k])) <= (i == k ? NOISE : slack))
                 return true;
     return false;
 }
 
-/* The colours that a soft picture was drawn in. Returns their count. */
-static size_t pick_main_colors(const color_survey *colors, bp_color *picked, size_t *blends) {
-    size_t count = 0;
-    *blends = 0;
+/* The colours that a soft picture was drawn in. A solid or common one is no mere mix. */
+static void pick_main_colors(const color_survey *colors, color_list *picked) {
     for (size_t i = 0; i < colors->count; i++) {
         bp_color color = colors->top[i].color;
-        int slack = share_of(colors, i) >= MAJOR_SHARE ? -1
-                    : colors->distinct > colors->count ? NOISE
-                                                       : ON_BLEND;
-        if (is_blend(color, picked, count, slack))
-            *blends += share_of(colors, i) < MAJOR_SHARE;
-        else if (count < MOST_SOFT_LAYERS && color != BP_TRANSPARENT &&
-                 (count < 2 || share_of(colors, i) >= SPECK_SHARE))
-            picked[count++] = color;
+        double share = colors->top[i].pixels / colors->pixels;
+        bool solid = colors->solid[i];
+        int slack = colors->distinct > BP_MAX_LAYERS ? NOISE : ON_BLEND;
+        if (color != BP_TRANSPARENT && (picked->count < 2 || share >= SPECK_SHARE) &&
+            picked->count < (solid ? MOST_SOFT_LAYERS : MOST_LOOSE_LAYERS) &&
+            !is_explained(color, picked, solid || share >= MAJOR_SHARE ? -1 : slack))
+            picked->items[picked->count++] = color;
     }
-    return count;
+    if (colors->may_be_transparent)
+        picked->items[picked->count++] = BP_TRANSPARENT;
 }
 
-static bool is_raster(const color_survey *colors) {
-    double commonest = 0;
-    for (size_t i = 0; i < colors->count; i++) {
-        bp_color color = colors->top[i].color;
-        if (color != BP_TRANSPARENT && color != (color & 255) * 0x010101)
-            return false;
-        commonest += i < 4 ? share_of(colors, i) : 0;
-    }
-    return colors->gray16 ||
-           (colors->distinct >= RASTER_GRAYS && commonest < FLAT_SHARE && colors->distinct <= 257);
+typedef struct {
+    int hue; /* in degrees */
+    int value, chroma;
+} hue_and_value;
+
+static hue_and_value to_hue(bp_color color) {
+    rgb c = color_split(color);
+    int value = MAX(c.r, MAX(c.g, c.b)), chroma = value - MIN(c.r, MIN(c.g, c.b));
+    int sixths = value == c.r   ? 6 * chroma + c.g - c.b
+                 : value == c.g ? 2 * chroma + c.b - c.r
+                                : 4 * chroma + c.r - c.g;
+    return (hue_and_value){60 * sixths / MAX(chroma, 1) % 360, value, chroma};
 }
 
-bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error) {
-    if (!bp_image_count_colors(image, colors->top, COUNT_OF(colors->top), &colors->distinct, error))
-        return false;
-    colors->count = MIN(colors->distinct, COUNT_OF(colors->top));
-    colors->pixels = (double)image->width * image->height;
-    colors->gray16 = image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
-    /* It may also be among the colours that were too rare to list. */
-    colors->may_be_transparent = colors->distinct > colors->count && image->format != BP_PIXELS_RGB;
-    for (size_t i = 0; i < colors->count; i++)
-        colors->may_be_transparent |= colors->top[i].color == BP_TRANSPARENT;
-    bp_color picked[MOST_SOFT_LAYERS];
-    size_t blends;
-    pick_main_colors(colors, picked, &blends);
-    bool soft = colors->distinct > BP_MAX_LAYERS ||
-                (blends >= FEWEST_BLENDS && 2 * blends >= colors->distinct);
-    colors->look = is_raster(colors) ? LOOKS_LIKE_RASTER : soft ? LOOKS_SOFT : LOOKS_FLAT;
-    return true;
+/* Black, or so dark and dull that it passes for black. */
+static bool is_ink(bp_color color) {
+    hue_and_value look = to_hue(color);
+    return color != BP_TRANSPARENT && look.value < DARK &&
+           (look.chroma < 16 || 10 * look.chroma < 3 * look.value);
 }
 
 static const char *common_name(bp_color color) {
     static const struct {
+        int below; /* degrees */
         const char *name;
-        bp_color color;
-    } NAMES[] = {{"black", 0x000000},  {"white", 0xffffff},  {"grey", 0x666666},
-                 {"grey", 0xbbbbbb},   {"red", 0xd03030},    {"green", 0x50b050},
-                 {"green", 0x206020},  {"blue", 0x3060d0},   {"blue", 0x90c0f0},
-                 {"yellow", 0xf0e050}, {"orange", 0xf09030}, {"brown", 0x806030},
-                 {"purple", 0x9040b0}, {"beige", 0xe0d0a0},  {"black", 0x282828}};
-    size_t best = 0;
-    for (size_t i = 1; i < COUNT_OF(NAMES); i++)
-        if (rgb_gap(color_split(color), color_split(NAMES[i].color)) <
-            rgb_gap(color_split(color), color_split(NAMES[best].color)))
-            best = i;
-    return color == BP_TRANSPARENT ? "transparent" : NAMES[best].name;
+    } HUES[] = {{15, "red"},   {42, "orange"},  {70, "yellow"}, {165, "green"}, {185, "teal"},
+                {260, "blue"}, {315, "purple"}, {345, "pink"},  {360, "red"}};
+    hue_and_value look = to_hue(color);
+    if (color == BP_TRANSPARENT)
+        return "transparent";
+    if (is_ink(color) || look.chroma < 12 || 12 * look.chroma < look.value)
+        return look.value < 64 ? "black" : look.value < 230 ? "grey" : "white";
+    bool earthy = look.hue >= 15 && look.hue < 55;
+    if (earthy && look.value < 180)
+        return "brown";
+    if (earthy && 5 * look.chroma < 2 * look.value)
+        return "beige";
+    size_t i = 0;
+    while (look.hue >= HUES[i].below)
+        i++;
+    return HUES[i].name;
 }
 
-static bool is_dark(bp_color color) {
-    rgb parts = color_split(color);
-    return color != BP_TRANSPARENT && MAX(parts.r, MAX(parts.g, parts.b)) < DARK;
-}
-
-/* Dark colours are walls. So is transparency, unless dark lines are all that is drawn on it. */
-static void put_color_layers(buffer *out, const bp_color *list, size_t count) {
+/* Ink makes walls. So does transparency, unless ink is all that is drawn on it. */
+static void mark_walls(const color_list *list, bool *walls) {
     bool has_ground = false, has_clear = false;
-    for (size_t i = 0; i < count; i++) {
-        has_clear |= list[i] == BP_TRANSPARENT;
-        has_ground |= list[i] != BP_TRANSPARENT && !is_dark(list[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        has_clear |= list->items[i] == BP_TRANSPARENT;
+        has_ground |= list->items[i] != BP_TRANSPARENT && !is_ink(list->items[i]);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < list->count; i++)
+        walls[i] = list->items[i] == BP_TRANSPARENT
+                       ? has_ground
+                       : is_ink(list->items[i]) && (has_ground || has_clear);
+}
+
+/* A layer for each colour; or, if there are too many for that, for each name. */
+static void put_color_layers(buffer *out, const color_list *list) {
+    const char *names[MOST_SURVEYED];
+    bool walls[MOST_SURVEYED], listed[MOST_SURVEYED] = {false}, leads[MOST_SURVEYED] = {false};
+    bool grouped = list->count > BP_MAX_LAYERS;
+    mark_walls(list, walls);
+    for (size_t i = 0; i < list->count; i++)
+        names[i] = common_name(list->items[i]);
+    for (size_t i = 0; i < list->count; i++) {
         size_t namesakes = 0;
+        if (!(leads[i] = !listed[i]))
+            continue;
         for (size_t k = 0; k < i; k++)
-            namesakes += strcmp(common_name(list[k]), common_name(list[i])) == 0;
-        bool wall =
-            list[i] == BP_TRANSPARENT ? has_ground : is_dark(list[i]) && (has_ground || has_clear);
-        put_format(out, "{\"name\":\"%s", common_name(list[i]));
-        if (namesakes > 0)
-            put_format(out, "%zu", namesakes + 1);
-        put_format(out, "\",\"color\":\"%s\",%s},", name_color(list[i]).text,
-                   wall ? "\"walkable\":false" : "\"penalty\":0");
+            namesakes += leads[k] && strcmp(names[k], names[i]) == 0;
+        put_format(out, "{\"name\":\"%s%.0zu\",\"color\":%s", names[i],
+                   namesakes ? namesakes + 1 : 0, grouped ? "[" : "");
+        for (size_t k = i; k < (grouped ? list->count : i + 1); k++)
+            if (walls[k] == walls[i] && strcmp(names[k], names[i]) == 0) {
+                put_format(out, "\"%s\"%s", name_color(list->items[k]).text, grouped ? "," : "");
+                listed[k] = true;
+            }
+        put_format(out, "%s,%s},", grouped ? "]" : "",
+                   walls[i] ? "\"walkable\":false" : "\"penalty\":0");
     }
+}
+
+static void put_ramp(buffer *out, const color_survey *colors) {
+    int low = colors->grays.low, high = colors->grays.high;
+    bool as_stored = high <= LARGEST_PLAIN_COST;
+    put_format(out, "{\"name\":\"ground\",\"gray\":[%d,%d],\"penalty\":[%d,%d]},", low, high,
+               as_stored ? low : 0, as_stored ? high : 100);
+    if (colors->may_be_transparent)
+        put_text(out, "{\"name\":\"transparent\",\"color\":\"transparent\",\"walkable\":false}");
 }
 
 static void put_layers(buffer *out, const color_survey *colors) {
-    bp_color list[COUNT_OF(colors->top)];
-    size_t count = 0, blends;
-    if (colors->look == LOOKS_LIKE_RASTER) {
-        put_format(out, "{\"name\":\"ground\",\"gray\":[0,%d],\"penalty\":[100,0]},",
-                   colors->gray16 ? UINT16_MAX : UINT8_MAX);
-        put_text(out,
-                 colors->may_be_transparent
-                     ? "{\"name\":\"transparent\",\"color\":\"transparent\",\"walkable\":false}"
-                     : "");
-        return;
-    }
-    if (colors->look == LOOKS_SOFT)
-        count = pick_main_colors(colors, list, &blends);
-    if (colors->look == LOOKS_SOFT && colors->may_be_transparent)
-        list[count++] = BP_TRANSPARENT;
-    for (; colors->look == LOOKS_FLAT && count < colors->count; count++)
-        list[count] = colors->top[count].color;
-    put_color_layers(out, list, count);
+    color_list list = {0};
+    if (colors->look == LOOKS_LIKE_RASTER)
+        put_ramp(out, colors);
+    else if (colors->look == LOOKS_SOFT)
+        pick_main_colors(colors, &list);
+    else
+        for (; list.count < colors->count; list.count++)
+            list.items[list.count] = colors->top[list.count].color;
+    put_color_layers(out, &list);
 }
 
 bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error) {

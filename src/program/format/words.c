@@ -66,6 +66,8 @@ void guess_consider(guess *best, const char *known) {
     plain_word a = simplify(best->given), b = simplify(known);
     int distance = edit_distance(&a, &b), shorter = MIN(a.length, b.length);
     bool part = shorter >= 3 && (strstr(a.text, b.text) || strstr(b.text, a.text));
+    if (part) /* of several words that hold it, the first is the best known */
+        distance = MIN(distance, 4);
     if ((part || distance <= (shorter + 2) / 3) && (!best->meant || distance < best->distance))
         *best = (guess){best->given, known, distance, distance <= (shorter >= 3) + (shorter >= 7)};
 }
