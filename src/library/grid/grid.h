@@ -11,6 +11,11 @@ enum { BLOCKED = UINT16_MAX };
  * the right, so that neither a step nor a tile needs a bounds check. */
 enum { GRID_MARGIN = 16 };
 
+/* The canonical order: E S W N, then SE SW NW NE. */
+enum { MOVE_COUNT = 8, FIRST_DIAGONAL = 4 };
+static const cell MOVES[MOVE_COUNT] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
 struct bp_grid {
     bp_grid_info info;
     const bp_map *map;

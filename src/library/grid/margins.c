@@ -13,14 +13,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RINGS = 16, AXIS_STEPS = 4, ALL_STEPS = 8 };
+enum { MOST_RINGS = 16 };
 
 /* Ground counts as dearer by at most this many steps on the cell's own. That already keeps a path
  * the whole radius away, and more would only scare it off narrow bridges. */
 enum { MOST_STEPS_DEARER = 10 };
-
-static const cell STEPS[ALL_STEPS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                      {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
 typedef struct {
     bp_grid *grid; /* holds each cell's own penalty until the end */
@@ -78,8 +75,8 @@ static bool press_from_walls(const margin_pass *pass, const uint8_t *blocked) {
 static void dilate_row(const margin_pass *pass, int ring, int y, const int16_t *from, int16_t *to) {
     const bp_map *map = pass->grid->map;
     memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
-    for (int i = 0; i < (ring % 2 ? ALL_STEPS : AXIS_STEPS); i++) {
-        row_overlap part = overlap_of(pass, y, STEPS[i], ring_width(pass, ring));
+    for (int i = 0; i < (ring % 2 ? MOVE_COUNT : FIRST_DIAGONAL); i++) {
+        row_overlap part = overlap_of(pass, y, MOVES[i], ring_width(pass, ring));
         const int16_t *restrict beside = from + map_index(map, part.neighbour);
         int16_t *restrict out = to + map_index(map, part.first);
         for (int x = 0; x < part.count; x++)
@@ -111,8 +108,8 @@ static void erode_row(const margin_pass *pass, int ring, int y, const int32_t *f
     const bp_grid *grid = pass->grid;
     uint16_t units = (uint16_t)(2 * pass->radius + 1);
     memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
-    for (int i = 0; i < ALL_STEPS; i++) {
-        row_overlap part = overlap_of(pass, y, STEPS[i], ring_width(pass, ring));
+    for (int i = 0; i < MOVE_COUNT; i++) {
+        row_overlap part = overlap_of(pass, y, MOVES[i], ring_width(pass, ring));
         const uint16_t *own = grid_row(grid, part.first.y) + part.first.x;
         const uint16_t *other = grid_row(grid, part.neighbour.y) + part.neighbour.x;
         const int32_t *restrict beside = from + map_index(grid->map, part.neighbour);

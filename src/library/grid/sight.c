@@ -8,8 +8,6 @@
 /* Just past a quadrant's diagonal, and nearer to it than any other slope. */
 #define WIDEST (1 + 1e-12)
 
-static const cell HEADINGS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-
 /* The slopes strictly between `low` and `high` reach the row that is `depth` cells ahead. */
 typedef struct {
     cell heading;
@@ -85,11 +83,11 @@ bool nearest_visible_cell(const bp_grid *grid, uint32_t region, cell eye, uint64
                           cell_list *nearest) {
     lookout view = {.grid = grid, .region = region, .eye = eye, .reach = reach};
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(HEADINGS); i++) {
-        wedge quadrant = {HEADINGS[i], 1, -WIDEST, WIDEST};
-        if (hides(grid, cell_at(&view, HEADINGS[i], 0, -1)))
+    for (size_t i = 0; ok && i < FIRST_DIAGONAL; i++) {
+        wedge quadrant = {MOVES[i], 1, -WIDEST, WIDEST};
+        if (hides(grid, cell_at(&view, MOVES[i], 0, -1)))
             quadrant.low = -1;
-        if (hides(grid, cell_at(&view, HEADINGS[i], 0, 1)))
+        if (hides(grid, cell_at(&view, MOVES[i], 0, 1)))
             quadrant.high = 1;
         ok = LIST_PUSH(view.wedges, quadrant);
     }

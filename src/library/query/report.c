@@ -14,12 +14,13 @@ static void count_layers(const job_query *query) {
     query->result->start_layer = grid_layer(query->grid, workspace->path.items[0]);
 }
 
-/* The least squared distance to a wall from the `kept` cells, or from all if that is NULL. */
-static uint32_t least_from_cells(const job_query *query, const index_list *kept) {
+/* The least squared distance to a wall from the cells that were kept, or from all. */
+static uint32_t least_from_cells(const job_query *query, bool kept) {
+    const index_list *indexes = &query->workspace->kept;
     const cell_list *path = &query->workspace->path;
     uint32_t least = NO_DISTANCE;
-    for (size_t i = 0; i < (kept ? kept->count : path->count); i++) {
-        size_t at = map_index(query->grid->map, path->items[kept ? kept->items[i] : i]);
+    for (size_t i = 0; i < (kept ? indexes->count : path->count); i++) {
+        size_t at = map_index(query->grid->map, path->items[kept ? indexes->items[i] : i]);
         least = MIN(least, query->prepared->wall_distances[at]);
     }
     return least;
@@ -39,7 +40,7 @@ static double least_from_line(const job_query *query, uint32_t from_kept_cells) 
 
 static double clearance(const job_query *query) {
     bool smooth = query->job->path == BP_PATH_SMOOTH;
-    uint32_t least = least_from_cells(query, smooth ? &query->workspace->kept : NULL);
+    uint32_t least = least_from_cells(query, smooth);
     if (least == NO_DISTANCE)
         return INFINITY;
     return frame_clearance(query->frame, smooth ? least_from_line(query, least) : least);

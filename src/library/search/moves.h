@@ -11,11 +11,6 @@
 
 #define UNREACHED (UINT64_MAX >> 2) /* a value or cost above any real one, and safe to add to */
 
-/* The canonical order: E S W N, then SE SW NW NE. */
-enum { MOVE_COUNT = 8, FIRST_DIAGONAL = 4 };
-static const cell MOVES[MOVE_COUNT] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
-
 enum { NO_DIAGONALS = 3 };
 
 typedef struct {
