@@ -57,8 +57,8 @@ sources = $(sort $(wildcard $(1:%=%/*.c)))
 objects = $(1:%.c=$(OUT)/obj/%.o)
 LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/library/search/kernel_avx%),$(call sources,src/library/*))
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
-FORMAT := $(call objects,$(call sources,src/program/format))
-PROGRAM := $(call objects,$(call sources,src/program/cli)) $(FORMAT) $(LIBRARY)
+FORMAT := $(call objects,$(call sources,$(addprefix src/program/,json jobfile raster results)))
+PROGRAM := $(call objects,$(call sources,$(addprefix src/program/,system compare cli))) $(FORMAT) $(LIBRARY)
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
 .PHONY: all objects demo test lint bench fuzz cross pictures format install uninstall dist clean

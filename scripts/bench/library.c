@@ -3,9 +3,9 @@
  * usage: bench-library decode MAP.png        seconds for libpng alone to decode it
  *        bench-library solve MAP.png JOBS    seconds for the library to answer the jobs on one
  *                                            thread, with no loading and no text */
-#include "format/job_reader.h"
-#include "format/png_file.h"
-#include "format/settings_stack.h"
+#include "jobfile/job_reader.h"
+#include "jobfile/settings_stack.h"
+#include "raster/png_file.h"
 
 #include <fcntl.h>
 #include <png.h>

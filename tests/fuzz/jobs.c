@@ -1,8 +1,8 @@
 /* Fuzzes a job file from its bytes to its results, on a small map. */
-#include "format/job_reader.h"
-#include "format/json_check.h"
-#include "format/results.h"
-#include "format/settings_stack.h"
+#include "jobfile/job_reader.h"
+#include "jobfile/settings_stack.h"
+#include "results/results.h"
+#include "json/check.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* Fuzzes a map from its bytes to a heatmap. */
-#include "format/png_file.h"
+#include "raster/png_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* Prints the parser's tables as JSON, for the tests of the schema and the manual. */
-#include "format/values.h"
+#include "jobfile/values.h"
 
 #include <math.h>
 #include <stdio.h>

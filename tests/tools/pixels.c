@@ -1,6 +1,6 @@
 /* Prints the colours that the reader finds in the PNG on standard input, a row to a line. */
 #include "base/color.h"
-#include "format/png_file.h"
+#include "raster/png_file.h"
 
 int main(void) {
     bp_image image;

@@ -1,7 +1,7 @@
 #include "cli/batch.h"
 
 #include "base/error.h"
-#include "cli/expect.h"
+#include "results/expect.h"
 
 span batch_part(const batch *work, const batch_item *item, result_part part) {
     size_t length = item->ends[part] - item->starts[part];

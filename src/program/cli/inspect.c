@@ -3,7 +3,7 @@
 #include "base/color.h"
 #include "base/error.h"
 #include "cli/starter.h"
-#include "format/text_output.h"
+#include "json/writer.h"
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8 };
 

@@ -2,8 +2,8 @@
 #ifndef CLI_INSPECT_H
 #define CLI_INSPECT_H
 
-#include "cli/outputs.h"
 #include "cli/scene.h"
+#include "system/output.h"
 
 /* Takes a scene whose image and settings have been read, and builds it. */
 bool inspect(scene *stage, const output *out, bp_error *error);

@@ -3,7 +3,7 @@
 #define CLI_JOB_SOURCE_H
 
 #include "cli/scene.h"
-#include "format/job_reader.h"
+#include "jobfile/job_reader.h"
 
 typedef struct {
     scene *stage;

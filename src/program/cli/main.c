@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "cli/feed.h"
 #include "cli/inspect.h"
+#include "cli/pipeline.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

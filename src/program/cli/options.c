@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/error.h"
-#include "format/words.h"
+#include "jobfile/words.h"
 
 #include <math.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "format/results.h"
+#include "results/results.h"
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
 #ifndef CLI_SCENE_H
 #define CLI_SCENE_H
 
-#include "cli/inputs.h"
-#include "cli/messages.h"
+#include "cli/console.h"
 #include "cli/options.h"
-#include "format/settings_stack.h"
+#include "jobfile/settings_stack.h"
+#include "system/input.h"
 
 /* Start with the first two members set. */
 typedef struct {

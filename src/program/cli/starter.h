@@ -2,8 +2,8 @@
 #ifndef CLI_STARTER_H
 #define CLI_STARTER_H
 
-#include "cli/survey.h"
-#include "format/settings_stack.h"
+#include "jobfile/settings_stack.h"
+#include "raster/survey.h"
 
 /* Adds layers, and whatever else the map needs to load. */
 bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error);

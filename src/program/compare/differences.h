@@ -1,0 +1,16 @@
+/* Putting what has changed into words. Each call appends nothing if nothing has. */
+#ifndef COMPARE_DIFFERENCES_H
+#define COMPARE_DIFFERENCES_H
+
+#include "base/buffer.h"
+#include "blurpath.h"
+
+/* Takes two results as JSON; one is empty for a job that was added or is gone. */
+void describe_result_change(buffer *out, span before, span after);
+
+void describe_grid_change(buffer *out, span before, const bp_grid_info *grid);
+
+/* A 16-bit grey picture is held against the penalties, and any other against the heatmap. */
+void describe_picture_change(buffer *out, const bp_image *before, const bp_grid *grid);
+
+#endif

@@ -1,0 +1,35 @@
+/* A job as a file gives it. */
+#ifndef JOBFILE_JOB_H
+#define JOBFILE_JOB_H
+
+#include "base/buffer.h"
+#include "blurpath.h"
+
+typedef struct {
+    bool stated;
+    double low, high;
+} number_range;
+
+typedef struct {
+    bp_status status;
+    number_range cost, length;
+    const int *avoids; /* layers */
+    size_t avoid_count;
+} expectation;
+
+typedef struct {
+    bp_job job;
+    span id, meta; /* as compact JSON; the latter may be empty */
+    span id_text;  /* the id without JSON's quotes and escapes */
+    bool report;
+    const expectation *expect; /* or NULL */
+    const char *fault;         /* why it is invalid, or NULL */
+    uint64_t index;            /* among the run's jobs, and so its default id */
+    uint64_t line;             /* in its file, or 0 */
+} job_entry;
+
+static inline job_entry blank_job(void) {
+    return (job_entry){.job = bp_default_job()};
+}
+
+#endif

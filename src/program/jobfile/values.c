@@ -1,0 +1,151 @@
+#include "jobfile/values.h"
+
+#include "jobfile/configuration.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+bool fail_expected(const reading *in, const char *wanted, const cJSON *value) {
+    error_set(in->error, BP_ERROR_INVALID, "must be %s, not ", wanted);
+    if (cJSON_IsString(value))
+        error_append(in->error, "%s", quote(value->valuestring).text);
+    else if (cJSON_IsNumber(value))
+        error_append(in->error, "%.15g", value->valuedouble);
+    else if (cJSON_IsArray(value))
+        error_append(in->error, "a list of %d", cJSON_GetArraySize(value));
+    else if (cJSON_IsBool(value))
+        error_append(in->error, "%s", cJSON_IsTrue(value) ? "true" : "false");
+    else
+        error_append(in->error, "%s", cJSON_IsObject(value) ? "an object" : "null");
+    if (cJSON_IsString(value) &&
+        (!strncmp(value->valuestring, "System.", 7) || !strncmp(value->valuestring, "@{", 2)))
+        error_append(in->error, "; give PowerShell's ConvertTo-Json a larger -Depth");
+    return false;
+}
+
+bool parse_number(const char *text, double *number) {
+    char *end;
+    *number = strtod(text, &end);
+    return end > text && !end[strspn(end, " \t")] && !text[strspn(text, " \t+-.0123456789eE")] &&
+           isfinite(*number);
+}
+
+static bool as_number(const cJSON *value, double *number) {
+    *number = value->valuedouble;
+    return cJSON_IsString(value) ? parse_number(value->valuestring, number)
+                                 : cJSON_IsNumber(value) && isfinite(*number);
+}
+
+static bool fail_range(const reading *in, const cJSON *value, const field *spec, const char *noun) {
+    char wanted[80];
+    if (isfinite(spec->high))
+        snprintf(wanted, sizeof wanted, "a %s from %.9g to %.9g", noun, spec->low, spec->high);
+    else if (isfinite(spec->low))
+        snprintf(wanted, sizeof wanted, "a %s, %s", noun, spec->low > 0 ? "above 0" : "0 or more");
+    else
+        snprintf(wanted, sizeof wanted, "a finite %s", noun);
+    return fail_expected(in, wanted, value);
+}
+
+bool read_number(const reading *in, const cJSON *value, const field *spec, void *out) {
+    double *number = out;
+    return (as_number(value, number) && *number >= spec->low && *number <= spec->high) ||
+           fail_range(in, value, spec, "number");
+}
+
+bool read_whole(const reading *in, const cJSON *value, const field *spec, void *out) {
+    double number;
+    if (!as_number(value, &number) || number < spec->low || number > spec->high ||
+        number != floor(number))
+        return fail_range(in, value, spec, "whole number");
+    *(int *)out = (int)number;
+    return true;
+}
+
+bool read_flag(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    const char *word = cJSON_IsString(value) ? value->valuestring : "";
+    double number;
+    if (!as_number(value, &number))
+        number = -1;
+    *(bool *)out = cJSON_IsTrue(value) || number == 1 || word_matches(word, "true");
+    return *(bool *)out || cJSON_IsFalse(value) || number == 0 || word_matches(word, "false") ||
+           fail_expected(in, "true or false", value);
+}
+
+bool read_choice(const reading *in, const cJSON *value, const field *spec, void *out) {
+    if (cJSON_IsString(value))
+        return choose_word(value->valuestring, spec->words, out, in->error);
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, "a word such as \"%s\" or \"%s\"", spec->words[0],
+             spec->words[1]);
+    return fail_expected(in, wanted, value);
+}
+
+bool read_text(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    if (!cJSON_IsString(value))
+        return fail_expected(in, "text in quotes", value);
+    const char **text = out;
+    *text = arena_copy_text(in->pool, value->valuestring, strlen(value->valuestring));
+    return *text || FAIL_MEMORY(in->error);
+}
+
+bool read_items(const reading *in, const cJSON *array, value_reader *read, const field *spec,
+                void *out, size_t size) {
+    const cJSON *item;
+    size_t index = 0;
+    cJSON_ArrayForEach (item, array) {
+        if (!read(in, item, spec, (char *)out + index * size))
+            return FAIL_UNDER(in->error, "[%zu]", index);
+        index++;
+    }
+    return true;
+}
+
+void *read_list(const reading *in, const cJSON *array, value_reader *read, const field *spec,
+                size_t size, size_t *count) {
+    if (!cJSON_IsArray(array)) {
+        fail_expected(in, "a list in [ ]", array);
+        return NULL;
+    }
+    *count = (size_t)cJSON_GetArraySize(array);
+    void *items = arena_allocate(in->pool, *count, size);
+    if (!items)
+        (void)FAIL_MEMORY(in->error);
+    return items && read_items(in, array, read, spec, items, size) ? items : NULL;
+}
+
+#define COORDINATE(key, index)                                                                     \
+    { key, ANYWHERE, read_number, (index) * sizeof(double), sizeof(double), -INFINITY, INFINITY }
+
+const field POINT_FIELDS[] = {COORDINATE("x", 0), COORDINATE("y", 1), COORDINATE("z", 2), {0}};
+
+bool read_point(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    double xyz[3] = {NAN, NAN, NAN};
+    int count = cJSON_IsArray(value) ? cJSON_GetArraySize(value) : 0;
+    if (count != 2 && count != 3 && !cJSON_IsObject(value))
+        return fail_expected(in, "a point, [x, y] or {\"x\": x, \"y\": y}", value);
+    if (count ? !read_items(in, value, read_number, POINT_FIELDS, xyz, sizeof *xyz)
+              : !read_object(in, value, POINT_FIELDS, ANYWHERE, xyz))
+        return false;
+    bool by_z = in->config->axes == AXES_XZ;
+    bp_point *point = out;
+    *point = (bp_point){xyz[0], xyz[by_z && count != 2 ? 2 : 1]};
+    if (isnan(point->x) || isnan(point->y))
+        return FAIL(in->error, "a point needs \"x\" and \"%s\"", by_z ? "z" : "y");
+    return in->config->axes != AXES_UNSTATED || isnan(xyz[2]) || xyz[2] == 0 ||
+           FAIL(in->error, "a third coordinate must be 0, unless world.axes says which two count "
+                           "(\"xy\" or \"xz\")");
+}
+
+bool read_points(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_points *points = out;
+    if (cJSON_IsArray(value) && cJSON_IsNumber(value->child))
+        return FAIL(in->error, "must be a list of points, [[x, y], ...], even for one point");
+    points->items = read_list(in, value, read_point, spec, sizeof(bp_point), &points->count);
+    return points->items &&
+           ((double)points->count >= spec->low || FAIL(in->error, "needs at least one point"));
+}

@@ -1,0 +1,187 @@
+#include "json/value.h"
+
+#include "base/error.h"
+#include "json/check.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+
+enum { LONGEST_NUMBER = 63 }; /* that cJSON reads */
+
+static void *allocate_for_cjson(size_t size) {
+    return malloc(size);
+}
+
+/* cJSON's allocations become the program's own, which tests can make fail. */
+void json_init(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_cjson, free});
+}
+
+static const char *past_string(const char *at) {
+    for (at++; *at != '"'; at++)
+        at += *at == '\\';
+    return at + 1;
+}
+
+static bool ends_scalar(char letter) {
+    return json_is_space(letter) || letter == ',' || letter == ']' || letter == '}';
+}
+
+static const char *past_value(const char *at, const char *end) {
+    if (*at != '"' && *at != '[' && *at != '{') {
+        while (at < end && !ends_scalar(*at))
+            at++;
+        return at;
+    }
+    int depth = 0;
+    do {
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        at = *at == '"' ? past_string(at) : at + 1;
+    } while (depth > 0);
+    return at;
+}
+
+bool json_next_item(json_cursor *cursor, span *item) {
+    const char *at = cursor->at;
+    while (at != cursor->end && (json_is_space(*at) || *at == ',' || *at == ':'))
+        at++;
+    if (at == cursor->end || *at == ']' || *at == '}') {
+        *cursor = (json_cursor){0};
+        return false;
+    }
+    cursor->at = past_value(at, cursor->end);
+    *item = (span){at, (size_t)(cursor->at - at)};
+    return true;
+}
+
+span json_member(span object, const char *key) {
+    span name, value;
+    for (json_cursor members = json_enter(object); json_next_member(&members, &name, &value);)
+        if (span_equals((span){name.text + 1, name.length - 2}, span_of(key)))
+            return value;
+    return (span){0};
+}
+
+size_t json_compact(char *out, span value) {
+    size_t length = 0;
+    for (const char *at = value.text, *next; at < value.text + value.length; at = next) {
+        next = *at == '"' ? past_string(at) : at + 1;
+        if (!json_is_space(*at)) {
+            memcpy(out + length, at, (size_t)(next - at));
+            length += (size_t)(next - at);
+        }
+    }
+    return length;
+}
+
+static unsigned long escaped_unit(const char *escape) {
+    return strtoul((char[]){escape[2], escape[3], escape[4], escape[5], 0}, NULL, 16);
+}
+
+/* The first escape that cJSON would misread or refuse: a zero, or half a surrogate pair. */
+static const char *find_unreadable_escape(span value) {
+    const char *end = value.text + value.length;
+    for (const char *at = value.text; at < end && (at = memchr(at, '\\', (size_t)(end - at)));
+         at += 2) {
+        unsigned long unit = at[1] == 'u' ? escaped_unit(at) : 1;
+        if (unit >> 10 == 0xd800 >> 10 && at[6] == '\\' && at[7] == 'u' &&
+            escaped_unit(at + 6) >> 10 == 0xdc00 >> 10)
+            at += 6;
+        else if (unit == 0 || unit >> 11 == 0xd800 >> 11)
+            return at;
+    }
+    return NULL;
+}
+
+static bool has_long_number(span value) {
+    size_t length = 0;
+    for (const char *at = value.text; length <= LONGEST_NUMBER && at < value.text + value.length;) {
+        length = ends_scalar(*at) || strchr("\"[{:", *at) ? 0 : length + 1;
+        at = *at == '"' ? past_string(at) : at + 1;
+    }
+    return length > LONGEST_NUMBER;
+}
+
+static bool check_readable(span value, bp_error *error) {
+    const char *escape = find_unreadable_escape(value);
+    if (escape)
+        return FAIL(error, "the escape %.6s is no character that a name can hold", escape);
+    return value.length <= LONGEST_NUMBER || !has_long_number(value) ||
+           FAIL(error, "a number is longer than %d characters; round it", LONGEST_NUMBER);
+}
+
+cJSON *json_parse(span value, bp_error *error) {
+    if (!check_readable(value, error))
+        return NULL;
+    cJSON *tree = cJSON_ParseWithLengthOpts(value.text, value.length, NULL, false);
+    if (!tree) /* the text is exactly one sound value, which leaves one cause */
+        (void)FAIL_MEMORY(error);
+    return tree;
+}
+
+void put_unquoted(buffer *out, span string) {
+    if (!memchr(string.text, '\\', string.length) || find_unreadable_escape(string)) {
+        put_span(out, (span){string.text + 1, string.length - 2});
+        return;
+    }
+    bp_error error;
+    cJSON *parsed = json_parse(string, &error);
+    if (parsed)
+        put_text(out, parsed->valuestring);
+    out->failed |= !parsed;
+    cJSON_Delete(parsed);
+}
+
+/* Whole numbers keep their digits, of which a double would lose some. */
+static void put_canonical_number(buffer *out, span number) {
+    char text[LONGEST_NUMBER + 1] = "";
+    if (number.length <= LONGEST_NUMBER)
+        memcpy(text, number.text, number.length);
+    if (strpbrk(text, ".eE"))
+        put_format(out, "%.17g", strtod(text, NULL));
+    else
+        put_span(out, number);
+}
+
+static int by_text(const void *left, const void *right) {
+    const span *a = left, *b = right;
+    int order = memcmp(a->text, b->text, MIN(a->length, b->length));
+    return order != 0 ? order : COMPARE(a->length, b->length);
+}
+
+static void put_canonical_items(buffer *out, span container) {
+    typedef struct {
+        span key, value;
+    } member;
+    LIST(member) members = {0};
+    bool keyed = json_is_object(container);
+    member next = {0};
+    for (json_cursor cursor = json_enter(container);
+         keyed ? json_next_member(&cursor, &next.key, &next.value)
+               : json_next_item(&cursor, &next.value);)
+        out->failed |= !LIST_PUSH(members, next);
+    if (keyed && members.count > 1)
+        qsort(members.items, members.count, sizeof(member), by_text);
+    put_char(out, container.text[0]);
+    for (size_t i = 0; i < members.count; i++) {
+        put_canonical_json(out, members.items[i].key);
+        put_canonical_json(out, members.items[i].value);
+        put_char(out, ',');
+    }
+    put_char(out, ']');
+    free(members.items);
+}
+
+void put_canonical_json(buffer *out, span value) {
+    if (json_is_object(value) || json_is_array(value)) {
+        put_canonical_items(out, value);
+    } else if (json_is_string(value)) {
+        put_char(out, '"');
+        put_unquoted(out, value);
+        put_char(out, '\0');
+    } else if (json_is_number(value)) {
+        put_canonical_number(out, value);
+    } else {
+        put_span(out, value);
+    }
+}

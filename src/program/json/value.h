@@ -1,0 +1,60 @@
+/* Sound JSON text, as json_check leaves it: its parts without parsing, and parsing by cJSON. */
+#ifndef JSON_VALUE_H
+#define JSON_VALUE_H
+
+#include "base/buffer.h"
+#include "blurpath.h"
+
+/* Must be called once, before anything is parsed. */
+void json_init(void);
+
+static inline bool json_is_object(span value) {
+    return value.length > 0 && value.text[0] == '{';
+}
+
+static inline bool json_is_array(span value) {
+    return value.length > 0 && value.text[0] == '[';
+}
+
+static inline bool json_is_string(span value) {
+    return value.length > 0 && value.text[0] == '"';
+}
+
+static inline bool json_is_number(span value) {
+    return value.length > 0 &&
+           (value.text[0] == '-' || (value.text[0] >= '0' && value.text[0] <= '9'));
+}
+
+/* A place inside an array or object. A zeroed one has nothing left. */
+typedef struct {
+    const char *at, *end;
+} json_cursor;
+
+static inline json_cursor json_enter(span container) {
+    return (json_cursor){container.text + 1, container.text + container.length};
+}
+
+bool json_next_item(json_cursor *cursor, span *item);
+
+/* The key comes with its quotes. */
+static inline bool json_next_member(json_cursor *cursor, span *key, span *value) {
+    return json_next_item(cursor, key) && json_next_item(cursor, value);
+}
+
+/* The value of a key that is written exactly so, or an empty span. */
+span json_member(span object, const char *key);
+
+/* Copies the value without the space between its tokens, and returns the copy's length. */
+size_t json_compact(char *out, span value);
+
+/* Appends a form of the value that does not depend on spacing, on how numbers and escapes are
+ * written, or on the order of keys. It is for comparing only. */
+void put_canonical_json(buffer *out, span value);
+
+/* Appends the text that a JSON string stands for. What UTF-8 text cannot hold stays an escape. */
+void put_unquoted(buffer *out, span string);
+
+/* Returns a tree for cJSON_Delete, or NULL. */
+struct cJSON *json_parse(span value, bp_error *error);
+
+#endif

@@ -1,0 +1,157 @@
+#include "json/writer.h"
+
+#include <math.h>
+
+enum { NUMBER_ROOM = 32, BATCH = 4096 }; /* bytes for any number; numbers between checks for room */
+
+static const char PAIRS[] =
+    "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+    "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+    "8081828384858687888990919293949596979899";
+
+INLINE char *write_pair(char *at, size_t pair) {
+    memcpy(at, &PAIRS[2 * pair], 2);
+    return at + 2;
+}
+
+/* One or two digits. It may write one byte more than it counts. */
+INLINE char *write_leading(char *at, size_t pair) {
+    memcpy(at, &PAIRS[2 * pair + (pair < 10)], 2);
+    return at + 2 - (pair < 10);
+}
+
+static char *write_long(char *at, uint64_t number);
+
+INLINE char *write_whole(char *at, uint64_t number) {
+    if (number >= 10000)
+        return write_long(at, number);
+    uint32_t small = (uint32_t)number;
+    return small < 100 ? write_leading(at, small)
+                       : write_pair(write_leading(at, small / 100), small % 100);
+}
+
+static char *write_long(char *at, uint64_t number) {
+    return write_pair(write_pair(write_whole(at, number / 10000), number / 100 % 100),
+                      number % 100);
+}
+
+static char *write_fraction(char *at, uint64_t fraction, uint64_t scale) {
+    if (fraction > 0)
+        *at++ = '.';
+    for (; fraction > 0; fraction %= scale) {
+        scale /= 10;
+        *at++ = (char)('0' + fraction / scale);
+    }
+    return at;
+}
+
+INLINE char *write_cost(char *at, uint64_t cost) {
+    at = write_whole(at, cost / BP_COST_SCALE);
+    return cost % BP_COST_SCALE ? write_fraction(at, cost % BP_COST_SCALE, BP_COST_SCALE) : at;
+}
+
+/* A double holds fifteen digits for sure. If those name it exactly, the rest would be noise. */
+static uint64_t decimals_scale(double magnitude) {
+    double scale = 1e9;
+    while (magnitude * scale >= 1e15 && scale > 1)
+        scale /= 10;
+    return round(magnitude * scale) / scale == magnitude ? (uint64_t)scale : 1000000000;
+}
+
+static char *write_fractional(char *at, double number) {
+    double magnitude = fabs(number);
+    uint64_t scale = decimals_scale(magnitude), whole = (uint64_t)magnitude;
+    /* The millionth lifts a decimal half that the double falls just short of. */
+    uint64_t fraction = (uint64_t)((magnitude - (double)whole) * (double)scale + 0.500001);
+    if (number < 0 && whole + fraction > 0)
+        *at++ = '-';
+    return write_fraction(write_whole(at, whole + fraction / scale), fraction % scale, scale);
+}
+
+/* Coordinates in results lie on the map, and so within 64 bits. */
+INLINE char *write_coordinate(char *at, double number) {
+    int64_t whole = (int64_t)number;
+    return (double)whole == number && whole >= 0 ? write_whole(at, (uint64_t)whole)
+                                                 : write_fractional(at, number);
+}
+
+static void commit(buffer *out, const char *end) {
+    out->count = (size_t)(end - out->items);
+}
+
+void put_count(buffer *out, uint64_t count) {
+    char *at = buffer_room(out, NUMBER_ROOM);
+    if (at)
+        commit(out, write_whole(at, count));
+}
+
+void put_cost(buffer *out, bp_cost cost) {
+    put_costs(out, &cost, 1);
+}
+
+/* The millionth lifts a decimal half that the double falls just short of. */
+static double thousandths(double distance) {
+    return floor(distance * BP_COST_SCALE + 0.500001);
+}
+
+double round_distance(double distance) {
+    return thousandths(distance) / BP_COST_SCALE;
+}
+
+void put_distance(buffer *out, double distance) {
+    if (distance < 1e15)
+        put_cost(out, (bp_cost)thousandths(distance));
+    else
+        put_format(out, "%.0f", distance);
+}
+
+void put_costs(buffer *out, const bp_cost *costs, size_t count) {
+    char *at;
+    for (size_t i = 0; i < count && (at = buffer_room(out, MIN(count, BATCH) * NUMBER_ROOM));) {
+        for (size_t end = MIN(i + BATCH, count); i < end; i++) {
+            at = costs[i] == BP_NO_COST ? (char *)memcpy(at, "null", 5) + 4
+                                        : write_cost(at, (uint64_t)costs[i]);
+            *at++ = ',';
+        }
+        commit(out, at - (i == count));
+    }
+}
+
+INLINE void put_points(buffer *out, bp_points points, bool json) {
+    char *at;
+    for (size_t i = 0;
+         i < points.count && (at = buffer_room(out, MIN(points.count, BATCH) * 2 * NUMBER_ROOM));) {
+        for (size_t end = MIN(i + BATCH, points.count); i < end; i++) {
+            if (json)
+                *at++ = '[';
+            at = write_coordinate(at, points.items[i].x);
+            *at++ = json ? ',' : ' ';
+            at = write_coordinate(at, points.items[i].y);
+            if (json)
+                *at++ = ']';
+            *at++ = ',';
+        }
+        commit(out, at - (i == points.count));
+    }
+}
+
+void put_json_points(buffer *out, bp_points points) {
+    put_points(out, points, true);
+}
+
+void put_wkt_points(buffer *out, bp_points points) {
+    put_points(out, points, false);
+}
+
+void put_json_string(buffer *out, const char *text) {
+    put_char(out, '"');
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            put_char(out, '\\');
+        if ((unsigned char)*text < ' ')
+            put_format(out, "\\u%04x", *text);
+        else
+            put_char(out, *text);
+    }
+    put_char(out, '"');
+}
