@@ -1,6 +1,7 @@
 # make            build/blurpath and the library; installs nothing
 # make demo       solve an example                    \
-# make test       all tests, also under the sanitizers | These install what they lack,
+# make test       the quick tests                      |
+# make test-all   also sanitizers, clang and GDAL      | These install what they lack,
 # make lint       the linters                          | through scripts/deps.sh.
 # make bench      the benchmark                        |
 # make fuzz       the fuzzers, for FUZZ_SECONDS each   |
@@ -57,11 +58,11 @@ sources = $(sort $(wildcard $(1:%=%/*.c)))
 objects = $(1:%.c=$(OUT)/obj/%.o)
 LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/library/search/kernel_avx%),$(call sources,src/library/*))
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
-FORMAT := $(call objects,$(call sources,$(addprefix src/program/,json jobfile raster results)))
-PROGRAM := $(call objects,$(call sources,$(addprefix src/program/,system compare cli))) $(FORMAT) $(LIBRARY)
+PROGRAM := $(call objects,$(call sources,src/program/*)) $(LIBRARY)
+PARTS := $(filter-out %/main.o,$(PROGRAM))
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
-.PHONY: all objects demo test lint bench fuzz cross pictures format install uninstall dist clean
+.PHONY: all objects demo test test-all lint bench fuzz cross pictures format install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -99,13 +100,13 @@ $(OUT)/unit-tests: $(call objects,$(call sources,tests/unit)) $(LIBRARY)
 $(OUT)/blurpath-failing: $(call objects,tests/tools/failing_allocator.c) $(PROGRAM)
 	$(LINK) $(foreach name,malloc calloc realloc posix_memalign,-Wl,--wrap=$(name)) $^ $(PROGRAM_LIBS) -o $@
 
-$(OUT)/tool-%: $(OUT)/obj/tests/tools/%.o $(FORMAT) $(LIBRARY)
+$(OUT)/tool-%: $(OUT)/obj/tests/tools/%.o $(PARTS)
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
-$(OUT)/fuzz-%: $(OUT)/obj/tests/fuzz/%.o $(FORMAT) $(LIBRARY)
+$(OUT)/fuzz-%: $(OUT)/obj/tests/fuzz/%.o $(PARTS)
 	$(LINK) -fsanitize=fuzzer $^ $(PROGRAM_LIBS) -o $@
 
-$(OUT)/bench-library: $(OUT)/obj/scripts/bench/library.o $(FORMAT) $(LIBRARY)
+$(OUT)/bench-library: $(OUT)/obj/scripts/bench/library.o $(PARTS)
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
 # ---- Commands
@@ -119,7 +120,8 @@ demo:
 	@echo "The paths are in build/demo/paths.json, and drawn in build/demo/paths.svg."
 	@echo "The heatmap is build/demo/heatmap.png."
 
-test lint fuzz cross:
+test-all: test
+test test-all lint fuzz cross:
 	@scripts/deps.sh build $@
 	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE)" scripts/$@.sh
 
@@ -137,31 +139,13 @@ pictures:
 format:
 	clang-format -i $(C_FILES)
 
-# ---- Installing. Each entry is SOURCE:TARGET.
+# ---- Installing. The folders go by the environment, where any character in them is safe.
 
-DATA := include/blurpath.h:$(INCLUDEDIR)/blurpath.h \
-	$(OUT)/libblurpath.a:$(LIBDIR)/libblurpath.a \
-	$(OUT)/$(SONAME):$(LIBDIR)/$(SONAME) \
-	man/blurpath.1:$(MANDIR)/man1/blurpath.1 \
-	man/blurpath.5:$(MANDIR)/man5/blurpath.5 \
-	scripts/completions/blurpath.bash:$(DATADIR)/bash-completion/completions/blurpath \
-	scripts/completions/_blurpath:$(DATADIR)/zsh/site-functions/_blurpath \
-	docs/blurpath.schema.json:$(DATADIR)/blurpath/blurpath.schema.json
+export DESTDIR BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR
 
 install: all
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	install -m 755 $(OUT)/blurpath "$(DESTDIR)$(BINDIR)/blurpath"
-	for entry in $(DATA); do target="$(DESTDIR)$${entry#*:}"; \
-		install -d "$${target%/*}" && install -m 644 "$${entry%%:*}" "$$target" || exit; done
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libblurpath.so"
-	sed -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-		scripts/blurpath.pc.in > "$(DESTDIR)$(LIBDIR)/pkgconfig/blurpath.pc"
-
-uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/blurpath" "$(DESTDIR)$(LIBDIR)/libblurpath.so" \
-		"$(DESTDIR)$(LIBDIR)/pkgconfig/blurpath.pc"
-	for entry in $(DATA); do rm -f "$(DESTDIR)$${entry#*:}"; done
-	rmdir "$(DESTDIR)$(DATADIR)/blurpath" 2>/dev/null || true
+install uninstall:
+	scripts/install.sh $@ $(OUT) $(VERSION)
 
 dist:
 	@mkdir -p build

@@ -8,8 +8,10 @@
  * - The library has no global state, never prints and never exits.
  * - A map is immutable, and any number of solvers may share it. A solver takes one call at a time.
  * - A result depends on the map and the job alone: not on other jobs, options or the machine.
- * - Start every input struct from its bp_default_ function. Later releases give meanings to the
- *   `reserved` members, and add members to output structs only at the end. */
+ * - Start every struct that has a bp_default_ function from it. Later releases give meanings to the
+ *   `reserved` members, where zero keeps today's behaviour.
+ * - bp_result, bp_statistics and bp_grid_info, which only the library allocates, may gain members
+ *   at the end. No other struct ever changes size. Enums may gain values at the end. */
 #ifndef BLURPATH_H
 #define BLURPATH_H
 
@@ -59,7 +61,10 @@ typedef enum {
 
 typedef struct {
     bp_error_code code;
-    char message[2044];
+    char message[1992];
+    char key[44];   /* the setting or job key at fault, such as "layers"; or empty */
+    int key_length; /* of the path at the start of the message, such as "layers[2].penalty"; or 0 */
+    int job;        /* the index of the job that bp_solve failed on, or BP_UNSET */
 } bp_error;
 
 /* ---- Images ---- */
@@ -223,6 +228,10 @@ BP_API void bp_map_free(bp_map *map);
  * pixel is (0.5, 0.5). */
 BP_API bp_point bp_map_to_image(const bp_map *map, bp_point point);
 
+/* The column and row of a point's cell, counted from the top left and on past the map's edges.
+ * Returns whether the point is on the map. */
+BP_API bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y);
+
 /* Counts the cells of each layer, going by their centre pixels. */
 BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
 
@@ -274,6 +283,10 @@ typedef enum {
 /* "ok", "no_path" and so on; NULL for a value that is no status. */
 BP_API const char *bp_status_name(bp_status status);
 
+/* Whether a route with this status has a cost and a path. Ask this, rather than compare statuses.
+ */
+BP_API bool bp_status_has_path(bp_status status);
+
 /* A cost in thousandths, halves rounded up. Searches compare the unrounded costs. */
 typedef int64_t bp_cost;
 enum { BP_COST_SCALE = 1000, BP_NO_COST = -1 };
@@ -293,7 +306,7 @@ typedef struct {
     bool start_moved, goal_moved; /* by snap or partial, to these: */
     bp_point start, goal;
 
-    /* A route that is BP_OK or BP_PARTIAL: */
+    /* A route whose status has a path: */
     bp_cost cost;
     double length;
     size_t steps;
@@ -305,6 +318,8 @@ typedef struct {
 
     /* A matrix or field that is BP_OK: */
     bp_table table;
+
+    size_t via_index; /* of the point that makes a route BP_VIA_OUTSIDE or BP_VIA_BLOCKED */
 } bp_result;
 
 /* ---- Solving ---- */
@@ -313,7 +328,7 @@ typedef enum { BP_ENGINE_AUTO, BP_ENGINE_PLAIN, BP_ENGINE_TILES } bp_engine;
 typedef enum { BP_CPU_PORTABLE, BP_CPU_AVX2, BP_CPU_AVX512, BP_CPU_BEST = 255 } bp_cpu;
 
 typedef struct {
-    int threads; /* by default the CPUs that the process may use */
+    int threads; /* by default the CPUs that the process may use; fewer work if memory runs short */
     bp_engine engine;
     bp_cpu cpu; /* the widest instruction set to use, where the processor has it */
     /* May be NULL. Called on bp_solve's own thread during long work that gives no result yet, such

@@ -1,20 +1,19 @@
 #!/bin/sh
 # Holds the rules of docs/architecture.md on what may include what.
 set -eu
-status=0
+status=0 folders_checked=0
 
-# usage: forbid WHY PATTERN FILE...
-forbid() {
-    why=$1 pattern=$2
-    shift 2
-    if grep -nE "$pattern" "$@"; then
-        echo "^ $why" >&2
+# usage: only WHAT PATTERN PLACES
+only() {
+    if grep -nE "$2" src/*/*/* | grep -vE "^[^:]*($3)"; then
+        echo "^ only $3 $1" >&2
         status=1
     fi
 }
 
 # usage: allow FOLDER OTHERS...
 allow() {
+    folders_checked=$((folders_checked + 1))
     folders=$(echo "$*" | tr ' ' '|')
     if grep -n '^#include "' src/*/"$1"/* | grep -vE "\"(blurpath\.h|($folders)/)"; then
         echo "^ $1/ may include only from: $*" >&2
@@ -29,11 +28,18 @@ allow search grid map base
 allow query search grid map base
 allow solver query search grid map base
 allow render grid map base
-allow format base
-allow cli format base
+allow system base
+allow json system base
+allow raster json system base
+allow jobfile json base
+allow results jobfile raster json base
+allow compare results jobfile raster json system base
+allow cli compare results jobfile raster json system base
+[ "$(find src -mindepth 2 -type d | wc -l)" = "$folders_checked" ] ||
+    { echo "each folder of src/ needs a line in $0" >&2 && status=1; }
 
-set -- src/library/*/*
-forbid "only src/program/format knows libpng and cJSON" '<(png|zlib|cjson/cJSON)\.h>|"format/(fields|values)\.h"' "$@" src/program/cli/*
-forbid "only src/program/cli prints or exits" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' "$@" src/program/format/*
-forbid "only src/library/base/parallel.c knows pthreads" 'pthread' --exclude=parallel.c src/*/*/*
+only "knows libpng" '<(png|zlib)\.h>' '/raster/png_'
+only "knows cJSON" 'cJSON[_.]' '/json/value\.|/jobfile/'
+only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|time|sys/[a-z]+)\.h>' '/base/system\.c|/system/'
+only "may print through stdio, or exit" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
 exit $status

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian packages that some groups of commands need, if any are missing.
 #
-# usage: deps.sh GROUP...        build, test, lint, bench, fuzz, cross or pictures
+# usage: deps.sh GROUP...        build, test, test-all, lint, bench, fuzz, cross or pictures
 #        deps.sh --check build   installs nothing, and names what is missing
 set -eu
 
@@ -20,8 +20,8 @@ missing_for_build() {
 packages_for() {
     python="python3 python3-numpy python3-scipy python3-pil"
     case $1 in
-    test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev clang" \
-        "pkg-config jq gdal-bin parallel zsh git" ;;
+    test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
+    test-all) echo "clang pkg-config jq gdal-bin librsvg2-bin parallel strace zsh git" ;;
     lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++" ;;
     bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time" ;;

@@ -1,27 +1,14 @@
 #!/bin/sh
-# Behind `make test`: every test on the ordinary build and under the address and undefined-behaviour
-# sanitizers, those of threads under the thread sanitizer, and the golden files with clang.
+# Behind `make test`, with no arguments: the quick tests, on the ordinary build.
+#
+# usage: test.sh [VARIANT MARKERS [PROGRAM...]]
 set -eu
+[ $# -gt 0 ] || set -- "" "not outside" unit-tests blurpath-failing tool-pixels
+variant=$1 markers=$2 out=build${1:+/$1}
+shift 2
 
-build() {
-    variant=$1
-    shift
-    make --no-print-directory -s -j"$(nproc)" VARIANT="$variant" "$@"
-}
-
-# usage: run_tests VARIANT MARKERS [PROGRAM...]
-run_tests() {
-    variant=$1 markers=$2 out=build${1:+/$1}
-    shift 2
-    echo "== $out"
-    for program in blurpath unit-tests "$@"; do
-        build "$variant" "$out/$program"
-    done
-    "$out/unit-tests"
-    BLURPATH=$PWD/$out/blurpath "$PYTHON" -m pytest tests/cli -n auto -m "$markers"
-}
-
-run_tests "" "" blurpath-failing tool-pixels tool-keys
-run_tests asan "not release" blurpath-failing tool-pixels
-run_tests tsan threads
-run_tests clang golden
+echo "== $out: $markers"
+# shellcheck disable=SC2046 # a list of words
+make --no-print-directory -s -j"$(nproc)" VARIANT="$variant" $(printf "$out/%s " blurpath "$@")
+case " $* " in *" unit-tests "*) "$out/unit-tests" ;; esac
+BLURPATH=$PWD/$out/blurpath "$PYTHON" -m pytest tests/cli -n auto -m "$markers"

@@ -3,13 +3,12 @@
  * usage: bench-library decode MAP.png        seconds for libpng alone to decode it
  *        bench-library solve MAP.png JOBS    seconds for the library to answer the jobs on one
  *                                            thread, with no loading and no text */
+#include "jobfile/job_file.h"
 #include "jobfile/job_reader.h"
-#include "jobfile/settings_stack.h"
-#include "raster/png_file.h"
+#include "raster/map_file.h"
+#include "system/process.h"
 
-#include <fcntl.h>
 #include <png.h>
-#include <time.h>
 
 static bp_error error;
 
@@ -20,16 +19,12 @@ static void require(bool ok) {
     }
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* Every row goes to the same place, so this is the least that decoding can take. */
-static double time_decoding(FILE *file) {
+static double time_decoding(const char *name) {
+    FILE *file = fopen(name, "rb");
+    require(file);
     static png_byte row[8 * BP_MAX_SIDE];
-    double began = now();
+    double began = seconds_now();
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
@@ -37,7 +32,8 @@ static double time_decoding(FILE *file) {
     for (png_uint_32 y = 0; y < png_get_image_height(png, info); y++)
         png_read_row(png, row, NULL);
     png_read_end(png, NULL);
-    return now() - began;
+    fclose(file);
+    return seconds_now() - began;
 }
 
 static bool check_result(void *context, size_t index, int worker, const bp_result *result) {
@@ -45,45 +41,47 @@ static bool check_result(void *context, size_t index, int worker, const bp_resul
     return result->status == BP_OK;
 }
 
-static bp_solver *load_solver(FILE *file, const bp_settings *settings) {
-    bp_image image;
+static bp_solver *load_solver(const char *name, const bp_settings *settings) {
+    input_file input;
+    map_file file = {0};
     bp_map *map;
     bp_solver *solver = NULL;
     const bp_grid *grid;
     bp_solver_options options = bp_default_solver_options();
     options.threads = 1;
-    require(read_png(file, &image, &(png_notes){0}, &error) &&
-            bp_map_create(&map, &image, settings, &error) &&
+    require(input_open(&input, name, &error) && read_map(&input, &file, &error) &&
+            bp_map_create(&map, &file.image, settings, &error) &&
             bp_solver_create(&solver, map, &options, &error) &&
             bp_solver_grid(solver, BP_UNSET, &grid, &error));
     return solver;
 }
 
-static double time_solving(FILE *file, const char *jobs_name) {
+static double time_solving(const char *map_name, const char *jobs_name) {
     static LIST(bp_job) jobs;
     static settings_stack stack;
     static configuration config;
-    json_stream stream;
+    static job_reader reader;
+    input_file input;
+    job_file file;
     json_item item;
     job_entry entry;
-    job_reader reader = {&config};
-    require(stream_open(&stream, open(jobs_name, O_RDONLY), (span){0}, false, &error) &&
-            stack_add_file(&stack, &stream, jobs_name, &error) &&
+    require(input_open(&input, jobs_name, &error) &&
+            job_file_open(&file, &input, false, &stack, &error) &&
             stack_resolve(&stack, &config, &error));
-    while (stream_next(&stream, true, &item, &error) && item.state == ITEM_READY)
-        require(job_read(&reader, &item, &config.pool, &entry, &error) && !entry.fault &&
+    job_reader_init(&reader, &config);
+    while (job_file_next(&file, true, &item, &error) && item.state == ITEM_READY)
+        require(job_read(&reader, &item, 0, false, &config.pool, &entry, &error) && !entry.fault &&
                 LIST_PUSH(jobs, entry.job));
-    bp_solver *solver = load_solver(file, &config.settings);
-    double began = now();
+    bp_solver *solver = load_solver(map_name, &config.settings);
+    double began = seconds_now();
     require(bp_solve(solver, jobs.items, jobs.count, check_result, NULL, &error));
-    return now() - began;
+    return seconds_now() - began;
 }
 
 int main(int argc, char **argv) {
     require(argc >= 3);
     bool decode = strcmp(argv[1], "decode") == 0;
-    FILE *file = fopen(argv[2], "rb");
-    require(file && argc == (decode ? 3 : 4));
-    printf("%.6f\n", decode ? time_decoding(file) : time_solving(file, argv[3]));
-    return fclose(file);
+    require(argc == (decode ? 3 : 4));
+    printf("%.6f\n", decode ? time_decoding(argv[2]) : time_solving(argv[2], argv[3]));
+    return 0;
 }

@@ -3,9 +3,11 @@ import json
 import os
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,14 +16,17 @@ BUILD = Path(PROGRAM[-1]).parent
 JOB = {"start": [0, 0], "goal": [2, 0]}
 
 
-def run(*arguments, code=0, stdin=b"", env={}, **options):
+def run(*arguments, code=0, stdin=None, env={}, **options):
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    source = (
+        {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin or subprocess.DEVNULL}
+    )
     done = subprocess.run(
         [*PROGRAM, *map(str, arguments)],
         capture_output=True,
-        timeout=120,
-        input=stdin.encode() if isinstance(stdin, str) else stdin,
         env=os.environ | env,
-        **options
+        **source,
+        **options,
     )
     done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
@@ -34,6 +39,23 @@ def refused(*arguments, **options):
     message = run(*arguments, code=2, **options).err
     assert message.startswith("blurpath: ")
     return message
+
+
+def skip_without(cpu):
+    said = run(
+        "-v",
+        "-r0,0:0,0",
+        ROOT / "testdata/village/map.png",
+        "-Dunknown_color=walkable",
+        env={"BLURPATH_CPU": cpu},
+    ).err
+    if f"instruction set {cpu}" not in said:
+        pytest.skip(f"this processor lacks {cpu}")
+
+
+def wait_for_first_result():
+    while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):
+        time.sleep(0.01)
 
 
 def write(name, content):

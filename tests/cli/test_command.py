@@ -4,11 +4,10 @@ import os
 import pty
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
-from support import JOB, PROGRAM, draw, refused, run, write
+from support import JOB, PROGRAM, draw, refused, run, wait_for_first_result, write
 
 
 def test_help_fits_a_screen_and_starts_with_examples():
@@ -43,6 +42,8 @@ def test_options_work_anywhere(env):
         ("map.png -D blur_radius", "KEY=VALUE"),
         ("map.png -D blur_radius=-1", "-D: blur_radius: must be"),
         ("map.png -D layers.whte.penalty=1", '"white"'),
+        ("map.png -D diagonals=a:b", '-D: diagonals: "a:b" is not one of'),
+        ("map.png -D goal=1", "belongs in a job"),
         ("map.png -D world={", "character 2"),
         ("map.png nothing.json", "nothing.json: cannot open"),
         ("nothing.png", "nothing.png: cannot open"),
@@ -70,6 +71,33 @@ def test_a_picture_can_take_standard_output():
     assert run("-H", "-", draw()).stdout.startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("options", ["-f csv", "-f json", "-i"])
+def test_a_terminal_gets_no_control_characters_from_a_user(options):
+    nasty = "a\x1b[2J\x9b\x7f\r"
+    write(
+        "jobs.json",
+        {"layers": [{"name": nasty + "\n", "color": "fff"}], "jobs": [JOB | {"id": nasty}]},
+    )
+    terminal, its_end = pty.openpty()
+    subprocess.run(
+        [*PROGRAM, *options.split(), draw(), "jobs.json"],
+        stdin=subprocess.DEVNULL,
+        stdout=its_end,
+        stderr=its_end,
+    )
+    shown = os.read(terminal, 4096).decode().replace("\r\n", "\n")
+    assert "a\\u001b[2J\\u009b\\u007f" in shown and not set(shown) & set("\x1b\x9b\x7f\r")
+
+
+@pytest.mark.parametrize("options", ["-H heat.png", "-r 0,0:1,0", "jobs.json"])
+def test_jobs_on_standard_input_are_not_ignored_in_silence(options):
+    arguments = draw(), *options.split()
+    with open(write("jobs.json", JOB)) as file:
+        assert "standard input was not read" in run(*arguments, stdin=file).err
+    assert "standard input was not read" in run(*arguments, stdin=json.dumps(JOB)).err
+    assert run(*arguments).err == ""
+
+
 def test_progress_and_summary_only_on_a_terminal():
     terminal, its_end = pty.openpty()
     with subprocess.Popen(
@@ -77,8 +105,7 @@ def test_progress_and_summary_only_on_a_terminal():
     ) as process:
         process.stdin.write(b'{"start":[0,0],"goal":[9,9]}\n')
         process.stdin.flush()
-        while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):
-            time.sleep(0.01)
+        wait_for_first_result()
         time.sleep(1.1)
         process.stdin.write(json.dumps(JOB).encode())
     shown = os.read(terminal, 4096).decode()

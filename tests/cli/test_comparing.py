@@ -38,7 +38,7 @@ def test_differences_in_words(golden):
     assert changes([JOB, BELOW | {"goal": [1, 0]}, MATRIX], golden=golden) == [
         "job 0: cost changed from 20 to 40 (+20, +100%)",
         'job "é": status changed from ok at cost 24 to goal_blocked',
-        'job "m": costs changed, first in row 0, column 1, from 24 to 30',
+        'job "m": costs changed in 2 entries, most in row 0, column 1, from 24 to 30 (+6, +25%)',
     ]
 
 
@@ -50,6 +50,42 @@ def test_layout_and_wording_are_ignored():
     golden["results"][1]["error"] = "other words"
     write("golden.json", json.dumps(golden, indent=2, sort_keys=True).encode("utf-16"))
     assert changes(jobs) == []
+
+
+@pytest.mark.parametrize("scale", ["cell_size=1", "cell_size=4", 'world={"resolution":0.7}'])
+@pytest.mark.parametrize("forms", [("cells", "turns"), ("turns", "cells")])
+def test_cells_and_turns_of_one_route_agree(forms, scale):
+    draw("/".join(["." * 17] * 17))
+    jobs = [{"start": [0.1, 0.2], "via": [[5, 0.2]], "goal": [x, 11.8]} for x in (0, 7.3, 11.8, 16)]
+    run("-o", "golden.json", "-D", scale, "-Dpath=" + forms[0], "map.png", write("jobs.json", jobs))
+    assert changes(jobs, "-D", scale, "-Dpath=" + forms[1], code=0) == []
+
+
+def test_every_key_is_compared():
+    record([JOB])
+    write(
+        "golden.json", Path("golden.json").read_text().replace('"steps":2', '"steps":3,"odd":[1]')
+    )
+    assert changes([JOB | {"meta": 5}]) == [
+        "job 0: meta changed from none to 5; steps changed from 3 to 2 (-1, -33.3%);"
+        " odd changed from [1] to none"
+    ]
+
+
+def test_fields_are_lined_up_by_their_windows():
+    field = {"kind": "field", "goals": [[3, 0]], "max_cost": 10}
+    record([field])
+    assert changes([field | {"max_cost": 20}]) == [
+        "job 0: window changed from [2,0,2,2] to [1,0,3,2];"
+        " costs changed in 2 entries, most in row 0, column 1, from none to 20;"
+        " moves changed in 2 entries, most in row 0, column 1, from none to 0"
+    ]
+
+
+def test_the_deepest_meta_is_read_back():
+    write("jobs.json", '{"start":[0,0],"goal":[0,0],"meta":%s}' % ("[" * 63 + "]" * 63))
+    run("-o", "golden.json", draw(), "jobs.json")
+    assert run("-c", "golden.json", "map.png", "jobs.json").out == ""
 
 
 def test_shards_ignore_other_blocks():

@@ -11,7 +11,7 @@ import pytest
 
 from support import BUILD, ROOT, run, save, write
 
-pytestmark = pytest.mark.release
+pytestmark = pytest.mark.outside
 SCHEMA = json.loads((ROOT / "docs/blurpath.schema.json").read_text())
 MANUALS = {section: (ROOT / f"man/blurpath.{section}").read_text() for section in (1, 5)}
 COMPLETIONS = sorted((ROOT / "scripts/completions").iterdir())
@@ -22,7 +22,7 @@ BLOCKS = [
         re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page.read_text(), re.S)
     )
 ]
-IN_ANY_JOB, IN_SETTINGS, IN_PROFILE = 7, 8, 16
+IN_SETTINGS, IN_PROFILE, IN_ANY_JOB = 1, 2, 12
 
 
 def shell(script):
@@ -72,7 +72,7 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), (page, link)
 
 
-def table(name, place=31):
+def table(name, place=15):
     tables = json.loads(subprocess.check_output(BUILD / "tool-keys"))
     return {row["key"]: row for row in tables[name] if row["places"] & place}
 
@@ -107,7 +107,7 @@ def test_the_schema_matches_the_parser():
         for key, row in rows.items():
             offered = list(nodes(schema["properties"][key]))
             if "words" in row:
-                assert [word for word in offered[0]["enum"] if word] == row["words"]
+                assert offered[0]["enum"] == [*row["words"], None]
             if "low" in row:
                 assert offered[-1].get(
                     "minimum", offered[-1].get("exclusiveMinimum")
@@ -118,8 +118,25 @@ def test_the_schema_matches_the_parser():
 def test_the_schema_judges_files():
     for example in ROOT.glob("testdata/*/jobs.json"):
         jsonschema.validate(json.loads(example.read_text()), SCHEMA)
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"layers": [{"color": "#fff", "penality": 1}]}, SCHEMA)
+    for wrong in (
+        {"layers": [{"color": "#fff", "penality": 1}]},
+        [{"start": [0, 0], "goal": [1, 1], "goals": [[2, 2]]}],
+    ):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(wrong, SCHEMA)
+
+
+def test_the_schema_takes_null_for_any_key():
+    settings = dict.fromkeys(table("settings", IN_SETTINGS) | table("job", IN_SETTINGS))
+    job = dict.fromkeys(table("job", IN_ANY_JOB)) | {"start": [0, 0], "goals": [[1, 0]]}
+    layers = [dict.fromkeys(table("layer")) | {"color": "fff"}]
+    world = dict.fromkeys(table("world")) | {"resolution": 1}
+    for document in (
+        settings,
+        {"layers": layers, "world": world, "expect": dict.fromkeys(table("expect"))},
+    ):
+        jsonschema.validate(document | {"jobs": [job]}, SCHEMA)
+        run(save([[255, 255]]), write("jobs.json", document | {"jobs": [job]}))
 
 
 def test_the_manual_has_every_key_and_word():

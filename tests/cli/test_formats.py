@@ -41,7 +41,7 @@ def test_csv_keeps_text_as_text():
     assert rows[1][1:] == ["ok", "20", "2", "2", "LINESTRING (0 0,1 0,2 0)"]
 
 
-@pytest.mark.release
+@pytest.mark.outside
 @pytest.mark.parametrize(
     "name, options", [("out.csv", ["-oo", "GEOM_POSSIBLE_NAMES=path"]), ("out.geojson", [])]
 )
@@ -95,6 +95,15 @@ def test_svg_has_a_legend_and_keeps_text_as_text():
     texts = [text.text for text in picture.iter(SVG + "text")]
     assert texts[3:] == ["</text>\ufffd\ufffd: cost 20", "c: goal_outside", "<b>&: penalty 0"]
     assert picture.find(f"{SVG}g/{SVG}polyline").get("points") == "133,133 665,133"
+
+
+@pytest.mark.outside
+def test_librsvg_opens_the_drawing_of_a_large_noisy_map():
+    pixels = np.random.default_rng(1).integers(1, 256, (3000, 3000, 3), np.uint8)
+    Image.fromarray(pixels).save("map.png", compress_level=0)
+    run("-O", "out.svg", "-r0,0:9,9", "-Dunknown_color=walkable", "map.png")
+    subprocess.run(["rsvg-convert", "-o", "out.png", "out.svg"], check=True)
+    assert np.array_equal(np.asarray(Image.open("out.png"))[50:3000, :3000, :3], pixels[50:])
 
 
 def test_layers_with_one_label_share_a_key():

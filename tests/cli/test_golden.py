@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import reference
-from support import ROOT, penalties, run, save, solve
+from support import ROOT, penalties, run, save, skip_without, solve
 
 EXAMPLES = sorted(path.parent for path in ROOT.glob("testdata/*/jobs.json"))
 each_example = pytest.mark.parametrize("folder", EXAMPLES, ids=lambda path: path.name)
@@ -17,9 +17,10 @@ each_example = pytest.mark.parametrize("folder", EXAMPLES, ids=lambda path: path
 @pytest.mark.golden
 @each_example
 @pytest.mark.parametrize(
-    "engine, cpu", [("plain", ""), ("tiles", "portable"), ("tiles", "avx2"), ("auto", "")]
+    "engine, cpu", [("plain", ""), ("tiles", "portable"), ("tiles", "avx2"), ("auto", "avx512")]
 )
 def test_golden_bytes(folder, engine, cpu):
+    skip_without(cpu)
     done = run(
         "-e",
         engine,
@@ -37,7 +38,7 @@ def test_golden_bytes(folder, engine, cpu):
     assert done.stdout == (folder / "golden.json").read_bytes()
 
 
-@pytest.mark.release
+@pytest.mark.outside
 @each_example
 def test_golden_files_match_the_reference(folder):
     settings, golden = (

@@ -1,6 +1,7 @@
 """Installing from a tarball or a clone, away from the checkout."""
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from support import ROOT
 
-pytestmark = pytest.mark.release
+pytestmark = pytest.mark.outside
 
 
 def shell(script):
@@ -38,9 +39,11 @@ def files_under(folder):
     ids=["tarball", "clone"],
 )
 def test_install_run_and_uninstall(fetch):
-    places = 'DESTDIR="$PWD/a stage" PREFIX=/opt/bp'
-    shell(f"{fetch}; make -s -j2 -C source install CFLAGS=-O1 {places}; ln -s 'a stage/opt/bp' bp")
-    assert files_under("a stage/opt/bp") == [
+    places = 'DESTDIR="$PWD/a stage" PREFIX="/opt/b p&:"'
+    shell(
+        f"{fetch}; make -s -j2 -C source install CFLAGS=-O1 {places}; ln -s 'a stage/opt/b p&:' bp"
+    )
+    assert files_under("a stage/opt/b p&:") == [
         "bin/blurpath",
         "include/blurpath.h",
         "lib/libblurpath.a",
@@ -68,7 +71,12 @@ def test_install_run_and_uninstall(fetch):
     assert "cost 40" in shell(
         "cc source/docs/embed.c -Ibp/include bp/lib/libblurpath.a -lm -pthread -o embed; ./embed"
     )
+    flags = shell("PKG_CONFIG_PATH=bp/lib/pkgconfig pkg-config --cflags blurpath")
+    assert shlex.split(flags) == ["-I/opt/b p&:/include"] and len(files_under("a stage")) == 11
+    bystander = Path("a stage/opt/b")
+    bystander.write_text("mine")
     shell(f"make -s -C source uninstall {places}")
+    bystander.unlink()
     assert files_under("a stage") == []
 
 

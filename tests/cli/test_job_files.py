@@ -154,9 +154,12 @@ def test_id_and_meta_come_back_exactly(id):
         ('{"blur_radius": 1e999}', "blur_radius: must be"),
         ({"diagonals": "nevr"}, 'did you mean "never"?'),
         ({"diagonal_cost": 21}, "diagonal_cost: must be from 10 to 20"),
-        ({"goal": [0, 0]}, "belongs in a job"),
+        ({"goal": [0, 0], "jobs": []}, "is itself a job"),
+        (JOB | {"blur_radus": 1}, 'did you mean "blur_radius"?'),
+        ("{bad\n" + text(JOB), "line 1, column 2"),
+        ({"world": {"resolution": 1, "origin": [0, 0, 1.5]}}, "it is a yaw"),
         ({"world": {"size": [3, 2]}}, "square"),
-        ({"world": {"resolution": 1, "origin": [0, 0, 1.5]}}, "third coordinate"),
+        ({"world": {"resolution": 1, "center": [0, 0, 1.5]}}, "third coordinate"),
         ({"world": {"resolution": 1, "node_radius": 1e-7}}, "limit"),
         ({"\x1b[2J\x9b": 1}, "\\u001b[2J\\u009b"),
     ],
@@ -208,6 +211,78 @@ def test_a_broken_line_is_one_result():
         "ok"
     ]
     assert "jobs.jsonl: line 2: job 1: column 13" in done.err
+
+
+def statuses(content, *options, code=1):
+    done = run("-f", "jsonl", *options, "map.png", stdin=content, code=code)
+    return [json.loads(line)["status"] for line in done.out.splitlines()]
+
+
+BROKEN_LINES = [
+    '{"id":a/*.png}',
+    '{"id":1,/*.png}',
+    '{"id":"a',
+    "{bad",
+    '{"a":[[[',
+    "]]",
+    '{"a":1}} /*',
+]
+
+
+@pytest.mark.parametrize("later", ["", '{"id":"*/","start":[0,0],"goal":[0,0]}\n'])
+@pytest.mark.parametrize("broken", BROKEN_LINES)
+def test_nothing_in_a_broken_line_reaches_into_the_next(broken, later):
+    lines = f"{text(JOB)}\n{broken}\n{text(JOB)}\n{later}"
+    assert statuses(lines) == ["ok", "invalid", "ok"] + ["ok"] * bool(later)
+
+
+def test_sound_comments_span_lines():
+    job = text(JOB)
+    assert statuses(f"{job} /* a\n{job}\n*/ {job}\n/*\n*/\n{job}", code=0) == ["ok"] * 3
+    assert statuses(f"{job}\n/* never closed\n{job}") == ["ok", "invalid", "ok"]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "{bad",
+        '{"id":a/*.png}',
+        '{"id":"a',
+        text(JOB) + " x",
+        text(JOB | {"blur_radus": 1}),
+        '{"meta":1}',
+    ],
+)
+def test_with_settings_elsewhere_a_wrong_first_line_is_one_result(first):
+    assert statuses(f"{first}\n{text(JOB)}\n", "-s", write("s.json", {})) == ["invalid", "ok"]
+
+
+def test_any_key_of_jobs_alone_makes_the_first_object_a_job():
+    assert statuses('{"id":1,"strat":[0,0],"goal":[1,1]}\n' + text(JOB)) == ["invalid", "ok"]
+
+
+def test_a_first_line_that_goes_on_is_still_settings():
+    content = '{"straight_cost":\n 3}\n' + text(JOB)
+    assert '"cost":6' in run("-s", write("s.json", {}), "map.png", stdin=content).out
+
+
+def test_many_stray_keys_get_few_warnings():
+    done = run("map.png", write("jobs.json", [JOB | {f"own{i}": 1 for i in range(3000)}] * 2))
+    assert done.err.count("ignoring") == 32 and done.out.count('"ok"') == 2
+
+
+def test_a_via_point_at_fault_is_named():
+    draw(".#.")
+    done = run("map.png", stdin=text([JOB | {"via": [[0, 0], [1, 0], [x, 0]]} for x in (0, 7)]))
+    assert "job 0: via[1], at 1,0, is blocked" in done.err
+    assert "job 1: via[2], at 7,0, is outside" in done.err
+
+
+@pytest.mark.parametrize("pad", range(3))
+def test_messages_cut_long_text_between_characters(pad):
+    name = "x" * pad + "路" * 900
+    assert "路...: " in run("map.png", stdin=text({"id": name, "start": 1}), code=1).stderr.decode()
+    assert "路: " in run("-D", name, "-r0,0:0,0", "map.png", code=2).stderr.decode()
 
 
 def test_text_is_never_taken_for_an_images_signature():

@@ -115,6 +115,17 @@ def test_harmless_complaints_are_silent(extra):
     assert '"cost":20' in done.out and done.err == ""
 
 
+@pytest.mark.parametrize(
+    "depth, kind, row", [(1, 0, b"\x40"), (8, 0, b"\0\xff"), (8, 2, b"\0\0\0\xff\xff\xff")]
+)
+def test_bits_above_the_depth_of_a_transparent_sample_are_masked(depth, kind, row):
+    sample = chunk(b"tRNS", b"\x01\xff" * (kind + 1))
+    assert read_colors(make_png(2, 1, depth, kind, b"\0" + row, sample)) == [
+        "#000000",
+        "transparent",
+    ]
+
+
 def test_an_animation_gets_a_warning():
     write("map.png", make_png(3, 1, 8, 0, b"\0\xff\xff\xff", chunk(b"acTL", bytes(8))))
     assert "animated" in run("-r", "0,0:2,0", "map.png").err

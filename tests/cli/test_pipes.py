@@ -1,14 +1,18 @@
 """Streams, threads and shards all give one run's bytes."""
 import json
+import os
 import random
+import select
 import shlex
 import signal
 import subprocess
+import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from support import JOB, PROGRAM, ROOT, draw, run, write
+from support import JOB, PROGRAM, ROOT, draw, run, save, skip_without, write
 
 MAP, SETTINGS = ROOT / "testdata/village/map.png", ROOT / "testdata/village/jobs.json"
 
@@ -37,11 +41,35 @@ def mixed_jobs(count):
 
 
 @pytest.mark.threads
-def test_threads_engines_and_instruction_sets():
+@pytest.mark.parametrize("threads, cpu", [(1, ""), (2, "avx512"), (3, "avx2"), (16, "portable")])
+def test_threads_engines_and_instruction_sets(threads, cpu):
+    skip_without(cpu)
     arguments = ["-s", SETTINGS, MAP, mixed_jobs(200)]
     wanted = run("-j1", "-e", "plain", *arguments).stdout
-    for threads, cpu in ((1, ""), (2, "avx512"), (3, "avx2"), (16, "portable")):
-        assert run("-j", threads, *arguments, env={"BLURPATH_CPU": cpu}).stdout == wanted
+    assert run("-j", threads, *arguments, env={"BLURPATH_CPU": cpu}).stdout == wanted
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_burst_of_large_results_keeps_its_order(threads):
+    save(np.full((400, 400), 255))
+    field, route = {"kind": "field", "start": [0, 0], "max_cost": 9000}, JOB
+    jobs = [route] * 400 + [field, route] * 45 + [route] * 9
+    lines = run("-fjsonl", "-j", threads, "map.png", write("jobs.json", jobs)).stdout.splitlines()
+    assert [line.split(b",", 1)[0] for line in lines] == [b'{"id":%d' % i for i in range(len(jobs))]
+    assert [b"window" in line[:50] for line in lines] == [job is field for job in jobs]
+    assert len({line.split(b",", 1)[1] for line in lines}) == 2
+
+
+def test_a_full_pipe_that_does_not_block_loses_nothing():
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    command = [*PROGRAM, "-fjsonl", draw(), write("jobs.json", [JOB] * 9000)]
+    with subprocess.Popen(command, stdout=writing) as process, open(reading, "rb") as pipe:
+        while select.select([], [writing], [], 0)[1]:
+            time.sleep(0.01)
+        os.close(writing)
+        assert pipe.read().count(b"\n") == 9000 and process.wait() == 0
 
 
 @pytest.mark.parametrize("blocks", [1, 3, 70])
@@ -53,7 +81,7 @@ def test_shards_join(blocks):
     assert "".join(parts) == run(*arguments).out and max(sizes) - min(sizes) <= 1
 
 
-@pytest.mark.release
+@pytest.mark.outside
 def test_gnu_parallel_joins():
     arguments = ["-f", "jsonl", "-s", str(SETTINGS), str(MAP)]
     joined = subprocess.check_output(
@@ -80,11 +108,9 @@ def test_each_job_is_answered_as_it_arrives():
         stdout=subprocess.PIPE,
         bufsize=0,
     ) as process:
-        signal.alarm(60)  # a held-back answer would wait for ever
-        for line, status in ((json.dumps(JOB), "ok"), ("{", "invalid"), (json.dumps(JOB), "ok")):
+        for line, status in ((json.dumps(JOB), "ok"), ("{/*", "invalid"), (json.dumps(JOB), "ok")):
             process.stdin.write(line.encode() + b"\n")
             assert json.loads(process.stdout.readline())["status"] == status
-        signal.alarm(0)
 
 
 def test_a_closed_pipe_ends_the_run_quietly():

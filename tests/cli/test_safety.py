@@ -1,15 +1,16 @@
 """Outputs are replaced whole or not at all, and limits are refused in little memory."""
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from support import BUILD, JOB, PROGRAM, draw, refused, run, save, write
+from support import BUILD, JOB, PROGRAM, draw, refused, run, save, wait_for_first_result, write
 from test_maps import make_png
 
 OUTPUTS = ["-o", "out.json", "-H", "heat.png", "-P", "penalties.png", "-O", "paths.svg"]
@@ -110,16 +111,16 @@ def test_each_allocation_fails_in_turn(arguments):
     assert whole.returncode < 2 and (
         "-r0,0:89,0" not in arguments or " 0 landmarks" not in whole.stderr
     )
+    wanted = folder()
     before, count = with_old_outputs(), int(whole.stderr.split()[-1])
     for number in range(1, count + 1):
         done = attempt(number)
-        if "-j2" in arguments and done.returncode < 2:  # two threads may need fewer allocations
-            assert number > count - 40
-            break
-        assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "blurpath: out of memory"), (
-            number,
-            done.stderr,
-        )
+        if "-j2" in arguments and done.returncode < 2:  # it went on with one thread
+            assert folder() == before | {name: wanted[name] for name in ("out.json", "paths.png")}
+            with_old_outputs()
+            continue
+        assert done.returncode == 2, (number, done.stderr)
+        assert re.search("out of memory.*; allow it more", done.stderr), (number, done.stderr)
         assert folder() == before
 
 
@@ -149,7 +150,13 @@ def test_a_write_fails_while_other_threads_solve():
     assert "/dev/full: cannot write" in message
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize(
+    "number",
+    [
+        getattr(signal, "SIG" + name)
+        for name in "INT TERM HUP USR1 USR2 ALRM ABRT VTALRM RTMIN".split()
+    ],
+)
 def test_a_signal_leaves_nothing_behind(number):
     draw()
     before = with_old_outputs()
@@ -160,11 +167,71 @@ def test_a_signal_leaves_nothing_behind(number):
     ) as process:
         process.stdin.write(json.dumps(JOB).encode() + b"\n")
         process.stdin.flush()
-        while not any(file.stat().st_size for file in Path().glob(".blurpath-*")):
-            time.sleep(0.01)
+        wait_for_first_result()
         process.send_signal(number)
         assert process.wait() == -number
     assert folder() == before
+
+
+@pytest.mark.parametrize("first_existed", [False, True])
+def test_outputs_are_put_back_if_a_later_one_cannot_be_placed(first_existed):
+    draw()
+    before = with_old_outputs()
+    if not first_existed:
+        os.unlink("out.json")
+        del before["out.json"]
+    command = [*PROGRAM, *OUTPUTS, "map.png", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdin.write(json.dumps(JOB).encode() + b"\n")
+        process.stdin.flush()
+        wait_for_first_result()
+        os.unlink("penalties.png")
+        os.mkdir("penalties.png")
+        assert b"penalties.png: cannot replace" in process.communicate()[1]
+    os.rmdir("penalties.png")
+    write("penalties.png", "old")
+    assert process.returncode == 2 and folder() == before
+
+
+@pytest.mark.outside
+def test_outputs_are_synced_before_they_are_renamed():
+    command = [
+        "strace",
+        "-etrace=fsync,rename,renameat,renameat2",
+        *PROGRAM,
+        *OUTPUTS,
+        "-r0,0:1,0",
+        draw(),
+    ]
+    calls = re.findall(
+        r"^(fsync|rename)", subprocess.run(command, capture_output=True, text=True).stderr, re.M
+    )
+    assert calls == ["fsync"] * 4 + ["rename"] * 4
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may give a file away")
+def test_owner_and_group_are_kept():
+    os.chown(write("out.json", "old"), 12, 34)
+    run("-o", "out.json", "-r", "0,0:2,0", draw())
+    assert (os.stat("out.json").st_uid, os.stat("out.json").st_gid) == (12, 34)
+
+
+@pytest.mark.parametrize(
+    "redirection",
+    [
+        "/dev/fd/3 3>>log",
+        "/proc/self/fd/7 7>>log",
+        "/dev/stderr 2>>log",
+        "/dev/stdout >>log",
+        "link 3>>log",
+    ],
+)
+def test_an_open_descriptor_is_written_to_as_it_is(redirection):
+    write("log", "earlier\n")
+    os.symlink("/dev/fd/3", "link")
+    script = f'"$@" -f csv -r 0,0:1,0 {draw()} -o {redirection} </dev/null'
+    subprocess.run(["sh", "-c", script, "sh", *PROGRAM], check=True)
+    assert Path("log").read_text().startswith("earlier\nid,status")
 
 
 @pytest.mark.parametrize(
@@ -176,6 +243,7 @@ def test_a_signal_leaves_nothing_behind(number):
         ("-H a.png -P ./a.png", "two outputs"),
         ("-H no/a.png", "no/a.png: cannot create"),
         ("-o .", "cannot create"),
+        ("-o a.json -H /dev/fd/3", "/dev/fd/3: cannot create"),
     ],
 )
 def test_bad_outputs_are_refused_before_the_work(options, says):
@@ -235,3 +303,37 @@ def test_a_stream_needs_no_more_memory_than_a_batch():
         stdin=line * 150_000,
         preexec_fn=limit(resource.RLIMIT_AS, 64 << 20),
     )
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_text_that_is_held_is_bounded_in_any_order(order):
+    save(np.full((1024, 1024), 255))
+    jobs = [JOB] * 2000 + [{"kind": "field", "start": [i, 0], "max_cost": 99999} for i in range(40)]
+    write("jobs.json", jobs[::order])
+    run(
+        "-j1",
+        "-o",
+        "/dev/null",
+        "map.png",
+        "jobs.json",
+        preexec_fn=limit(resource.RLIMIT_AS, 150 << 20),
+    )
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("megabytes", [150, 1000])
+def test_threads_give_way_when_memory_is_short(megabytes):
+    save(np.full((1024, 1024), 255))
+    write("jobs.json", [{"start": [i, 0], "goal": [1023, 1023 - i]} for i in range(64)] * 2)
+    tight = run(
+        "-j16", "map.png", "jobs.json", preexec_fn=limit(resource.RLIMIT_AS, megabytes << 20)
+    )
+    assert tight.stdout == run("-j1", "map.png", "jobs.json").stdout
+
+
+@pytest.mark.release
+def test_a_lack_of_memory_names_the_size_the_job_and_a_remedy():
+    write("jobs.json", [JOB, {"id": "big", "kind": "matrix", "from": [[0, 0]] * 8192}])
+    message = refused(draw(), "jobs.json", preexec_fn=limit(resource.RLIMIT_AS, 256 << 20))
+    assert 'job "big": out of memory for 512 MiB more; allow it more memory, or use' in message

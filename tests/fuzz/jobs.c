@@ -1,45 +1,50 @@
 /* Fuzzes a job file from its bytes to its results, on a small map. */
+#include "compare/differences.h"
+#include "jobfile/job_file.h"
 #include "jobfile/job_reader.h"
-#include "jobfile/settings_stack.h"
 #include "results/results.h"
-#include "json/check.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "support.h"
 
 enum { SIDE = 18, MOST_CELLS = 1 << 14 };
 
+typedef struct {
+    answer done;
+    const bp_map *map;
+    span job; /* stands in for a golden result */
+} fuzzed_job;
+
 static bool write_answer(void *context, size_t index, int worker, const bp_result *result) {
     (void)index, (void)worker;
-    answer *done = context;
-    buffer json = {0}, other = {0};
-    done->result = result;
-    JSON_FORMAT.put_answer(&json, done);
-    CSV_FORMAT.put_answer(&other, done);
-    GEOJSON_FORMAT.put_answer(&other, done);
-    if (json_check(json.items, json.count).message)
+    fuzzed_job *job = context;
+    buffer json = {0}, other = {0}, changes = {0};
+    job->done.result = result;
+    JSON_FORMAT.put_answer(&json, &job->done);
+    CSV_FORMAT.put_answer(&other, &job->done);
+    GEOJSON_FORMAT.put_answer(&other, &job->done);
+    json_checker checker = {json.items, json.items + json.count};
+    if (!json_check(&checker) || checker.at < checker.end)
         abort(); /* a result must be sound JSON, whatever the job held */
-    put_canonical_json(&other, buffer_span(&json));
+    describe_result_change(&changes, job->map, job->job, buffer_span(&json));
     free(json.items);
     free(other.items);
+    free(changes.items);
     return true;
 }
 
-static void run_jobs(json_stream *stream, configuration *config, bp_solver *solver) {
-    job_reader reader = {config, true};
+static void run_jobs(job_file *file, configuration *config, const bp_map *map, bp_solver *solver) {
+    job_reader reader;
     json_item item;
     job_entry entry;
-    answer done = {config, &entry};
     bp_error error;
-    while (stream_next(stream, true, &item, &error) && item.state != ITEM_NONE_LEFT &&
-           job_read(&reader, &item, &config->pool, &entry, &error) &&
-           job_number(&entry, 0, &config->pool)) {
+    job_reader_init(&reader, config);
+    while (job_file_next(file, true, &item, &error) && item.state != ITEM_NONE_LEFT &&
+           job_read(&reader, &item, 0, true, &config->pool, &entry, &error)) {
+        bool object = item.state == ITEM_READY && item.text.text[0] == '{';
+        fuzzed_job job = {{config, &entry}, map, object ? item.text : (span){0}};
         if (entry.fault)
-            write_answer(&done, 0, 0, &(bp_result){.error = entry.fault});
+            write_answer(&job, 0, 0, &(bp_result){.error = entry.fault});
         else
-            bp_solve(solver, &entry.job, 1, write_answer, &done, &error);
+            bp_solve(solver, &entry.job, 1, write_answer, &job, &error);
     }
     job_reader_free(&reader);
 }
@@ -52,7 +57,7 @@ static bool is_small(const bp_map *map) {
     return total <= MOST_CELLS;
 }
 
-static void run_on_map(json_stream *stream, configuration *config) {
+static void run_on_map(job_file *file, configuration *config) {
     uint8_t pixels[SIDE * SIDE];
     bp_image image = {SIDE, SIDE, BP_PIXELS_INDEXED, pixels, {0xffffff, 0x808080, 0}};
     for (int i = 0; i < SIDE * SIDE; i++)
@@ -66,38 +71,35 @@ static void run_on_map(json_stream *stream, configuration *config) {
         config->settings.unknown_color = BP_UNKNOWN_WALKABLE;
     if (bp_map_create(&map, &image, &config->settings, &error) && is_small(map) &&
         bp_solver_create(&solver, map, &options, &error))
-        run_jobs(stream, config, solver);
+        run_jobs(file, config, map, solver);
     bp_solver_free(solver);
     bp_map_free(map);
 }
 
 /* Text that starts with a letter is tried as an assignment of -D. */
-static bool add_settings(settings_stack *stack, json_stream *stream, span text, int fd) {
+static bool add_settings(settings_stack *stack, job_file *file, const uint8_t *data, size_t size) {
     bp_error error;
-    if (text.length == 0 || text.text[0] < 'a' || text.text[0] > 'z')
-        return stream_open(stream, fd, (span){0}, false, &error) &&
-               stack_add_file(stack, stream, "fuzz", &error);
-    char *assignment = strndup(text.text, text.length);
+    if (size == 0 || data[0] < 'a' || data[0] > 'z') {
+        input_file input = input_of(data, size, size > 0 ? data[size - 1] % size : 0);
+        uint64_t count;
+        return job_file_open(file, &input, size % 2, stack, &error) &&
+               (size % 5 || job_file_count(file, &count, &error));
+    }
+    char *assignment = strndup((const char *)data, size);
     bool ok = stack_assign(stack, assignment, &error);
     free(assignment);
-    stream->input.ended = true;
     return ok;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    int fd = memfd_create("jobs", 0);
-    if (pwrite(fd, data, size, 0) != (ssize_t)size)
-        abort();
-    json_stream stream = {0};
+    job_file file = {0};
     settings_stack stack = {0};
     configuration config = {0};
     bp_error error;
-    if (add_settings(&stack, &stream, (span){(const char *)data, size}, fd) &&
-        stack_resolve(&stack, &config, &error))
-        run_on_map(&stream, &config);
+    if (add_settings(&stack, &file, data, size) && stack_resolve(&stack, &config, &error))
+        run_on_map(&file, &config);
     arena_free(&config.pool);
     stack_free(&stack);
-    stream_close(&stream);
-    close(fd);
+    job_file_close(&file);
     return 0;
 }

@@ -1,10 +1,6 @@
 /* Fuzzes a map from its bytes to a heatmap. */
-#include "raster/png_file.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "raster/map_file.h"
+#include "support.h"
 
 enum { MOST_PIXELS = 1 << 12, SIGNATURE = 8, CHUNK_FRAME = 12 };
 
@@ -39,6 +35,8 @@ static void draw_heatmap(const bp_image *image, size_t variety) {
     settings.layer_count = COUNT_OF(layers);
     settings.unknown_color = (bp_unknown_color)(variety % 4);
     settings.cell_size = 1 + (int)(variety % 3);
+    settings.rules.blur_mode = (bp_blur_mode)(variety / 7 % 2);
+    layers[2].ground.barrier = variety / 11 % 2;
     settings.rules.agent_radius = variety % 5 == 0;
     bp_solver_options options = bp_default_solver_options();
     bp_map *map = NULL;
@@ -60,17 +58,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *png = memcpy(malloc(size + 1), data, size);
     if (size % 7 != 0)
         mend_checksums(png, size);
-    int fd = memfd_create("map", 0);
-    if (pwrite(fd, png, size, 0) != (ssize_t)size)
-        abort();
-    FILE *file = fdopen(fd, "rb");
-    bp_image image;
+    input_file input = input_of(png, size, 0);
+    map_file map = {0};
     bp_error error;
-    if (read_png(file, &image, &(png_notes){0}, &error) &&
-        image.width * image.height <= MOST_PIXELS)
-        draw_heatmap(&image, size);
-    bp_image_free(&image);
-    fclose(file);
+    if (read_map(&input, &map, &error) && map.image.width * map.image.height <= MOST_PIXELS)
+        draw_heatmap(&map.image, size);
+    bp_image_free(&map.image);
+    input_close(&input);
     free(png);
     return 0;
 }

@@ -19,6 +19,7 @@ JOBS = [
         "partial": True,
         "snap": 2,
         "path": "smooth",
+        "ties": "fewest_turns",
         "report": True,
         "expect": {"cost": [0, 9], "avoids": ["white"]},
     },
@@ -34,6 +35,8 @@ def job_files():
         yield example.read_bytes()
     yield "\n".join(map(json.dumps, [WORLD, *JOBS])).encode()
     yield ("/* c */" + json.dumps(JOBS, indent=1)).encode("utf-16")
+    yield b'{"id":a/*}\n{"start":[0,0],"goal":[5,2],"status":"ok","cost":58,"path":[[0,0],[5,2]]}'
+    yield b'{"kind":"field","goals":[[1,1]],"status":"ok","costs":[[1,null]],"moves":["0."]}'
     yield from (b"layers.white.centering=9", b'profiles.a.layers={"black":{"walkable":true}}')
 
 

@@ -1,4 +1,5 @@
 /* Prints the parser's tables as JSON, for the tests of the schema and the manual. */
+#include "jobfile/job.h"
 #include "jobfile/values.h"
 
 #include <math.h>
@@ -12,9 +13,12 @@ static void print_field(const field *spec) {
         if (isfinite(spec->high))
             printf(",\"high\":%.17g", spec->high);
     }
-    for (int i = 0; spec->words && spec->words[i]; i++)
-        printf("%s\"%s\"%s", i == 0 ? ",\"words\":[" : "", spec->words[i],
-               spec->words[i + 1] ? "," : "]");
+    const char *kinds[MOST_KINDS];
+    for (size_t i = 0; i < MOST_KINDS; i++)
+        kinds[i] = JOB_KINDS[i].name;
+    const char *const *words = strcmp(spec->key, "kind") == 0 ? kinds : spec->words;
+    for (int i = 0; words && words[i]; i++)
+        printf("%s\"%s\"%s", i == 0 ? ",\"words\":[" : "", words[i], words[i + 1] ? "," : "]");
     printf("}");
 }
 

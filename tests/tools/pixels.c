@@ -1,18 +1,19 @@
-/* Prints the colours that the reader finds in the PNG on standard input, a row to a line. */
+/* Prints the colours that the reader finds in the map on standard input, a row to a line. */
 #include "base/color.h"
-#include "raster/png_file.h"
+#include "raster/map_file.h"
 
 int main(void) {
-    bp_image image;
+    input_file input;
+    map_file map = {0};
     bp_error error;
-    if (!read_png(stdin, &image, &(png_notes){0}, &error)) {
+    bool ok = input_open(&input, "-", &error) && read_map(&input, &map, &error);
+    if (!ok)
         fprintf(stderr, "%s\n", error.message);
-        return 2;
-    }
-    for (int y = 0; y < image.height; y++)
-        for (int x = 0; x < image.width; x++)
-            printf("%s%c", name_color(bp_image_color(&image, x, y)).text,
-                   x + 1 < image.width ? ' ' : '\n');
-    bp_image_free(&image);
-    return 0;
+    for (int y = 0; ok && y < map.image.height; y++)
+        for (int x = 0; x < map.image.width; x++)
+            printf("%s%c", name_color(bp_image_color(&map.image, x, y)).text,
+                   x + 1 < map.image.width ? ' ' : '\n');
+    bp_image_free(&map.image);
+    input_close(&input);
+    return ok ? 0 : 2;
 }

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <string.h>
+#include <unistd.h>
 
 int random_between(uint64_t *state, int low, int high) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -104,5 +105,8 @@ void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *out
 }
 
 int main(void) {
-    return run_header_tests() + run_grid_tests() + run_engine_tests() + run_solver_tests() > 0;
+    alarm(600); /* no test may wait for ever */
+    return run_system_tests() + run_header_tests() + run_grid_tests() + run_engine_tests() +
+               run_solver_tests() >
+           0;
 }

@@ -43,6 +43,7 @@ typedef struct {
 void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *outcomes);
 
 int run_header_tests(void);
+int run_system_tests(void);
 int run_grid_tests(void);
 int run_engine_tests(void);
 int run_solver_tests(void);

@@ -108,8 +108,26 @@ static void costs_past_32_bits_go_to_the_plain_engine(void **state) {
     assert_int_equal(compare_engines(&drawing, &set).plain_searches, 2);
 }
 
+/* The others then run a narrower kernel twice, and this says so. */
+static void the_processor_has_every_instruction_set(void **state) {
+    (void)state;
+    sketch drawing;
+    sketch_begin(&drawing, 1, 1);
+    bp_solver *solver = sketch_solver(&drawing, BP_ENGINE_TILES, BP_CPU_BEST, 1);
+    bp_cpu best = bp_solver_statistics(solver)->cpu;
+    bp_solver_free(solver);
+    sketch_free(&drawing);
+    assert_in_range(best, BP_CPU_PORTABLE, BP_CPU_AVX512);
+    if (best != BP_CPU_AVX512) {
+        print_message("This processor lacks %s, so that kernel is not tested.\n",
+                      best == BP_CPU_AVX2 ? "AVX-512" : "AVX2");
+        skip();
+    }
+}
+
 int run_engine_tests(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_processor_has_every_instruction_set),
         cmocka_unit_test(engines_agree_on_sides_around_the_tile_size),
         cmocka_unit_test(landmarks_change_no_result),
         cmocka_unit_test(costs_past_32_bits_go_to_the_plain_engine)};

@@ -104,6 +104,38 @@ static void a_wrong_job_is_a_result(void **state) {
         assert_int_equal(f->found[i].status, i < 5 ? BP_INVALID : BP_OK);
 }
 
+static void members_that_a_kind_does_not_use_are_never_read(void **state) {
+    fixture *f = *state;
+    const bp_point point = {5, 5}, nowhere = {NAN, NAN};
+    const bp_points stale = {NULL, 3}, one = {&point, 1};
+    const bp_job jobs[] = {{.kind = BP_JOB_ROUTE,
+                            .max_cost = 99,
+                            .goal = nowhere,
+                            .goals = one,
+                            .from = stale,
+                            .to = stale},
+                           {.kind = BP_JOB_MATRIX,
+                            .start = nowhere,
+                            .goal = nowhere,
+                            .from = one,
+                            .goals = stale,
+                            .via = stale,
+                            .snap = NAN,
+                            .path = 9,
+                            .ties = 9},
+                           {.kind = BP_JOB_FIELD,
+                            .start = nowhere,
+                            .goal = nowhere,
+                            .goals = one,
+                            .via = stale,
+                            .from = stale,
+                            .snap = -1,
+                            .partial = true}};
+    searches_for(f, jobs, COUNT_OF(jobs));
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        assert_int_equal(f->found[i].status, BP_OK);
+}
+
 static bool refuse(void *calls, size_t index, int worker, const bp_result *result) {
     (void)index, (void)worker, (void)result;
     ++*(int *)calls;
@@ -150,20 +182,24 @@ static void wrong_settings_are_named(void **state) {
     f->drawing.layers[2].ground.penalty = BP_MAX_PENALTY + 1;
     assert_false(bp_map_create(&map, &f->drawing.image, &f->drawing.settings, &error));
     assert_null(map);
-    assert_non_null(strstr(error.message, "layers[2].penalty"));
+    assert_string_equal(error.key, "layers");
+    assert_int_equal(error.key_length, strlen("layers[2].penalty"));
+    assert_memory_equal(error.message, "layers[2].penalty: ", error.key_length + 2);
 }
 
 #define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int run_solver_tests(void) {
-    const struct CMUnitTest tests[] = {WITH_FIXTURE(no_path_takes_no_search),
-                                       WITH_FIXTURE(jobs_with_one_goal_share_a_search),
-                                       WITH_FIXTURE(many_points_take_few_searches),
-                                       WITH_FIXTURE(max_cost_stops_the_search_early),
-                                       WITH_FIXTURE(a_grid_is_built_once_and_only_if_used),
-                                       WITH_FIXTURE(a_wrong_job_is_a_result),
-                                       WITH_FIXTURE(the_callback_can_stop_a_batch),
-                                       WITH_FIXTURE(a_large_matrix_has_a_heartbeat),
-                                       WITH_FIXTURE(wrong_settings_are_named)};
+    const struct CMUnitTest tests[] = {
+        WITH_FIXTURE(no_path_takes_no_search),
+        WITH_FIXTURE(jobs_with_one_goal_share_a_search),
+        WITH_FIXTURE(many_points_take_few_searches),
+        WITH_FIXTURE(max_cost_stops_the_search_early),
+        WITH_FIXTURE(a_grid_is_built_once_and_only_if_used),
+        WITH_FIXTURE(a_wrong_job_is_a_result),
+        WITH_FIXTURE(members_that_a_kind_does_not_use_are_never_read),
+        WITH_FIXTURE(the_callback_can_stop_a_batch),
+        WITH_FIXTURE(a_large_matrix_has_a_heartbeat),
+        WITH_FIXTURE(wrong_settings_are_named)};
     return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
 }

@@ -1,9 +1,22 @@
 #include "base/memory.h"
 
-#include <string.h>
-#include <sys/mman.h>
+#include "base/system.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 64 << 10 };
+#include <string.h>
+
+enum { CACHE_LINE = 64, ARENA_BLOCK = 64 << 10 };
+
+static _Thread_local size_t last_refused;
+
+static void *noted(void *memory, size_t bytes) {
+    if (!memory)
+        last_refused = bytes;
+    return memory;
+}
+
+size_t refused_bytes(void) {
+    return last_refused;
+}
 
 static bool fits(size_t count, size_t size) {
     return count <= SIZE_MAX / 4 / size;
@@ -13,8 +26,12 @@ static size_t round_up(size_t value, size_t step) {
     return (value + step - 1) / step * step;
 }
 
+void *allocate_bytes(size_t size) {
+    return noted(malloc(size), size);
+}
+
 void *allocate_zeroed(size_t count, size_t size) {
-    return calloc(MAX(count, 1), size);
+    return noted(calloc(MAX(count, 1), size), MAX(count, 1) * size);
 }
 
 void *allocate_large(size_t count, size_t size) {
@@ -22,21 +39,14 @@ void *allocate_large(size_t count, size_t size) {
         return NULL;
     size_t alignment = count * size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
     size_t bytes = round_up(MAX(count * size, 1), alignment);
-    void *memory;
-    if (posix_memalign(&memory, alignment, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (alignment == HUGE_PAGE)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
+    return noted(system_allocate_aligned(alignment, bytes), bytes);
 }
 
 bool grow_array(void *address_of_items, size_t *capacity, size_t wanted, size_t size) {
     size_t larger = MAX(wanted, *capacity + *capacity / 2 + 16);
     void *items;
     memcpy(&items, address_of_items, sizeof items);
-    items = fits(larger, size) ? realloc(items, larger * size) : NULL;
+    items = fits(larger, size) ? noted(realloc(items, larger * size), larger * size) : NULL;
     if (!items)
         return false;
     memcpy(address_of_items, &items, sizeof items);
@@ -57,7 +67,7 @@ void *arena_allocate(arena *pool, size_t count, size_t size) {
     struct arena_block *block = pool->newest;
     if (!block || bytes > block->capacity - block->used) {
         size_t capacity = MAX(bytes, ARENA_BLOCK);
-        block = malloc(sizeof *block + capacity);
+        block = allocate_bytes(sizeof *block + capacity);
         if (!block)
             return NULL;
         *block = (struct arena_block){.older = pool->newest, .capacity = capacity};

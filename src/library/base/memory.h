@@ -13,6 +13,12 @@ void *allocate_zeroed(size_t count, size_t size);
  * system has them. Pages that are never touched cost nothing. */
 void *allocate_large(size_t count, size_t size);
 
+/* As malloc, for other libraries to call. */
+void *allocate_bytes(size_t size);
+
+/* The size of the last allocation that this thread was refused, as errno would keep it. */
+size_t refused_bytes(void);
+
 /* A growing array. Zero it to start. */
 #define LIST(type)                                                                                 \
     struct {                                                                                       \

@@ -1,14 +1,8 @@
 #include "base/parallel.h"
 
-#include "blurpath.h"
+#include "base/system.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
-
-enum { STACK_BYTES = 1 << 20 };
 
 typedef struct {
     parallel_task *task;
@@ -36,22 +30,8 @@ static void *run_helper(void *argument) {
     return NULL;
 }
 
-/* Starts as many helpers as the system allows. They block all signals, which leaves the handling
- * of those to the application's own threads. */
-static size_t start_helpers(pthread_t *helpers, size_t wanted, parallel_loop *loop) {
-    pthread_attr_t attributes;
-    if (wanted == 0 || pthread_attr_init(&attributes) != 0)
-        return 0;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    size_t started = 0;
-    while (started < wanted && !pthread_create(&helpers[started], &attributes, run_helper, loop))
-        started++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
+static void run_as_first_worker(void *loop) {
+    take_tasks(loop, 0);
 }
 
 bool parallel_for(int threads, size_t count, parallel_task *task, void *context) {
@@ -62,20 +42,6 @@ bool parallel_for(int threads, size_t count, parallel_task *task, void *context)
                           .count = count,
                           .stride = 1 + count / (256 * workers),
                           .next_worker = 1};
-    pthread_t helpers[BP_MAX_THREADS];
-    size_t started = start_helpers(helpers, workers - 1, &loop);
-    take_tasks(&loop, 0);
-    for (size_t i = 0; i < started; i++)
-        pthread_join(helpers[i], NULL);
+    system_run_threads(workers - 1, run_helper, run_as_first_worker, &loop);
     return !loop.failed;
-}
-
-int usable_cpus(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        count = CPU_COUNT(&allowed);
-#endif
-    return (int)CLAMP(count, 1, BP_MAX_THREADS);
 }

@@ -10,7 +10,4 @@ typedef bool parallel_task(void *context, size_t index, int worker);
  * Stops early, and returns false, if a task does. */
 bool parallel_for(int threads, size_t count, parallel_task *task, void *context);
 
-/* How many CPUs this process may use. */
-int usable_cpus(void);
-
 #endif

@@ -29,10 +29,10 @@ static bool index_grays(pixel_classifier *classifier, bp_error *error) {
         if (!layer_is_gray(layer))
             continue;
         if (layer->gray_high > brightest)
-            return FAIL(
-                error,
-                "layers[%d].gray: reaches %d, but only a 16-bit grey image has greys above 255", i,
-                layer->gray_high);
+            return FAIL_AT(error, "gray",
+                           "reaches %d, but only a 16-bit grey image has greys above 255",
+                           layer->gray_high) ||
+                   FAIL_UNDER_ITEM(error, "layers", i);
         memset(classifier->gray_layers + layer->gray_low, i,
                (size_t)layer->gray_high - layer->gray_low + 1);
     }

@@ -68,10 +68,10 @@ static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *er
     double resolution = world->resolution > 0 ? world->resolution : world->size.x / frame->x.pixels;
     double width = frame->x.pixels * resolution, height = frame->y.pixels * resolution;
     if (world->size.x > 0 && fabs(world->size.y - height) > 1e-6 * height)
-        return FAIL(error,
-                    "size: pixels must come out square; %d x %d pixels at a width of %.9g need a "
-                    "height of %.9g",
-                    frame->x.pixels, frame->y.pixels, width, height);
+        return FAIL_AT(error, "size",
+                       "pixels must come out square; %d x %d pixels at a width of %.9g need a "
+                       "height of %.9g",
+                       frame->x.pixels, frame->y.pixels, width, height);
     frame->world = frame->y.upwards = true;
     frame->resolution = resolution;
     frame->x.origin = world->anchor.x - (world->centered ? width / 2 : 0);
@@ -87,10 +87,10 @@ static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *er
     frame->cell_pixels = 2 * world->node_radius / resolution;
     double across = count_cells(frame, &frame->x), down = count_cells(frame, &frame->y);
     if (fmin(across, down) < 1 || fmax(across, down) > BP_MAX_SIDE || across * down > BP_MAX_PIXELS)
-        return FAIL(error,
-                    "node_radius: gives %.9g x %.9g cells, but the limit is from 1 to %d a side "
-                    "and %d in all",
-                    across, down, BP_MAX_SIDE, BP_MAX_PIXELS);
+        return FAIL_AT(error, "node_radius",
+                       "gives %.9g x %.9g cells, but the limit is from 1 to %d a side "
+                       "and %d in all",
+                       across, down, BP_MAX_SIDE, BP_MAX_PIXELS);
     return true;
 }
 

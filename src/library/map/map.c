@@ -84,6 +84,14 @@ bp_point bp_map_to_image(const bp_map *map, bp_point point) {
     return frame_to_image(&map->frame, point);
 }
 
+bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y) {
+    cell place;
+    bool inside = frame_locate(&map->frame, point, &place);
+    *x = place.x;
+    *y = place.y;
+    return inside;
+}
+
 void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {
     memset(cells, 0, LAYER_SLOTS * sizeof *cells);
     for (int y = 0; y < map->height; y++)

@@ -39,11 +39,11 @@ bp_settings bp_default_settings(void) {
 
 static bool in_range(const char *key, int64_t value, int low, int high, bp_error *error) {
     return (value >= low && value <= high) ||
-           FAIL(error, "%s: must be from %d to %d, not %lld", key, low, high, (long long)value);
+           FAIL_AT(error, key, "must be from %d to %d, not %lld", low, high, (long long)value);
 }
 
 static bool is_distance(const char *key, double value, bp_error *error) {
-    return (isfinite(value) && value >= 0) || FAIL(error, "%s: must be 0 or more", key);
+    return (isfinite(value) && value >= 0) || FAIL_AT(error, key, "must be 0 or more");
 }
 
 static bool check_rules(const bp_rules *rules, bp_error *error) {
@@ -68,7 +68,7 @@ static bool check_rules(const bp_rules *rules, bp_error *error) {
 static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
     bool ramp = ground->penalty_at_high != BP_UNSET;
     if (ramp && !layer_is_gray(layer))
-        return FAIL(error, "penalty: a pair of penalties needs a layer with \"gray\"");
+        return FAIL_AT(error, "penalty", "a pair of penalties needs a layer with \"gray\"");
     return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error);
@@ -104,17 +104,17 @@ bool index_named_colors(const bp_settings *settings, color_table *table, bp_erro
     for (size_t i = 0; i < settings->layer_count; i++)
         for (size_t k = 0; k < settings->layers[i].color_count; k++)
             if (!index_color(table, settings->layers[i].colors[k], (int)i, error))
-                return FAIL_UNDER(error, "layers[%zu]", i);
+                return FAIL_UNDER_ITEM(error, "layers", i);
     return true;
 }
 
 static bool check_layers(const bp_settings *settings, bp_error *error) {
     if (settings->layer_count < 1 || settings->layer_count > BP_MAX_LAYERS)
-        return FAIL(error, "layers: there are %zu, but the limit is from 1 to %d layers",
-                    settings->layer_count, BP_MAX_LAYERS);
+        return FAIL_AT(error, "layers", "there are %zu, but the limit is from 1 to %d layers",
+                       settings->layer_count, BP_MAX_LAYERS);
     for (size_t i = 0; i < settings->layer_count; i++)
         if (!check_layer(settings->layers, i, error))
-            return FAIL_UNDER(error, "layers[%zu]", i);
+            return FAIL_UNDER_ITEM(error, "layers", i);
     color_table named = {0};
     bool ok = index_named_colors(settings, &named, error);
     color_table_free(&named);
@@ -136,7 +136,7 @@ static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
 static bool check_profile(const bp_profile *profile, const bp_settings *settings, bp_error *error) {
     for (size_t i = 0; profile->grounds && i < settings->layer_count; i++)
         if (!check_ground(&profile->grounds[i], &settings->layers[i], error))
-            return FAIL_UNDER(error, "layers[%zu]", i);
+            return FAIL_UNDER_ITEM(error, "layers", i);
     return check_rules(&profile->rules, error);
 }
 
@@ -148,12 +148,13 @@ bool bp_settings_check(const bp_settings *settings, bp_error *error) {
     if (settings->world && !check_world(settings->world, settings->cell_size, error))
         return FAIL_UNDER(error, "world");
     if (settings->profile_count > BP_MAX_PROFILES)
-        return FAIL(error, "profiles: past the limit of %d profiles", BP_MAX_PROFILES);
+        return FAIL_AT(error, "profiles", "past the limit of %d profiles", BP_MAX_PROFILES);
     for (size_t i = 0; i < settings->profile_count; i++) {
         const bp_profile *profile = &settings->profiles[i];
-        if (!check_profile(profile, settings, error))
-            return FAIL_UNDER(error, "profiles[%s]",
-                              quote(profile->name ? profile->name : "").text);
+        if (!check_profile(profile, settings, error)) {
+            error_under_key(error, "[%s]", quote(profile->name ? profile->name : "").text);
+            return FAIL_UNDER(error, "profiles");
+        }
     }
     return true;
 }

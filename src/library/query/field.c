@@ -2,11 +2,19 @@
 
 #include "query/stops.h"
 
+static bp_points sources_of(const bp_job *job) {
+    return job->goals.count > 0 ? job->goals : (bp_points){&job->start, 1};
+}
+
+bool field_check(const bp_job *job, bp_error *error) {
+    return points_check(sources_of(job), job->goals.count > 0 ? "goals" : "start", error);
+}
+
 /* Lists the walkable sources as the workspace's candidates, or sets the status if there are none.
  */
 static bool place_sources(const job_query *query) {
     const bp_job *job = query->job;
-    bp_points points = job->goals.count > 0 ? job->goals : (bp_points){&job->start, 1};
+    bp_points points = sources_of(job);
     cell_list *sources = &query->workspace->candidates;
     sources->count = 0;
     for (size_t i = 0; i < points.count; i++) {
@@ -16,8 +24,7 @@ static bool place_sources(const job_query *query) {
     }
     stop first = stop_at(query, points.items[0]);
     if (sources->count == 0)
-        query->result->status =
-            stop_status(&first, job->goals.count > 0 ? BP_GOAL_OUTSIDE : BP_START_OUTSIDE);
+        query->result->status = stop_status(&first, job->goals.count > 0 ? AS_GOAL : AS_START);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "query/query.h"
 
+bool field_check(const bp_job *job, bp_error *error);
 bool field_answer(const job_query *query);
 
 #endif

@@ -1,6 +1,19 @@
 #include "query/matrix.h"
 
+#include "base/error.h"
 #include "query/stops.h"
+
+bool matrix_check(const bp_job *job, bp_error *error) {
+    size_t rows = job->from.count, columns = matrix_columns(job).count;
+    if (rows == 0)
+        return FAIL_AT(error, "from", "a matrix needs at least one point");
+    if (columns > BP_MAX_MATRIX_ENTRIES / rows)
+        return FAIL(
+            error,
+            "%zu x %zu is past the limit of %d entries in a matrix; split it into several jobs",
+            rows, columns, BP_MAX_MATRIX_ENTRIES);
+    return points_check(job->from, "from", error) && points_check(job->to, "to", error);
+}
 
 bool matrix_prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;

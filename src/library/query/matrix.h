@@ -12,6 +12,8 @@ static inline size_t matrix_line_count(const bp_job *job) {
     return MIN(job->from.count, matrix_columns(job).count);
 }
 
+bool matrix_check(const bp_job *job, bp_error *error);
+
 /* Makes the result's table. Its lines may then be filled in any order, each thread with a searcher
  * of its own. */
 bool matrix_prepare(const job_query *query);

@@ -19,39 +19,33 @@ const char *bp_status_name(bp_status status) {
     return (size_t)status < COUNT_OF(NAMES) ? NAMES[status] : NULL;
 }
 
-static bool all_finite(const bp_job *job) {
-    const bp_points lists[] = {{&job->start, 1}, {&job->goal, 1}, job->goals,
-                               job->via,         job->from,       job->to};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (size_t k = 0; k < lists[i].count; k++)
-            if (!isfinite(lists[i].items[k].x) || !isfinite(lists[i].items[k].y))
-                return false;
+bool bp_status_has_path(bp_status status) {
+    return status == BP_OK || status == BP_PARTIAL;
+}
+
+/* A kind's check and answer read only the members of a job that the kind uses. */
+static const struct {
+    bool (*check)(const bp_job *job, bp_error *error);
+    bool (*answer)(const job_query *query);
+} KINDS[] = {[BP_JOB_ROUTE] = {route_check, route_answer},
+             [BP_JOB_MATRIX] = {matrix_check, matrix_answer},
+             [BP_JOB_FIELD] = {field_check, field_answer}};
+
+bool points_check(bp_points points, const char *key, bp_error *error) {
+    for (size_t i = 0; i < points.count; i++)
+        if (!isfinite(points.items[i].x) || !isfinite(points.items[i].y))
+            return FAIL_AT(error, key, "coordinates must be finite");
     return true;
 }
 
-static bool check_matrix(const bp_job *job, bp_error *error) {
-    size_t rows = job->from.count, columns = matrix_columns(job).count;
-    if (rows == 0)
-        return FAIL(error, "from: a matrix needs at least one point");
-    return columns <= BP_MAX_MATRIX_ENTRIES / rows ||
-           FAIL(error,
-                "%zu x %zu is past the limit of %d entries in a matrix; split it into several jobs",
-                rows, columns, BP_MAX_MATRIX_ENTRIES);
-}
-
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
-    if ((unsigned)job->kind > BP_JOB_FIELD || (unsigned)job->path > BP_PATH_NONE ||
-        (unsigned)job->ties > BP_TIES_FEWEST_TURNS)
-        return FAIL(error, "unknown kind of job, form of path or rule for ties");
+    if ((unsigned)job->kind >= COUNT_OF(KINDS))
+        return FAIL_AT(error, "kind", "there is no kind %d", job->kind);
     if (!map_has_profile(map, job->profile))
-        return FAIL(error, "profile: there is no profile %d", job->profile);
-    if (!(job->max_cost >= 0) || !(job->snap >= 0))
-        return FAIL(error, "max_cost and snap must be 0 or more");
-    if (!all_finite(job))
-        return FAIL(error, "coordinates must be finite");
-    if (job->kind == BP_JOB_ROUTE && job->partial && job->goals.count > 0)
-        return FAIL(error, "\"partial\" needs one \"goal\" to get near to, not \"goals\"");
-    return job->kind != BP_JOB_MATRIX || check_matrix(job, error);
+        return FAIL_AT(error, "profile", "there is no profile %d", job->profile);
+    if (!(job->max_cost >= 0))
+        return FAIL_AT(error, "max_cost", "must be 0 or more");
+    return KINDS[job->kind].check(job, error);
 }
 
 job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
@@ -68,9 +62,7 @@ job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_wo
 }
 
 bool query_answer(const job_query *query) {
-    if (query->job->kind == BP_JOB_ROUTE)
-        return route_answer(query);
-    return query->job->kind == BP_JOB_FIELD ? field_answer(query) : matrix_answer(query);
+    return KINDS[query->job->kind].answer(query);
 }
 
 void workspace_free(query_workspace *workspace) {

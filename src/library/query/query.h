@@ -12,11 +12,13 @@ typedef struct {
     uint32_t *wall_distances; /* squared; there once a job has asked for clearance */
 } prepared_grid;
 
+typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_footing;
+
 /* One of a job's points, put on the grid. */
 typedef struct {
     cell given; /* on the lattice */
     cell at;    /* differs if it has moved */
-    enum { ON_GROUND, OUTSIDE, IN_WALL } footing;
+    stop_footing footing;
     bool moved;
 } stop;
 
@@ -49,6 +51,8 @@ typedef struct {
 
 /* Says why a job cannot run. Only a job that passes may be answered. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
+
+bool points_check(bp_points points, const char *key, bp_error *error);
 
 job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
                       bp_result *result);

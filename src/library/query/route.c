@@ -1,5 +1,6 @@
 #include "query/route.h"
 
+#include "base/error.h"
 #include "query/destination.h"
 #include "query/points.h"
 #include "query/report.h"
@@ -14,10 +15,26 @@ typedef struct {
     uint64_t spent;
 } route_plan;
 
+static bp_points goals_of(const bp_job *job) {
+    return job->goals.count > 0 ? job->goals : (bp_points){&job->goal, 1};
+}
+
+bool route_check(const bp_job *job, bp_error *error) {
+    if ((unsigned)job->path > BP_PATH_NONE || (unsigned)job->ties > BP_TIES_FEWEST_TURNS)
+        return FAIL(error, "unknown form of path or rule for ties");
+    if (!(job->snap >= 0))
+        return FAIL_AT(error, "snap", "must be 0 or more");
+    if (job->partial && job->goals.count > 0)
+        return FAIL(error, "\"partial\" needs one \"goal\" to get near to, not \"goals\"");
+    return points_check((bp_points){&job->start, 1}, "start", error) &&
+           points_check(job->via, "via", error) &&
+           points_check(goals_of(job), job->goals.count > 0 ? "goals" : "goal", error);
+}
+
 static bool place_stops(route_plan *route) {
     const job_query *query = route->query;
     const bp_job *job = query->job;
-    bp_points goals = job->goals.count > 0 ? job->goals : (bp_points){&job->goal, 1};
+    bp_points goals = goals_of(job);
     query->workspace->stops.count = 0;
     if (!stops_add(query, (bp_points){&job->start, 1}, job->snap, ANY_REGION))
         return false;
@@ -38,7 +55,7 @@ static bool is_reachable(const route_plan *route, const stop *place) {
 }
 
 static bp_status goals_status(const route_plan *route) {
-    bp_status status = stop_status(&route->goals[0], BP_GOAL_OUTSIDE);
+    bp_status status = stop_status(&route->goals[0], AS_GOAL);
     for (size_t i = 0; i < route->goal_count; i++) {
         if (is_reachable(route, &route->goals[i]))
             return BP_OK;
@@ -48,18 +65,26 @@ static bp_status goals_status(const route_plan *route) {
     return status;
 }
 
-/* All that is known without a search. Statuses are numbered in their order of precedence. */
+static const stop *first_via(const route_plan *route, stop_footing footing) {
+    for (size_t i = 0; i < route->via_count; i++)
+        if (route->vias[i].footing == footing)
+            return &route->vias[i];
+    return NULL;
+}
+
+/* All that is known without a search, in the order of precedence. */
 static bp_status status_of_stops(const route_plan *route) {
-    bp_status status = stop_status(route->start, BP_START_OUTSIDE);
-    if (status != BP_OK)
-        return status;
-    if (!route->query->job->partial)
-        status = goals_status(route);
-    for (size_t i = 0; i < route->via_count; i++) {
-        const stop *via = &route->vias[i];
-        if (!is_reachable(route, via))
-            status = MIN(status, MIN(stop_status(via, BP_VIA_OUTSIDE), BP_NO_PATH));
+    if (route->start->footing != ON_GROUND)
+        return stop_status(route->start, AS_START);
+    const stop *via = first_via(route, OUTSIDE);
+    via = via ? via : first_via(route, IN_WALL);
+    if (via) {
+        route->query->result->via_index = (size_t)(via - route->vias);
+        return stop_status(via, AS_VIA);
     }
+    bp_status status = route->query->job->partial ? BP_OK : goals_status(route);
+    for (size_t i = 0; status == BP_OK && i < route->via_count; i++)
+        status = is_reachable(route, &route->vias[i]) ? BP_OK : BP_NO_PATH;
     return status;
 }
 
@@ -132,7 +157,7 @@ static bool describe_path(const route_plan *route) {
     const job_query *query = route->query;
     const bp_job *job = query->job;
     bp_result *result = query->result;
-    bp_point goal = job->goals.count > 0 ? job->goals.items[result->goal_index] : job->goal;
+    bp_point goal = goals_of(job).items[result->goal_index];
     result->goal_moved = note_move(query, &route->goals[result->goal_index], &result->goal);
     result->cost = public_cost(&query->prepared->space.rules, route->spent);
     result->steps = query->workspace->path.count - 1;
@@ -154,5 +179,5 @@ bool route_answer(const job_query *query) {
     result->status = status_of_stops(&route);
     if (result->status == BP_OK && !add_legs(&route))
         return false;
-    return result->status < BP_OK || describe_path(&route);
+    return !bp_status_has_path(result->status) || describe_path(&route);
 }

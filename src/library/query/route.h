@@ -4,6 +4,7 @@
 
 #include "query/query.h"
 
+bool route_check(const bp_job *job, bp_error *error);
 bool route_answer(const job_query *query);
 
 #endif

@@ -15,9 +15,14 @@ static inline bool stop_is_reachable(const job_query *query, cell from, const st
     return place->footing == ON_GROUND && grid_connects(query->grid, from, place->at);
 }
 
-/* BP_OK, or the status for the stop's footing, given the one for its being outside. */
-static inline bp_status stop_status(const stop *place, bp_status if_outside) {
-    return place->footing == ON_GROUND ? BP_OK : if_outside + (place->footing == IN_WALL);
+typedef enum { AS_START, AS_VIA, AS_GOAL } stop_role;
+
+static inline bp_status stop_status(const stop *place, stop_role role) {
+    static const bp_status STATUSES[][3] = {
+        [ON_GROUND] = {BP_OK, BP_OK, BP_OK},
+        [OUTSIDE] = {BP_START_OUTSIDE, BP_VIA_OUTSIDE, BP_GOAL_OUTSIDE},
+        [IN_WALL] = {BP_START_BLOCKED, BP_VIA_BLOCKED, BP_GOAL_BLOCKED}};
+    return STATUSES[place->footing][role];
 }
 
 #endif

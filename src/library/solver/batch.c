@@ -42,6 +42,15 @@ static int by_group(const void *left, const void *right) {
     return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->index, b->index);
 }
 
+/* The size that was refused is known only on the thread that asked for it. */
+static bool note_failure(bp_solver *solver, int worker_index, size_t job) {
+    worker *self = &solver->workers[worker_index];
+    error_set_memory(&self->workspace.error);
+    self->workspace.error.job = (int)job;
+    self->failed = true;
+    return false;
+}
+
 static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
     if (!LIST_RESERVE(solver->order, count))
         return false;
@@ -50,7 +59,7 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
         bool valid = job_check(job, solver->map, &solver->workers[0].workspace.error);
         if (valid && !solver_prepare(solver, job->profile,
                                      job->kind == BP_JOB_ROUTE && job->report_clearance))
-            return false;
+            return note_failure(solver, 0, i);
         solver->order.items[i] = (job_order){valid ? group_of(solver, job) : INVALID, i};
     }
     solver->order.count = count;
@@ -63,7 +72,7 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
  * where the last task does. */
 static bool cut_tasks(bp_solver *solver) {
     const job_order *order = solver->order.items;
-    size_t count = solver->order.count, longest = count / solver->options.threads + 1, at = 0;
+    size_t count = solver->order.count, longest = count / solver->threads + 1, at = 0;
     solver->task_starts.count = 0;
     while (LIST_PUSH(solver->task_starts, at)) {
         if (at == count || order[at].group == ON_ALL_THREADS)
@@ -76,8 +85,9 @@ static bool cut_tasks(bp_solver *solver) {
     return false;
 }
 
-static bool deliver(batch *run, size_t index, int worker_index, const bp_result *result) {
-    if (!run->callback(run->context, index, worker_index, result))
+static bool deliver(batch *run, job_order *entry, int worker_index, const bp_result *result) {
+    entry->done = true;
+    if (!run->callback(run->context, entry->index, worker_index, result))
         run->stopped = true;
     return !run->stopped;
 }
@@ -88,28 +98,28 @@ static job_query begin_job(batch *run, size_t index, int worker_index, bp_result
                        &run->solver->workers[worker_index].workspace, result);
 }
 
-static bool run_job(batch *run, job_order entry, int worker_index) {
+static bool run_job(batch *run, job_order *entry, int worker_index) {
     worker *self = &run->solver->workers[worker_index];
-    const bp_job *job = &run->jobs[entry.index];
+    const bp_job *job = &run->jobs[entry->index];
     bp_result result = {.status = BP_INVALID, .error = self->workspace.error.message};
-    if (entry.group == INVALID) {
+    if (entry->group == INVALID) {
         job_check(job, run->solver->map, &self->workspace.error);
     } else {
-        job_query query = begin_job(run, entry.index, worker_index, &result);
+        job_query query = begin_job(run, entry->index, worker_index, &result);
         self->workspace.search.counts.detour_visits = 0;
         if (!query_answer(&query))
-            return false;
+            return note_failure(run->solver, worker_index, entry->index);
         if (job->kind == BP_JOB_ROUTE)
             self->detour_visits[job->profile + 1] += self->workspace.search.counts.detour_visits;
     }
-    return deliver(run, entry.index, worker_index, &result);
+    return deliver(run, entry, worker_index, &result);
 }
 
 static bool run_task(void *context, size_t index, int worker_index) {
     batch *run = context;
     const size_t *bounds = &run->solver->task_starts.items[run->first_task + index];
     for (size_t i = bounds[0]; i < bounds[1]; i++)
-        if (!run_job(run, run->solver->order.items[i], worker_index))
+        if (!run_job(run, &run->solver->order.items[i], worker_index))
             return false;
     return true;
 }
@@ -121,10 +131,10 @@ static bool run_rounds(batch *run) {
         double tasks_per_job = (double)tasks / (double)solver->order.count;
         double later = solver->has_forecast ? tasks_per_job * (double)solver->forecast
                                             : (double)solver->tasks_done;
-        size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->options.threads);
+        size_t left = tasks - run->first_task, fewest = MAX(FIRST_ROUND, solver->threads);
         size_t round = MIN(MAX(solver->tasks_done * (ROUND_GROWTH - 1), fewest), left);
         if (!solver_add_landmarks(solver, (double)left + later) ||
-            !parallel_for(solver->options.threads, round, run_task, run))
+            !parallel_for(solver->threads, round, run_task, run))
             return false;
         solver->tasks_done += round;
         run->first_task += round;
@@ -136,7 +146,8 @@ static bool fill_matrix_line(void *context, size_t line, int worker_index) {
     batch *run = context;
     solver_heartbeat(run->solver, worker_index);
     return matrix_fill_line(run->matrix, line,
-                            &run->solver->workers[worker_index].workspace.search);
+                            &run->solver->workers[worker_index].workspace.search) ||
+           note_failure(run->solver, worker_index, (size_t)(run->matrix->job - run->jobs));
 }
 
 static bool run_large_matrices(batch *run) {
@@ -147,23 +158,54 @@ static bool run_large_matrices(batch *run) {
         bp_result result;
         job_query query = begin_job(run, index, 0, &result);
         run->matrix = &query;
-        bool ok = matrix_prepare(&query) &&
-                  parallel_for(solver->options.threads, matrix_line_count(query.job),
-                               fill_matrix_line, run);
+        bool ok =
+            (matrix_prepare(&query) || note_failure(solver, 0, index)) &&
+            parallel_for(solver->threads, matrix_line_count(query.job), fill_matrix_line, run);
         run->matrix = NULL;
-        if (!ok || !deliver(run, index, 0, &result))
+        if (!ok || !deliver(run, &solver->order.items[i], 0, &result))
             return false;
     }
     return true;
 }
 
+static void drop_done_jobs(bp_solver *solver) {
+    size_t left = 0;
+    for (size_t i = 0; i < solver->order.count; i++)
+        if (!solver->order.items[i].done)
+            solver->order.items[left++] = solver->order.items[i];
+    solver->order.count = left;
+}
+
+static void take_failure(bp_solver *solver, bp_error *error) {
+    error_set_memory(error);
+    for (worker *self = solver->workers; self < solver->workers + solver->threads; self++) {
+        if (self->failed)
+            *error = self->workspace.error;
+        self->failed = false;
+    }
+}
+
+/* Each thread has memory of its own, so what does not fit is tried again with fewer of them. */
+static bool run_ordered_jobs(batch *run, bp_error *error) {
+    bp_solver *solver = run->solver;
+    do {
+        drop_done_jobs(solver);
+        run->first_task = 0;
+        if (cut_tasks(solver) && run_rounds(run) && run_large_matrices(run))
+            return true;
+        take_failure(solver, error);
+    } while (!run->stopped && solver_shed_threads(solver));
+    if (run->stopped)
+        error_set(error, BP_ERROR_STOPPED, "stopped by the callback");
+    return false;
+}
+
 bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count, bp_result_callback *callback,
               void *context, bp_error *error) {
     batch run = {.solver = solver, .jobs = jobs, .callback = callback, .context = context};
-    bool ok = order_jobs(solver, jobs, count) && cut_tasks(solver) && run_rounds(&run) &&
-              run_large_matrices(&run);
+    bool ordered = order_jobs(solver, jobs, count), ok = ordered && run_ordered_jobs(&run, error);
+    if (!ordered)
+        take_failure(solver, error);
     solver->has_forecast = false;
-    if (run.stopped)
-        error_set(error, BP_ERROR_STOPPED, "stopped by the callback");
-    return ok || (!run.stopped && FAIL_MEMORY(error));
+    return ok;
 }

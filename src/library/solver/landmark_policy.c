@@ -58,8 +58,7 @@ static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
     uint64_t visits = own->tiles.visits;
     bool ok = before > 0 || search_build_landmark(own, space, 0);
     state->build_visits += own->tiles.visits - visits;
-    if (!ok ||
-        !parallel_for(solver->options.threads, before + more - rest.first, build_one, &rest)) {
+    if (!ok || !parallel_for(solver->threads, before + more - rest.first, build_one, &rest)) {
         landmarks_drop_from(&space->landmarks, before);
         return false;
     }

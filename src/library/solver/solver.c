@@ -2,7 +2,7 @@
 #include "solver/solver.h"
 
 #include "base/error.h"
-#include "base/parallel.h"
+#include "base/system.h"
 #include "grid/clearance.h"
 
 bp_solver_options bp_default_solver_options(void) {
@@ -13,12 +13,13 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
                       bp_error *error) {
     *solver = NULL;
     if (options->threads < 1 || options->threads > BP_MAX_THREADS)
-        return FAIL(error, "threads: must be from 1 to %d", BP_MAX_THREADS);
+        return FAIL_AT(error, "threads", "must be from 1 to %d", BP_MAX_THREADS);
     bp_solver *fresh = allocate_zeroed(1, sizeof *fresh);
     if (!fresh)
         return FAIL_MEMORY(error);
     fresh->map = map;
     fresh->options = *options;
+    fresh->threads = options->threads;
     fresh->statistics.cpu = tiles_usable_cpu(options->cpu);
     fresh->profiles = allocate_zeroed(map->profile_count + 1, sizeof *fresh->profiles);
     fresh->workers = allocate_zeroed(options->threads, sizeof *fresh->workers);
@@ -48,6 +49,20 @@ void bp_solver_free(bp_solver *solver) {
     free(solver->order.items);
     free(solver->task_starts.items);
     free(solver);
+}
+
+bool solver_shed_threads(bp_solver *solver) {
+    if (solver->threads == 1)
+        return false;
+    for (int i = 0; i < solver->threads; i++) {
+        query_workspace *workspace = &solver->workers[i].workspace;
+        workspace_free(workspace);
+        *workspace = (query_workspace){0};
+        searcher_init(&workspace->search, solver->map, solver->options.engine,
+                      solver->statistics.cpu);
+    }
+    solver->threads /= 2;
+    return true;
 }
 
 bool solver_prepare(bp_solver *solver, int profile, bool clearance) {

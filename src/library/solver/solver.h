@@ -7,6 +7,7 @@
 typedef struct {
     query_workspace workspace;
     uint64_t detour_visits[BP_MAX_PROFILES + 1]; /* by profile + 1, since they were last gathered */
+    bool failed; /* for lack of memory, which the workspace's error describes */
 } worker;
 
 /* What the solver keeps for a profile once a job has used it. */
@@ -22,12 +23,14 @@ typedef struct {
 typedef struct {
     uint64_t group; /* equal for the jobs that can share a search */
     size_t index;
+    bool done;
 } job_order;
 
 struct bp_solver {
     const bp_map *map;
     bp_solver_options options;
     worker *workers;
+    int threads;             /* that work; fewer than the options' once memory has run short */
     profile_state *profiles; /* by profile + 1 */
     uint64_t tasks_done;     /* a task is a job, or several that share a search */
     bool has_forecast;
@@ -44,6 +47,9 @@ static inline void solver_heartbeat(const bp_solver *solver, int worker_index) {
 
 /* Builds what a job needs of its profile, unless that is there already. */
 bool solver_prepare(bp_solver *solver, int profile, bool clearance);
+
+/* Frees the workers' memory, and halves their number. Returns false if there was only one. */
+bool solver_shed_threads(bp_solver *solver);
 
 /* Adds landmarks to each profile where the tasks left would repay them. */
 bool solver_add_landmarks(bp_solver *solver, double tasks_left);

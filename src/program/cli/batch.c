@@ -1,27 +1,39 @@
 #include "cli/batch.h"
 
-#include "base/error.h"
 #include "results/expect.h"
 
-span batch_part(const batch *work, const batch_item *item, result_part part) {
+enum {
+    AIM_PER_THREAD = 4 << 20, /* bytes of text in a solve, going by the last one */
+    MOST_HELD = 24 << 20,     /* past this a solve stops, whatever was expected */
+    GROWTH = 4,
+    MOST_JOBS = 8192
+};
+
+typedef struct worker_text {
+    _Alignas(64) buffer parts[PART_COUNT]; /* apart, so that threads share no cache line */
+    bp_error error;
+    bool failed;
+} worker_text;
+
+span batch_part(const job_batch *batch, const batch_item *item, result_part part) {
     size_t length = item->ends[part] - item->starts[part];
-    return (span){length ? work->workers[item->worker].parts[part].items + item->starts[part] : "",
+    return (span){length ? batch->workers[item->worker].parts[part].items + item->starts[part] : "",
                   length};
 }
 
-static void fill_parts(const batch *work, batch_item *item, const bp_result *result,
+static void fill_parts(const job_batch *batch, batch_item *item, const bp_result *result,
                        buffer *parts) {
-    const options *given = work->stage->given;
-    answer done = {&work->stage->config, &item->entry, result};
+    const batch_recipe *recipe = batch->recipe;
+    answer done = {recipe->config, &item->entry, result};
     put_failed_expectations(&parts[PART_COMPLAINTS], &done);
     item->ends[PART_COMPLAINTS] = parts[PART_COMPLAINTS].count;
     if (!parts[PART_COMPLAINTS].failed)
-        done.failed = batch_part(work, item, PART_COMPLAINTS);
-    if (given->outputs[OUT_RESULTS])
-        given->format->put_answer(&parts[PART_TEXT], &done);
-    if (given->goldens.count > 0)
+        done.failed = batch_part(batch, item, PART_COMPLAINTS);
+    if (recipe->format)
+        recipe->format->put_answer(&parts[PART_TEXT], &done);
+    if (recipe->keeps_json)
         JSON_FORMAT.put_answer(&parts[PART_JSON], &done);
-    if (given->outputs[OUT_OVERLAY])
+    if (recipe->keeps_points)
         put_bytes(&parts[PART_POINTS], result->path.items, result->path.count * sizeof(bp_point));
     if (result->status == BP_INVALID) {
         parts[PART_COMPLAINTS].count = item->starts[PART_COMPLAINTS];
@@ -29,101 +41,113 @@ static void fill_parts(const batch *work, batch_item *item, const bp_result *res
     }
 }
 
-static bool keep_result(batch *work, batch_item *item, int worker, const bp_result *result) {
-    buffer *parts = work->workers[worker].parts;
+/* Returns whether there is room for more. */
+static bool keep_result(job_batch *batch, size_t index, int worker, const bp_result *result) {
+    batch_item *item = &batch->items.items[index];
+    worker_text *text = &batch->workers[worker];
+    size_t bytes = 0;
+    item->done = true;
     item->status = result->status;
     item->cost = result->cost;
+    item->via_index = result->via_index;
     item->worker = worker;
     for (int part = 0; part < PART_COUNT; part++)
-        item->starts[part] = parts[part].count;
-    fill_parts(work, item, result, parts);
-    bool ok = true;
+        item->starts[part] = text->parts[part].count;
+    fill_parts(batch, item, result, text->parts);
     for (int part = 0; part < PART_COUNT; part++) {
-        item->ends[part] = parts[part].count;
-        ok &= !parts[part].failed;
+        item->ends[part] = text->parts[part].count;
+        bytes += item->ends[part] - item->starts[part];
+        text->failed |= text->parts[part].failed;
     }
-    work->stage->messages->jobs_done++;
+    if (text->failed) {
+        error_set_memory(&text->error);
+        text->error.job = (int)index;
+    }
+    batch->recipe->console->jobs_done++;
     if (worker == 0)
-        show_progress(work->stage->messages);
-    return ok;
+        show_progress(batch->recipe->console);
+    return (batch->held += bytes) <= MOST_HELD && !text->failed;
 }
-
-typedef struct {
-    batch *work;
-    batch_chore *chore;
-    void *context;
-    bp_error *error;
-    bool chore_failed;
-} solving;
 
 static bool on_result(void *context, size_t index, int worker, const bp_result *result) {
-    solving *now = context;
-    batch *work = now->work;
-    if (worker == 0 && !now->chore(now->context, now->error)) {
-        now->chore_failed = true;
+    job_batch *batch = context;
+    return keep_result(batch, batch->item_of_job.items[index], worker, result);
+}
+
+static bool add_job(job_batch *batch, size_t index) {
+    batch_item *item = &batch->items.items[index];
+    bp_job job = item->entry.job;
+    item->done = item->skipped;
+    if (!item->done && item->entry.fault)
+        keep_result(batch, index, 0,
+                    &(bp_result){.status = BP_INVALID, .error = item->entry.fault});
+    if (job.path == BP_PATH_NONE && batch->recipe->keeps_points)
+        job.path = BP_PATH_TURNS; /* to be drawn; it is still not written */
+    return item->done || (LIST_PUSH(batch->jobs, job) && LIST_PUSH(batch->item_of_job, index));
+}
+
+/* A buffer that has outgrown its share is freed, lest every worker's come to stay that large. */
+static void forget_text(job_batch *batch, size_t most_kept) {
+    for (int i = 0; batch->workers && i < batch->recipe->threads * PART_COUNT; i++) {
+        buffer *part = &batch->workers[i / PART_COUNT].parts[i % PART_COUNT];
+        part->count = 0;
+        if (part->capacity > most_kept) {
+            free(part->items);
+            *part = (buffer){0};
+        }
+    }
+    batch->held = 0;
+}
+
+static bool prepare(job_batch *batch, size_t end) {
+    size_t threads = batch->recipe->threads;
+    if (!batch->workers && (batch->workers = allocate_large(threads, sizeof(worker_text))))
+        memset(batch->workers, 0, threads * sizeof(worker_text));
+    forget_text(batch, MOST_HELD / MIN(threads, 8));
+    batch->jobs.count = batch->item_of_job.count = 0;
+    for (size_t i = batch->first = batch->end; batch->workers && i < end; i++)
+        if (!add_job(batch, i))
+            return false;
+    return batch->workers != NULL;
+}
+
+static size_t next_window(const job_batch *batch, size_t window) {
+    size_t threads = batch->recipe->threads, aim = MIN(threads * AIM_PER_THREAD, MOST_HELD / 2);
+    size_t affordable = aim / (batch->held / (batch->end - batch->first) + 1);
+    return CLAMP(MIN(affordable, window * GROWTH), threads, MOST_JOBS);
+}
+
+/* Jobs are solved in any order, so after a stop only those before the first gap count. The rest are
+ * solved again in a smaller window, and a window of one job always gets through. */
+bool batch_solve(job_batch *batch, size_t *window, bp_error *error) {
+    size_t end = MIN(batch->end + *window, batch->items.count);
+    if (!prepare(batch, end))
+        return FAIL_MEMORY(error);
+    if (!bp_solve(batch->recipe->solver, batch->jobs.items, batch->jobs.count, on_result, batch,
+                  error) &&
+        error->code != BP_ERROR_STOPPED) {
+        error->job = error->job == BP_UNSET ? BP_UNSET : (int)batch->item_of_job.items[error->job];
         return false;
     }
-    return keep_result(work, &work->items.items[work->item_of_job.items[index]], worker, result);
+    for (int i = 0; i < batch->recipe->threads; i++)
+        if (batch->workers[i].failed)
+            return (*error = batch->workers[i].error), false;
+    while (batch->end < end && batch->items.items[batch->end].done)
+        batch->end++;
+    *window = batch->end < end ? MAX(batch->end - batch->first, 1) : next_window(batch, *window);
+    return true;
 }
 
-static bool add_job(batch *work, size_t index) {
-    batch_item *item = &work->items.items[index];
-    bp_job job = item->entry.job;
-    if (item->entry.fault)
-        return keep_result(work, item, 0,
-                           &(bp_result){.status = BP_INVALID, .error = item->entry.fault});
-    if (job.path == BP_PATH_NONE && work->stage->given->outputs[OUT_OVERLAY])
-        job.path = BP_PATH_TURNS; /* to be drawn; it is still not written */
-    return LIST_PUSH(work->jobs, job) && LIST_PUSH(work->item_of_job, index);
+void batch_clear(job_batch *batch) {
+    batch->items.count = batch->first = batch->end = 0;
+    arena_free(&batch->pool);
 }
 
-static bool allocate_workers(batch *work) {
-    size_t count = work->stage->given->solver.threads;
-    work->workers = allocate_large(count, sizeof *work->workers);
-    return work->workers && memset(work->workers, 0, count * sizeof *work->workers);
-}
-
-bool batch_solve(batch *work, batch_chore *chore, void *context, bp_error *error) {
-    if (!work->workers && !allocate_workers(work))
-        return FAIL_MEMORY(error);
-    for (size_t i = 0; i < work->items.count; i++)
-        if (!work->items.items[i].skipped && !add_job(work, i))
-            return FAIL_MEMORY(error);
-    solving now = {work, chore, context, error};
-    bp_error ignored; /* but for the chore, memory is all that can be lacking */
-    return bp_solve(work->stage->solver, work->jobs.items, work->jobs.count, on_result, &now,
-                    &ignored) ||
-           (!now.chore_failed && FAIL_MEMORY(error));
-}
-
-static size_t buffer_count(const batch *work) {
-    return work->workers ? (size_t)work->stage->given->solver.threads * PART_COUNT : 0;
-}
-
-static buffer *buffer_at(const batch *work, size_t index) {
-    return &work->workers[index / PART_COUNT].parts[index % PART_COUNT];
-}
-
-size_t batch_bytes(const batch *work) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < buffer_count(work); i++)
-        bytes += buffer_at(work, i)->count;
-    return bytes;
-}
-
-void batch_clear(batch *work) {
-    for (size_t i = 0; i < buffer_count(work); i++)
-        buffer_at(work, i)->count = 0;
-    work->items.count = work->jobs.count = work->item_of_job.count = 0;
-    arena_free(&work->pool);
-}
-
-void batch_free(batch *work) {
-    for (size_t i = 0; i < buffer_count(work); i++)
-        free(buffer_at(work, i)->items);
-    free(work->workers);
-    free(work->items.items);
-    free(work->jobs.items);
-    free(work->item_of_job.items);
-    arena_free(&work->pool);
+void batch_free(job_batch *batch) {
+    forget_text(batch, 0);
+    free(batch->workers);
+    free(batch->items.items);
+    free(batch->jobs.items);
+    free(batch->item_of_job.items);
+    arena_free(&batch->pool);
 }

@@ -2,9 +2,10 @@
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
-#include "cli/scene.h"
+#include "cli/console.h"
+#include "results/results.h"
 
-/* What is kept of a result until its turn to be written. Only the parts that the run needs are. */
+/* What is kept of a result until its turn to be written. */
 typedef enum {
     PART_COMPLAINTS, /* failed expectations, or why it is invalid: each ends in a zero byte */
     PART_TEXT,       /* in the output's format */
@@ -13,39 +14,47 @@ typedef enum {
     PART_COUNT
 } result_part;
 
+/* How a run solves, and which of the parts it needs. */
+typedef struct {
+    bp_solver *solver;
+    int threads;
+    const configuration *config;
+    const result_format *format; /* or NULL */
+    bool keeps_json, keeps_points;
+    run_console *console;
+} batch_recipe;
+
 typedef struct {
     job_entry entry;
     bool skipped; /* it belongs to another block */
+    bool done;
     bp_status status;
     bp_cost cost;
+    size_t via_index;
     int worker;
     size_t starts[PART_COUNT], ends[PART_COUNT];
 } batch_item;
 
+/* Start with the recipe set. */
 typedef struct {
-    _Alignas(64) buffer parts[PART_COUNT]; /* apart, so that threads share no cache line */
-} worker_text;
-
-/* Start with `stage` set. */
-typedef struct {
-    scene *stage;
+    const batch_recipe *recipe;
     LIST(batch_item) items;
-    arena pool; /* for the jobs */
+    size_t first, end; /* the items that the last solve answered; any later ones are still to do */
+    arena pool;        /* for the jobs */
     LIST(bp_job) jobs;
     LIST(size_t) item_of_job;
-    worker_text *workers;
-} batch;
+    struct worker_text *workers;
+    _Atomic size_t held; /* bytes in the workers' buffers */
+} job_batch;
 
-/* The calling thread runs `chore` between two of its jobs, so that other threads need not wait for
- * that. It may run many times, or not at all. */
-typedef bool batch_chore(void *context, bp_error *error);
-bool batch_solve(batch *work, batch_chore *chore, void *context, bp_error *error);
+/* Answers the next items, at most `*window` of them, and fewer if their text grows too large. Then
+ * it sets the window to as many as are likely to fit. On failure, the error's `job` is an item. */
+bool batch_solve(job_batch *batch, size_t *window, bp_error *error);
 
-span batch_part(const batch *work, const batch_item *item, result_part part);
-size_t batch_bytes(const batch *work);
+span batch_part(const job_batch *batch, const batch_item *item, result_part part);
 
 /* Empties it for the next jobs. */
-void batch_clear(batch *work);
-void batch_free(batch *work);
+void batch_clear(job_batch *batch);
+void batch_free(job_batch *batch);
 
 #endif

@@ -1,96 +1,94 @@
 #include "cli/console.h"
 
+#include "system/process.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
-#include <time.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #define PROGRESS_DELAY 1.0
 #define PROGRESS_INTERVAL 0.2
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+void console_open(run_console *console, bool quiet, bool verbose) {
+    output_open_standard_error(&console->out);
+    console->quiet = quiet;
+    console->verbose = verbose;
+    console->began = console->phase_began = seconds_now();
+    console->progress_due = console->began + PROGRESS_DELAY;
 }
 
-console console_open(bool quiet, bool verbose) {
-    double began = now();
-    return (console){quiet, verbose, isatty(STDERR_FILENO), false,
-                     began, began,   began + PROGRESS_DELAY};
+/* There is nowhere left to tell of a failure. */
+static void flush(run_console *console) {
+    bp_error ignored;
+    output_flush(&console->out, &ignored);
 }
 
-double console_elapsed(const console *out) {
-    return now() - out->began;
+void say_text(run_console *console, span text) {
+    clear_progress(console);
+    output_write_safely(&console->out, text);
+    flush(console);
 }
 
-void write_safely(FILE *file, span text) {
-    const unsigned char *bytes = (const unsigned char *)text.text;
-    for (size_t i = 0; i < text.length; i++) {
-        bool wide_control = bytes[i] == 0xc2 && i + 1 < text.length && bytes[i + 1] >> 5 == 4;
-        i += wide_control;
-        if (wide_control || bytes[i] == 0x7f || (bytes[i] < ' ' && bytes[i] != '\n'))
-            fprintf(file, "\\u%04x", bytes[i]);
-        else
-            putc(bytes[i], file);
-    }
-}
-
-static void say(console *out, const char *format, va_list arguments) {
-    char text[8192];
-    vsnprintf(text, sizeof text, format, arguments);
-    clear_progress(out);
-    fputs("blurpath: ", stderr);
-    write_safely(stderr, span_of(text));
-    putc('\n', stderr);
+static void say(run_console *console, const char *format, va_list arguments) {
+    char text[8192] = "blurpath: ";
+    vsnprintf(text + strlen(text), sizeof text - strlen(text) - 1, format, arguments);
+    size_t length = strlen(text);
+    text[length++] = '\n';
+    say_text(console, (span){text, length});
 }
 
 #define SAY_IF(condition)                                                                          \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
     if (condition)                                                                                 \
-        say(out, format, arguments);                                                               \
+        say(console, format, arguments);                                                           \
     va_end(arguments)
 
-void say_error(console *out, const char *format, ...) {
+void say_error(run_console *console, const char *format, ...) {
     SAY_IF(true);
 }
 
-void say_warning(console *out, const char *format, ...) {
-    SAY_IF(!out->quiet);
+void say_warning(run_console *console, const char *format, ...) {
+    SAY_IF(!console->quiet);
 }
 
-void say_detail(console *out, const char *format, ...) {
-    SAY_IF(out->verbose);
+void say_detail(run_console *console, const char *format, ...) {
+    SAY_IF(console->verbose);
 }
 
-void say_phase(console *out, const char *phase) {
-    double time = now();
-    say_detail(out, "%9.3f ms  %s", 1000 * (time - out->phase_began), phase);
-    out->phase_began = time;
-    show_progress(out);
+void say_phase(run_console *console, const char *phase) {
+    double time = seconds_now();
+    say_detail(console, "%9.3f ms  %s", 1000 * (time - console->phase_began), phase);
+    console->phase_began = time;
+    show_progress(console);
+}
+
+static void replace_line(run_console *console, const char *text) {
+    output_write_raw(&console->out, span_of("\r"));
+    output_write_raw(&console->out, span_of(text));
+    output_write_raw(&console->out, span_of("\033[K"));
+    flush(console);
+    console->progress_shown = *text;
 }
 
 void show_progress(void *context) {
-    console *out = context;
-    uint64_t done = out->jobs_done, total = out->jobs_expected;
-    if (out->quiet || !out->on_terminal || now() < out->progress_due)
+    run_console *console = context;
+    if (console->quiet || !console->out.is_terminal || console->lent ||
+        seconds_now() < console->progress_due)
         return;
-    out->progress_due = now() + PROGRESS_INTERVAL;
-    out->progress_shown = true;
-    fprintf(stderr, "\rblurpath: %" PRIu64 " job%s in %.0f s", done, plural(done),
-            console_elapsed(out));
+    uint64_t done = console->jobs_done, total = console->jobs_expected;
+    double elapsed = seconds_now() - console->began, share = (double)done / (double)MAX(total, 1);
+    char text[160];
+    int length = snprintf(text, sizeof text, "blurpath: %" PRIu64 " job%s in %.0f s", done,
+                          plural(done), elapsed);
     if (total > done && done > 0)
-        fprintf(stderr, ", %.0f%%, about %.0f s left", 100.0 * (double)done / (double)total,
-                console_elapsed(out) * (double)(total - done) / (double)done);
-    fputs("\033[K", stderr);
-    fflush(stderr);
+        snprintf(text + length, sizeof text - length, ", %.0f%%, about %.0f s left", 100 * share,
+                 elapsed / share - elapsed);
+    replace_line(console, text);
+    console->progress_due = seconds_now() + PROGRESS_INTERVAL;
 }
 
-void clear_progress(console *out) {
-    if (!out->progress_shown)
-        return;
-    fputs("\r\033[K", stderr);
-    fflush(stderr);
-    out->progress_shown = false;
+void clear_progress(run_console *console) {
+    if (console->progress_shown)
+        replace_line(console, "");
 }

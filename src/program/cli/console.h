@@ -2,35 +2,33 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
-#include "base/buffer.h"
-
-#include <stdio.h>
+#include "base/error.h"
+#include "system/output.h"
 
 typedef struct {
-    bool quiet, verbose;
-    bool on_terminal, progress_shown;
+    output_file out;
+    bool quiet, verbose, progress_shown;
     double began, phase_began, progress_due; /* seconds */
+    _Atomic bool lent; /* to another thread than the one that shows progress */
     _Atomic uint64_t jobs_done;
     uint64_t jobs_expected; /* 0 if unknown */
-} console;
+} run_console;
 
-console console_open(bool quiet, bool verbose);
+/* The console starts zeroed. */
+void console_open(run_console *console, bool quiet, bool verbose);
 
-/* Writes text with its control characters escaped, but for line feeds, so that a user's text cannot
- * drive the terminal. */
-void write_safely(FILE *file, span text);
+void say_error(run_console *console, const char *format, ...) PRINTF_LIKE(2);
+void say_warning(run_console *console, const char *format, ...) PRINTF_LIKE(2); /* unless quiet */
+void say_detail(run_console *console, const char *format, ...) PRINTF_LIKE(2);  /* if verbose */
 
-void say_error(console *out, const char *format, ...) PRINTF_LIKE(2);
-void say_warning(console *out, const char *format, ...) PRINTF_LIKE(2); /* unless quiet */
-void say_detail(console *out, const char *format, ...) PRINTF_LIKE(2);  /* if verbose */
+/* Whole lines, with no name in front. */
+void say_text(run_console *console, span text);
 
 /* If verbose, says how long it is since the last such call. */
-void say_phase(console *out, const char *phase);
+void say_phase(run_console *console, const char *phase);
 
 /* On a terminal, after the first second. It takes a console, and can serve as a heartbeat. */
 void show_progress(void *context);
-void clear_progress(console *out);
-
-double console_elapsed(const console *out);
+void clear_progress(run_console *console);
 
 #endif

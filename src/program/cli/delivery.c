@@ -1,129 +1,126 @@
 #include "cli/delivery.h"
 
-#include "base/error.h"
+#include "system/process.h"
 
 #include <inttypes.h>
-#include <unistd.h>
+#include <stdio.h>
 
-enum { COMPLAINTS_SHOWN = 20, LONGEST_ID = 100 };
+enum { JOBS_WARNED_OF = 20, LONGEST_ID = 100 };
 
-sink sink_open(scene *stage, const output_set *outputs, golden_set *goldens) {
-    return (sink){stage, outputs, goldens, {&stage->image, stage->map, &stage->config}};
+bool fail_in_job(const result_delivery *delivery, const job_entry *entry, bp_error *error) {
+    int length = whole_characters(entry->id.text, entry->id.length, LONGEST_ID);
+    error_prepend(error, "job %.*s%s: ", length, entry->id.text,
+                  (size_t)length < entry->id.length ? "..." : "");
+    return entry->line > 0 &&
+           FAIL_WITHIN(error, "%s: line %" PRIu64 ": ", delivery->jobs_label, entry->line);
 }
 
-void sink_close(sink *results) {
-    overlay_free(&results->picture);
-}
-
-/* Puts the job's file, line and id in front of a message. */
-static void locate_job(const sink *results, const job_entry *entry, bp_error *message) {
-    error_prepend(message, "job %.*s: ", (int)MIN(entry->id.length, LONGEST_ID), entry->id.text);
-    if (entry->line > 0)
-        error_prepend(message, "%s: line %" PRIu64 ": ", results->stage->jobs.label, entry->line);
-}
-
-bool sink_admit(const sink *results, const batch *work, bp_error *error) {
-    const options *given = results->stage->given;
-    if (!given->outputs[OUT_RESULTS] || given->format->holds_tables)
-        return true;
-    for (size_t i = 0; i < work->items.count; i++) {
-        const job_entry *entry = &work->items.items[i].entry;
-        if (work->items.items[i].skipped || entry->fault || entry->job.kind == BP_JOB_ROUTE)
-            continue;
-        error_set(error, BP_ERROR_INVALID,
-                  "%s holds only routes, and this is a %s; use -f json or -f jsonl",
-                  given->format->name, entry->job.kind == BP_JOB_MATRIX ? "matrix" : "field");
-        locate_job(results, entry, error);
-        return false;
+bool delivery_admit(const result_delivery *delivery, const job_batch *batch, bp_error *error) {
+    for (size_t i = 0;
+         delivery->out->label && !delivery->format->holds_tables && i < batch->items.count; i++) {
+        const job_entry *entry = &batch->items.items[i].entry;
+        if (!batch->items.items[i].skipped && !entry->fault && !kind_of(entry)->has_path)
+            return FAIL(error, "%s holds only routes, and this is a %s; use -f json or -f jsonl",
+                        delivery->format->name, kind_of(entry)->name) ||
+                   fail_in_job(delivery, entry, error);
     }
     return true;
 }
 
-static void complain(sink *results, const job_entry *entry, span messages) {
-    if (messages.length == 0 || results->complaints++ >= COMPLAINTS_SHOWN)
-        return;
+static void warn(const result_delivery *delivery, const job_entry *entry, span messages) {
     for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1) {
-        bp_error complaint;
-        error_set(&complaint, BP_ERROR_INVALID, "%s", messages.text + at);
-        locate_job(results, entry, &complaint);
-        say_warning(results->stage->messages, "%s", complaint.message);
+        bp_error warning;
+        error_set(&warning, BP_ERROR_INVALID, "%s", messages.text + at);
+        fail_in_job(delivery, entry, &warning);
+        say_warning(delivery->console, "%s", warning.message);
     }
 }
 
-static bool write_result(sink *results, span text, bp_error *error) {
-    const result_format *format = results->stage->given->format;
-    const output *out = &results->outputs->files[OUT_RESULTS];
-    const char *lead = results->written++ ? format->before_next : format->before_first;
-    return output_write(out, span_of(lead), error) && output_write(out, text, error) &&
-           output_write(out, span_of(format->after_each), error);
+/* The result's bytes cannot say which point it was. */
+static void warn_of_via_point(result_delivery *delivery, const batch_item *item) {
+    char text[160];
+    if ((item->status != BP_VIA_OUTSIDE && item->status != BP_VIA_BLOCKED) ||
+        delivery->remarks++ >= JOBS_WARNED_OF)
+        return;
+    bp_point point = item->entry.job.via.items[item->via_index];
+    snprintf(text, sizeof text, "via[%zu], at %.15g,%.15g, is %s", item->via_index, point.x,
+             point.y, item->status == BP_VIA_OUTSIDE ? "outside the map" : "blocked");
+    warn(delivery, &item->entry, span_of(text));
 }
 
-static bool draw_route(sink *results, const batch_item *item, span points) {
-    return !results->stage->given->outputs[OUT_OVERLAY] || item->entry.job.kind != BP_JOB_ROUTE ||
-           overlay_add(&results->picture, &item->entry, item->status, item->cost,
+static bool deliver_item(result_delivery *delivery, const job_batch *batch,
+                         const batch_item *item) {
+    const job_entry *entry = &item->entry;
+    if (item->skipped)
+        return goldens_check_result(delivery->goldens, entry, (span){0});
+    span complaints = batch_part(batch, item, PART_COMPLAINTS),
+         points = batch_part(batch, item, PART_POINTS);
+    delivery->statuses[item->status]++;
+    warn(delivery, entry, entry->warnings);
+    warn_of_via_point(delivery, item);
+    if (complaints.length > 0 && delivery->complaints++ < JOBS_WARNED_OF)
+        warn(delivery, entry, complaints);
+    if (!goldens_check_result(delivery->goldens, entry, batch_part(batch, item, PART_JSON)))
+        return false;
+    output_write(delivery->out, span_of(delivery->written++ ? delivery->format->before_next
+                                                            : delivery->format->before_first));
+    output_write(delivery->out, batch_part(batch, item, PART_TEXT));
+    output_write(delivery->out, span_of(delivery->format->after_each));
+    return !delivery->picture || !kind_of(entry)->has_path ||
+           overlay_add(delivery->picture, entry, item->status, item->cost,
                        (bp_points){points.length ? (const void *)points.text : NULL,
                                    points.length / sizeof(bp_point)});
 }
 
-static bool take_item(sink *results, const batch *work, const batch_item *item, bp_error *error) {
-    if (item->skipped)
-        return goldens_pass_over(results->goldens, &item->entry) || FAIL_MEMORY(error);
-    results->statuses[item->status]++;
-    complain(results, &item->entry, batch_part(work, item, PART_COMPLAINTS));
-    if (!goldens_check_result(results->goldens, &item->entry, batch_part(work, item, PART_JSON)) ||
-        !draw_route(results, item, batch_part(work, item, PART_POINTS)))
-        return FAIL_MEMORY(error);
-    return write_result(results, batch_part(work, item, PART_TEXT), error);
-}
-
-/* The header waits for the first batch, so that a run that fails early writes nothing. */
-static bool begin(sink *results, bp_error *error) {
-    const scene *stage = results->stage;
+/* The header waits for the first results, so that a run that fails early writes nothing. */
+static bool begin(result_delivery *delivery, bp_error *error) {
     buffer header = {0};
-    if (!results->begun && stage->given->format->put_header)
-        stage->given->format->put_header(&header, &stage->config, bp_grid_describe(stage->grid));
-    results->begun = true;
-    return output_take(&results->outputs->files[OUT_RESULTS], &header, error);
+    if (delivery->out->is_terminal || delivery->goldens->out->is_terminal)
+        clear_progress(delivery->console);
+    if (delivery->begun || !delivery->format->put_header)
+        return true;
+    delivery->begun = true;
+    delivery->format->put_header(&header, delivery->config, delivery->grid);
+    return output_take(delivery->out, &header, error);
 }
 
-bool sink_take(sink *results, const batch *work, bp_error *error) {
-    const output *out = &results->outputs->files[OUT_RESULTS];
-    if (isatty(STDOUT_FILENO) && (out->file == stdout || results->goldens->count > 0))
-        clear_progress(results->stage->messages);
-    bool ok = begin(results, error);
-    for (size_t i = 0; ok && i < work->items.count; i++)
-        ok = take_item(results, work, &work->items.items[i], error);
-    return ok && output_flush(out, error);
-}
-
-bool sink_finish(sink *results, bp_error *error) {
-    const options *given = results->stage->given;
-    const output *out = &results->outputs->files[OUT_RESULTS];
-    clear_progress(results->stage->messages);
-    if (!output_write(out, span_of(given->format->footer), error) || !output_flush(out, error))
+bool deliver(result_delivery *delivery, const job_batch *batch, bp_error *error) {
+    if (batch->first == batch->end)
+        return true;
+    if (!begin(delivery, error))
         return false;
-    if (results->complaints > COMPLAINTS_SHOWN)
-        say_warning(results->stage->messages,
-                    "and %" PRIu64 " more such jobs; their results say why",
-                    results->complaints - COMPLAINTS_SHOWN);
-    buffer drawing = {0};
-    if (given->outputs[OUT_OVERLAY])
-        (given->overlay_is_svg ? put_overlay_svg : put_overlay_png)(&drawing, &results->picture);
-    return output_take(&results->outputs->files[OUT_OVERLAY], &drawing, error);
+    for (size_t i = batch->first; i < batch->end; i++)
+        if (!deliver_item(delivery, batch, &batch->items.items[i]))
+            return FAIL_MEMORY(error);
+    return output_flush(delivery->out, error) && output_flush(delivery->goldens->out, error);
 }
 
-void sink_summarize(const sink *results) {
-    console *messages = results->stage->messages;
-    char counts[512] = "";
-    if (!messages->on_terminal || results->written == 0)
+bool delivery_finish(result_delivery *delivery, bp_error *error) {
+    if (!begin(delivery, error))
+        return false;
+    output_write(delivery->out, span_of(delivery->format->footer));
+    if (!goldens_finish(delivery->goldens))
+        return FAIL_MEMORY(error);
+    if (!output_flush(delivery->out, error) || !output_flush(delivery->goldens->out, error))
+        return false;
+    if (delivery->complaints > JOBS_WARNED_OF)
+        say_warning(delivery->console, "and %" PRIu64 " more such jobs; their results say why",
+                    delivery->complaints - JOBS_WARNED_OF);
+    return true;
+}
+
+void delivery_summarize(const result_delivery *delivery) {
+    run_console *console = delivery->console;
+    char counts[MOST_STATUSES * 48] = "";
+    if (delivery->written == 0 || !console->out.is_terminal)
         return;
-    for (size_t i = 0, used = 0; i <= BP_PARTIAL; i++) {
-        bp_status status = (bp_status)((BP_OK + i) % (BP_PARTIAL + 1));
-        if (results->statuses[status] > 0)
+    for (size_t i = 0, used = 0; i < MOST_STATUSES; i++) {
+        bp_status status = (bp_status)((BP_OK + i) % MOST_STATUSES);
+        if (delivery->statuses[status] > 0)
             used += (size_t)snprintf(counts + used, sizeof counts - used, "%s %" PRIu64 " %s",
-                                     used ? "," : "", results->statuses[status],
+                                     used ? "," : "", delivery->statuses[status],
                                      bp_status_name(status));
     }
-    say_warning(messages, "%" PRIu64 " job%s in %.2f s:%s", results->written,
-                plural(results->written), console_elapsed(messages), counts);
+    say_warning(console, "%" PRIu64 " job%s in %.2f s:%s", delivery->written,
+                plural(delivery->written), seconds_now() - console->began, counts);
 }

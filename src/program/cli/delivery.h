@@ -5,30 +5,34 @@
 #include "cli/batch.h"
 #include "compare/golden.h"
 #include "results/overlay.h"
-#include "system/output.h"
 
+/* Start with the members down to `picture` set. */
 typedef struct {
-    scene *stage;
-    const output_set *outputs;
+    const result_format *format;
+    const configuration *config;
+    const bp_grid_info *grid;
+    const char *jobs_label;
+    run_console *console;
+    output_file *out;
     golden_set *goldens;
-    overlay picture;
+    overlay *picture; /* or NULL */
     bool begun;
-    uint64_t written, statuses[BP_PARTIAL + 1];
+    uint64_t written, statuses[MOST_STATUSES];
     uint64_t complaints; /* jobs that are invalid or miss an expectation */
-} sink;
+    uint64_t remarks;    /* jobs that only get a warning */
+} result_delivery;
 
-sink sink_open(scene *stage, const output_set *outputs, golden_set *goldens);
+/* Fails if the format cannot hold one of the batch's jobs. */
+bool delivery_admit(const result_delivery *delivery, const job_batch *batch, bp_error *error);
 
-/* Fails if the format cannot hold one of the jobs. */
-bool sink_admit(const sink *results, const batch *work, bp_error *error);
-bool sink_take(sink *results, const batch *work, bp_error *error);
+/* Passes on what the batch's last solve answered. */
+bool deliver(result_delivery *delivery, const job_batch *batch, bp_error *error);
+bool delivery_finish(result_delivery *delivery, bp_error *error);
 
-/* Ends the results, and draws the overlay. */
-bool sink_finish(sink *results, bp_error *error);
+/* Puts a job's file, line and id in front of a message. Returns false. */
+bool fail_in_job(const result_delivery *delivery, const job_entry *entry, bp_error *error);
 
 /* On a terminal, says how many jobs have each status. */
-void sink_summarize(const sink *results);
-
-void sink_close(sink *results);
+void delivery_summarize(const result_delivery *delivery);
 
 #endif

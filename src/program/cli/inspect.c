@@ -7,10 +7,9 @@
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8 };
 
-static bool show(const scene *stage, buffer *text, bp_error *error) {
-    clear_progress(stage->messages);
+static bool show(const run_scene *scene, buffer *text, bp_error *error) {
     if (!text->failed)
-        write_safely(stderr, buffer_span(text));
+        say_text(scene->console, buffer_span(text));
     free(text->items);
     return !text->failed || FAIL_MEMORY(error);
 }
@@ -30,10 +29,10 @@ static void put_colors(buffer *text, const color_survey *colors) {
                        "\"nearest\" is for.\n");
 }
 
-static bool show_colors(const scene *stage, const color_survey *colors, bp_error *error) {
+static bool show_colors(const run_scene *scene, const color_survey *colors, bp_error *error) {
     buffer text = {0};
-    put_format(&text, "%s: %d x %d pixels, ", input_label(stage->given->map), stage->image.width,
-               stage->image.height);
+    put_format(&text, "%s: %d x %d pixels, ", scene->map_label, scene->file.image.width,
+               scene->file.image.height);
     if (colors->look == LOOKS_LIKE_RASTER)
         put_format(&text,
                    "%d grey%s from %d to %d\nThe greys look like a cost raster, which a layer with "
@@ -42,7 +41,7 @@ static bool show_colors(const scene *stage, const color_survey *colors, bp_error
                    colors->grays.high);
     else
         put_colors(&text, colors);
-    return show(stage, &text, error);
+    return show(scene, &text, error);
 }
 
 /* The names of the layers that are marked, with commas between them. Returns how many there are. */
@@ -70,31 +69,32 @@ static void put_guesses(buffer *text, const bp_settings *settings) {
     put_text(text, ". Give them your own names and penalties.\n");
 }
 
-static bool advise_on_blur(scene *stage, bp_error *error) {
-    const bp_settings *settings = &stage->config.settings;
-    bool thin[BP_MAX_LAYERS], stated = stack_has(&stage->stack, "blur_mode");
+static bool advise_on_blur(run_scene *scene, bp_error *error) {
+    const bp_settings *settings = &scene->config.settings;
+    bool thin[BP_MAX_LAYERS], stated = stack_has(&scene->stack, "blur_mode");
     buffer text = {0};
-    find_thin_layers(stage->grid, settings, thin);
+    find_thin_layers(scene->grid, settings, thin);
     if (settings->rules.blur_mode == BP_BLUR_MARGINS ||
         put_layer_names(&text, "Too thin for the box blur, which would drown them: ", settings,
                         thin) == 0)
         return true;
     put_format(&text, ".\n%s \"blur_mode\": \"margins\", which keeps thin ground as it is.\n",
                stated ? "Try" : "The starter sets");
-    return show(stage, &text, error) &&
-           (stated || stack_assign(&stage->stack, "blur_mode=margins", error));
+    return show(scene, &text, error) &&
+           (stated || stack_assign(&scene->stack, "blur_mode=margins", error));
 }
 
-static void put_layer_shares(buffer *text, const scene *stage, double cells) {
+static void put_layer_shares(buffer *text, const run_scene *scene, double cells) {
     uint32_t counts[BP_UNKNOWN_LAYER + 1] = {0};
     for (size_t i = 0; i < (size_t)cells; i++)
-        counts[bp_grid_layers(stage->grid)[i]]++;
+        counts[bp_grid_layers(scene->grid)[i]]++;
     for (int i = 0; i <= BP_UNKNOWN_LAYER; i++) {
         label_room room;
-        if (counts[i] > 0 || i < (int)stage->config.settings.layer_count)
-            put_format(text, "  %-11s %5.1f%% %10u cell%s\n",
-                       layer_label(&stage->config.settings, i, &room), 100.0 * counts[i] / cells,
-                       counts[i], plural(counts[i]));
+        if (counts[i] == 0 && i >= (int)scene->config.settings.layer_count)
+            continue;
+        quoted name = quote(layer_label(&scene->config.settings, i, &room));
+        put_format(text, "  %-11.*s %5.1f%% %10u cell%s\n", (int)strlen(name.text) - 2,
+                   name.text + 1, 100.0 * counts[i] / cells, counts[i], plural(counts[i]));
     }
 }
 
@@ -114,29 +114,29 @@ static void put_regions(buffer *text, const bp_grid *grid, double cells) {
         put_format(text, "  and %zu more\n", count - shown);
 }
 
-static bool show_grid(const scene *stage, bool guessed, bp_error *error) {
-    const bp_grid_info *grid = bp_grid_describe(stage->grid);
+static bool show_grid(const run_scene *scene, bool guessed, bp_error *error) {
+    const bp_grid_info *grid = bp_grid_describe(scene->grid);
     double cells = (double)grid->width * grid->height;
     buffer text = {0};
     if (guessed) {
-        put_guesses(&text, &stage->config.settings);
-        return show(stage, &text, error);
+        put_guesses(&text, &scene->config.settings);
+        return show(scene, &text, error);
     }
     put_format(&text, "grid: %d x %d cells, penalties %d to %d\n", grid->width, grid->height,
                grid->penalty_min, grid->penalty_max);
-    put_layer_shares(&text, stage, cells);
-    put_regions(&text, stage->grid, cells);
-    return show(stage, &text, error);
+    put_layer_shares(&text, scene, cells);
+    put_regions(&text, scene->grid, cells);
+    return show(scene, &text, error);
 }
 
 /* Its job crosses the largest region, so it has a path. */
-static bool write_starter(const scene *stage, const output *out, bp_error *error) {
+static bool write_starter(const run_scene *scene, output_file *out, bp_error *error) {
     buffer text = {0};
     bp_region largest;
     put_text(&text, "{\n");
-    put_stacked_settings(&text, &stage->stack);
+    put_stacked_settings(&text, &scene->stack);
     put_text(&text, "  \"jobs\": [\n");
-    if (bp_grid_largest_regions(stage->grid, &largest, 1) > 0) {
+    if (bp_grid_largest_regions(scene->grid, &largest, 1) > 0) {
         put_text(&text, "    {\"id\":\"example\",\"start\":");
         put_json_points(&text, (bp_points){&largest.first, 1});
         put_text(&text, ",\"goal\":");
@@ -147,11 +147,12 @@ static bool write_starter(const scene *stage, const output *out, bp_error *error
     return output_take(out, &text, error);
 }
 
-bool inspect(scene *stage, const output *out, bp_error *error) {
+bool inspect(run_scene *scene, output_file *out, bp_error *error) {
     color_survey colors;
-    bool guessed = !stack_has(&stage->stack, "layers"), bare = stage->stack.settings.count == 0;
-    return survey_colors(&colors, &stage->image, error) && show_colors(stage, &colors, error) &&
-           (!guessed || guess_settings(&stage->stack, &colors, error)) &&
-           scene_build(stage, error) && show_grid(stage, bare, error) &&
-           advise_on_blur(stage, error) && write_starter(stage, out, error);
+    bool guessed = !stack_has(&scene->stack, "layers"), bare = scene->stack.count == 0;
+    return survey_colors(&colors, &scene->file.image, error) &&
+           show_colors(scene, &colors, error) &&
+           (!guessed || guess_settings(&scene->stack, &colors, error)) &&
+           scene_build(scene, error) && show_grid(scene, bare, error) &&
+           advise_on_blur(scene, error) && write_starter(scene, out, error);
 }

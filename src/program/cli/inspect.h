@@ -3,9 +3,8 @@
 #define CLI_INSPECT_H
 
 #include "cli/scene.h"
-#include "system/output.h"
 
 /* Takes a scene whose image and settings have been read, and builds it. */
-bool inspect(scene *stage, const output *out, bp_error *error);
+bool inspect(run_scene *scene, output_file *out, bp_error *error);
 
 #endif

@@ -11,14 +11,12 @@
 
 const char *const CPU_NAMES[] = {"portable", "avx2", "avx512", NULL};
 
-static const result_format *const FORMATS[] = {&JSON_FORMAT, &JSONL_FORMAT, &CSV_FORMAT,
-                                               &GEOJSON_FORMAT};
+/* `member` is the option's own place in `options`, if its row names one. */
+typedef bool option_taker(run_options *options, void *member, const char *argument,
+                          bp_error *error);
 
-/* `member` is the option's own place in `given`, if its row names one. */
-typedef bool option_taker(options *given, void *member, const char *argument, bp_error *error);
-
-static bool take_flag(options *given, void *member, const char *argument, bp_error *error) {
-    (void)given, (void)argument, (void)error;
+static bool take_flag(run_options *options, void *member, const char *argument, bp_error *error) {
+    (void)options, (void)argument, (void)error;
     return *(bool *)member = true;
 }
 
@@ -32,8 +30,8 @@ static bool check_file_name(const char *name, bp_error *error) {
     return name[0] || FAIL(error, "the file name is empty");
 }
 
-static bool take_file(options *given, void *member, const char *argument, bp_error *error) {
-    (void)given;
+static bool take_file(run_options *options, void *member, const char *argument, bp_error *error) {
+    (void)options;
     const char **name = member;
     if (*name)
         return FAIL(error, "is given twice; keep one");
@@ -41,26 +39,27 @@ static bool take_file(options *given, void *member, const char *argument, bp_err
     return check_file_name(argument, error);
 }
 
-static bool take_another(options *given, void *member, const char *argument, bp_error *error) {
+static bool take_another(run_options *options, void *member, const char *argument,
+                         bp_error *error) {
     text_list *list = member;
-    return (list != &given->goldens || check_file_name(argument, error)) &&
+    return (list != &options->goldens || check_file_name(argument, error)) &&
            (LIST_PUSH(*list, argument) || FAIL_MEMORY(error));
 }
 
-static bool take_format(options *given, void *member, const char *argument, bp_error *error) {
+static bool take_format(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
-    const char *names[COUNT_OF(FORMATS) + 1] = {NULL};
+    const char *names[COUNT_OF(RESULT_FORMATS) + 1] = {NULL};
     int index;
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        names[i] = FORMATS[i]->name;
+    for (size_t i = 0; i < COUNT_OF(RESULT_FORMATS); i++)
+        names[i] = RESULT_FORMATS[i]->name;
     if (!choose_word(argument, names, &index, error))
         return false;
-    given->format = FORMATS[index];
+    options->format = RESULT_FORMATS[index];
     return true;
 }
 
-static bool take_engine(options *given, void *member, const char *argument, bp_error *error) {
-    (void)given;
+static bool take_engine(run_options *options, void *member, const char *argument, bp_error *error) {
+    (void)options;
     return choose_word(argument, (const char *const[]){"auto", "plain", "tiles", NULL}, member,
                        error);
 }
@@ -83,34 +82,37 @@ static bool is_whole(double number, double low, double high) {
     return number >= low && number <= high && number == floor(number);
 }
 
-static bool take_route(options *given, void *member, const char *argument, bp_error *error) {
+static bool take_route(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
     double at[4];
     if (!scan_numbers(argument, ",:,", at))
         return FAIL(error, "must be X,Y:X,Y, such as 0,0:120,45, not %s", quote(argument).text);
-    return LIST_PUSH(given->routes, ((shell_route){{at[0], at[1]}, {at[2], at[3]}})) ||
-           FAIL_MEMORY(error);
+    put_format(&options->routes, "{\"start\":[%.17g,%.17g],\"goal\":[%.17g,%.17g]}%c", at[0], at[1],
+               at[2], at[3], '\0');
+    options->route_count++;
+    return !options->routes.failed || FAIL_MEMORY(error);
 }
 
-static bool take_threads(options *given, void *member, const char *argument, bp_error *error) {
+static bool take_threads(run_options *options, void *member, const char *argument,
+                         bp_error *error) {
     (void)member;
     double count;
     if (!scan_numbers(argument, "", &count) || !is_whole(count, 1, BP_MAX_THREADS))
         return FAIL(error, "must be a number of threads from 1 to %d, not %s", BP_MAX_THREADS,
                     quote(argument).text);
-    given->solver.threads = (int)count;
+    options->solver.threads = (int)count;
     return true;
 }
 
-static bool take_shard(options *given, void *member, const char *argument, bp_error *error) {
+static bool take_shard(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
     double part[2];
     if (!scan_numbers(argument, "/", part) || !is_whole(part[1], 1, INT32_MAX) ||
         !is_whole(part[0], 1, part[1]))
         return FAIL(error, "must be K/N with K from 1 to N, such as 2/8, not %s",
                     quote(argument).text);
-    given->shard = (uint64_t)part[0];
-    given->shard_count = (uint64_t)part[1];
+    options->shard = (uint64_t)part[0];
+    options->shard_count = (uint64_t)part[1];
     return true;
 }
 
@@ -122,7 +124,7 @@ typedef struct {
     const char *help; /* NULL if another row's covers it */
 } option;
 
-#define AT(member) offsetof(options, member)
+#define AT(member) offsetof(run_options, member)
 
 static const option OPTIONS[] = {
     {'r', "X,Y:X,Y", take_route, 0, "solve one route, start then goal; repeatable"},
@@ -149,18 +151,17 @@ static const option OPTIONS[] = {
     {'V', NULL, take_flag, AT(version), NULL},
 };
 
-void print_help(FILE *file) {
-    fputs("  blurpath -i map.png > jobs.json              # start from a picture alone\n"
-          "  blurpath -O paths.svg map.png jobs.json      # solve, and draw the paths\n"
-          "  blurpath -s jobs.json -r 0,0:90,40 map.png   # one route from the shell\n"
-          "  blurpath -c golden.json map.png jobs.json    # in CI: what has changed?\n"
-          "\n"
-          "usage: " USAGE "   (- is standard input or output)\n",
-          file);
+void put_help(buffer *out) {
+    put_text(out, "  blurpath -i map.png > jobs.json              # start from a picture alone\n"
+                  "  blurpath -O paths.svg map.png jobs.json      # solve, and draw the paths\n"
+                  "  blurpath -s jobs.json -r 0,0:90,40 map.png   # one route from the shell\n"
+                  "  blurpath -c golden.json map.png jobs.json    # in CI: what has changed?\n"
+                  "\n"
+                  "usage: " USAGE "   (- is standard input or output)\n");
     for (const option *row = OPTIONS; row < OPTIONS + COUNT_OF(OPTIONS); row++)
         if (row->help)
-            fprintf(file, "  -%c %-10s %s\n", row->letter, row->argument ? row->argument : "",
-                    row->help);
+            put_format(out, "  -%c %-10s %s\n", row->letter, row->argument ? row->argument : "",
+                       row->help);
 }
 
 static const option *find_option(int letter) {
@@ -170,7 +171,7 @@ static const option *find_option(int letter) {
     return NULL;
 }
 
-static bool take_short_option(options *given, int argc, char **argv, bp_error *error) {
+static bool take_short_option(run_options *options, int argc, char **argv, bp_error *error) {
     char letters[2 * COUNT_OF(OPTIONS) + 2] = ":", *end = letters + 1;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         *end++ = OPTIONS[i].letter;
@@ -183,39 +184,39 @@ static bool take_short_option(options *given, int argc, char **argv, bp_error *e
         return FAIL(error, "unknown option -%c; blurpath -h lists them", optopt);
     if (letter == ':')
         return FAIL(error, "-%c needs %s after it", optopt, row->argument);
-    return row->take(given, (char *)given + row->offset, optarg, error) ||
+    return row->take(options, (char *)options + row->offset, optarg, error) ||
            FAIL_WITHIN(error, "-%c: ", letter);
 }
 
-static bool take_long_option(options *given, const char *word, bp_error *error) {
+static bool take_long_option(run_options *options, const char *word, bp_error *error) {
     bool help = strcmp(word, "--help") == 0, version = strcmp(word, "--version") == 0;
-    given->help |= help;
-    given->version |= version;
+    options->help |= help;
+    options->version |= version;
     return help || version ||
            FAIL(error, "unknown option %s; options are single letters, which blurpath -h lists",
                 word);
 }
 
-static bool take_operand(options *given, const char *name, bp_error *error) {
-    if (given->jobs)
+static bool take_operand(run_options *options, const char *name, bp_error *error) {
+    if (options->jobs)
         return FAIL(error, "%s is one file too many; usage: " USAGE, quote(name).text);
-    *(given->map ? &given->jobs : &given->map) = name;
+    *(options->map ? &options->jobs : &options->map) = name;
     return true;
 }
 
 /* getopt is only ever shown an option, so it neither stops at an operand nor reorders them. */
-static bool take_arguments(options *given, int argc, char **argv, bp_error *error) {
+static bool take_arguments(run_options *options, int argc, char **argv, bp_error *error) {
     bool ok = true, options_ended = false;
     while (ok && optind < argc) {
         const char *word = argv[optind];
         if (options_ended || word[0] != '-' || !word[1]) {
-            ok = take_operand(given, argv[optind++], error);
+            ok = take_operand(options, argv[optind++], error);
         } else if (word[1] == '-') {
             options_ended = !word[2];
-            ok = options_ended || take_long_option(given, word, error);
+            ok = options_ended || take_long_option(options, word, error);
             optind++;
         } else {
-            ok = take_short_option(given, argc, argv, error);
+            ok = take_short_option(options, argc, argv, error);
         }
     }
     return ok;
@@ -228,50 +229,52 @@ static const char *extension_of(const char *name) {
 }
 
 static bool has_extension(const char *name, const char *extension) {
-    return strcasecmp(extension_of(name), extension) == 0;
+    return extension && strcasecmp(extension_of(name), extension) == 0;
 }
 
 static const result_format *format_of_name(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        if (has_extension(name, FORMATS[i]->name))
-            return FORMATS[i];
-    return has_extension(name, "ndjson") ? &JSONL_FORMAT : &JSON_FORMAT;
+    for (size_t i = 0; i < COUNT_OF(RESULT_FORMATS); i++)
+        if (has_extension(name, RESULT_FORMATS[i]->name) ||
+            has_extension(name, RESULT_FORMATS[i]->other_extension))
+            return RESULT_FORMATS[i];
+    return &JSON_FORMAT;
 }
 
-static bool settle_inputs(options *given, bp_error *error) {
-    const char *const *outputs = given->outputs;
-    bool asked = given->routes.count || given->goldens.count || given->inspect ||
+static bool settle_inputs(run_options *options, bp_error *error) {
+    const char *const *outputs = options->outputs;
+    bool asked = options->route_count || options->goldens.count || options->inspect ||
                  outputs[OUT_HEATMAP] || outputs[OUT_PENALTIES] || outputs[OUT_OVERLAY];
-    if (!given->map)
+    if (!options->map)
         return FAIL(error, "no map is named; usage: " USAGE "\nblurpath -h shows examples");
-    if (!given->jobs && !asked && isatty(STDIN_FILENO))
+    if (!options->jobs && !asked && standard_input_is_terminal())
         return FAIL(error,
                     "no jobs: name a job file, give a route with -r X,Y:X,Y, or start with -i");
-    if (!given->jobs && !asked)
-        given->jobs = "-";
-    int readers = is_standard_stream(given->map) + is_standard_stream(given->jobs) +
-                  is_standard_stream(given->settings);
-    for (size_t i = 0; i < given->goldens.count; i++)
-        readers += is_standard_stream(given->goldens.items[i]);
+    if (!options->jobs && !asked)
+        options->jobs = "-";
+    int readers = is_standard_stream(options->map) + is_standard_stream(options->jobs) +
+                  is_standard_stream(options->settings);
+    for (size_t i = 0; i < options->goldens.count; i++)
+        readers += is_standard_stream(options->goldens.items[i]);
+    options->reads_standard_input = readers > 0;
     return readers <= 1 ||
            FAIL(error, "only one file can come from standard input; name the others");
 }
 
-static bool settle_outputs(options *given, bp_error *error) {
-    const char **outputs = given->outputs, *overlay = outputs[OUT_OVERLAY];
-    if (given->inspect &&
-        (given->routes.count || given->goldens.count || given->shard || given->format || overlay))
+static bool settle_outputs(run_options *options, bp_error *error) {
+    const char **outputs = options->outputs, *overlay = outputs[OUT_OVERLAY];
+    if (options->inspect && (options->route_count || options->goldens.count || options->shard ||
+                             options->format || overlay))
         return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f or -O");
-    given->overlay_is_svg = has_extension(overlay, "svg");
-    if (*extension_of(overlay) && !given->overlay_is_svg && !has_extension(overlay, "png"))
+    options->overlay_is_svg = has_extension(overlay, "svg");
+    if (*extension_of(overlay) && !options->overlay_is_svg && !has_extension(overlay, "png"))
         return FAIL(error, "-O: the name must end in .png or .svg");
-    if (!given->format)
-        given->format = format_of_name(outputs[OUT_RESULTS]);
-    int writers = given->goldens.count > 0;
+    if (!options->format)
+        options->format = format_of_name(outputs[OUT_RESULTS]);
+    int writers = options->goldens.count > 0;
     for (int role = 0; role < OUTPUT_COUNT; role++)
         writers += is_standard_stream(outputs[role]);
-    bool has_results = given->jobs || given->routes.count || given->inspect;
-    if (!outputs[OUT_RESULTS] && !given->goldens.count && (has_results || writers == 0)) {
+    bool has_results = options->jobs || options->route_count || options->inspect;
+    if (!outputs[OUT_RESULTS] && !options->goldens.count && (has_results || writers == 0)) {
         outputs[OUT_RESULTS] = "-";
         writers++;
     }
@@ -279,25 +282,25 @@ static bool settle_outputs(options *given, bp_error *error) {
                                        "output; name a file for the others, as with -o");
 }
 
-static bool take_environment(options *given, bp_error *error) {
+static bool take_environment(run_options *options, bp_error *error) {
     const char *cap = getenv("BLURPATH_CPU");
     int cpu = BP_CPU_BEST;
     if (cap && *cap && !choose_word(cap, CPU_NAMES, &cpu, error))
         return FAIL_WITHIN(error, "BLURPATH_CPU: ");
-    given->solver.cpu = (bp_cpu)cpu;
+    options->solver.cpu = (bp_cpu)cpu;
     return true;
 }
 
-bool options_parse(options *given, int argc, char **argv, bp_error *error) {
-    *given = (options){.solver = bp_default_solver_options()};
-    return take_arguments(given, argc, argv, error) &&
-           (given->help || given->version ||
-            (settle_inputs(given, error) && settle_outputs(given, error) &&
-             take_environment(given, error)));
+bool options_parse(run_options *options, int argc, char **argv, bp_error *error) {
+    *options = (run_options){.solver = bp_default_solver_options()};
+    return take_arguments(options, argc, argv, error) &&
+           (options->help || options->version ||
+            (settle_inputs(options, error) && settle_outputs(options, error) &&
+             take_environment(options, error)));
 }
 
-void options_free(options *given) {
-    free(given->assignments.items);
-    free(given->goldens.items);
-    free(given->routes.items);
+void options_free(run_options *options) {
+    free(options->assignments.items);
+    free(options->goldens.items);
+    free(options->routes.items);
 }

@@ -3,14 +3,9 @@
 #define CLI_OPTIONS_H
 
 #include "results/results.h"
-
-#include <stdio.h>
+#include "system/input.h"
 
 typedef enum { OUT_RESULTS, OUT_HEATMAP, OUT_PENALTIES, OUT_OVERLAY, OUTPUT_COUNT } output_role;
-
-typedef struct {
-    bp_point start, goal;
-} shell_route;
 
 typedef LIST(const char *) text_list;
 
@@ -19,24 +14,21 @@ typedef struct {
     const char *map, *jobs, *settings;
     const char *outputs[OUTPUT_COUNT];
     text_list assignments, goldens;
-    LIST(shell_route) routes;
+    buffer routes; /* as the JSON of jobs, each ending in a zero byte */
+    size_t route_count;
     const result_format *format;
-    bool overlay_is_svg;
+    bool overlay_is_svg, reads_standard_input;
     bp_solver_options solver;
     uint64_t shard, shard_count; /* 0 of 0 for all jobs */
     bool inspect, quiet, verbose, help, version;
-} options;
+} run_options;
 
 /* Fills in all that the command line leaves to a default. Free the options even after a failure. */
-bool options_parse(options *given, int argc, char **argv, bp_error *error);
-void options_free(options *given);
+bool options_parse(run_options *options, int argc, char **argv, bp_error *error);
+void options_free(run_options *options);
 
-void print_help(FILE *file);
+void put_help(buffer *out);
 
 extern const char *const CPU_NAMES[];
-
-static inline bool is_standard_stream(const char *name) {
-    return name && strcmp(name, "-") == 0;
-}
 
 #endif

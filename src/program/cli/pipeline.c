@@ -1,112 +1,82 @@
+/* Two batches take turns. While one is solved, the other is written and then filled anew. */
 #include "cli/pipeline.h"
 
-#include "base/error.h"
-#include "cli/job_source.h"
+#include "base/parallel.h"
 
-#include <math.h>
+enum { FIRST_WINDOW = 16 };
 
-/* A batch is as many jobs as will make about BYTES_PER_THREAD of text, going by the last one. */
-enum { BYTES_PER_THREAD = 4 << 20, FIRST_JOBS = 16, GROWTH = 4, MOST_JOBS = 8192 };
-
-/* With several threads, one batch is written while the next is solved. */
 typedef struct {
-    job_source source;
-    sink *results;
-    batch batches[2];
-    batch *work;      /* being gathered or solved */
-    batch *unwritten; /* the other one, or NULL */
-    size_t job_limit;
-    bool ended;
-} feeder;
+    job_source *source;
+    result_delivery *delivery;
+    job_batch *solving, *other;
+    size_t window, to_read; /* jobs; the first is the solver's to change */
+    bp_error errors[2];
+    bool failed[2];
+} job_pipeline;
 
-/* What is known beforehand of the memory that a job takes. */
-static size_t weigh(const scene *stage, const job_entry *entry) {
-    const bp_job *job = &entry->job;
-    const bp_grid_info *grid = bp_grid_describe(stage->grid);
-    size_t numbers = 2 * (job->goals.count + job->via.count);
-    if (job->kind == BP_JOB_MATRIX)
-        numbers += job->from.count * (job->to.count ? job->to.count : job->from.count);
-    if (job->kind == BP_JOB_FIELD && isinf(job->max_cost))
-        numbers += (size_t)grid->width * grid->height;
-    return MIN(8 * numbers + entry->id.length + entry->meta.length, BYTES_PER_THREAD);
+/* It waits for a job only when there is nothing to solve, so each answer goes out at once. */
+static bool write_and_read(job_pipeline *pipeline, bp_error *error) {
+    bool ok = deliver(pipeline->delivery, pipeline->other, error);
+    pipeline->delivery->console->lent = false;
+    batch_clear(pipeline->other);
+    return ok &&
+           source_fill(pipeline->source, pipeline->other, pipeline->to_read,
+                       pipeline->solving->items.count == 0, error) &&
+           delivery_admit(pipeline->delivery, pipeline->other, error);
 }
 
-/* Takes the jobs that are there. It waits for one only when nothing is left to write. */
-static bool gather(feeder *feed, bp_error *error) {
-    batch *work = feed->work;
-    size_t budget = (size_t)work->stage->given->solver.threads * BYTES_PER_THREAD;
-    for (size_t weight = 0; work->items.count < feed->job_limit && weight < budget;) {
-        if (!LIST_RESERVE(work->items, work->items.count + 1))
-            return FAIL_MEMORY(error);
-        batch_item *item = &work->items.items[work->items.count];
-        job_supply supply;
-        bool idle = work->items.count == 0 && !feed->unwritten;
-        if (!source_next(&feed->source, idle, &work->pool, &item->entry, &supply, error))
-            return false;
-        feed->ended = supply == JOB_NONE_LEFT;
-        if (supply != JOB_READY)
-            break;
-        item->skipped = !source_owns(&feed->source, item->entry.index);
-        weight += weigh(work->stage, &item->entry);
-        work->items.count++;
-    }
-    return true;
+static bool solve(job_pipeline *pipeline, bp_error *error) {
+    job_batch *batch = pipeline->solving;
+    return batch->items.count == 0 || batch_solve(batch, &pipeline->window, error) ||
+           (error->job != BP_UNSET &&
+            fail_in_job(pipeline->delivery, &batch->items.items[error->job].entry, error));
 }
 
-static void pass_on_forecast(feeder *feed) {
-    batch *work = feed->work;
-    uint64_t later = 0;
-    bool known = feed->ended || source_forecast(&feed->source, &later);
+static bool run_half(void *context, size_t half, int worker) {
+    job_pipeline *pipeline = context;
+    (void)worker;
+    pipeline->failed[half] = !(half ? solve : write_and_read)(pipeline, &pipeline->errors[half]);
+    return !pipeline->failed[half];
+}
+
+/* The solver builds landmarks by what is still to come, and the progress line shows it. */
+static void forecast(const job_pipeline *pipeline, bp_solver *solver) {
+    const job_batch *batch = pipeline->solving;
+    run_console *console = pipeline->delivery->console;
+    uint64_t unread = 0, unsolved = batch->items.count - batch->end;
+    bool known = source_forecast(pipeline->source, &unread);
     if (known)
-        bp_solver_expect(work->stage->solver, later);
-    console *messages = work->stage->messages;
-    messages->jobs_expected = known ? messages->jobs_done + work->items.count + later : 0;
+        bp_solver_expect(solver, unread + unsolved - MIN(unsolved, pipeline->window));
+    console->jobs_expected = known ? console->jobs_done + unsolved + unread : 0;
 }
 
-static size_t next_job_limit(const feeder *feed) {
-    size_t threads = feed->work->stage->given->solver.threads,
-           jobs = MAX(feed->work->items.count, 1);
-    size_t affordable = threads * BYTES_PER_THREAD / (batch_bytes(feed->work) / jobs + 1);
-    return CLAMP(MIN(affordable, feed->job_limit * GROWTH), threads, MOST_JOBS);
-}
-
-static bool write_unwritten(void *context, bp_error *error) {
-    feeder *feed = context;
-    batch *done = feed->unwritten;
-    if (!done)
-        return true;
-    feed->unwritten = NULL;
-    bool ok = sink_take(feed->results, done, error);
-    batch_clear(done);
-    return ok;
-}
-
-static bool run_batch(feeder *feed, bp_error *error) {
-    batch *work = feed->work;
-    if (!gather(feed, error) || !sink_admit(feed->results, work, error))
-        return false;
-    if (work->items.count == 0 && !feed->ended)
-        return write_unwritten(feed, error);
-    pass_on_forecast(feed);
-    if (!batch_solve(work, write_unwritten, feed, error) || !write_unwritten(feed, error))
-        return false;
-    feed->job_limit = next_job_limit(feed);
-    feed->unwritten = work;
-    if (feed->ended || work->stage->given->solver.threads == 1)
-        return write_unwritten(feed, error);
-    feed->work = &feed->batches[work == feed->batches];
+static bool take_turn(job_pipeline *pipeline, const batch_recipe *recipe, bp_error *error) {
+    job_batch *batch = pipeline->solving;
+    forecast(pipeline, recipe->solver);
+    pipeline->to_read = pipeline->window;
+    recipe->console->lent = true;
+    if (!parallel_for(batch->items.count > 0 ? recipe->threads : 1, 2, run_half, pipeline))
+        return (*error = pipeline->errors[!pipeline->failed[0]]), false;
+    while (batch->end < batch->items.count) { /* its text did not fit all at once */
+        forecast(pipeline, recipe->solver);
+        if (!deliver(pipeline->delivery, batch, error) || !solve(pipeline, error))
+            return false;
+    }
+    pipeline->solving = pipeline->other;
+    pipeline->other = batch;
     return true;
 }
 
-bool feed_jobs(scene *stage, sink *results, bp_error *error) {
-    size_t first_limit = MAX(FIRST_JOBS, (size_t)stage->given->solver.threads);
-    feeder feed = {.results = results, .batches = {{stage}, {stage}}, .job_limit = first_limit};
-    feed.work = feed.batches;
-    bool ok = source_open(&feed.source, stage, error);
-    while (ok && !feed.ended)
-        ok = run_batch(&feed, error);
-    source_close(&feed.source);
-    batch_free(&feed.batches[0]);
-    batch_free(&feed.batches[1]);
-    return ok;
+bool run_pipeline(job_source *source, const batch_recipe *recipe, result_delivery *delivery,
+                  bp_error *error) {
+    job_batch batches[] = {{recipe}, {recipe}};
+    job_pipeline pipeline = {source, delivery, &batches[0], &batches[1],
+                             MAX(FIRST_WINDOW, recipe->threads)};
+    bool ok;
+    do
+        ok = take_turn(&pipeline, recipe, error);
+    while (ok && batches[0].items.count + batches[1].items.count > 0);
+    batch_free(&batches[0]);
+    batch_free(&batches[1]);
+    return ok && delivery_finish(delivery, error);
 }

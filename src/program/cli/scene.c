@@ -1,95 +1,109 @@
 #include "cli/scene.h"
 
-#include "base/error.h"
-
-bool scene_read_image(scene *stage, bp_error *error) {
-    if (!load_png(stage->given->map, &stage->image, &stage->notes, error))
-        return false;
-    if (stage->notes.animated)
-        say_warning(stage->messages, "%s: this PNG is animated; only its first image is the map",
-                    input_label(stage->given->map));
-    say_phase(stage->messages, "reading the image");
-    return true;
+bool open_named_input(input_file *input, const char *name, bp_error *error) {
+    return (input_open(input, name, error) && input_fill(input, 2, error)) ||
+           FAIL_WITHIN(error, "%s: ", input->label);
 }
 
-static bool add_file(scene *stage, json_file *input, const char *name, bool whole,
-                     bp_error *error) {
-    return json_file_open(input, name, whole, error) &&
-           (stack_add_file(&stage->stack, &input->stream, input->label, error) ||
-            FAIL_WITHIN(error, "%s: ", input->label));
-}
-
-/* Its jobs are not run, but a fault among them may be a setting that was cut off. */
-static bool add_settings_file(scene *stage, bp_error *error) {
-    json_file input;
-    json_item item = {ITEM_READY};
-    bool ok = add_file(stage, &input, stage->given->settings, false, error);
-    while (ok && item.state != ITEM_NONE_LEFT)
-        ok = json_file_next(&input, true, &item, error);
-    json_file_close(&input);
+static bool read_map_file(run_scene *scene, bp_error *error) {
+    input_file input;
+    bool ok = open_named_input(&input, scene->options->map, error) &&
+              (read_map(&input, &scene->file, error) || FAIL_WITHIN(error, "%s: ", input.label));
+    scene->map_label = input.label;
+    input_close(&input);
+    if (ok && scene->file.animated)
+        say_warning(scene->console, "%s: this PNG is animated; only its first image is the map",
+                    scene->map_label);
     return ok;
 }
 
-bool scene_read_settings(scene *stage, bp_error *error) {
-    const options *given = stage->given;
-    if (given->settings && !add_settings_file(stage, error))
+static bool open_job_file(run_scene *scene, job_file *file, const char *name, bool has_settings,
+                          bp_error *error) {
+    input_file input;
+    bool ok = open_named_input(&input, name, error);
+    const char *problem = ok ? explain_not_text(buffer_span(&input.bytes)) : NULL;
+    ok = problem ? FAIL(error, "%s: %s", input.label, problem)
+                 : ok && job_file_open(file, &input, has_settings, &scene->stack, error);
+    input_close(&input);
+    return ok;
+}
+
+/* Its jobs are not run, but a fault among them may be a setting that was cut off. */
+static bool read_settings_file(run_scene *scene, bp_error *error) {
+    job_file file = {0};
+    json_item job = {ITEM_READY};
+    bool ok = open_job_file(scene, &file, scene->options->settings, false, error);
+    while (ok && job.state != ITEM_NONE_LEFT)
+        ok = job_file_next(&file, true, &job, error);
+    job_file_close(&file);
+    return ok;
+}
+
+bool scene_read(run_scene *scene, bp_error *error) {
+    const run_options *options = scene->options;
+    if (!read_map_file(scene, error))
         return false;
-    if (given->jobs && !add_file(stage, &stage->jobs, given->jobs, given->shard > 0, error))
+    say_phase(scene->console, "reading the image");
+    if ((options->settings && !read_settings_file(scene, error)) ||
+        (options->jobs &&
+         !open_job_file(scene, &scene->jobs, options->jobs, options->settings, error)))
         return false;
-    if (given->jobs && stage->jobs.stream.head.length == 0)
-        say_warning(stage->messages, "%s: is empty, so there are no jobs in it", stage->jobs.label);
-    for (size_t i = 0; i < given->assignments.count; i++)
-        if (!stack_assign(&stage->stack, given->assignments.items[i], error))
-            return FAIL_WITHIN(error, "-D %.200s: ", given->assignments.items[i]);
+    if (options->jobs && scene->jobs.head == HEAD_NONE)
+        say_warning(scene->console, "%s: is empty, so there are no jobs in it", scene->jobs.label);
+    for (size_t i = 0; i < options->assignments.count; i++) {
+        const char *text = options->assignments.items[i];
+        if (!stack_assign(&scene->stack, text, error))
+            return FAIL_WITHIN(error, "-D %.*s: ", whole_characters(text, strlen(text), 200), text);
+    }
     return true;
 }
 
-static void hint_at_colors(const scene *stage, bp_error *error) {
-    bool default_layers = !stack_has(&stage->stack, "layers");
+static void hint_at_colors(const run_scene *scene, bp_error *error) {
+    bool default_layers = !stack_has(&scene->stack, "layers");
     if (default_layers)
         error_append(error, "\nWithout \"layers\", only white and black are known; blurpath -i "
                             "writes layers for a map.");
-    if (default_layers && json_is_array(stage->jobs.stream.head))
+    if (default_layers && scene->jobs.head == HEAD_LIST)
         error_append(error, "\nA bare list holds only jobs; give the settings with -s.");
-    if (stage->notes.has_color_profile)
+    if (scene->file.has_color_profile)
         error_append(
             error,
             "\nThe file has a colour profile, so an editor may show other numbers than it stores; "
             "name the colours above, or convert it to sRGB.");
 }
 
-static bool explain_map_failure(const scene *stage, bp_error *error) {
+static bool create_map(run_scene *scene, bp_error *error) {
+    if (bp_map_create(&scene->map, &scene->file.image, &scene->config.settings, error))
+        return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR)
-        hint_at_colors(stage, error);
-    if (!stack_blame(&stage->stack, error))
-        error_prepend(error, "%s: ", input_label(stage->given->map));
-    return false;
+        hint_at_colors(scene, error);
+    return !stack_blame(&scene->stack, error) && FAIL_WITHIN(error, "%s: ", scene->map_label);
 }
 
-bool scene_build(scene *stage, bp_error *error) {
-    if (!stack_resolve(&stage->stack, &stage->config, error))
+bool scene_build(run_scene *scene, bp_error *error) {
+    if (!stack_resolve(&scene->stack, &scene->config, error))
         return false;
-    say_phase(stage->messages, "reading the settings");
-    if (!bp_map_create(&stage->map, &stage->image, &stage->config.settings, error))
-        return explain_map_failure(stage, error);
-    if (!stage->given->outputs[OUT_OVERLAY])
-        bp_image_free(&stage->image);
-    say_phase(stage->messages, "sorting pixels into layers");
-    bp_solver_options solving = stage->given->solver;
+    say_phase(scene->console, "reading the settings");
+    if (!create_map(scene, error))
+        return false;
+    if (!scene->options->outputs[OUT_OVERLAY])
+        bp_image_free(&scene->file.image);
+    say_phase(scene->console, "sorting pixels into layers");
+    bp_solver_options solving = scene->options->solver;
     solving.heartbeat = show_progress;
-    solving.heartbeat_context = stage->messages;
-    if (!bp_solver_create(&stage->solver, stage->map, &solving, error) ||
-        !bp_solver_grid(stage->solver, stage->config.defaults.job.profile, &stage->grid, error))
-        return false;
-    say_phase(stage->messages, "building the grid");
+    solving.heartbeat_context = scene->console;
+    if (!bp_solver_create(&scene->solver, scene->map, &solving, error) ||
+        !bp_solver_grid(scene->solver, scene->config.defaults.job.profile, &scene->grid, error))
+        return FAIL_WITHIN(error, "%s: building its grid: ", scene->map_label);
+    say_phase(scene->console, "building the grid");
     return true;
 }
 
-void scene_free(scene *stage) {
-    bp_solver_free(stage->solver);
-    bp_map_free(stage->map);
-    arena_free(&stage->config.pool);
-    stack_free(&stage->stack);
-    json_file_close(&stage->jobs);
-    bp_image_free(&stage->image);
+void scene_free(run_scene *scene) {
+    bp_solver_free(scene->solver);
+    bp_map_free(scene->map);
+    arena_free(&scene->config.pool);
+    stack_free(&scene->stack);
+    job_file_close(&scene->jobs);
+    bp_image_free(&scene->file.image);
 }

@@ -1,31 +1,33 @@
-/* What a run works on: the image, the settings, and the map and solver made of them. */
+/* Loading what a run works on: the map's file, the settings, and the map and solver made of them.
+ */
 #ifndef CLI_SCENE_H
 #define CLI_SCENE_H
 
 #include "cli/console.h"
 #include "cli/options.h"
-#include "jobfile/settings_stack.h"
-#include "system/input.h"
+#include "jobfile/job_file.h"
+#include "raster/map_file.h"
 
 /* Start with the first two members set. */
 typedef struct {
-    const options *given;
-    console *messages;
-    bp_image image;
-    png_notes notes;
-    json_file jobs;
+    const run_options *options;
+    run_console *console;
+    const char *map_label;
+    map_file file;
+    job_file jobs;
     settings_stack stack;
     configuration config;
     bp_map *map;
     bp_solver *solver;
     const bp_grid *grid; /* under the settings' own profile */
-} scene;
+} run_scene;
 
-/* These three go in this order. */
-bool scene_read_image(scene *stage, bp_error *error);
-bool scene_read_settings(scene *stage, bp_error *error);
-bool scene_build(scene *stage, bp_error *error);
+/* These two go in this order; between them the settings may still change. */
+bool scene_read(run_scene *scene, bp_error *error);
+bool scene_build(run_scene *scene, bp_error *error);
+void scene_free(run_scene *scene);
 
-void scene_free(scene *stage);
+/* Opens a file and reads its first bytes. A failure names it, and it needs closing even then. */
+bool open_named_input(input_file *input, const char *name, bp_error *error);
 
 #endif

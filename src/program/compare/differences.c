@@ -1,12 +1,18 @@
 #include "compare/differences.h"
 
-#include "base/color.h"
+#include "base/error.h"
 #include "results/results.h"
 #include "json/value.h"
 
 #include <math.h>
 
 enum { LONGEST_VALUE = 100 }; /* that is quoted whole */
+
+typedef struct {
+    buffer *out;
+    const bp_map *map;
+    span objects[2]; /* before and after, as are all pairs here */
+} comparison;
 
 static bool same_value(buffer *out, span a, span b) {
     if (span_equals(a, b) || a.length == 0 || b.length == 0)
@@ -21,195 +27,248 @@ static bool same_value(buffer *out, span a, span b) {
     return same;
 }
 
+static span unquoted(span value) {
+    return json_is_string(value) ? (span){value.text + 1, value.length - 2} : value;
+}
+
+static void begin_change(buffer *out, span subject) {
+    put_text(out, out->count > 0 ? "; " : "");
+    put_span(out, subject);
+}
+
 static void put_value(buffer *out, const char *lead, span value) {
     put_text(out, lead);
     char *room = buffer_room(out, value.length);
     size_t length = room && value.length > 0 ? json_compact(room, value) : 0;
-    out->count += MIN(length, LONGEST_VALUE);
+    out->count += whole_characters(room, length, LONGEST_VALUE);
     put_text(out, value.length == 0 ? "none" : length > LONGEST_VALUE ? "..." : "");
 }
 
-static span status_of(span result) {
-    span status = json_member(result, "status");
-    return json_is_string(status) ? (span){status.text + 1, status.length - 2} : status;
-}
-
-static void put_outcome(buffer *out, const char *lead, span result) {
-    put_text(out, lead);
-    put_span(out, status_of(result));
-    if (json_member(result, "cost").text)
-        put_value(out, " at cost ", json_member(result, "cost"));
-}
-
-static double number_of(span value) {
-    char text[64] = "";
-    if (json_is_number(value))
-        memcpy(text, value.text, MIN(value.length, sizeof text - 1));
-    return strtod(text, NULL);
-}
-
-static void put_change(buffer *out, span key, span before, span after) {
-    put_span(out, key);
-    put_value(out, " changed from ", before);
-    put_value(out, " to ", after);
-    if (!json_is_number(before) || !json_is_number(after))
+static void put_from_to(buffer *out, const span values[2]) {
+    double old = json_number(values[0]), gain = json_number(values[1]) - old;
+    put_value(out, " from ", values[0]);
+    put_value(out, " to ", values[1]);
+    if (isnan(gain))
         return;
-    double old = number_of(before), gain = number_of(after) - old;
     put_format(out, " (%+.12g", (double)llround(CLAMP(gain, -1e15, 1e15) * 1000) / 1000);
     if (old > 0)
         put_format(out, ", %+.3g%%", 100 * gain / old);
     put_char(out, ')');
 }
 
-/* Narrows two arrays to their first items that differ, and returns the index of those. */
-static size_t find_first_change(buffer *out, span *before, span *after) {
-    json_cursor cursors[] = {json_enter(*before), json_enter(*after)};
-    for (size_t index = 0;; index++) {
-        *before = *after = (span){0};
-        json_next_item(&cursors[0], before);
-        json_next_item(&cursors[1], after);
-        if (before->length == 0 || !same_value(out, *before, *after))
-            return index;
+/* ---- Paths ---- */
+
+typedef struct {
+    json_cursor points;
+    size_t index;   /* of `next` */
+    span next;      /* empty after the last */
+    int x, y;       /* its cell */
+    int64_t dx, dy; /* the step that led there */
+} path_reader;
+
+static void step_along(path_reader *path, const bp_map *map) {
+    span x = {0}, y = {0};
+    int last_x = path->x, last_y = path->y;
+    path->next = (span){0};
+    path->index += json_next_item(&path->points, &path->next);
+    json_cursor point = json_enter(path->next);
+    if (json_next_member(&point, &x, &y) && isfinite(json_number(x) + json_number(y)))
+        bp_map_locate(map, (bp_point){json_number(x), json_number(y)}, &path->x, &path->y);
+    path->dx = (int64_t)path->x - last_x;
+    path->dy = (int64_t)path->y - last_y;
+}
+
+/* Moves to the next end or turn. Turns are judged by cells, as the job's own points and those of
+ * cells cut by the map's edge are off the line. */
+static void next_corner(path_reader *path, const bp_map *map) {
+    bool first = !path->next.text;
+    step_along(path, map);
+    for (path_reader ahead = *path; !first; *path = ahead) {
+        step_along(&ahead, map);
+        if (!ahead.next.text || path->dx * ahead.dy != path->dy * ahead.dx ||
+            path->dx * ahead.dx + path->dy * ahead.dy <= 0)
+            break;
     }
 }
 
-static void put_path_change(buffer *out, span before, span after) {
-    size_t index = find_first_change(out, &before, &after);
-    put_format(out, "same cost by other cells: point %zu", index);
-    put_value(out, " was ", before);
-    put_value(out, " and is ", after);
-}
-
-static void put_table_change(buffer *out, span key, span before, span after) {
-    put_span(out, key);
-    put_format(out, " changed, first in row %zu", find_first_change(out, &before, &after));
-    if (!json_is_array(before) || !json_is_array(after))
+static void compare_paths(const comparison *pair, const span values[2]) {
+    path_reader old = {json_enter(values[0]), SIZE_MAX}, new = {json_enter(values[1]), SIZE_MAX};
+    do {
+        next_corner(&old, pair->map);
+        next_corner(&new, pair->map);
+    } while (old.next.text && same_value(pair->out, old.next, new.next));
+    if (!old.next.text && !new.next.text)
         return;
-    put_format(out, ", column %zu,", find_first_change(out, &before, &after));
-    put_value(out, " from ", before);
-    put_value(out, " to ", after);
+    begin_change(pair->out, span_of("same cost by other cells: "));
+    put_format(pair->out, "point %zu", new.index);
+    put_value(pair->out, " was ", old.next);
+    put_value(pair->out, " and is ", new.next);
 }
 
-/* Returns whether the key's value changed. */
-static bool put_member_change(buffer *out, const char *key, span before, span after) {
-    span old = json_member(before, key), new = json_member(after, key);
-    bool arrays = json_is_array(old) && json_is_array(new);
-    if (same_value(out, old, new))
-        return false;
-    put_text(out, out->count > 0 ? "; " : "");
-    if (arrays && strcmp(key, "path") == 0)
-        put_path_change(out, old, new);
-    else if (arrays && (strcmp(key, "costs") == 0 || strcmp(key, "moves") == 0))
-        put_table_change(out, span_of(key), old, new);
-    else
-        put_change(out, span_of(key), old, new);
-    return true;
+/* ---- Tables: lists of rows, each a list of numbers or a string of moves ---- */
+
+typedef struct {
+    size_t count;
+    double largest;
+    long row, column;
+    span entries[2];
+} table_change;
+
+/* Takes the next entry off a row; an empty span stands for no cost and no move. */
+static bool next_entry(span *letters, json_cursor *numbers, span *entry) {
+    bool found = letters->length > 0;
+    *entry = (span){letters->text, found};
+    if (found)
+        *letters = (span){letters->text + 1, letters->length - 1};
+    found = found || json_next_item(numbers, entry);
+    if (json_is_null(*entry) || span_equals(*entry, span_of(".")))
+        *entry = (span){0};
+    return found;
 }
 
-static size_t count_failures(span result) {
-    span failed = json_member(result, "failed"), item;
+static void compare_rows(table_change *change, const span rows[2], long y, const long left[2]) {
+    span letters[2], entries[2];
+    json_cursor numbers[] = {json_enter(rows[0]), json_enter(rows[1])};
+    for (int i = 0; i < 2; i++)
+        letters[i] = json_is_string(rows[i]) ? unquoted(rows[i]) : (span){0};
+    for (long x = MIN(left[0], left[1]), more = true; more; x++) {
+        more = false;
+        for (int i = 0; i < 2; i++) {
+            entries[i] = (span){0};
+            more |= x < left[i] || next_entry(&letters[i], &numbers[i], &entries[i]);
+        }
+        double gap = span_equals(entries[0], entries[1])
+                         ? 0
+                         : fabs(json_number(entries[1]) - json_number(entries[0]));
+        gap = isnan(gap) ? INFINITY : gap;
+        change->count += gap > 0;
+        if (gap > change->largest)
+            *change = (table_change){change->count, gap, y, x, {entries[0], entries[1]}};
+    }
+}
+
+/* Fields are lined up by their windows, so rows and columns are those of the grid. */
+static table_change measure_table_change(const comparison *pair, const span values[2]) {
+    table_change change = {0};
+    json_cursor cursors[] = {json_enter(values[0]), json_enter(values[1])};
+    long left[2], top[2];
+    for (int i = 0; i < 2; i++) {
+        span x = {0}, y = {0};
+        json_cursor window = json_enter(json_find(pair->objects[i], "window"));
+        json_next_member(&window, &x, &y);
+        left[i] = (long)fmin(fmax(json_number(x), 0), BP_MAX_SIDE);
+        top[i] = (long)fmin(fmax(json_number(y), 0), BP_MAX_SIDE);
+    }
+    for (long y = MIN(top[0], top[1]), more = true; more; y++) {
+        span rows[2] = {0};
+        more = false;
+        for (int i = 0; i < 2; i++)
+            more |= y < top[i] || json_next_item(&cursors[i], &rows[i]);
+        compare_rows(&change, rows, y, left);
+    }
+    return change;
+}
+
+static bool is_table(span value) {
+    span row = {0};
+    json_cursor rows = json_enter(value);
+    return json_is_array(value) && json_next_item(&rows, &row) &&
+           (json_is_array(row) || json_is_string(row));
+}
+
+/* ---- Results ---- */
+
+static size_t count_items(span list) {
     size_t count = 0;
-    for (json_cursor items = json_is_array(failed) ? json_enter(failed) : (json_cursor){0};
-         json_next_item(&items, &item);)
+    span item;
+    for (json_cursor items = json_enter(list); json_next_item(&items, &item);)
         count++;
     return count;
 }
 
-/* A change early in this list explains those after it. Messages are not compared. */
-static void put_content_change(buffer *out, span before, span after) {
-    static const char *const KEYS[] = {"cost",      "goal_index", "start", "goal",
-                                       "path",      "length",     "steps", "layers",
-                                       "clearance", "window",     "costs", "moves"};
-    for (size_t i = 0; i < COUNT_OF(KEYS) && !put_member_change(out, KEYS[i], before, after);)
-        i++;
-    put_member_change(out, "meta", before, after);
-    if (count_failures(before) != count_failures(after))
-        put_format(out, "%sfailed expectations changed from %zu to %zu", out->count > 0 ? "; " : "",
-                   count_failures(before), count_failures(after));
+static bool is_key(span key, const char *name) {
+    return span_equals(key, span_of(name));
 }
 
-void describe_result_change(buffer *out, span before, span after) {
+/* Messages are not compared. */
+static void compare_member(const comparison *pair, span key, const span values[2]) {
+    buffer *out = pair->out;
+    table_change table = {0};
+    if (is_key(key, "id") || is_key(key, "error") || span_equals(values[0], values[1]))
+        return;
+    if (is_key(key, "path") && json_is_array(values[0]) && json_is_array(values[1])) {
+        compare_paths(pair, values);
+    } else if (is_key(key, "failed")) {
+        if (count_items(values[0]) == count_items(values[1]))
+            return;
+        begin_change(out, span_of("failed expectations"));
+        put_format(out, " changed from %zu to %zu", count_items(values[0]), count_items(values[1]));
+    } else if (!is_key(key, "meta") && is_table(values[0]) && is_table(values[1]) &&
+               (table = measure_table_change(pair, values)).count > 0) {
+        begin_change(out, key);
+        put_format(out, " changed in %zu entr%s, most in row %ld, column %ld,", table.count,
+                   table.count == 1 ? "y" : "ies", table.row, table.column);
+        put_from_to(out, table.entries);
+    } else if (!same_value(out, values[0], values[1])) {
+        begin_change(out, key);
+        put_text(out, " changed");
+        put_from_to(out, values);
+    }
+}
+
+/* A change of cost or else of path explains the route's other keys, which then go unsaid. */
+static bool is_explained(span key, bool route_changed) {
+    static const char *const KEYS[] = {"cost", "path", "length", "steps", "layers", "clearance"};
+    for (size_t i = 0; i < (route_changed ? COUNT_OF(KEYS) : 2); i++)
+        if (is_key(key, KEYS[i]))
+            return true;
+    return false;
+}
+
+static void compare_objects(const comparison *pair) {
+    for (int i = 0; i < 2 && pair->out->count == 0; i++) {
+        span key = span_of(i ? "path" : "cost");
+        compare_member(
+            pair, key,
+            (span[]){json_find_span(pair->objects[0], key), json_find_span(pair->objects[1], key)});
+    }
+    bool route_changed = pair->out->count > 0;
+    span key, values[2];
+    for (int side = 1; side >= 0; side--) /* the keys that it has, then those that it has lost */
+        for (json_cursor members = json_enter(pair->objects[side]);
+             json_next_member(&members, &key, &values[side]);) {
+            values[!side] = json_find_span(pair->objects[!side], key = unquoted(key));
+            if ((side == 1 || !values[1].text) && !is_explained(key, route_changed))
+                compare_member(pair, key, values);
+        }
+}
+
+static void put_outcome(buffer *out, const char *lead, span result) {
+    put_text(out, lead);
+    put_span(out, unquoted(json_find(result, "status")));
+    if (json_find(result, "cost").text)
+        put_value(out, " at cost ", json_find(result, "cost"));
+}
+
+void describe_result_change(buffer *out, const bp_map *map, span before, span after) {
     if (span_equals(before, after))
         return;
     if (before.length == 0) {
         put_outcome(out, "added: ", after);
     } else if (after.length == 0) {
         put_outcome(out, "gone: it was ", before);
-    } else if (!span_equals(status_of(before), status_of(after))) {
+    } else if (!span_equals(json_find(before, "status"), json_find(after, "status"))) {
         put_outcome(out, "status changed from ", before);
         put_outcome(out, " to ", after);
     } else {
-        put_content_change(out, before, after);
+        compare_objects(&(comparison){out, map, {before, after}});
     }
 }
 
-void describe_grid_change(buffer *out, span before, const bp_grid_info *grid) {
-    static const char *const KEYS[] = {"width", "height", "penalty_min", "penalty_max"};
-    buffer after = {0}, changes = {0};
+void describe_grid_change(buffer *out, const bp_map *map, span before, const bp_grid_info *grid) {
+    buffer after = {0};
     put_grid_json(&after, grid);
-    for (size_t i = 0; !after.failed && i < COUNT_OF(KEYS); i++)
-        put_member_change(&changes, KEYS[i], before, buffer_span(&after));
-    put_text(out, changes.count > 0 ? "grid: " : "");
-    put_span(out, buffer_span(&changes));
-    out->failed |= after.failed || changes.failed;
+    if (!(out->failed |= after.failed))
+        compare_objects(&(comparison){out, map, {before, buffer_span(&after)}});
     free(after.items);
-    free(changes.items);
-}
-
-static bool holds_penalties(const bp_image *image) {
-    return image->format == BP_PIXELS_GRAY16;
-}
-
-static uint32_t value_at(const bp_image *image, int x, int y) {
-    return holds_penalties(image) ? (uint32_t)bp_image_value(image, x, y)
-                                  : bp_image_color(image, x, y);
-}
-
-static void put_pixel(buffer *out, const char *lead, const bp_image *image, int x, int y) {
-    uint32_t value = value_at(image, x, y);
-    put_text(out, lead);
-    if (!holds_penalties(image))
-        put_text(out, name_color(value).text);
-    else if (value == UINT16_MAX)
-        put_text(out, "blocked");
-    else
-        put_format(out, "%u", value);
-}
-
-static void put_pixel_changes(buffer *out, const bp_image *before, const bp_image *after,
-                              const char *subject) {
-    size_t count = 0;
-    int first_x = 0, left = after->width, right = 0, top = 0, bottom = 0;
-    for (int y = 0; y < after->height; y++)
-        for (int x = 0; x < after->width; x++) {
-            if (value_at(before, x, y) == value_at(after, x, y))
-                continue;
-            if (count++ == 0) {
-                first_x = x;
-                top = y;
-            }
-            left = MIN(left, x);
-            right = MAX(right, x);
-            bottom = y;
-        }
-    if (count == 0)
-        return;
-    put_format(out, "%s changed in %zu cell%s between %d,%d and %d,%d; first at %d,%d", subject,
-               count, plural(count), left, top, right, bottom, first_x, top);
-    put_pixel(out, ", from ", before, first_x, top);
-    put_pixel(out, " to ", after, first_x, top);
-}
-
-void describe_picture_change(buffer *out, const bp_image *before, const bp_grid *grid) {
-    const char *subject = holds_penalties(before) ? "the penalties" : "the heatmap";
-    bp_image after;
-    bp_error error;
-    if (!(holds_penalties(before) ? bp_render_penalties : bp_render_heatmap)(grid, &after, &error))
-        out->failed = true;
-    else if (before->width != after.width || before->height != after.height)
-        put_format(out, "%s changed size from %d x %d to %d x %d", subject, before->width,
-                   before->height, after.width, after.height);
-    else
-        put_pixel_changes(out, before, &after, subject);
-    bp_image_free(&after);
 }

@@ -6,9 +6,9 @@
 #include "blurpath.h"
 
 /* Takes two results as JSON; one is empty for a job that was added or is gone. */
-void describe_result_change(buffer *out, span before, span after);
+void describe_result_change(buffer *out, const bp_map *map, span before, span after);
 
-void describe_grid_change(buffer *out, span before, const bp_grid_info *grid);
+void describe_grid_change(buffer *out, const bp_map *map, span before, const bp_grid_info *grid);
 
 /* A 16-bit grey picture is held against the penalties, and any other against the heatmap. */
 void describe_picture_change(buffer *out, const bp_image *before, const bp_grid *grid);

@@ -1,29 +1,32 @@
-/* Golden files. Differences go to standard output as they are found. Calls without an error fail
- * only for lack of memory. */
+/* Golden files. Differences are written as they are found. Calls without an error fail only for
+ * lack of memory. */
 #ifndef COMPARE_GOLDEN_H
 #define COMPARE_GOLDEN_H
 
-#include "cli/options.h"
+#include "jobfile/job.h"
+#include "system/input.h"
+#include "system/output.h"
 
-/* Zero it to start. */
+/* Start with zeros, and set the first two members before any check. */
 typedef struct {
-    struct golden *files;
-    size_t count;
+    output_file *out;
+    const bp_map *map;
+    LIST(struct golden) files;
+    size_t differences;
     buffer key, report;
 } golden_set;
 
-bool goldens_load(golden_set *set, const text_list *names, bp_error *error);
+/* Takes over the input. */
+bool goldens_add(golden_set *set, input_file *input, bp_error *error);
 
 /* Checks pictures, and the results' description of the grid. */
-bool goldens_check_grid(golden_set *set, const bp_grid *grid, bp_error *error);
+bool goldens_check_grid(golden_set *set, const bp_grid *grid);
 
+/* `json` is empty for a job that another block runs. */
 bool goldens_check_result(golden_set *set, const job_entry *entry, span json);
 
-/* For a job that another block runs. */
-bool goldens_pass_over(golden_set *set, const job_entry *entry);
-
-/* Reports the jobs that are gone, and says whether anything differed. */
-bool goldens_finish(golden_set *set, bool *differ);
+/* Reports the jobs that are gone. */
+bool goldens_finish(golden_set *set);
 
 void goldens_free(golden_set *set);
 

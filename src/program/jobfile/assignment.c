@@ -1,6 +1,5 @@
 #include "jobfile/assignment.h"
 
-#include "json/check.h"
 #include "json/value.h"
 
 /* What the default layers are in JSON, so that a path can reach into them. */
@@ -17,15 +16,18 @@ static cJSON *or_fail_memory(cJSON *made, bp_error *error) {
 /* JSON, or else a bare word; but what starts as JSON must be sound. Colours such as 808080 and
  * 1e3e5e are words. */
 static cJSON *parse_value(char *text, const char *last_step, bp_error *error) {
-    json_fault fault = json_check(text, strlen(text));
-    if (fault.message && *text && strchr("{[\"", *text)) {
-        error_set(error, BP_ERROR_INVALID, "character %zu of the value: %s", fault.offset + 1,
-                  fault.message);
+    json_checker checker = {text, text + strlen(text)};
+    if (json_check(&checker) && checker.at[strspn(checker.at, " \t\r\n")])
+        checker.fault = "unexpected text after the value";
+    span value = {text, (size_t)(checker.at - text)};
+    if (checker.fault && *text && strchr("{[\"", *text)) {
+        error_set(error, BP_ERROR_INVALID, "character %zu of the value: %s", value.length + 1,
+                  checker.fault);
         return NULL;
     }
-    if (fault.message || (word_matches(last_step, "color") && json_is_number(span_of(text))))
+    if (checker.fault || (word_matches(last_step, "color") && json_is_number(value)))
         return or_fail_memory(cJSON_CreateString(text), error);
-    return json_parse(span_of(text), error);
+    return json_parse(value, error);
 }
 
 static const char *name_of(const cJSON *item) {
@@ -53,38 +55,56 @@ static cJSON *find_item(cJSON *list, const char *step, bp_error *error) {
 }
 
 /* Keys match in any spelling, but the names of profiles and layers only exactly. */
-static cJSON *find_or_add_member(cJSON *object, const char *step, bool by_name, bp_error *error) {
+static cJSON *find_member(cJSON *object, const char *object_key, const char *step) {
+    bool by_name = word_matches(object_key, "profiles") || word_matches(object_key, "layers");
     cJSON *member;
     cJSON_ArrayForEach (member, object)
         if (strcmp(member->string, step) == 0 ||
             (!by_name && !key_is_remark(member->string) && word_matches(member->string, step)))
             return member;
-    return or_fail_memory(cJSON_AddObjectToObject(object, step), error);
-}
-
-static cJSON *step_into(cJSON *parent, const char *parent_key, const char *step, bp_error *error) {
-    if (cJSON_IsNull(parent))
-        parent->type = cJSON_Object;
-    if (cJSON_IsArray(parent))
-        return find_item(parent, step, error);
-    if (cJSON_IsObject(parent))
-        return find_or_add_member(
-            parent, step,
-            word_matches(parent_key, "profiles") || word_matches(parent_key, "layers"), error);
-    error_set(error, BP_ERROR_INVALID, "%s has nothing inside it", quote(parent_key).text);
     return NULL;
 }
 
-/* Gives a node another's value, and keeps its key and its place among its siblings. */
-static void take_over(cJSON *node, cJSON *value) {
-    cJSON before = *node, after = *value;
-    *node = (cJSON){before.next,       before.prev,    after.child,       after.type,
-                    after.valuestring, after.valueint, after.valuedouble, before.string};
-    *value = (cJSON){.child = before.child, .type = before.type, .valuestring = before.valuestring};
-    cJSON_Delete(value);
+/* A place in a tree, which may be empty. The root has no parent. */
+typedef struct {
+    cJSON **root, *parent, *node;
+    const char *key;
+} tree_place;
+
+/* Takes over the value, which is NULL if making it failed. */
+static bool replace(tree_place *place, cJSON *value, bp_error *error) {
+    if (!value)
+        return false;
+    if (!place->parent) {
+        cJSON_Delete(*place->root);
+        *place->root = value;
+    } else if (cJSON_IsArray(place->parent)) {
+        cJSON_ReplaceItemViaPointer(place->parent, place->node, value);
+    } else if (cJSON_AddItemToObject(place->parent, place->key, value)) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(place->parent, place->node));
+    } else {
+        cJSON_Delete(value);
+        return FAIL_MEMORY(error);
+    }
+    place->node = value;
+    return true;
 }
 
-static bool assign(cJSON *node, const char *key, char *path, bp_error *error) {
+static bool step_into(tree_place *place, const char *step, bp_error *error) {
+    bool has_default = !place->parent && !place->node && strcmp(place->key, "layers") == 0;
+    if ((!place->node || cJSON_IsNull(place->node)) &&
+        !replace(place, json_parse(span_of(has_default ? DEFAULT_LAYERS : "{}"), error), error))
+        return false;
+    cJSON *parent = place->node;
+    if (!cJSON_IsArray(parent) && !cJSON_IsObject(parent))
+        return FAIL(error, "%s has nothing inside it", quote(place->key).text);
+    cJSON *node = cJSON_IsArray(parent) ? find_item(parent, step, error)
+                                        : find_member(parent, place->key, step);
+    *place = (tree_place){place->root, parent, node, step};
+    return node || cJSON_IsObject(parent);
+}
+
+static bool assign(tree_place place, char *path, bp_error *error) {
     char *text = strchr(path, '='), *rest;
     *text++ = '\0';
     int depth = 0;
@@ -92,23 +112,17 @@ static bool assign(cJSON *node, const char *key, char *path, bp_error *error) {
          step = strtok_r(NULL, ".[]", &rest)) {
         if (++depth > JSON_MAX_DEPTH)
             return FAIL(error, "nested past the limit of %d levels deep", JSON_MAX_DEPTH);
-        node = step_into(node, key, step, error);
-        if (!node)
+        if (!step_into(&place, step, error))
             return false;
-        key = step;
     }
-    cJSON *value = parse_value(text + strspn(text, " \t\r\n"), key, error);
-    if (value)
-        take_over(node, value);
-    return value != NULL;
+    return replace(&place, parse_value(text + strspn(text, " \t\r\n"), place.key, error), error);
 }
 
 bool assign_inside(cJSON **tree, const char *key, const char *rest, bp_error *error) {
-    if (!*tree)
-        *tree = json_parse(span_of(strcmp(key, "layers") == 0 ? DEFAULT_LAYERS : "{}"), error);
     buffer path = {0};
     put_bytes(&path, rest, strlen(rest) + 1);
-    bool ok = *tree && !path.failed ? assign(*tree, key, path.items, error) : FAIL_MEMORY(error);
+    bool ok = path.failed ? FAIL_MEMORY(error)
+                          : assign((tree_place){tree, NULL, *tree, key}, path.items, error);
     free(path.items);
     return ok;
 }

@@ -66,13 +66,7 @@ bool read_layer_colors(const reading *in, const cJSON *value, const field *spec,
                 "this could be [r, g, b] or three colours; drop the quotes, or put # before each");
         list = false;
     }
-    if (list) {
-        layer->colors =
-            read_list(in, value, read_color, spec, sizeof(bp_color), &layer->color_count);
-        return layer->colors != NULL;
-    }
-    bp_color *color = arena_allocate(in->pool, 1, sizeof *color);
-    layer->colors = color;
-    layer->color_count = 1;
-    return color ? read_color(in, value, spec, color) : FAIL_MEMORY(in->error);
+    layer->colors =
+        read_one_or_list(in, value, list, read_color, spec, sizeof(bp_color), &layer->color_count);
+    return layer->colors != NULL;
 }

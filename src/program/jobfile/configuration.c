@@ -8,33 +8,31 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Names are the user's own, so they match exactly. */
-static bool find_name(const char *what, const char *const *names, size_t count, const char *name,
-                      int *index, bp_error *error) {
-    for (*index = 0; *index < (int)count; ++*index)
-        if (names[*index] && strcmp(names[*index], name) == 0)
-            return true;
+/* Both kinds of struct start with a name. Names are the user's own, so they match exactly. */
+static bool find_name(const char *what, const void *items, size_t count, size_t size,
+                      const char *name, int *index, bp_error *error) {
     guess best = {name};
-    for (size_t i = 0; i < count; i++)
-        if (names[i])
-            guess_consider(&best, names[i]);
+    for (int pass = 0; pass < 2; pass++)
+        for (*index = 0; *index < (int)count; ++*index) {
+            const char *known = *(const char *const *)((const char *)items + *index * size);
+            if (known && strcmp(known, name) == 0)
+                return true;
+            if (known && pass > 0)
+                guess_consider(&best, known);
+        }
     error_set(error, BP_ERROR_INVALID, "no %s is named %s", what, quote(name).text);
     append_guess(error, &best);
     return false;
 }
 
 bool find_layer(const bp_settings *settings, const char *name, int *index, bp_error *error) {
-    const char *names[BP_MAX_LAYERS];
-    for (size_t i = 0; i < settings->layer_count; i++)
-        names[i] = settings->layers[i].name;
-    return find_name("layer", names, settings->layer_count, name, index, error);
+    return find_name("layer", settings->layers, settings->layer_count, sizeof(bp_layer), name,
+                     index, error);
 }
 
 bool find_profile(const bp_settings *settings, const char *name, int *index, bp_error *error) {
-    const char *names[BP_MAX_PROFILES];
-    for (size_t i = 0; i < settings->profile_count; i++)
-        names[i] = settings->profiles[i].name;
-    return find_name("profile", names, settings->profile_count, name, index, error);
+    return find_name("profile", settings->profiles, settings->profile_count, sizeof(bp_profile),
+                     name, index, error);
 }
 
 const char *layer_label(const bp_settings *settings, int index, label_room *room) {
@@ -109,6 +107,13 @@ static bool read_world_point(const reading *in, const cJSON *value, const field 
     const world_draft *draft = (const world_draft *)((char *)out - spec->offset);
     reading by_axes = {&(configuration){.axes = draft->axes}, in->pool, in->error};
     const bp_point *point = out;
+    if (point == &draft->origin && draft->axes == AXES_UNSTATED && cJSON_IsArray(value) &&
+        cJSON_GetArraySize(value) == 3 && value->child->next->next->valuedouble != 0)
+        return FAIL(
+            in->error,
+            "the third coordinate is not 0. In a ROS map it is a yaw, and a rotated map cannot be "
+            "used: "
+            "save it with a yaw of 0. If it is a height, set world.axes to \"xy\" or \"xz\"");
     return read_point(&by_axes, value, spec, out) &&
            (MIN(point->x, point->y) >= spec->low || FAIL(in->error, "both sides must be above 0"));
 }

@@ -13,13 +13,7 @@ const field *find_field(const field *table, unsigned place, const char *key) {
 
 void guess_field(guess *best, const field *table, unsigned place) {
     for (const field *spec = table; spec->key; spec++)
-        if (spec->places & place)
-            guess_consider(best, spec->key);
-}
-
-void guess_first_field(guess *best, const field *table, unsigned place) {
-    for (const field *spec = table; spec->key; spec++)
-        if (spec->places & place && !(spec->places & LATER))
+        if (spec->places & place & ANYWHERE && (place & LATER || !(spec->places & LATER)))
             guess_consider(best, spec->key);
 }
 
@@ -53,14 +47,14 @@ static bool refuse_key(const reading *in, const field *table, unsigned place, co
     if (find_field(table, ANYWHERE, key))
         return FAIL(in->error, "a profile cannot change %s", quote(key).text);
     guess best = {key};
-    guess_field(&best, table, place);
+    guess_field(&best, table, place | LATER);
     return fail_unknown_key(in->error, &best);
 }
 
-bool match_fields(const reading *in, const cJSON *object, const field *table, unsigned place,
-                  field_values *given) {
+bool read_object(const reading *in, const cJSON *object, const field *table, unsigned place,
+                 void *out) {
     const cJSON *member;
-    *given = (field_values){0};
+    field_values given = {0};
     if (!cJSON_IsObject(object))
         return fail_expected(in, "an object", object);
     cJSON_ArrayForEach (member, object) {
@@ -69,16 +63,9 @@ bool match_fields(const reading *in, const cJSON *object, const field *table, un
         const field *spec = find_field(table, place, member->string);
         if (!spec)
             return refuse_key(in, table, place, member->string);
-        if (given->values[spec - table])
+        if (given.values[spec - table])
             return fail_repeated_key(in->error, spec->key);
-        given->values[spec - table] = member;
+        given.values[spec - table] = member;
     }
-    return true;
-}
-
-bool read_object(const reading *in, const cJSON *object, const field *table, unsigned place,
-                 void *out) {
-    field_values given;
-    return match_fields(in, object, table, place, &given) &&
-           read_fields(in, table, &given, out, out);
+    return read_fields(in, table, &given, out, out);
 }

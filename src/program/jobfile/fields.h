@@ -9,17 +9,16 @@
 
 #include <cjson/cJSON.h>
 
-/* Where a key may stand. */
+/* Where a key may stand. The table of kinds says which jobs take a key that is IN_SOME_JOBS. */
 enum {
-    IN_ROUTE = 1 << BP_JOB_ROUTE,
-    IN_MATRIX = 1 << BP_JOB_MATRIX,
-    IN_FIELD = 1 << BP_JOB_FIELD,
-    IN_ANY_JOB = IN_ROUTE | IN_MATRIX | IN_FIELD,
-    IN_SETTINGS = 8,
-    IN_PROFILE = 16,
-    ANYWHERE = 31,
+    IN_SETTINGS = 1,
+    IN_PROFILE = 2,
+    IN_ALL_JOBS = 4,
+    IN_SOME_JOBS = 8,
+    IN_JOB = IN_ALL_JOBS | IN_SOME_JOBS,
+    ANYWHERE = 15,
     /* Not a place: the key came after release 1.0, whose jobs may hold it as a stray key. */
-    LATER = 32
+    LATER = 16
 };
 
 typedef struct {
@@ -60,8 +59,10 @@ typedef struct {
 } field_values;
 
 const field *find_field(const field *table, unsigned place, const char *key);
+
+/* Shows a guess the keys that may stand in a place; those that are LATER, only if it has that bit.
+ */
 void guess_field(guess *best, const field *table, unsigned place);
-void guess_first_field(guess *best, const field *table, unsigned place); /* none that is LATER */
 bool fail_unknown_key(bp_error *error, const guess *best);
 bool fail_repeated_key(bp_error *error, const char *key);
 
@@ -70,11 +71,8 @@ bool fail_repeated_key(bp_error *error, const char *key);
 bool read_fields(const reading *in, const field *table, const field_values *given,
                  const void *blank, void *out);
 
-/* Sorts an object's members into `given`, and fails on unknown and repeated keys. */
-bool match_fields(const reading *in, const cJSON *object, const field *table, unsigned place,
-                  field_values *given);
-
-/* Both at once. A null leaves its member as it was. */
+/* Reads a whole object, and fails on unknown and repeated keys. A null leaves its member as it was.
+ */
 bool read_object(const reading *in, const cJSON *object, const field *table, unsigned place,
                  void *out);
 

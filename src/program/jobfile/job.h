@@ -17,6 +17,19 @@ typedef struct {
     size_t avoid_count;
 } expectation;
 
+/* A row of the table of kinds. Lists of keys have a space after each. */
+typedef struct {
+    const char *name;
+    const char *keys;     /* that it takes, beyond those of all jobs */
+    const char *needs[2]; /* of each list, exactly one */
+    bool has_path, has_window;
+} job_kind;
+
+enum { MOST_KINDS = 8, MOST_STATUSES = 16 };
+
+/* By bp_job_kind; a NULL name ends it. */
+extern const job_kind JOB_KINDS[MOST_KINDS];
+
 typedef struct {
     bp_job job;
     span id, meta; /* as compact JSON; the latter may be empty */
@@ -24,9 +37,14 @@ typedef struct {
     bool report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */
+    span warnings;             /* each ends in a zero byte */
     uint64_t index;            /* among the run's jobs, and so its default id */
     uint64_t line;             /* in its file, or 0 */
 } job_entry;
+
+static inline const job_kind *kind_of(const job_entry *entry) {
+    return &JOB_KINDS[entry->job.kind];
+}
 
 static inline job_entry blank_job(void) {
     return (job_entry){.job = bp_default_job()};

@@ -1,16 +1,31 @@
-/* The tables of a job's keys. */
+/* The tables of kinds of job, and of their keys. */
 #include "jobfile/configuration.h"
 #include "jobfile/values.h"
 
 #include <math.h>
 
+const job_kind JOB_KINDS[MOST_KINDS] = {
+    [BP_JOB_ROUTE] = {"route",
+                      "start goal goals via path ties snap partial report expect ",
+                      {"start ", "goal goals "},
+                      .has_path = true},
+    [BP_JOB_MATRIX] = {"matrix", "from to ", {"from "}},
+    [BP_JOB_FIELD] = {"field", "start goals ", {"goals start "}, .has_window = true}};
+
+static bool read_kind(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    const char *names[MOST_KINDS];
+    for (size_t i = 0; i < MOST_KINDS; i++)
+        names[i] = JOB_KINDS[i].name;
+    return read_choice(in, value, &(field){.words = names}, out);
+}
+
 static bool read_status(const reading *in, const cJSON *value, const field *spec, void *out) {
-    const char *names[BP_PARTIAL + 2];
-    for (int i = 0; i < (int)COUNT_OF(names); i++)
+    (void)spec;
+    const char *names[MOST_STATUSES];
+    for (int i = 0; i < MOST_STATUSES; i++)
         names[i] = bp_status_name((bp_status)i);
-    field choice = *spec;
-    choice.words = names;
-    return read_choice(in, value, &choice, out);
+    return read_choice(in, value, &(field){.words = names}, out);
 }
 
 static bool read_range(const reading *in, const cJSON *value, const field *spec, void *out) {
@@ -33,11 +48,8 @@ static bool read_layer_name(const reading *in, const cJSON *value, const field *
 
 static bool read_avoids(const reading *in, const cJSON *value, const field *spec, void *out) {
     expectation *expect = out;
-    cJSON list_of_one = {.type = cJSON_Array,
-                         .child =
-                             &(cJSON){.type = cJSON_String, .valuestring = value->valuestring}};
-    expect->avoids = read_list(in, cJSON_IsString(value) ? &list_of_one : value, read_layer_name,
-                               spec, sizeof(int), &expect->avoid_count);
+    expect->avoids = read_one_or_list(in, value, !cJSON_IsString(value), read_layer_name, spec,
+                                      sizeof(int), &expect->avoid_count);
     return expect->avoids != NULL;
 }
 
@@ -72,21 +84,22 @@ static bool read_profile_name(const reading *in, const cJSON *value, const field
 /* `id` and `meta` have no reader: they are copied as they were written. A key that may stand
  * IN_SETTINGS is a default there. */
 const field JOB_FIELDS[] = {
-    {"id", IN_ANY_JOB, NULL, MEMBER(job_entry, id)},
-    {"meta", IN_ANY_JOB, NULL, MEMBER(job_entry, meta)},
-    {JOB(kind, IN_ANY_JOB, read_choice), WORDS("route", "matrix", "field")},
-    {JOB(start, IN_ROUTE | IN_FIELD, read_point)},
-    {JOB(goal, IN_ROUTE, read_point)},
-    {JOB(goals, IN_ROUTE | IN_FIELD, read_points), 1},
-    {JOB(via, IN_ROUTE, read_points), 0},
-    {JOB(from, IN_MATRIX, read_points), 1},
-    {JOB(to, IN_MATRIX, read_points), 1},
-    {JOB(path, IN_ROUTE | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none")},
-    {JOB(ties, IN_ROUTE | IN_SETTINGS | LATER, read_choice), WORDS("line", "fewest_turns")},
-    {JOB(max_cost, IN_ANY_JOB | IN_SETTINGS, read_number), 0, INFINITY},
-    {JOB(snap, IN_ROUTE | IN_SETTINGS, read_number), 0, INFINITY},
-    {JOB(partial, IN_ROUTE | IN_SETTINGS, read_flag)},
-    {JOB(profile, IN_ANY_JOB | IN_SETTINGS, read_profile_name)},
-    {"report", IN_ROUTE | IN_SETTINGS, read_flag, MEMBER(job_entry, report)},
-    {"expect", IN_ROUTE | IN_SETTINGS, read_expect, offsetof(job_entry, expect), sizeof(void *)},
+    {"id", IN_ALL_JOBS, NULL, MEMBER(job_entry, id)},
+    {"meta", IN_ALL_JOBS, NULL, MEMBER(job_entry, meta)},
+    {JOB(kind, IN_ALL_JOBS, read_kind)},
+    {JOB(start, IN_SOME_JOBS, read_point)},
+    {JOB(goal, IN_SOME_JOBS, read_point)},
+    {JOB(goals, IN_SOME_JOBS, read_points), 1},
+    {JOB(via, IN_SOME_JOBS, read_points), 0},
+    {JOB(from, IN_SOME_JOBS, read_points), 1},
+    {JOB(to, IN_SOME_JOBS, read_points), 1},
+    {JOB(path, IN_SOME_JOBS | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none")},
+    {JOB(ties, IN_SOME_JOBS | IN_SETTINGS | LATER, read_choice), WORDS("line", "fewest_turns")},
+    {JOB(max_cost, IN_ALL_JOBS | IN_SETTINGS, read_number), 0, INFINITY},
+    {JOB(snap, IN_SOME_JOBS | IN_SETTINGS, read_number), 0, INFINITY},
+    {JOB(partial, IN_SOME_JOBS | IN_SETTINGS, read_flag)},
+    {JOB(profile, IN_ALL_JOBS | IN_SETTINGS, read_profile_name)},
+    {"report", IN_SOME_JOBS | IN_SETTINGS, read_flag, MEMBER(job_entry, report)},
+    {"expect", IN_SOME_JOBS | IN_SETTINGS, read_expect, offsetof(job_entry, expect),
+     sizeof(void *)},
     {0}};

@@ -1,203 +1,233 @@
 #include "jobfile/job_reader.h"
 
 #include "jobfile/values.h"
+#include "json/value.h"
+#include "json/writer.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+
+enum { STRAYS_WARNED_OF = 32 };
 
 typedef struct {
     job_reader *reader;
     reading in;
     job_entry *entry;
-    cJSON *trees[MOST_FIELDS]; /* by the row of JOB_FIELDS */
-    bool seen[MOST_FIELDS];
-} draft;
+    bool holds_settings;
+    field_values values;
+    uint32_t seen, stated; /* a bit for each field; the latter leaves out nulls */
+} job_draft;
 
-const char *decode_string(buffer *room, span string) {
-    room->count = 0;
-    put_unquoted(room, string);
-    put_char(room, '\0');
-    return room->failed ? NULL : room->items;
+static uint32_t bit_of(const field *spec) {
+    return 1U << (spec - JOB_FIELDS);
 }
 
-static bool note_stray_key(job_reader *reader, const char *key) {
-    if (reader->stray_keys.count == MOST_STRAY_KEYS)
+static uint32_t fields_in(const char *list) {
+    uint32_t bits = 0;
+    for (size_t length; list && *list; list += length + 1) {
+        length = strcspn(list, " ");
+        for (const field *spec = JOB_FIELDS; spec->key; spec++)
+            bits |= span_equals((span){list, length}, span_of(spec->key)) ? bit_of(spec) : 0;
+    }
+    return bits;
+}
+
+void job_reader_init(job_reader *reader, const configuration *config) {
+    *reader = (job_reader){config};
+    for (size_t kind = 0; JOB_KINDS[kind].name; kind++) {
+        reader->takes[kind] = fields_in(JOB_KINDS[kind].keys);
+        for (const field *spec = JOB_FIELDS; spec->key; spec++)
+            reader->takes[kind] |= spec->places & IN_ALL_JOBS ? bit_of(spec) : 0;
+        for (int i = 0; i < 2; i++)
+            reader->needs[kind][i] = fields_in(JOB_KINDS[kind].needs[i]);
+    }
+}
+
+void job_reader_free(job_reader *reader) {
+    free(reader->key.items);
+    free(reader->warnings.items);
+}
+
+/* Guessing what a key meant is slow, so each is judged once. Returns its slot, which is 0 if new.
+ */
+static uint64_t *stray_slot(job_reader *reader, const char *key, uint64_t *hash) {
+    for (*hash = 1; *key; key++)
+        *hash = (*hash ^ (unsigned char)*key) * 0x9e3779b97f4a7c15U | 1ULL << 63;
+    size_t at = (*hash >> 32) % STRAY_SLOTS;
+    while (reader->stray_hashes[at] && reader->stray_hashes[at] != *hash)
+        at = (at + 1) % STRAY_SLOTS;
+    return &reader->stray_hashes[at];
+}
+
+static void note_stray_key(job_reader *reader, const char *key) {
+    uint64_t hash, *slot = stray_slot(reader, key, &hash);
+    if (*slot || reader->stray_count == STRAY_SLOTS / 2)
+        return;
+    *slot = hash;
+    if (reader->stray_count++ >= STRAYS_WARNED_OF)
+        return;
+    put_format(&reader->warnings, "ignoring the key %s, which %s%c", quote(key).text,
+               find_field(SETTING_FIELDS, IN_SETTINGS, key)
+                   ? "is a setting; put it in the settings or in a profile"
+               : find_field(JOB_FIELDS, IN_JOB, key)
+                   ? "this job cannot take in that form"
+                   : "means nothing in a job; put your own data under \"meta\"",
+               '\0');
+}
+
+static bool judge_other_key(job_draft *job, const char *key) {
+    uint64_t hash;
+    if (*stray_slot(job->reader, key, &hash))
         return true;
-    const char *copy = arena_copy_text(&reader->stray_pool, key, strlen(key));
-    return copy && LIST_PUSH(reader->stray_keys, copy);
-}
-
-static bool judge_other_key(job_reader *reader, const char *key, bp_error *error) {
-    for (size_t i = 0; i < reader->stray_keys.count; i++)
-        if (strcmp(reader->stray_keys.items[i], key) == 0)
-            return true;
     const field *setting = find_field(SETTING_FIELDS, IN_SETTINGS, key);
     if ((setting && !(setting->places & LATER)) || word_matches(key, "jobs"))
-        return reader->settings_allowed || FAIL(error,
-                                                "%s is a setting, which a job cannot change; put "
-                                                "it in the settings or in a profile",
-                                                quote(key).text);
+        return job->holds_settings || FAIL(job->in.error,
+                                           "%s is a setting, which a job cannot change; put it in "
+                                           "the settings or in a profile",
+                                           quote(key).text);
     guess best = {key};
-    guess_first_field(&best, JOB_FIELDS, IN_ANY_JOB);
-    guess_first_field(&best, SETTING_FIELDS, IN_SETTINGS);
-    return best.near_miss ? fail_unknown_key(error, &best)
-                          : note_stray_key(reader, key) || FAIL_MEMORY(error);
+    guess_field(&best, JOB_FIELDS, IN_JOB);
+    guess_field(&best, SETTING_FIELDS, IN_SETTINGS);
+    if (best.near_miss)
+        return fail_unknown_key(job->in.error, &best);
+    note_stray_key(job->reader, key);
+    return true;
 }
 
-/* Done here because cJSON, which keeps a global, must stay off the threads that write results. */
-static bool decode_id(draft *job) {
-    const char *text = decode_string(&job->reader->key, job->entry->id);
-    text = text ? arena_copy_text(job->in.pool, text, strlen(text)) : NULL;
-    if (text)
-        job->entry->id_text = span_of(text);
-    return text || FAIL_MEMORY(job->in.error);
+static bool keep_text(job_draft *job, const buffer *text, span *copy) {
+    *copy = (span){text->failed ? NULL : arena_copy_text(job->in.pool, text->items, text->count),
+                   text->count};
+    return copy->text || FAIL_MEMORY(job->in.error);
 }
 
 /* cJSON would round a large number and cut some strings short, so these never pass through it. */
-static bool copy_verbatim(draft *job, const field *spec, span value) {
+static bool copy_verbatim(job_draft *job, const field *spec, span value) {
     span *copy = (span *)((char *)job->entry + spec->offset);
     if (copy == &job->entry->id && !json_is_string(value) && !json_is_number(value))
-        return span_equals(value, span_of("null")) ||
-               FAIL(job->in.error, "id: must be text or a number");
+        return json_is_null(value) || FAIL_AT(job->in.error, "id", "must be text or a number");
     char *text = arena_allocate(job->in.pool, value.length, 1);
-    if (!text)
-        return FAIL_MEMORY(job->in.error);
-    *copy = (span){text, json_compact(text, value)};
-    return copy != &job->entry->id || !json_is_string(value) || decode_id(job);
+    if (text)
+        *copy = (span){text, json_compact(text, value)};
+    return text || FAIL_MEMORY(job->in.error);
 }
 
-static bool take_member(draft *job, span name, span value) {
+static bool take_member(job_draft *job, const json_member *member) {
     bp_error *error = job->in.error;
-    const char *key = decode_string(&job->reader->key, name);
-    if (!key)
-        return FAIL_MEMORY(error);
-    if (key_is_remark(key))
-        return true;
-    const field *spec = find_field(JOB_FIELDS, IN_ANY_JOB, key);
+    const char *key = json_decode(&job->reader->key, member->key);
+    if (!key || key_is_remark(key))
+        return key || FAIL_MEMORY(error);
+    const field *spec = find_field(JOB_FIELDS, IN_JOB, key);
     if (!spec ||
-        (spec->places & LATER && !json_is_string(value) && !span_equals(value, span_of("null"))))
-        return judge_other_key(job->reader, key, error);
-    size_t row = (size_t)(spec - JOB_FIELDS);
-    if (job->seen[row])
+        (spec->places & LATER && !json_is_string(member->value) && !json_is_null(member->value)))
+        return judge_other_key(job, key);
+    if (job->seen & bit_of(spec))
         return fail_repeated_key(error, spec->key);
-    job->seen[row] = true;
+    job->seen |= bit_of(spec);
+    job->stated |= json_is_null(member->value) ? 0 : bit_of(spec);
     if (!spec->read)
-        return copy_verbatim(job, spec, value);
-    job->trees[row] = json_parse(value, error);
-    return job->trees[row] || FAIL_UNDER(error, "%s", spec->key);
+        return copy_verbatim(job, spec, member->value);
+    return (job->values.values[spec - JOB_FIELDS] = json_parse(member->value, error)) ||
+           FAIL_UNDER(error, "%s", spec->key);
 }
 
 /* Goes on after a fault, so that the result still gets its id and meta. The first one is told. */
-static bool take_members(draft *job, span object) {
+static bool take_members(job_draft *job, const json_members *members) {
     bp_error *error = job->in.error, later;
-    span name, value;
-    for (json_cursor members = json_enter(object); json_next_member(&members, &name, &value);) {
-        if (take_member(job, name, value))
+    bool ok = true, no_memory = false;
+    for (size_t i = 0; i < members->count && !no_memory; i++) {
+        if (take_member(job, &members->items[i]))
             continue;
-        if (job->in.error->code == BP_ERROR_MEMORY) {
-            job->in.error = error;
-            return FAIL_MEMORY(error);
-        }
+        no_memory = job->in.error->code == BP_ERROR_MEMORY;
         job->in.error = &later;
+        ok = false;
     }
-    bool ok = job->in.error == error;
     job->in.error = error;
-    return ok;
+    return no_memory ? FAIL_MEMORY(error) : ok;
 }
 
-static bool has(const draft *job, const char *key) {
-    const cJSON *value = job->trees[find_field(JOB_FIELDS, IN_ANY_JOB, key) - JOB_FIELDS];
-    return value && !cJSON_IsNull(value);
+static bool fail_needs(const job_kind *kind, const char *list, bp_error *error) {
+    int length = (int)strcspn(list, " ");
+    const char *other = list + length + 1;
+    if (!*other)
+        return FAIL(error, "a %s needs \"%.*s\"", kind->name, length, list);
+    return FAIL(error, "a %s needs either \"%.*s\" or \"%.*s\"", kind->name, length, list,
+                (int)strlen(other) - 1, other);
 }
 
-static bool check_keys_of_kind(const draft *job) {
-    bp_job_kind kind = job->entry->job.kind;
-    bp_error *error = job->in.error;
-    for (const field *spec = JOB_FIELDS; spec->key; spec++)
-        if (!(spec->places & (1U << kind | LATER)) && job->seen[spec - JOB_FIELDS] &&
-            has(job, spec->key))
-            return FAIL(error, "a %s takes no \"%s\"%s",
-                        find_field(JOB_FIELDS, IN_ANY_JOB, "kind")->words[kind], spec->key,
-                        kind == BP_JOB_ROUTE
-                            ? "; use \"start\" and \"goal\", or add \"kind\": \"matrix\""
-                            : "");
-    if (kind == BP_JOB_MATRIX)
-        return has(job, "from") || FAIL(error, "a matrix needs \"from\", a list of points");
-    if (kind == BP_JOB_FIELD)
-        return has(job, "start") != has(job, "goals") ||
-               FAIL(error, "a field needs either \"goals\" or \"start\"");
-    if (!has(job, "start"))
-        return FAIL(error, "a route needs \"start\"");
-    return has(job, "goal") != has(job, "goals") ||
-           FAIL(error, "a route needs either \"goal\" or \"goals\"");
+static bool check_keys_of_kind(const job_draft *job) {
+    const job_kind *kind = kind_of(job->entry);
+    for (uint32_t odd = job->stated & ~job->reader->takes[kind - JOB_KINDS]; odd; odd &= odd - 1) {
+        const field *spec = &JOB_FIELDS[__builtin_ctz(odd)];
+        if (!(spec->places & LATER))
+            return FAIL(job->in.error, "a %s takes no \"%s\"%s", kind->name, spec->key,
+                        kind->has_path ? "; use \"start\" and \"goal\", or add \"kind\": \"matrix\""
+                                       : "");
+        note_stray_key(job->reader, spec->key);
+    }
+    for (int i = 0; i < 2 && kind->needs[i]; i++) {
+        uint32_t found = job->stated & job->reader->needs[kind - JOB_KINDS][i];
+        if (!found || found & (found - 1))
+            return fail_needs(kind, kind->needs[i], job->in.error);
+    }
+    return true;
 }
 
-static void ask_for_reports(job_entry *entry) {
+/* The settings' defaults reach only the jobs that can take them. */
+static void drop_needless_defaults(job_draft *job) {
+    job_entry *entry = job->entry;
+    if (entry->job.goals.count > 0 &&
+        !(job->stated & bit_of(find_field(JOB_FIELDS, IN_JOB, "partial"))))
+        entry->job.partial = false;
+    if (!kind_of(entry)->has_path)
+        entry->expect = NULL;
     entry->job.report_clearance = entry->report;
     entry->job.report_layers = entry->report || (entry->expect && entry->expect->avoid_count > 0);
 }
 
-static bool read_values(draft *job) {
-    job_entry *entry = job->entry, blank = blank_job();
-    field_values given;
-    memcpy(given.values, job->trees, sizeof given.values);
-    if (!read_fields(&job->in, JOB_FIELDS, &given, &blank, entry))
-        return false;
-    /* Defaults reach only the jobs that can take them. */
-    if (entry->job.goals.count > 0 && !has(job, "partial"))
-        entry->job.partial = false;
-    if (entry->job.kind != BP_JOB_ROUTE)
-        entry->expect = NULL;
-    ask_for_reports(entry);
-    return check_keys_of_kind(job);
-}
-
-static bool read_item(draft *job, const json_item *item) {
+static bool read_item(job_draft *job, const json_item *item) {
+    job_entry blank = blank_job();
     if (item->state == ITEM_BROKEN)
         return FAIL(job->in.error, "column %" PRIu64 ": %s", item->place.column, item->fault);
     if (!json_is_object(item->text))
         return FAIL(job->in.error,
                     "a job must be an object, such as {\"start\": [0, 0], \"goal\": [9, 9]}");
-    return take_members(job, item->text) && read_values(job);
+    if (!take_members(job, &item->members) ||
+        !read_fields(&job->in, JOB_FIELDS, &job->values, &blank, job->entry))
+        return false;
+    drop_needless_defaults(job);
+    return check_keys_of_kind(job);
 }
 
-bool job_read(job_reader *reader, const json_item *item, arena *pool, job_entry *entry,
-              bp_error *error) {
-    draft job = {reader, {reader->config, pool, error}, entry};
+/* Decoded here because cJSON, which keeps a global, must stay off the threads that solve. */
+static bool settle_id(job_draft *job) {
+    job_entry *entry = job->entry;
+    buffer *text = &job->reader->key;
+    text->count = 0;
+    if (!entry->id.text)
+        put_count(text, entry->index);
+    else if (json_is_string(entry->id))
+        put_unquoted(text, entry->id);
+    else
+        put_span(text, entry->id);
+    if (!keep_text(job, text, &entry->id_text))
+        return false;
+    entry->id = entry->id.text ? entry->id : entry->id_text;
+    return true;
+}
+
+bool job_read(job_reader *reader, const json_item *item, uint64_t index, bool holds_settings,
+              arena *pool, job_entry *entry, bp_error *error) {
+    job_draft job = {reader, {reader->config, pool, error}, entry, holds_settings};
     *entry = reader->config->defaults;
-    entry->line = item->place.line;
-    bool ok = read_item(&job, item);
-    for (size_t i = 0; i < MOST_FIELDS; i++)
-        if (job.trees[i])
-            cJSON_Delete(job.trees[i]);
-    if (ok || error->code == BP_ERROR_MEMORY)
-        return ok;
-    entry->fault = arena_copy_text(pool, error->message, strlen(error->message));
-    return entry->fault || FAIL_MEMORY(error);
-}
-
-bool job_number(job_entry *entry, uint64_t index, arena *pool) {
     entry->index = index;
-    if (!entry->id.text) {
-        char digits[24];
-        size_t length = (size_t)snprintf(digits, sizeof digits, "%" PRIu64, index);
-        entry->id = (span){arena_copy_text(pool, digits, length), length};
-    }
-    if (!entry->id_text.text)
-        entry->id_text = entry->id;
-    return entry->id.text != NULL;
-}
-
-job_entry job_between(const configuration *config, bp_point start, bp_point goal) {
-    job_entry entry = config->defaults;
-    entry.job.start = start;
-    entry.job.goal = goal;
-    ask_for_reports(&entry);
-    return entry;
-}
-
-void job_reader_free(job_reader *reader) {
-    free(reader->key.items);
-    free(reader->stray_keys.items);
-    arena_free(&reader->stray_pool);
+    entry->line = item->place.line;
+    reader->warnings.count = 0;
+    bool sound = read_item(&job, item);
+    for (uint32_t rest = job.seen; rest; rest &= rest - 1)
+        cJSON_Delete((cJSON *)job.values.values[__builtin_ctz(rest)]);
+    if (!sound && error->code == BP_ERROR_MEMORY)
+        return false;
+    if (!sound && !(entry->fault = arena_copy_text(pool, error->message, strlen(error->message))))
+        return FAIL_MEMORY(error);
+    bool warned = reader->warnings.count > 0 || reader->warnings.failed;
+    return settle_id(&job) && (!warned || keep_text(&job, &reader->warnings, &entry->warnings));
 }

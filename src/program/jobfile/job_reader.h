@@ -5,31 +5,22 @@
 #include "jobfile/configuration.h"
 #include "json/stream.h"
 
-enum { MOST_STRAY_KEYS = 32 };
+enum { STRAY_SLOTS = 4096 };
 
 typedef struct {
     const configuration *config;
-    bool settings_allowed; /* for a job that is also the object that holds them */
-    buffer key;
-    /* The distinct keys so far that mean nothing here, for the caller to warn of. */
-    LIST(const char *) stray_keys;
-    arena stray_pool;
+    uint32_t takes[MOST_KINDS], needs[MOST_KINDS][2]; /* the kinds' keys: a bit for each field */
+    buffer key, warnings;
+    uint64_t stray_hashes[STRAY_SLOTS]; /* of the keys that were found to mean nothing */
+    size_t stray_count;
 } job_reader;
 
-/* What the job points to comes from `pool`. A wrong job gets a `fault`; only a lack of memory
- * fails. */
-bool job_read(job_reader *reader, const json_item *item, arena *pool, job_entry *entry,
-              bp_error *error);
-
-/* Gives a job its index, which is also its id if it has none. Fails for lack of memory. */
-bool job_number(job_entry *entry, uint64_t index, arena *pool);
-
-/* A route under the settings' defaults. */
-job_entry job_between(const configuration *config, bp_point start, bp_point goal);
-
+void job_reader_init(job_reader *reader, const configuration *config);
 void job_reader_free(job_reader *reader);
 
-/* Decodes a JSON string into `room`. Returns NULL for lack of memory. */
-const char *decode_string(buffer *room, span string);
+/* `index` is also the job's id if it has none, and `holds_settings` lets it have those too. What it
+ * points to comes from `pool`. A wrong job gets a `fault`; only a lack of memory fails. */
+bool job_read(job_reader *reader, const json_item *item, uint64_t index, bool holds_settings,
+              arena *pool, job_entry *entry, bp_error *error);
 
 #endif

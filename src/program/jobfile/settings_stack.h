@@ -3,26 +3,28 @@
 #define JOBFILE_SETTINGS_STACK_H
 
 #include "jobfile/configuration.h"
-#include "json/stream.h"
+#include "jobfile/fields.h"
 
 typedef struct {
-    const char *key;
-    struct cJSON *value;
-    const char *source;
-    int file;    /* which of the files gave it, from 1 */
-    bool edited; /* since, by an assignment that reached inside it */
+    const char *key, *source;
+    cJSON *value;
+    bool edited; /* by an assignment that reached inside it */
 } stacked_setting;
 
 /* Zero it to start. Sources' names must outlive it. */
 typedef struct {
-    LIST(stacked_setting) settings;
-    int files;
+    stacked_setting settings[2 * MOST_FIELDS];
+    size_t count;
 } settings_stack;
 
-/* Takes the settings from the first value of a job file, and readies the stream to hand out the
- * file's jobs. */
-bool stack_add_file(settings_stack *stack, json_stream *stream, const char *source,
-                    bp_error *error);
+/* The field of a setting or of a job's default; or NULL, and then the other says why. */
+const field *find_setting(const char *key);
+bool refuse_setting(const char *key, bp_error *error);
+
+/* The key is a field's own. */
+bool stack_set(settings_stack *stack, const char *key, span json, const char *source,
+               bp_error *error);
+bool stack_has(const settings_stack *stack, const char *key);
 
 /* Takes KEY=VALUE. Dots in the key reach inside a setting. */
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error);
@@ -30,10 +32,8 @@ bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error
 /* Reads and checks the result. The configuration's pool must be freed even after a failure. */
 bool stack_resolve(const settings_stack *stack, configuration *config, bp_error *error);
 
-/* Puts the source of the setting that a message starts with in front of it, if there is one. */
+/* Puts the source of the setting at fault in front of a message. Returns whether there is one. */
 bool stack_blame(const settings_stack *stack, bp_error *error);
-
-bool stack_has(const settings_stack *stack, const char *key);
 
 /* Appends each setting as a line of a JSON object, with a comma after it. */
 void put_stacked_settings(buffer *out, const settings_stack *stack);

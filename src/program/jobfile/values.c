@@ -117,6 +117,14 @@ void *read_list(const reading *in, const cJSON *array, value_reader *read, const
     return items && read_items(in, array, read, spec, items, size) ? items : NULL;
 }
 
+void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, value_reader *read,
+                       const field *spec, size_t size, size_t *count) {
+    if (is_list)
+        return read_list(in, value, read, spec, size, count);
+    void *item = arena_allocate(in->pool, *count = 1, size);
+    return (item ? read(in, value, spec, item) : FAIL_MEMORY(in->error)) ? item : NULL;
+}
+
 #define COORDINATE(key, index)                                                                     \
     { key, ANYWHERE, read_number, (index) * sizeof(double), sizeof(double), -INFINITY, INFINITY }
 

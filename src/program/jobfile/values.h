@@ -26,6 +26,10 @@ bool read_items(const reading *in, const cJSON *array, value_reader *read, const
 void *read_list(const reading *in, const cJSON *array, value_reader *read, const field *spec,
                 size_t size, size_t *count);
 
+/* The same, but unless `is_list` the value is itself the one item. */
+void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, value_reader *read,
+                       const field *spec, size_t size, size_t *count);
+
 static inline bool is_pair(const cJSON *value) {
     return cJSON_IsArray(value) && cJSON_GetArraySize(value) == 2;
 }

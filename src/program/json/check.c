@@ -1,42 +1,66 @@
 #include "json/check.h"
 
 #include <ctype.h>
-#include <string.h>
 
-typedef struct {
-    char *at, *end;
-    const char *fault;
-} checker;
-
-static bool fault(checker *text, const char *message) {
-    text->fault = text->at < text->end
-                      ? message
+static bool fault(json_checker *text, const char *message) {
+    if (json_is_cut_short(text))
+        message = text->at < text->end
+                      ? "a /* comment is never closed"
                       : "the text ends too soon; is a closing quote, ] or } missing?";
+    text->fault = message;
     return false;
 }
 
-static int peek(const checker *text) {
+static int peek(const json_checker *text) {
     return text->at < text->end ? (unsigned char)*text->at : 0;
 }
 
-static bool take(checker *text, int letter) {
+static bool take(json_checker *text, int letter) {
     bool found = peek(text) == letter;
     text->at += found;
     return found;
 }
 
-static bool starts_with(const checker *text, const char *word) {
+static bool starts_with(const json_checker *text, const char *word) {
     return (size_t)(text->end - text->at) >= strlen(word) &&
            memcmp(text->at, word, strlen(word)) == 0;
 }
 
-static void skip_space(checker *text) {
-    while (json_is_space((char)peek(text)))
-        text->at++;
+/* Just past the comment that starts here, or NULL if it does not end within the text. */
+static char *end_of_comment(const json_checker *text) {
+    bool block = starts_with(text, "/*");
+    for (char *at = text->at + (block ? 3 : 1); at < text->end; at++)
+        if (block ? *at == '/' && at[-1] == '*' : is_line_end(*at))
+            return at + block;
+    return block || text->more_to_come ? NULL : text->end;
+}
+
+bool json_is_cut_short(const json_checker *text) {
+    bool comment =
+        starts_with(text, "/*") || (text->more_to_come && (peek(text) == '/' || peek(text) == '#'));
+    return text->at == text->end || (comment && !end_of_comment(text));
+}
+
+void json_skip_space(json_checker *text, bool starts_line) {
+    for (char *end;;) {
+        for (; json_is_space((char)peek(text)); text->at++)
+            starts_line |= is_line_end(*text->at);
+        bool comment = (starts_line && peek(text) == '#') || starts_with(text, "//") ||
+                       starts_with(text, "/*");
+        if (!comment || !(end = end_of_comment(text)))
+            return;
+        for (char *at = text->at; at < end; at++)
+            *at = is_line_end(*at) ? *at : ' ';
+    }
+}
+
+static void skip_space(json_checker *text) {
+    if (peek(text) <= ' ' || peek(text) == '/')
+        json_skip_space(text, false);
 }
 
 /* Fails with a message for a well-known slip, or else with the general one. */
-static bool unexpected(checker *text, const char *message) {
+static bool unexpected(json_checker *text, const char *message) {
     static const char QUOTES[] = "JSON takes only straight double quotes (\") around text";
     static const char WORDS[] = "JSON spells these true, false and null, in lower case";
     static const char FINITE[] = "JSON has no NaN or Infinity; write a number or null";
@@ -59,7 +83,7 @@ static bool unexpected(checker *text, const char *message) {
     return fault(text, message);
 }
 
-static bool check_escape(checker *text) {
+static bool check_escape(json_checker *text) {
     static const char MESSAGE[] = "this is no escape that JSON knows; write a backslash as \\\\";
     if (take(text, 'u')) {
         for (int i = 0; i < 4; i++, text->at++)
@@ -71,7 +95,7 @@ static bool check_escape(checker *text) {
            fault(text, MESSAGE);
 }
 
-static bool check_utf8(checker *text) {
+static bool check_utf8(json_checker *text) {
     static const uint32_t LEAST[] = {UINT32_MAX, 0x80, 0x800, 0x10000, UINT32_MAX};
     const unsigned char *bytes = (const unsigned char *)text->at;
     int more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0) + (*bytes >= 0xf8), taken = 0;
@@ -84,7 +108,7 @@ static bool check_utf8(checker *text) {
     return true;
 }
 
-static bool check_string(checker *text) {
+static bool check_string(json_checker *text) {
     for (text->at++; !take(text, '"');) {
         int byte = peek(text);
         if (byte < ' ')
@@ -99,7 +123,7 @@ static bool check_string(checker *text) {
     return true;
 }
 
-static bool check_digits(checker *text) {
+static bool check_digits(json_checker *text) {
     if (!isdigit(peek(text)))
         return unexpected(text, "expected a digit");
     while (isdigit(peek(text)))
@@ -107,7 +131,7 @@ static bool check_digits(checker *text) {
     return true;
 }
 
-static bool check_number(checker *text) {
+static bool check_number(json_checker *text) {
     take(text, '-');
     if (!take(text, '0') && !check_digits(text))
         return false;
@@ -122,7 +146,7 @@ static bool check_number(checker *text) {
     return check_digits(text);
 }
 
-static bool check_word(checker *text) {
+static bool check_word(json_checker *text) {
     static const char *const WORDS[] = {"true", "false", "null"};
     for (size_t i = 0; i < COUNT_OF(WORDS); i++)
         if (starts_with(text, WORDS[i])) {
@@ -132,25 +156,37 @@ static bool check_word(checker *text) {
     return unexpected(text, "expected a JSON value; text needs double quotes");
 }
 
-static bool check_key(checker *text) {
+static bool check_value(json_checker *text, int depth);
+
+static bool check_member(json_checker *text, int depth) {
+    json_member member = {{text->at}};
     if (peek(text) != '"')
         return unexpected(text, "expected a key in double quotes");
     if (!check_string(text))
         return false;
+    member.key.length = (size_t)(text->at - member.key.text);
     skip_space(text);
-    return take(text, ':') || unexpected(text, "expected ':' after the key");
+    if (!take(text, ':'))
+        return unexpected(text, "expected ':' after the key");
+    skip_space(text);
+    member.value.text = text->at;
+    if (!check_value(text, depth))
+        return false;
+    member.value.length = (size_t)(text->at - member.value.text);
+    if (depth == 1 && text->members)
+        text->members->failed |= !LIST_PUSH(*text->members, member);
+    return true;
 }
 
-static bool check_value(checker *text, int depth);
-
-static bool check_items(checker *text, int closer, int depth) {
-    if (depth > JSON_MAX_DEPTH)
+static bool check_items(json_checker *text, int closer, int depth) {
+    if (depth > JSON_MAX_DEPTH + text->spare_depth)
         return fault(text, "nested past the limit of 64 levels deep");
     text->at++;
     skip_space(text);
     while (!take(text, closer)) {
-        if ((closer == '}' && !check_key(text)) || !check_value(text, depth))
+        if (closer == '}' ? !check_member(text, depth) : !check_value(text, depth))
             return false;
+        skip_space(text);
         char *comma = text->at;
         if (peek(text) != closer && !take(text, ','))
             return unexpected(text, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
@@ -161,24 +197,18 @@ static bool check_items(checker *text, int closer, int depth) {
     return true;
 }
 
-static bool check_value(checker *text, int depth) {
-    skip_space(text);
+static bool check_value(json_checker *text, int depth) {
     int first = peek(text);
-    bool ok;
     if (first == '{' || first == '[')
-        ok = check_items(text, first == '{' ? '}' : ']', depth + 1);
-    else if (first == '"')
-        ok = check_string(text);
-    else
-        ok = first == '-' || isdigit(first) ? check_number(text) : check_word(text);
-    if (ok)
-        skip_space(text);
-    return ok;
+        return check_items(text, first == '{' ? '}' : ']', depth + 1);
+    if (first == '"')
+        return check_string(text);
+    return first == '-' || isdigit(first) ? check_number(text) : check_word(text);
 }
 
-json_fault json_check(char *text, size_t length) {
-    checker state = {text, text + length, NULL};
-    if (check_value(&state, 0) && state.at < state.end)
-        fault(&state, "unexpected text after the value");
-    return (json_fault){state.fault, (size_t)(state.at - text)};
+bool json_check(json_checker *text) {
+    text->fault = NULL;
+    if (text->members)
+        text->members->count = 0;
+    return check_value(text, 0);
 }

@@ -1,202 +1,206 @@
 #include "json/stream.h"
 
 #include "base/error.h"
-#include "json/check.h"
+#include "json/value.h"
 
 #include <inttypes.h>
 
 enum {
     LARGEST_VALUE = 1 << 30,
     /* A value this long in a file past the limit is taken to be all of that file. */
-    TELLING_LENGTH = 32 << 20
+    TELLING_LENGTH = 32 << 20,
+    LONGEST_TOKEN = 16,       /* that looks like a fault while it is cut short */
+    CHECKED_IN_1_MS = 1 << 19 /* bytes, about */
 };
 
-static bool is_line_end(char letter) {
-    return letter == '\n' || letter == '\r';
+static const char LIMIT[] =
+    "the limit of 1 GiB for one JSON value; write JSON Lines, a job to a line, which have no limit";
+
+static json_checker checker_at(json_stream *stream, size_t at, size_t end) {
+    char *text = stream->input.file.bytes.items;
+    bool more = end == stream->input.length && !stream->input.file.ended;
+    return (json_checker){text + at, text + end, more, stream->spare_depth, &stream->members};
+}
+
+static size_t offset_of(const json_stream *stream, const char *at) {
+    return (size_t)(at - stream->input.file.bytes.items);
 }
 
 /* Between values there may also be commas, byte-order marks and record or file separators. */
-static bool is_filler(char letter) {
-    return letter && strchr(",\xef\xbb\xbf\x1a\x1e", letter);
-}
-
-/* Comments become spaces, so that places in the text stay true. */
-static void step_in_comment(framer *frame, char *letter) {
-    if (frame->mode == IN_LINE_COMMENT ? is_line_end(*letter)
-                                       : frame->mode == AFTER_STAR && *letter == '/')
-        frame->mode = IN_CODE;
-    else if (frame->mode != IN_LINE_COMMENT)
-        frame->mode = *letter == '*' ? AFTER_STAR : IN_BLOCK_COMMENT;
-    if (!is_line_end(*letter))
-        *letter = ' ';
-}
-
-static bool begin_comment(framer *frame, char *letter, char next) {
-    bool slash = *letter == '/' && (next == '/' || next == '*');
-    if (!slash && (*letter != '#' || frame->line_has_code))
-        return false;
-    frame->mode = slash && next == '*' ? IN_BLOCK_COMMENT : IN_LINE_COMMENT;
-    letter[0] = letter[slash] = ' ';
-    return true;
-}
-
-/* Returns whether this closes the outermost bracket, or opens one too many. */
-static bool step_in_code(framer *frame, char *letter, char next) {
-    if (json_is_space(*letter) || begin_comment(frame, letter, next) ||
-        (!frame->started && is_filler(*letter)))
-        return false;
-    if (!frame->started)
-        frame->start = frame->at;
-    frame->started = frame->line_has_code = true;
-    if (*letter == '"')
-        frame->mode = IN_STRING;
-    if (*letter == '{' || *letter == '[')
-        return ++frame->depth > JSON_MAX_DEPTH;
-    return (*letter == '}' || *letter == ']') && --frame->depth <= 0;
-}
-
-/* Goes on through the text. Returns whether a value, sound or not, ends at frame->at. */
-static bool find_end(json_stream *stream) {
-    framer frame = stream->frame;
-    char *text = stream->input.text.items;
-    size_t length = stream->input.text.count;
-    bool found = false;
-    for (; !found && frame.at < length; frame.at++) {
-        char letter = text[frame.at], next = (char)(frame.at + 1 < length ? text[frame.at + 1] : 0);
-        if (letter == '/' && frame.mode == IN_CODE && frame.at + 1 == length &&
-            !stream->input.ended)
-            break;
-        if (is_line_end(letter)) {
-            bool in_string = frame.mode == IN_STRING || frame.mode == IN_ESCAPE;
-            found = frame.started && (stream->by_lines || frame.depth <= 0 || in_string);
-            frame.mode = in_string ? IN_CODE : frame.mode;
-            frame.line_has_code = false;
-        }
-        if (frame.mode == IN_CODE)
-            found |= step_in_code(&frame, &text[frame.at], next) && !stream->by_lines;
-        else if (frame.mode == IN_STRING)
-            frame.mode = letter == '"' ? IN_CODE : letter == '\\' ? IN_ESCAPE : IN_STRING;
-        else if (frame.mode == IN_ESCAPE)
-            frame.mode = IN_STRING;
-        else
-            step_in_comment(&frame, &text[frame.at]);
-        frame.depth = CLAMP(frame.depth, -1, JSON_MAX_DEPTH + 1);
+static void skip_filler(json_checker *text) {
+    for (json_skip_space(text, true);
+         text->at < text->end && *text->at && strchr(",\xef\xbb\xbf\x1a\x1e", *text->at);) {
+        text->at++;
+        json_skip_space(text, true);
     }
-    stream->frame = frame;
-    return found;
 }
 
+static char *end_of_line(const json_checker *text) {
+    char *at = text->at;
+    while (at < text->end && !is_line_end(*at))
+        at++;
+    return at;
+}
+
+static void describe(json_stream *stream, const char *start, const json_checker *text,
+                     json_item *item) {
+    *item = (json_item){text->fault ? ITEM_BROKEN : ITEM_READY,
+                        {start, (size_t)(text->at - start)},
+                        stream->members,
+                        .fault = text->fault};
+    item->place = text_locate(&stream->input, offset_of(stream, text->fault ? text->at : start));
+}
+
+/* The checker sees the line alone, so nothing in it can reach the next. */
+static void scan_line(json_stream *stream, json_checker text, json_item *item) {
+    char *start = text.at, *line_end = end_of_line(&text);
+    if (line_end == text.end && text.more_to_come)
+        return;
+    for (text.end = line_end;
+         text.end - 1 > start && (json_is_space(text.end[-1]) || text.end[-1] == ',');)
+        text.end--;
+    text.more_to_come = false;
+    json_checker rest = json_check(&text) ? text : (json_checker){line_end, line_end};
+    skip_filler(&rest);
+    if (!json_is_cut_short(&rest))
+        text = (json_checker){rest.at, .fault = "unexpected text after the value"};
+    describe(stream, start, &text, item);
+    stream->at = offset_of(stream, text.fault ? line_end : rest.at);
+}
+
+static void scan_value(json_stream *stream, json_checker text, json_item *item) {
+    char *start = text.at;
+    bool sound = json_check(&text);
+    bool may_go_on = sound ? text.at == text.end && json_is_number((span){start, 1})
+                           : json_is_cut_short(&text) || (text.end - text.at < LONGEST_TOKEN &&
+                                                          end_of_line(&text) == text.end);
+    if (may_go_on && text.more_to_come)
+        return;
+    describe(stream, start, &text, item);
+    stream->at = offset_of(stream, sound ? text.at : end_of_line(&text));
+}
+
+/* Looks for the next item in the text that has been read. */
+static void scan(json_stream *stream, json_item *item) {
+    json_checker inner = checker_at(stream, stream->inner, stream->inner_end);
+    json_checker text = checker_at(stream, stream->at, stream->input.length);
+    skip_filler(&inner);
+    if (inner.at < inner.end) {
+        char *start = inner.at;
+        json_check(&inner);
+        describe(stream, start, &inner, item);
+        stream->inner = offset_of(stream, inner.at);
+        return;
+    }
+    stream->inner = stream->inner_end = 0;
+    skip_filler(&text);
+    stream->at = offset_of(stream, text.at);
+    item->state = text.more_to_come ? ITEM_NOT_YET : ITEM_NONE_LEFT;
+    if (text.more_to_come ? !json_is_cut_short(&text) : text.at < text.end)
+        (stream->by_lines ? scan_line : scan_value)(stream, text, item);
+}
+
+/* An unfinished value is checked again from its start. To keep that linear, this goes on until the
+ * text has grown fourfold, or until a pipe has been quiet for as long as the check will take. */
 static bool read_more(json_stream *stream, bp_error *error) {
-    framer *frame = &stream->frame;
-    size_t done = frame->started ? frame->start : frame->at, length = frame->at - done;
-    if (length > LARGEST_VALUE || (length > TELLING_LENGTH && stream->input.size > LARGEST_VALUE))
-        return FAIL(error, "past the limit of 1 GiB for one JSON value; write JSON Lines, a job to "
-                           "a line, which have no limit");
-    input_drop(&stream->input, done);
-    frame->start = 0;
-    frame->at -= done;
-    if (input_read(&stream->input, error))
-        return true;
-    if (error->code == BP_ERROR_MEMORY && length > TELLING_LENGTH)
-        error_append(
-            error, " for one JSON value, whose limit is 1 GiB; write JSON Lines, a job to a line");
-    return false;
+    text_input *input = &stream->input;
+    text_drop(input, stream->at);
+    stream->at = 0;
+    size_t held = input->length,
+           most = input->file.size > LARGEST_VALUE ? TELLING_LENGTH : LARGEST_VALUE;
+    if (held > most)
+        return FAIL(error, "past %s", LIMIT);
+    bool ok;
+    do
+        ok = text_read(input, error);
+    while (ok && !input->file.ended && input->length < 4 * held && input->length <= most &&
+           input_is_ready(&input->file, (int)(held / CHECKED_IN_1_MS)));
+    if (!ok && error->code == BP_ERROR_MEMORY && held > TELLING_LENGTH)
+        error_append(error, ", within %s", LIMIT);
+    return ok;
 }
 
-static bool fail_at(text_place place, const char *fault, bp_error *error) {
-    return FAIL(error, "line %" PRIu64 ", column %" PRIu64 ": %s", place.line, place.column, fault);
-}
-
-static bool take_frame(json_stream *stream, json_item *item, bp_error *error) {
-    framer *frame = &stream->frame;
-    char *text = stream->input.text.items + frame->start;
-    size_t length = frame->at - frame->start;
-    while (length > 1 && stream->by_lines &&
-           (json_is_space(text[length - 1]) || text[length - 1] == ','))
-        length--;
-    json_fault fault = json_check(text, length);
-    *item =
-        (json_item){fault.message ? ITEM_BROKEN : ITEM_READY,
-                    {text, length},
-                    input_place(&stream->input, frame->start + (fault.message ? fault.offset : 0)),
-                    fault.message};
-    frame->started = false;
-    frame->depth = 0;
-    return !fault.message || (stream->by_lines && item->place.line > stream->head_line) ||
-           fail_at(item->place, fault.message, error);
-}
-
-static bool next_value(json_stream *stream, bool may_wait, json_item *item, bp_error *error) {
-    while (!find_end(stream)) {
-        if (stream->input.ended && stream->frame.mode >= IN_BLOCK_COMMENT)
-            return fail_at(input_place(&stream->input, stream->frame.at),
-                           "a /* comment is never closed", error);
-        if (stream->input.ended && stream->frame.started)
+static bool find_item(json_stream *stream, bool may_wait, json_item *item, bp_error *error) {
+    for (scan(stream, item); item->state == ITEM_NOT_YET; scan(stream, item)) {
+        if (!may_wait && !input_is_ready(&stream->input.file, 0))
             break;
-        item->state = stream->input.ended ? ITEM_NONE_LEFT : ITEM_NOT_YET;
-        if (stream->input.ended || (!may_wait && !input_is_ready(&stream->input)))
-            return true;
         if (!read_more(stream, error))
             return false;
     }
-    return take_frame(stream, item, error);
+    return !stream->members.failed || FAIL_MEMORY(error);
 }
 
-/* Rubbish after the first value is reported before any work, as far as it has been read. */
-static bool check_after_head(json_stream *stream, bp_error *error) {
-    const buffer *text = &stream->input.text;
-    for (size_t at = stream->frame.at; at < text->count; at++) {
-        char letter = text->items[at];
-        if ((stream->by_lines && is_line_end(letter)) || letter == '{' || letter == '/' ||
-            letter == '#')
-            break;
-        if (!json_is_space(letter) && !is_filler(letter))
-            return fail_at(input_place(&stream->input, at), "unexpected text after the value",
-                           error);
-    }
-    return true;
-}
-
-bool stream_open(json_stream *stream, int fd, span start, bool whole, bp_error *error) {
-    *stream = (json_stream){0};
-    input_init(&stream->input, fd, start);
-    json_item first;
-    if (!next_value(stream, true, &first, error))
-        return false;
-    if (first.state == ITEM_NONE_LEFT)
-        return true;
-    while (whole && !stream->input.ended)
-        if (!input_read(&stream->input, error))
-            return false;
-    first.text.text = stream->input.text.items + stream->frame.start; /* it may have moved */
-    stream->head = first.text;
-    stream->head_line = first.place.line;
-    stream->by_lines = json_is_object(first.text) &&
-                       !memchr(first.text.text, '\n', first.text.length) &&
-                       !memchr(first.text.text, '\r', first.text.length);
-    return check_after_head(stream, error);
-}
-
-void stream_close(json_stream *stream) {
-    free(stream->input.text.items);
-    stream->input.text = (buffer){0};
+static bool fail_at(const json_stream *stream, const json_item *item, bp_error *error) {
+    error_set(error, BP_ERROR_INVALID, "line %" PRIu64 ", column %" PRIu64 ": %s", item->place.line,
+              item->place.column, item->fault);
+    if (stream->input.file.size > LARGEST_VALUE)
+        error_append(error, "\nThe file is also larger than %s", LIMIT);
+    return false;
 }
 
 bool stream_next(json_stream *stream, bool may_wait, json_item *item, bp_error *error) {
-    span text = stream->head_as_item;
-    stream->head_as_item = (span){0};
-    if (!text.text && !json_next_item(&stream->list, &text))
-        return next_value(stream, may_wait, item, error);
-    *item = (json_item){ITEM_READY, text,
-                        input_place(&stream->input, (size_t)(text.text - stream->input.text.items)),
-                        NULL};
-    return true;
+    if (!find_item(stream, may_wait, item, error))
+        return false;
+    return item->state != ITEM_BROKEN ||
+           (stream->by_lines && (item->place.line > stream->head_line || stream->head_may_break)) ||
+           fail_at(stream, item, error);
 }
 
-double stream_progress(const json_stream *stream) {
-    const text_input *input = &stream->input;
-    double waiting =
-        (double)(input->text.count - input->counted) * (input->encoding == ENCODING_UTF8 ? 1 : 2);
-    double size = (double)(input->ended ? input->bytes_read : input->size);
-    return size > 0 ? CLAMP(((double)input->bytes_read - waiting) / size, 0, 1) : 0;
+/* Rubbish after the head is found before any work, as far as it has been read. */
+static void check_after_head(json_stream *stream, json_item *head) {
+    json_checker rest = checker_at(stream, stream->at, stream->input.length);
+    if (stream->by_lines && end_of_line(&rest) < rest.end)
+        rest.end = end_of_line(&rest);
+    skip_filler(&rest);
+    if (json_is_cut_short(&rest) || *rest.at == '{')
+        return;
+    rest.fault = "unexpected text after the value";
+    describe(stream, head->text.text, &rest, head);
+    stream->at = offset_of(stream, end_of_line(&rest));
+}
+
+static bool is_on_one_line(span text) {
+    return !memchr(text.text, '\n', text.length) && !memchr(text.text, '\r', text.length);
+}
+
+bool stream_open(json_stream *stream, json_item *head, bp_error *error) {
+    if (!text_read(&stream->input, error) || !find_item(stream, true, head, error))
+        return false;
+    if (head->state == ITEM_NONE_LEFT)
+        return true;
+    stream->head_line = head->place.line;
+    stream->by_lines = json_is_object(head->text) && is_on_one_line(head->text);
+    if (head->state == ITEM_READY)
+        check_after_head(stream, head);
+    if (head->state == ITEM_READY)
+        return true;
+    stream->at = offset_of(stream, head->text.text); /* it will be found again, as a broken line */
+    stream->input.counted = MIN(stream->input.counted, stream->at);
+    stream->input.column = 0;
+    return (stream->by_lines && stream->head_may_break) || fail_at(stream, head, error);
+}
+
+void stream_enter(json_stream *stream, span value) {
+    stream->inner = offset_of(stream, value.text) + json_is_array(value);
+    stream->inner_end = offset_of(stream, value.text + value.length) - json_is_array(value);
+}
+
+bool stream_count(json_stream *stream, uint64_t *count, bp_error *error) {
+    while (!stream->input.file.ended)
+        if (!text_read(&stream->input, error))
+            return false;
+    json_stream ahead = *stream; /* with nothing left to read, it leaves the text where it is */
+    json_item item;
+    bool ok;
+    for (*count = 0;
+         (ok = stream_next(&ahead, true, &item, error)) && item.state != ITEM_NONE_LEFT;)
+        ++*count;
+    stream->members = ahead.members;
+    return ok;
+}
+
+void stream_close(json_stream *stream) {
+    input_close(&stream->input.file);
+    free(stream->members.items);
+    stream->members = (json_members){0};
 }

@@ -1,20 +1,15 @@
 #include "json/value.h"
 
 #include "base/error.h"
-#include "json/check.h"
 
 #include <cjson/cJSON.h>
 #include <stdio.h>
 
 enum { LONGEST_NUMBER = 63 }; /* that cJSON reads */
 
-static void *allocate_for_cjson(size_t size) {
-    return malloc(size);
-}
-
 /* cJSON's allocations become the program's own, which tests can make fail. */
 void json_init(void) {
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_cjson, free});
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_bytes, free});
 }
 
 static const char *past_string(const char *at) {
@@ -54,10 +49,10 @@ bool json_next_item(json_cursor *cursor, span *item) {
     return true;
 }
 
-span json_member(span object, const char *key) {
+span json_find_span(span object, span key) {
     span name, value;
     for (json_cursor members = json_enter(object); json_next_member(&members, &name, &value);)
-        if (span_equals((span){name.text + 1, name.length - 2}, span_of(key)))
+        if (span_equals((span){name.text + 1, name.length - 2}, key))
             return value;
     return (span){0};
 }
@@ -119,6 +114,20 @@ cJSON *json_parse(span value, bp_error *error) {
     return tree;
 }
 
+const char *json_decode(buffer *room, span string) {
+    room->count = 0;
+    put_unquoted(room, string);
+    put_char(room, '\0');
+    return room->failed ? NULL : room->items;
+}
+
+double json_number(span value) {
+    char text[LONGEST_NUMBER + 1] = "nan";
+    if (json_is_number(value))
+        snprintf(text, sizeof text, "%.*s", (int)MIN(value.length, LONGEST_NUMBER), value.text);
+    return strtod(text, NULL);
+}
+
 void put_unquoted(buffer *out, span string) {
     if (!memchr(string.text, '\\', string.length) || find_unreadable_escape(string)) {
         put_span(out, (span){string.text + 1, string.length - 2});
@@ -132,15 +141,10 @@ void put_unquoted(buffer *out, span string) {
     cJSON_Delete(parsed);
 }
 
-/* Whole numbers keep their digits, of which a double would lose some. */
-static void put_canonical_number(buffer *out, span number) {
-    char text[LONGEST_NUMBER + 1] = "";
-    if (number.length <= LONGEST_NUMBER)
-        memcpy(text, number.text, number.length);
-    if (strpbrk(text, ".eE"))
-        put_format(out, "%.17g", strtod(text, NULL));
-    else
-        put_span(out, number);
+/* Such numbers keep their digits, of which a double would lose some. */
+static bool is_digits(span number) {
+    return !memchr(number.text, '.', number.length) && !memchr(number.text, 'e', number.length) &&
+           !memchr(number.text, 'E', number.length);
 }
 
 static int by_text(const void *left, const void *right) {
@@ -150,18 +154,15 @@ static int by_text(const void *left, const void *right) {
 }
 
 static void put_canonical_items(buffer *out, span container) {
-    typedef struct {
-        span key, value;
-    } member;
-    LIST(member) members = {0};
+    json_members members = {0};
     bool keyed = json_is_object(container);
-    member next = {0};
+    json_member next = {0};
     for (json_cursor cursor = json_enter(container);
          keyed ? json_next_member(&cursor, &next.key, &next.value)
                : json_next_item(&cursor, &next.value);)
         out->failed |= !LIST_PUSH(members, next);
     if (keyed && members.count > 1)
-        qsort(members.items, members.count, sizeof(member), by_text);
+        qsort(members.items, members.count, sizeof next, by_text);
     put_char(out, container.text[0]);
     for (size_t i = 0; i < members.count; i++) {
         put_canonical_json(out, members.items[i].key);
@@ -179,8 +180,8 @@ void put_canonical_json(buffer *out, span value) {
         put_char(out, '"');
         put_unquoted(out, value);
         put_char(out, '\0');
-    } else if (json_is_number(value)) {
-        put_canonical_number(out, value);
+    } else if (json_is_number(value) && value.length <= LONGEST_NUMBER && !is_digits(value)) {
+        put_format(out, "%.17g", json_number(value));
     } else {
         put_span(out, value);
     }

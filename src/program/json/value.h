@@ -2,8 +2,8 @@
 #ifndef JSON_VALUE_H
 #define JSON_VALUE_H
 
-#include "base/buffer.h"
 #include "blurpath.h"
+#include "json/check.h"
 
 /* Must be called once, before anything is parsed. */
 void json_init(void);
@@ -25,13 +25,20 @@ static inline bool json_is_number(span value) {
            (value.text[0] == '-' || (value.text[0] >= '0' && value.text[0] <= '9'));
 }
 
+static inline bool json_is_null(span value) {
+    return span_equals(value, span_of("null"));
+}
+
 /* A place inside an array or object. A zeroed one has nothing left. */
 typedef struct {
     const char *at, *end;
 } json_cursor;
 
+/* Any other value has nothing inside. */
 static inline json_cursor json_enter(span container) {
-    return (json_cursor){container.text + 1, container.text + container.length};
+    return json_is_object(container) || json_is_array(container)
+               ? (json_cursor){container.text + 1, container.text + container.length}
+               : (json_cursor){0};
 }
 
 bool json_next_item(json_cursor *cursor, span *item);
@@ -42,7 +49,11 @@ static inline bool json_next_member(json_cursor *cursor, span *key, span *value)
 }
 
 /* The value of a key that is written exactly so, or an empty span. */
-span json_member(span object, const char *key);
+span json_find_span(span object, span key);
+
+static inline span json_find(span object, const char *key) {
+    return json_find_span(object, span_of(key));
+}
 
 /* Copies the value without the space between its tokens, and returns the copy's length. */
 size_t json_compact(char *out, span value);
@@ -53,6 +64,12 @@ void put_canonical_json(buffer *out, span value);
 
 /* Appends the text that a JSON string stands for. What UTF-8 text cannot hold stays an escape. */
 void put_unquoted(buffer *out, span string);
+
+/* The same, as a C string in `room`. Returns NULL for lack of memory. */
+const char *json_decode(buffer *room, span string);
+
+/* NAN for any other kind of value. */
+double json_number(span value);
 
 /* Returns a tree for cJSON_Delete, or NULL. */
 struct cJSON *json_parse(span value, bp_error *error);

@@ -1,63 +1,61 @@
 #include "base/error.h"
 #include "raster/png_file.h"
-#include "raster/sniff.h"
 
-#include <errno.h>
 #include <png.h>
-#include <sys/stat.h>
 
-enum {
-    SNIFFED_BYTES = 32,
-    BEST_COMPRESSION = 1032 /* deflate can do no better than this to one */
-};
+enum { BEST_COMPRESSION = 1032 }; /* deflate can do no better than this to one */
 
 /* Lives in the caller of setjmp, so that it is intact after a longjmp. */
 typedef struct {
-    FILE *file;
-    span unread; /* of the bytes that were sniffed */
+    input_file *file;
+    size_t taken; /* of its bytes */
     png_structp png;
     png_infop info;
+    map_file *map;
     bp_image *image;
-    png_notes *notes;
     bp_error *error;
     bool out_of_memory;
 } reader;
 
 static void on_error(png_structp png, png_const_charp message) {
     reader *in = png_get_error_ptr(png);
-    if (ferror(in->file))
-        error_set(in->error, BP_ERROR_INVALID, "cannot read: %s", strerror(errno));
-    else
-        error_set(in->error, BP_ERROR_INVALID, "damaged PNG: %s; export or copy it again", message);
+    error_set(in->error, BP_ERROR_INVALID, "damaged PNG: %s; export or copy it again", message);
     png_longjmp(png, 1);
 }
 
-/* libpng would drop a damaged tRNS chunk and go on, which changes the terrain. */
+/* libpng would drop a damaged tRNS chunk and go on, which changes the terrain. One that is needless
+ * is harmless, and so are bits above the image's depth, which the standard says to mask. */
 static void on_warning(png_structp png, png_const_charp message) {
-    if (strncmp(message, "tRNS", 4) == 0 && !strstr(message, "alpha channel"))
+    if (strncmp(message, "tRNS", 4) == 0 && !strstr(message, "alpha channel") &&
+        !strstr(message, "out-of-range"))
         on_error(png, message);
 }
 
 static png_voidp on_allocate(png_structp png, png_alloc_size_t size) {
-    void *memory = malloc(size);
+    void *memory = allocate_bytes(size);
     ((reader *)png_get_mem_ptr(png))->out_of_memory |= !memory;
     return memory;
 }
 
-static void note_chunk(reader *in, const png_byte *name) {
-    in->notes->animated |= memcmp(name, "acTL", 4) == 0;
-    in->notes->has_color_profile |= memcmp(name, "iCCP", 4) == 0 || memcmp(name, "cICP", 4) == 0;
+static void note_chunk(map_file *map, const png_byte *name) {
+    map->animated |= memcmp(name, "acTL", 4) == 0;
+    map->has_color_profile |= memcmp(name, "iCCP", 4) == 0 || memcmp(name, "cICP", 4) == 0;
 }
 
 static void on_read(png_structp png, png_bytep bytes, size_t size) {
     reader *in = png_get_io_ptr(png);
-    size_t early = MIN(size, in->unread.length);
-    memcpy(bytes, in->unread.text, early);
-    in->unread = (span){in->unread.text + early, in->unread.length - early};
-    if (fread(bytes + early, 1, size - early, in->file) != size - early)
-        png_error(png, "the file is cut short");
+    if (in->taken + size > in->file->bytes.count) {
+        input_drop(in->file, in->taken);
+        in->taken = 0;
+        if (!input_fill(in->file, size, in->error))
+            png_longjmp(png, 1);
+        if (size > in->file->bytes.count)
+            png_error(png, "the file is cut short");
+    }
+    memcpy(bytes, in->file->bytes.items + in->taken, size);
+    in->taken += size;
     if (png_get_io_state(png) & PNG_IO_CHUNK_HDR && size == 8)
-        note_chunk(in, bytes + 4);
+        note_chunk(in->map, bytes + 4);
 }
 
 /* Returns how many entries there are. */
@@ -80,8 +78,8 @@ static int make_gray_palette(const reader *in, int depth) {
     int count = 1 << depth;
     for (int i = 0; i < count; i++)
         in->image->palette[i] = (bp_color)(i * 255 / (count - 1)) * 0x010101;
-    if (png_get_tRNS(in->png, in->info, NULL, NULL, &clear) && clear->gray < count)
-        in->image->palette[clear->gray] = BP_TRANSPARENT;
+    if (png_get_tRNS(in->png, in->info, NULL, NULL, &clear))
+        in->image->palette[clear->gray % count] = BP_TRANSPARENT;
     return count;
 }
 
@@ -106,10 +104,8 @@ static void check_file_size(const reader *in) {
     uint64_t width = png_get_image_width(in->png, in->info),
              height = png_get_image_height(in->png, in->info);
     uint64_t bytes = png_get_rowbytes(in->png, in->info) * height;
-    struct stat file;
     bool within_limits = MAX(width, height) <= BP_MAX_SIDE && width * height <= BP_MAX_PIXELS;
-    if (within_limits && fstat(fileno(in->file), &file) == 0 && S_ISREG(file.st_mode) &&
-        bytes / BEST_COMPRESSION > (uint64_t)file.st_size)
+    if (within_limits && in->file->size > 0 && bytes / BEST_COMPRESSION > in->file->size)
         png_error(in->png, "the file is cut short, too small for the image that it declares");
 }
 
@@ -165,19 +161,8 @@ static bool decode_or_jump(reader *in) {
     return decode(in);
 }
 
-bool read_png(FILE *file, bp_image *image, png_notes *notes, bp_error *error) {
-    char start[SNIFFED_BYTES];
-    reader in = {file,
-                 {start, fread(start, 1, sizeof start, file)},
-                 .image = image,
-                 .notes = notes,
-                 .error = error};
-    *image = (bp_image){0};
-    *notes = (png_notes){0};
-    if (ferror(file))
-        return FAIL(error, "cannot read: %s", strerror(errno));
-    if (!is_png(in.unread))
-        return FAIL(error, "%s", explain_not_png(in.unread));
+bool read_png(input_file *file, map_file *map, bp_error *error) {
+    reader in = {file, .map = map, .image = &map->image, .error = error};
     in.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &in, on_error, on_warning, &in,
                                       on_allocate, NULL);
     in.info = png_create_info_struct(in.png);
@@ -185,7 +170,5 @@ bool read_png(FILE *file, bp_image *image, png_notes *notes, bp_error *error) {
     if (!in.info || in.out_of_memory)
         ok = FAIL_MEMORY(error);
     png_destroy_read_struct(&in.png, &in.info, NULL);
-    if (!ok)
-        bp_image_free(image);
     return ok;
 }

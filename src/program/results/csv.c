@@ -56,4 +56,4 @@ static void put_answer(buffer *out, const answer *done) {
     put_text(out, ")\"");
 }
 
-const result_format CSV_FORMAT = {"csv", false, put_header, put_answer, "", "", "\n", ""};
+const result_format CSV_FORMAT = {"csv", NULL, false, put_header, put_answer, "", "", "\n", ""};

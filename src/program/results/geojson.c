@@ -25,5 +25,5 @@ static void put_answer(buffer *out, const answer *done) {
     put_text(out, "]}}");
 }
 
-const result_format GEOJSON_FORMAT = {"geojson", false, put_header, put_answer,
-                                      "\n",      ",\n", "",         "\n]}\n"};
+const result_format GEOJSON_FORMAT = {"geojson", NULL,  false, put_header, put_answer,
+                                      "\n",      ",\n", "",    "\n]}\n"};

@@ -115,7 +115,7 @@ void put_answer_json(buffer *out, const answer *done, bool with_path) {
     if (has_path(done) && entry->report)
         put_report(out, done);
     if (result->table.costs)
-        put_table(out, &result->table, entry->job.kind == BP_JOB_FIELD);
+        put_table(out, &result->table, kind_of(entry)->has_window);
     put_failed(out, done->failed);
     put_char(out, '}');
 }
@@ -136,5 +136,6 @@ static void put_answer(buffer *out, const answer *done) {
     put_answer_json(out, done, true);
 }
 
-const result_format JSON_FORMAT = {"json", true, put_header, put_answer, "\n", ",\n", "", "\n]}\n"};
-const result_format JSONL_FORMAT = {"jsonl", true, NULL, put_answer, "", "", "\n", ""};
+const result_format JSON_FORMAT = {"json", NULL,  true, put_header, put_answer,
+                                   "\n",   ",\n", "",   "\n]}\n"};
+const result_format JSONL_FORMAT = {"jsonl", "ndjson", true, NULL, put_answer, "", "", "\n", ""};

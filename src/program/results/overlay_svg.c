@@ -5,6 +5,9 @@
 
 enum { LEGEND_WIDTH = 300, LEGEND_ROW = 22, LEGEND_LIST = 24, LABEL_LETTERS = 20 };
 
+/* libxml2 refuses an attribute over 10 MB, and as much in long ones with no run of text between. */
+enum { STRIP_PIXELS = 1 << 21, STROKE_POINTS = 1 << 16, PARSER_LOOKAHEAD = 4096 };
+
 static const overlay_style LEGEND_STYLE = {1, 1.6, 2.8, 6};
 
 /* XML cannot hold control characters, or U+FFFE and U+FFFF, even as references. */
@@ -38,32 +41,42 @@ static void put_base64(buffer *out, span bytes) {
     }
 }
 
-/* Enlarged here, because not every viewer can be told to keep pixels sharp. */
-static void put_map(buffer *out, const bp_image *image, int zoom) {
+static void put_strip(buffer *out, const bp_image *canvas, int top, int rows) {
     buffer png = {0};
+    bp_image strip = *canvas;
+    strip.pixels += (size_t)top * canvas->width * bp_pixel_size(canvas->format);
+    strip.height = MIN(rows, canvas->height - top);
+    put_png(&png, &strip);
+    put_format(out,
+               "<image y=\"%d\" width=\"%d\" height=\"%d\" style=\"image-rendering:pixelated\" "
+               "xlink:href=\"data:image/png;base64,",
+               top, strip.width, strip.height);
+    put_base64(out, buffer_span(&png));
+    put_format(out, "\"/>%*s\n", strip.height < canvas->height ? PARSER_LOOKAHEAD : 0, "");
+    out->failed |= png.failed;
+    free(png.items);
+}
+
+/* Enlarged here, because not every viewer can be told to keep pixels sharp. Strips overlap, so that
+ * no seam shows when they are scaled. */
+static void put_map(buffer *out, const bp_image *image, int zoom) {
     bp_image canvas;
     bp_error error;
     out->failed |= !bp_render_canvas(image, zoom, &canvas, &error);
-    if (canvas.pixels)
-        put_png(&png, &canvas);
-    put_format(out,
-               "<image width=\"%d\" height=\"%d\" style=\"image-rendering:pixelated\" "
-               "xlink:href=\"data:image/png;base64,",
-               canvas.width, canvas.height);
-    put_base64(out, buffer_span(&png));
-    put_text(out, "\"/>\n");
-    out->failed |= png.failed;
-    free(png.items);
+    for (int top = 0; canvas.pixels && top < canvas.height; top += STRIP_PIXELS / canvas.width)
+        put_strip(out, &canvas, top, STRIP_PIXELS / canvas.width + 2);
     bp_image_free(&canvas);
 }
 
 static void put_stroke(buffer *out, bp_points line, int zoom, double radius, bp_color color) {
-    put_format(out, "<polyline stroke=\"%s\" stroke-width=\"%.1f\" points=\"",
-               name_color(color).text, 2 * radius);
-    for (size_t i = 0; i < line.count; i++)
-        put_format(out, "%s%.7g,%.7g", i ? " " : "", line.items[i].x * zoom,
-                   line.items[i].y * zoom);
-    put_text(out, "\"/>");
+    for (size_t first = 0; first == 0 || first + 1 < line.count; first += STROKE_POINTS) {
+        put_format(out, "<polyline stroke=\"%s\" stroke-width=\"%.1f\" points=\"",
+                   name_color(color).text, 2 * radius);
+        for (size_t i = first; i < MIN(first + STROKE_POINTS + 1, line.count); i++)
+            put_format(out, "%s%.7g,%.7g", i > first ? " " : "", line.items[i].x * zoom,
+                       line.items[i].y * zoom);
+        put_format(out, "\"/>%*s", line.count > STROKE_POINTS ? PARSER_LOOKAHEAD : 0, "");
+    }
 }
 
 static void put_line(buffer *out, bp_points line, const overlay_style *style, bp_color color) {

@@ -13,7 +13,7 @@ typedef struct {
 } answer;
 
 typedef struct {
-    const char *name;
+    const char *name, *other_extension;
     bool holds_tables; /* matrices and fields */
     void (*put_header)(buffer *out, const configuration *config, const bp_grid_info *grid);
     void (*put_answer)(buffer *out, const answer *done);
@@ -22,8 +22,12 @@ typedef struct {
 
 extern const result_format JSON_FORMAT, JSONL_FORMAT, CSV_FORMAT, GEOJSON_FORMAT;
 
+/* The table of them all. */
+static const result_format *const RESULT_FORMATS[] = {&JSON_FORMAT, &JSONL_FORMAT, &CSV_FORMAT,
+                                                      &GEOJSON_FORMAT};
+
 static inline bool has_path(const answer *done) {
-    return done->entry->job.kind == BP_JOB_ROUTE && done->result->status >= BP_OK;
+    return kind_of(done->entry)->has_path && bp_status_has_path(done->result->status);
 }
 
 /* The parts that formats share. */

@@ -1,49 +1,74 @@
 #include "system/input.h"
 
 #include "base/error.h"
-#include "cli/options.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-const char *input_label(const char *name) {
-    return is_standard_stream(name) ? "standard input" : name;
+enum { PIECE = 64 << 10 };
+
+bool input_open(input_file *file, const char *name, bp_error *error) {
+    struct stat status;
+    *file = is_standard_stream(name) ? (input_file){"standard input", STDIN_FILENO}
+                                     : (input_file){name, open(name, O_RDONLY)};
+    if (file->fd < 0)
+        return FAIL(error, "cannot open: %s", strerror(errno));
+    if (fstat(file->fd, &status) == 0 && S_ISREG(status.st_mode))
+        file->size = (uint64_t)status.st_size;
+    return true;
 }
 
-FILE *open_input(const char *name, bp_error *error) {
-    FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "rb");
-    if (!file)
-        error_set(error, BP_ERROR_INVALID, "%s: cannot open: %s", name, strerror(errno));
-    return file;
+void input_close(input_file *file) {
+    if (file->fd > STDIN_FILENO)
+        close(file->fd);
+    free(file->bytes.items);
+    *file = (input_file){file->label};
 }
 
-void close_input(FILE *file) {
-    if (file && file != stdin)
-        fclose(file);
+bool input_is_ready(const input_file *file, int milliseconds) {
+    struct pollfd request = {.fd = file->fd, .events = POLLIN};
+    return poll(&request, 1, milliseconds) != 0;
 }
 
-bool load_png(const char *name, bp_image *image, png_notes *notes, bp_error *error) {
-    FILE *file = open_input(name, error);
-    bool ok = file && (read_png(file, image, notes, error) ||
-                       FAIL_WITHIN(error, "%s: ", input_label(name)));
-    close_input(file);
-    return ok;
+bool input_fill(input_file *file, size_t count, bp_error *error) {
+    while (file->bytes.count < count && !file->ended) {
+        char *room = buffer_room(&file->bytes, PIECE);
+        if (!room)
+            return FAIL_MEMORY(error);
+        ssize_t fresh;
+        while ((fresh = read(file->fd, room, PIECE)) < 0 && (errno == EINTR || errno == EAGAIN))
+            input_is_ready(file, -1);
+        if (fresh < 0)
+            return FAIL(error, "cannot read: %s", strerror(errno));
+        file->ended = fresh == 0;
+        file->bytes.count += (size_t)fresh;
+        file->bytes_read += (uint64_t)fresh;
+    }
+    return true;
 }
 
-bool json_file_open(json_file *input, const char *name, bool whole, bp_error *error) {
-    *input = (json_file){open_input(name, error), input_label(name)};
-    return input->file &&
-           (stream_open(&input->stream, fileno(input->file), (span){0}, whole, error) ||
-            FAIL_WITHIN(error, "%s: ", input->label));
+void input_drop(input_file *file, size_t count) {
+    file->bytes.count -= count;
+    if (count > 0)
+        memmove(file->bytes.items, file->bytes.items + count, file->bytes.count);
 }
 
-bool json_file_next(json_file *input, bool may_wait, json_item *item, bp_error *error) {
-    item->state = ITEM_NONE_LEFT;
-    return !input->file || stream_next(&input->stream, may_wait, item, error) ||
-           FAIL_WITHIN(error, "%s: ", input->label);
+stdin_state standard_input_state(void) {
+    struct stat status;
+    int waiting = 0;
+    if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
+        return STDIN_EMPTY;
+    if (S_ISREG(status.st_mode))
+        return lseek(STDIN_FILENO, 0, SEEK_CUR) < status.st_size ? STDIN_HAS_BYTES : STDIN_EMPTY;
+    if (!input_is_ready(&(input_file){.fd = STDIN_FILENO}, 0))
+        return STDIN_OPEN_PIPE;
+    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting ? STDIN_HAS_BYTES : STDIN_EMPTY;
 }
 
-void json_file_close(json_file *input) {
-    stream_close(&input->stream);
-    close_input(input->file);
-    input->file = NULL;
+bool standard_input_is_terminal(void) {
+    return isatty(STDIN_FILENO);
 }

@@ -1,28 +1,40 @@
-/* Opening the files that a run reads. Failures name the file. */
+/* A file or pipe, read a piece at a time. */
 #ifndef SYSTEM_INPUT_H
 #define SYSTEM_INPUT_H
 
-#include "raster/png_file.h"
-#include "json/stream.h"
+#include "base/buffer.h"
+#include "blurpath.h"
 
-const char *input_label(const char *name);
-
-/* Returns NULL on failure. */
-FILE *open_input(const char *name, bp_error *error);
-void close_input(FILE *file);
-
-bool load_png(const char *name, bp_image *image, png_notes *notes, bp_error *error);
-
-/* Zero it to start. */
 typedef struct {
-    FILE *file;
-    const char *label;
-    json_stream stream;
-} json_file;
+    const char *label; /* for messages, which leave it to the caller to put this in front */
+    int fd;
+    buffer bytes; /* what has been read and not dropped */
+    bool ended;
+    uint64_t size; /* of a regular file, else 0 */
+    uint64_t bytes_read;
+} input_file;
 
-/* As stream_open. Close it even after a failure. */
-bool json_file_open(json_file *input, const char *name, bool whole, bp_error *error);
-bool json_file_next(json_file *input, bool may_wait, json_item *item, bp_error *error);
-void json_file_close(json_file *input);
+static inline bool is_standard_stream(const char *name) {
+    return name && strcmp(name, "-") == 0;
+}
+
+/* Closing is harmless after a failure, and on a zeroed file. */
+bool input_open(input_file *file, const char *name, bp_error *error);
+void input_close(input_file *file);
+
+/* Reads until there are `count` bytes or the file has ended. The bytes may move. */
+bool input_fill(input_file *file, size_t count, bp_error *error);
+
+/* Forgets the first bytes. */
+void input_drop(input_file *file, size_t count);
+
+/* Whether more bytes, or the end, arrive within some milliseconds. */
+bool input_is_ready(const input_file *file, int milliseconds);
+
+typedef enum { STDIN_EMPTY, STDIN_OPEN_PIPE, STDIN_HAS_BYTES } stdin_state;
+
+/* What is waiting on standard input, without reading it. A terminal or device counts as empty. */
+stdin_state standard_input_state(void);
+bool standard_input_is_terminal(void);
 
 #endif

@@ -1,38 +1,49 @@
 /* Output files, replaced whole or not at all. Each is written beside its target, and all are
- * renamed together at the end. A fatal signal removes them. */
+ * renamed together at the end. Devices, pipes and open descriptors are written directly. */
 #ifndef SYSTEM_OUTPUT_H
 #define SYSTEM_OUTPUT_H
 
-#include "cli/options.h"
+#include "base/buffer.h"
+#include "blurpath.h"
 
 #include <limits.h>
 
+/* A zeroed one is an output that was not asked for, and writing to it does nothing. */
 typedef struct {
     const char *label;
-    FILE *file;            /* NULL if it was not asked for */
+    int fd;
+    bool owns_fd, is_terminal;
+    int failure;           /* the errno of the first write that failed */
     char target[PATH_MAX]; /* with links followed; empty if it is written directly */
-} output;
+    int temporary;         /* the slot that holds it until then */
+    size_t pending;
+    char bytes[64 << 10];
+} output_file;
 
-/* Zero it to start. */
-typedef struct {
-    output files[OUTPUT_COUNT];
-} output_set;
+bool output_open(output_file *out, const char *name, bp_error *error);
+void output_open_standard_error(output_file *out);
 
-/* Creates every output, or says why one cannot be or must not be. Once in a process. */
-bool outputs_open(output_set *set, const options *given, bp_error *error);
+/* Whether writing to the first name would destroy the file that the second is read from. */
+bool would_overwrite(const char *output, const char *input);
+bool outputs_collide(const output_file *a, const output_file *b);
+bool is_standard_output(const output_file *out);
 
-/* Writing to an output that was not asked for does nothing. */
-bool output_write(const output *out, span bytes, bp_error *error);
-bool output_flush(const output *out, bp_error *error);
+/* A failure shows at the next flush. On a terminal, these two are the same. */
+void output_write(output_file *out, span bytes);
 
-/* Writes and frees a buffer, which may have run out of memory. */
-bool output_take(const output *out, buffer *bytes, bp_error *error);
+/* Escapes control characters but for line feeds, so that a user's text cannot drive a terminal. */
+void output_write_safely(output_file *out, span text);
 
-bool flush_standard_output(bp_error *error);
+/* For the program's own terminal codes. */
+void output_write_raw(output_file *out, span bytes);
 
-bool outputs_commit(output_set *set, bp_error *error);
+bool output_flush(output_file *out, bp_error *error);
 
-/* Removes whatever was not committed. */
-void outputs_close(output_set *set);
+/* Writes, flushes and frees a buffer, which may have run out of memory. */
+bool output_take(output_file *out, buffer *bytes, bp_error *error);
+
+/* Puts all in place, or none. Closing removes whatever was not. */
+bool outputs_commit(output_file *outs, size_t count, bp_error *error);
+void outputs_close(output_file *outs, size_t count);
 
 #endif

@@ -1,6 +1,10 @@
-#include "raster/sniff.h"
+#include "raster/map_file.h"
 
+#include "base/error.h"
+#include "raster/png_file.h"
 #include "json/check.h"
+
+enum { SNIFFED_BYTES = 64 };
 
 #define BYTES(literal)                                                                             \
     { (literal), sizeof(literal) - 1 }
@@ -11,8 +15,9 @@
 typedef struct {
     size_t offset;
     span magic;
-    const char *as_map, *as_jobs;
-} signature;
+    const char *as_map, *as_jobs; /* what to say of it in either place */
+    map_reader *read;             /* in place of `as_map` */
+} file_kind;
 
 static const char AN_IMAGE[] = "this is an image, not JSON; " SWAPPED;
 static const char LFS[] =
@@ -25,7 +30,9 @@ static const char UNKNOWN[] =
     "this is not a PNG, or its signature is damaged; export the map as a PNG again";
 static const char JSON[] = "this looks like JSON, not a PNG; " SWAPPED;
 
-static const signature SIGNATURES[] = {
+/* The first row that fits counts. */
+static const file_kind KINDS[] = {
+    {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png},
     {1, BYTES("PNG"), ALTERED, AN_IMAGE},
     {0, BYTES("\xff\xd8\xff"), LOSSY("a JPEG image"), AN_IMAGE},
     {8, BYTES("WEBP"), LOSSY("a WebP image"), AN_IMAGE},
@@ -53,37 +60,28 @@ static const signature SIGNATURES[] = {
     {0, BYTES("\xfe\xff"), JSON, NULL},
 };
 
-static bool has_at(span start, size_t offset, span magic) {
-    return start.length >= offset + magic.length &&
-           memcmp(start.text + offset, magic.text, magic.length) == 0;
-}
-
-static const signature *recognise(span start) {
-    for (size_t i = 0; i < COUNT_OF(SIGNATURES); i++)
-        if (has_at(start, SIGNATURES[i].offset, SIGNATURES[i].magic))
-            return &SIGNATURES[i];
-    return NULL;
-}
-
-bool is_png(span start) {
-    return has_at(start, 0, span_of("\x89PNG\r\n\x1a\n"));
-}
-
-static bool starts_like_json(span start) {
+static const file_kind *recognise(span start) {
+    static const file_kind EMPTY = {.as_map = "the file is empty; export the map as a PNG again"},
+                           TEXT = {.as_map = JSON}, OTHER = {.as_map = UNKNOWN};
     size_t at = 0;
     while (at < start.length && json_is_space(start.text[at]))
         at++;
-    return at < start.length && start.text[at] && strchr("{[/#", start.text[at]);
+    if (at < start.length && start.text[at] && strchr("{[/#", start.text[at]))
+        return &TEXT;
+    for (const file_kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++)
+        if (start.length >= kind->offset + kind->magic.length &&
+            memcmp(start.text + kind->offset, kind->magic.text, kind->magic.length) == 0)
+            return kind;
+    return start.length == 0 ? &EMPTY : &OTHER;
 }
 
-const char *explain_not_png(span start) {
-    if (start.length == 0)
-        return "the file is empty; export the map as a PNG again";
-    if (starts_like_json(start))
-        return JSON;
-    return recognise(start) ? recognise(start)->as_map : UNKNOWN;
+bool read_map(input_file *file, map_file *map, bp_error *error) {
+    if (!input_fill(file, SNIFFED_BYTES, error))
+        return false;
+    const file_kind *kind = recognise(buffer_span(&file->bytes));
+    return kind->read ? kind->read(file, map, error) : FAIL(error, "%s", kind->as_map);
 }
 
-const char *explain_not_json(span start) {
-    return !starts_like_json(start) && recognise(start) ? recognise(start)->as_jobs : NULL;
+const char *explain_not_text(span start) {
+    return recognise(start)->as_jobs;
 }

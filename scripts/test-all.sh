@@ -1,0 +1,10 @@
+#!/bin/sh
+# Behind `make test-all`: the tests that need other programs, the quick ones under the address and
+# undefined-behaviour sanitizers, those of threads under the thread sanitizer, and the golden files
+# with clang.
+set -eu
+
+scripts/test.sh "" outside tool-keys
+scripts/test.sh asan "not outside and not release" unit-tests blurpath-failing tool-pixels
+scripts/test.sh tsan threads unit-tests
+scripts/test.sh clang golden unit-tests

@@ -1,0 +1,25 @@
+/* All that the library asks of the operating system: threads, processors and large memory. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include "base/common.h"
+
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Memory for free(), or NULL. With an alignment of HUGE_PAGE it is put on such pages if it can be.
+ */
+void *system_allocate_aligned(size_t alignment, size_t bytes);
+
+/* Runs `body` on up to `helpers` new threads, as many as the system allows, and `own_part` on this
+ * one, and waits for them all. */
+void system_run_threads(size_t helpers, void *(*body)(void *), void (*own_part)(void *),
+                        void *context);
+
+/* How many CPUs this process may use. */
+int usable_cpus(void);
+
+/* How many CPUs' worth of time a Linux control group may use, rounded up; or INT_MAX. The two
+ * arguments are the files that are usually /proc/self/cgroup and /sys/fs/cgroup. */
+int cgroup_cpus(const char *membership, const char *root);
+
+#endif

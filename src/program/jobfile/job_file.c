@@ -1,0 +1,120 @@
+#include "jobfile/job_file.h"
+
+#include "json/value.h"
+
+typedef struct {
+    job_file *file;
+    settings_stack *stack;
+    buffer key;
+    uint32_t seen[2]; /* a bit for each of the settings' fields, and of the jobs' */
+    bool has_jobs;
+} head_reader;
+
+static bool is_only_in_jobs(const char *key) {
+    return !key_is_remark(key) && find_field(JOB_FIELDS, IN_JOB, key) && !find_setting(key);
+}
+
+/* PowerShell writes a list of one job as that job alone. */
+static bool take_jobs(head_reader *head, span jobs, bp_error *error) {
+    if (head->has_jobs)
+        return fail_repeated_key(error, "jobs");
+    head->has_jobs = true;
+    if (json_is_array(jobs) || json_is_object(jobs))
+        stream_enter(&head->file->stream, jobs);
+    else if (!json_is_null(jobs))
+        return FAIL_AT(error, "jobs", "must be a list of jobs in [ ]");
+    return true;
+}
+
+static bool take_setting(head_reader *head, const field *spec, span value, bp_error *error) {
+    bool of_jobs = spec->places & IN_JOB;
+    uint32_t bit = 1U << (spec - (of_jobs ? JOB_FIELDS : SETTING_FIELDS));
+    if (head->seen[of_jobs] & bit)
+        return fail_repeated_key(error, spec->key);
+    head->seen[of_jobs] |= bit;
+    return stack_set(head->stack, spec->key, value, head->file->label, error);
+}
+
+/* Of a head that is a job, only the settings of release 1.0 are taken, and the rest is the job's
+ * affair. But a misspelt setting would spoil every result, so that ends the run. */
+static bool take_member(head_reader *head, const char *key, span value, bp_error *error) {
+    const field *spec = find_setting(key);
+    bool is_job = head->file->head == HEAD_JOB;
+    if (key_is_remark(key))
+        return true;
+    if (word_matches(key, "jobs"))
+        return is_job ? FAIL(error, "an object with a job's own keys, such as \"id\" or \"start\", "
+                                    "is itself a job, and cannot hold \"jobs\"")
+                      : take_jobs(head, value, error);
+    if (spec)
+        return (is_job && spec->places & (IN_JOB | LATER)) ||
+               take_setting(head, spec, value, error);
+    if (!is_job)
+        return refuse_setting(key, error);
+    guess best = {key};
+    guess_field(&best, SETTING_FIELDS, IN_SETTINGS);
+    return !best.near_miss || head->file->stream.head_may_break || fail_unknown_key(error, &best);
+}
+
+static bool take_object(head_reader *head, const json_item *object, bp_error *error) {
+    const json_members *members = &object->members;
+    for (size_t i = 0; i < members->count; i++) {
+        const char *key = json_decode(&head->key, members->items[i].key);
+        if (key && is_only_in_jobs(key))
+            head->file->head = HEAD_JOB;
+    }
+    if (head->file->head == HEAD_JOB)
+        stream_enter(&head->file->stream, object->text);
+    for (size_t i = 0; i < members->count; i++) {
+        const char *key = json_decode(&head->key, members->items[i].key);
+        if (!(key ? take_member(head, key, members->items[i].value, error) : FAIL_MEMORY(error)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_head(head_reader *head, bp_error *error) {
+    job_file *file = head->file;
+    json_item first;
+    if (!stream_open(&file->stream, &first, error))
+        return false;
+    if (first.state == ITEM_NONE_LEFT)
+        return true;
+    file->head = json_is_array(first.text) ? HEAD_LIST : HEAD_SETTINGS;
+    if (file->head == HEAD_LIST)
+        stream_enter(&file->stream, first.text);
+    else if (!json_is_object(first.text))
+        return FAIL(error, "must hold an object, a list of jobs or JSON Lines");
+    return file->head == HEAD_LIST || first.state == ITEM_BROKEN ||
+           take_object(head, &first, error);
+}
+
+bool job_file_open(job_file *file, input_file *input, bool are_elsewhere, settings_stack *stack,
+                   bp_error *error) {
+    *file = (job_file){input->label, {.input.file = *input, .head_may_break = are_elsewhere}};
+    *input = (input_file){0};
+    head_reader head = {file, stack};
+    bool ok = read_head(&head, error);
+    free(head.key.items);
+    return ok || FAIL_WITHIN(error, "%s: ", file->label);
+}
+
+void job_file_close(job_file *file) {
+    stream_close(&file->stream);
+}
+
+bool job_file_next(job_file *file, bool may_wait, json_item *job, bp_error *error) {
+    job->state = ITEM_NONE_LEFT;
+    return !file->label || stream_next(&file->stream, may_wait, job, error) ||
+           FAIL_WITHIN(error, "%s: ", file->label);
+}
+
+bool job_file_count(job_file *file, uint64_t *count, bp_error *error) {
+    *count = 0;
+    return !file->label || stream_count(&file->stream, count, error) ||
+           FAIL_WITHIN(error, "%s: ", file->label);
+}
+
+double job_file_progress(const job_file *file) {
+    return file->label ? text_progress(&file->stream.input) : 1;
+}
