@@ -1,6 +1,6 @@
 #include "cli/batch.h"
 
-#include "results/expect.h"
+#include "results/results.h"
 
 enum {
     AIM_PER_THREAD = 4 << 20, /* bytes of text in a solve, going by the last one */

@@ -1,5 +1,4 @@
-#include "jobfile/color_value.h"
-
+/* Every spelling of a colour. */
 #include "jobfile/values.h"
 
 #include <string.h>

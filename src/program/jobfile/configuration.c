@@ -1,6 +1,5 @@
 #include "jobfile/configuration.h"
 
-#include "jobfile/color_value.h"
 #include "jobfile/values.h"
 
 #include <float.h>

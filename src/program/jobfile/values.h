@@ -34,4 +34,7 @@ static inline bool is_pair(const cJSON *value) {
     return cJSON_IsArray(value) && cJSON_GetArraySize(value) == 2;
 }
 
+/* Sets a bp_layer's colours from one colour or a list of them. */
+value_reader read_layer_colors;
+
 #endif

@@ -1,4 +1,5 @@
-#include "results/expect.h"
+/* Holding a result to its job's "expect". */
+#include "results/results.h"
 
 #include "base/error.h"
 #include "json/writer.h"

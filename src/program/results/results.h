@@ -42,4 +42,7 @@ static inline bp_points as_line_string(bp_points path, bp_point room[2]) {
     return (bp_points){room, 2};
 }
 
+/* Appends a message, ending in a zero byte, for each expectation that does not hold. */
+void put_failed_expectations(buffer *out, const answer *done);
+
 #endif
