@@ -1,4 +1,4 @@
-"""Every test runs in an empty folder of its own, and under a time limit that covers all its waits."""
+"""Every test runs in an empty folder of its own, under a time limit that covers all its waits."""
 import os
 import signal
 from pathlib import Path

@@ -1,5 +1,7 @@
 #include "cli/batch.h"
 
+#include <stdatomic.h>
+
 #include "results/results.h"
 
 enum {
@@ -66,7 +68,8 @@ static bool keep_result(job_batch *batch, size_t index, int worker, const bp_res
     batch->recipe->console->jobs_done++;
     if (worker == 0)
         show_progress(batch->recipe->console);
-    return (batch->held += bytes) <= MOST_HELD && !text->failed;
+    size_t held = atomic_fetch_add(&batch->held, bytes) + bytes;
+    return held <= MOST_HELD && !text->failed;
 }
 
 static bool on_result(void *context, size_t index, int worker, const bp_result *result) {
