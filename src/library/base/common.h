@@ -16,7 +16,8 @@
 
 /* For a body that is written once and specialised by the constants that its callers pass. */
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL _Pragma("GCC unroll 128")
+#define ROLLED _Pragma("GCC unroll 1")
 
 #define PRINTF_LIKE(format_index)                                                                  \
     __attribute__((format(printf, (format_index), (format_index) + 1)))

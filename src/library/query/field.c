@@ -55,65 +55,37 @@ static bp_table find_window(const job_query *query) {
                       NULL,    NULL};
 }
 
-/* `rows` holds the costs above, of and below the row, from one cell left of it. */
-INLINE char first_cheapest_move(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
-                                uint64_t *const rows[3], size_t x) {
-    uint64_t cost = rows[1][x + 1];
-    if (cost == UNREACHED)
-        return '.';
-    UNROLL
-    for (int move = 0; move < MOVE_COUNT; move++) {
-        cell way = MOVES[move];
-        if (rows[1 + way.y][x + 1 + way.x] +
-                    step_value(rules, move, *here, here[way.y * stride + way.x]) ==
-                cost &&
-            corners_allow(rules, here, stride, move))
-            return (char)('0' + move);
+static void fill_moves(searcher *search, cell at, const uint64_t *costs, size_t count,
+                       char *moves) {
+    for (size_t x = 0; x < count; x++, at.x++) {
+        unsigned cheapest = costs[x] == UNREACHED ? 0 : search_moves(search, at);
+        moves[x] = (char)(cheapest ? '0' + __builtin_ctz(cheapest) : '.');
     }
-    return '.';
-}
-
-INLINE void fill_row(const job_query *query, size_t y, uint64_t *const rows[3], bool by_distance) {
-    const bp_table *table = &query->result->table;
-    move_rules rules = query->prepared->space.rules;
-    rules.by_distance = by_distance;
-    size_t width = table->width;
-    bp_cost *costs = query->workspace->costs.items + y * width;
-    for (size_t x = 0; x < width; x++)
-        costs[x] = public_cost(&rules, rows[1][x + 1]);
-    if (!table->moves)
-        return;
-    const uint16_t *penalties = grid_row(query->grid, table->y + (int)y) + table->x;
-    ptrdiff_t stride = query->grid->stride;
-    char *restrict moves = query->workspace->moves.items + y * width;
-    for (size_t x = 0; x < width; x++)
-        moves[x] = first_cheapest_move(&rules, penalties + x, stride, rows, x);
 }
 
 static bool fill_table(const job_query *query, bool with_moves) {
     query_workspace *workspace = query->workspace;
     bp_table *table = &query->result->table;
-    if (!LIST_RESERVE(workspace->cost_rows, 3 * ((size_t)query->grid->info.width + 2)))
+    const move_rules rules = query->prepared->space.rules;
+    if (!LIST_RESERVE(workspace->cost_rows, (size_t)query->grid->info.width))
         return false;
     *table = find_window(query);
-    size_t count = table->width * table->height, stride = table->width + 2;
+    size_t width = table->width, count = width * table->height;
     if (!LIST_RESERVE(workspace->costs, count) ||
         (with_moves && !LIST_RESERVE(workspace->moves, count)))
         return false;
     table->costs = workspace->costs.items;
     table->moves = with_moves ? workspace->moves.items : NULL;
-    for (size_t i = 0; i < table->height + 2; i++) {
-        uint64_t *ring = workspace->cost_rows.items;
-        uint64_t *const rows[] = {ring + (i + 1) % 3 * stride, ring + (i + 2) % 3 * stride,
-                                  ring + i % 3 * stride};
-        search_costs(&workspace->search, (cell){table->x - 1, table->y - 1 + (int)i}, (int)stride,
-                     query->limit, rows[2]);
-        if (i >= 2 && query->prepared->space.rules.by_distance)
-            fill_row(query, i - 2, rows, true);
-        else if (i >= 2)
-            fill_row(query, i - 2, rows, false);
+    for (size_t y = 0; y < table->height; y++) {
+        cell first = {table->x, table->y + (int)y};
+        uint64_t *row = workspace->cost_rows.items;
+        search_costs(&workspace->search, first, (int)width, query->limit, row);
+        for (size_t x = 0; x < width; x++)
+            workspace->costs.items[y * width + x] = public_cost(&rules, row[x]);
+        if (with_moves)
+            fill_moves(&workspace->search, first, row, width, workspace->moves.items + y * width);
     }
-    return true;
+    return !workspace->search.failed;
 }
 
 bool field_answer(const job_query *query) {

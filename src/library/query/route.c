@@ -108,7 +108,8 @@ static bool add_leg(route_plan *route, cell to) {
     bool walked =
         route->query->job->ties == BP_TIES_FEWEST_TURNS
             ? walk_fewest_turns(&workspace->turns, &workspace->search, from, &workspace->path)
-            : search_walk(&workspace->search, from, &workspace->path);
+            : search_walk(&workspace->search, from, to, (cell){to.x - from.x, to.y - from.y},
+                          &workspace->path);
     return walked && LIST_PUSH(workspace->leg_ends, workspace->path.count - 1);
 }
 

@@ -1,177 +1,237 @@
-/* The tile engine's inner loop, written once. Each kernel_*.c defines the vector operations that
- * rows.h lists and the name KERNEL, then includes this file. */
+/* The tile engine's inner loop, written once. Each kernel_*.c defines the native operations that
+ * vectors.h lists and the name KERNEL, then includes this file. */
 #ifndef SEARCH_KERNEL_H
 #define SEARCH_KERNEL_H
 
+#include "search/keys.h"
 #include "search/relax.h"
 
-static const cell TOWARDS[SIDES] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+/* Calls a function whose last argument, the tile's width, must be a constant. */
+#define FOR_WIDTH(tile, function, ...)                                                             \
+    ((tile)->width == NARROW ? function(__VA_ARGS__, NARROW)                                       \
+     : (tile)->width == WIDE ? function(__VA_ARGS__, WIDE)                                         \
+                             : function(__VA_ARGS__, WIDEST))
 
-INLINE const uint16_t *landmark_border(const tile_engine *engine, const landmark_tile *own,
-                                       int side) {
-    return own[side == BOTTOM ? engine->columns : side == RIGHT].borders[side / 2];
+/* Whether a reached cell has so little left that a step from it may have been lost. */
+INLINE bool nears_ceiling(const tile_state *tile, uint64_t step, int width) {
+    const vec *rows = tile->lanes;
+    vec top = vec_splat(lane_top(width), width), most = vec_zero();
+    UNROLL
+    for (int i = 0; i < FOLDS * width; i++) /* the negative, which leaves 0 as it is */
+        most = vec_max(most,
+                       vec_and(vec_add_wrapping(vec_not(rows[i]), vec_splat(1, width), width), top),
+                       width);
+    return vec_greatest(most, width) > lane_top(width) - step;
 }
 
-/* The octile estimate from each cell of a border to the target. */
-INLINE row straight_estimates(const tile_guide *guide, cell corner, int side) {
-    static const tile_line LANE_NUMBERS = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
-    cell offset = {corner.x - guide->target.x, corner.y - guide->target.y};
-    int fixed = (side < LEFT ? offset.y : offset.x) + side % 2 * TILE_STRIDE;
-    row along = row_add(row_load(&LANE_NUMBERS), row_splat(side < LEFT ? offset.x : offset.y));
-    /* Of a number and its negative, both unsigned, the lesser is the magnitude. */
-    along = row_min(row_min(along, row_sub(row_splat(0), along)), row_splat(guide->reach));
-    row across = row_splat(MIN((uint32_t)abs(fixed), guide->reach));
-    return row_add(row_times(row_max(along, across), guide->straight),
-                   row_times(row_min(along, across), guide->slant));
-}
-
-/* The triangle inequality, both ways round: with F a landmark's values and p the penalties that
- * values include, the cost from c to t is at least F(t) - F(c) and F(c) - p(c) - F(t) + p(t).
- * Rounding may add a unit less one to each F, so that is taken off. */
-INLINE row landmark_estimates(const tile_engine *engine, uint32_t index, int side, row penalties) {
-    const tile_guide *guide = &engine->guide;
-    uint16_t falls[TILE], rises[TILE];
-    for (int lane = 0; lane < TILE; lane += (int)(sizeof(narrow) / sizeof(uint16_t))) {
-        narrow fall = {0}, rise = {0}, values;
-        for (int i = 0; i < guide->landmark_count; i++) {
-            memcpy(&values, landmark_border(engine, guide->landmarks[i] + index, side) + lane,
-                   sizeof values);
-            narrow at_target = (narrow){0} + guide->at_target[i];
-            fall = narrow_max(fall, narrow_sub_saturating(at_target, values));
-            rise = narrow_max(rise, narrow_sub_saturating(values, at_target));
-        }
-        memcpy(falls + lane, &fall, sizeof fall);
-        memcpy(rises + lane, &rise, sizeof rise);
+/* Relaxes a tile, in wider lanes or under a higher ceiling if its values come to need them. */
+static void settle(tile_engine *engine, tile_state *tile, tile_penalties *penalties) {
+    bool has_walls = load_rows(engine->grid, tile->corner, penalties->axes[0]);
+    transpose_narrow(penalties->axes[0], penalties->axes[1]);
+    uint64_t step = engine->dearest_step;
+    if (step > NARROW_STEP) {
+        unsigned highest = highest_penalty(penalties->axes[0]);
+        step = step_value(engine->rules, FIRST_DIAGONAL, highest, highest);
     }
-    row ahead = row_times(row_widen(falls), guide->landmark_unit);
-    row behind = row_times(row_widen(rises), guide->landmark_unit);
-    if (!engine->rules->by_distance)
-        behind = row_sub_saturating(
-            row_add(behind, row_splat(grid_penalty(engine->grid, guide->target))), penalties);
-    return row_sub_saturating(row_max(ahead, behind), row_splat(2 * (guide->landmark_unit - 1)));
-}
-
-/* The least of value plus estimate over some lanes of a border. The penalties may be too high. */
-INLINE uint32_t border_key(const tile_engine *engine, const tile_state *state, int side,
-                           unsigned lanes, row penalties) {
-    row keys = row_load(&state->borders[side]);
-    if (engine->guide.aimed) {
-        row estimates = straight_estimates(&engine->guide, state->corner, side);
-        if (engine->guide.landmark_count > 0)
-            estimates =
-                row_max(estimates, landmark_estimates(engine, state->index, side, penalties));
-        keys = row_add(keys, estimates);
+    tile->ground_width = (uint8_t)width_for_step(step);
+    if (tile->width < tile->ground_width)
+        tiles_refit(engine, tile, step);
+    for (;;) {
+        FOR_WIDTH(tile, relax, tile, penalties, engine->rules, has_walls);
+        if (!FOR_WIDTH(tile, nears_ceiling, tile, step))
+            break;
+        tiles_refit(engine, tile, step);
+        tile->fed = SEEDED;
     }
-    return row_least(row_keep_or(keys, lanes, NOT_QUEUED));
-}
-
-static uint32_t pending_key(const tile_engine *engine, const tile_state *state) {
-    uint32_t least = NOT_QUEUED;
-    for (int side = 0; side < SIDES; side++) {
-        if (!state->pending[side])
-            continue;
-        uint32_t key = border_key(engine, state, side, state->pending[side],
-                                  row_splat(engine->grid->info.penalty_max));
-        least = MIN(least, key);
-    }
-    return least;
+    tile->fed = 0;
+    tile->moves = NULL;
 }
 
 /* A tile's penalties lie on many cache lines, and there is time between its offer and its visit. */
-INLINE void prefetch_ground(const tile_engine *engine, cell corner) {
-    const uint16_t *line = grid_row(engine->grid, corner.y) + corner.x;
+INLINE void prefetch_ground(const bp_grid *grid, cell corner) {
+    const uint16_t *line = grid_row(grid, corner.y) + corner.x;
     UNROLL
-    for (int i = 0; i < TILE; i++, line += engine->grid->stride) {
+    for (int i = 0; i < TILE; i++, line += grid->stride) {
         __builtin_prefetch(line);
         __builtin_prefetch(line + TILE - 1);
     }
 }
 
-/* Whatever is lower than the neighbour's copy goes to it, whether or not this visit lowered it:
- * that is how a corner reaches the diagonal tile. */
-INLINE void offer_border(tile_engine *engine, const tile_state *from, int side, row penalties) {
-    uint32_t index = from->index + TOWARDS[side].y * engine->columns + TOWARDS[side].x;
-    row mine = row_load(&from->borders[side]);
-    row theirs = row_load(&engine->states[engine->slots[index].state].borders[side ^ 1]);
-    unsigned lower = row_less_mask(mine, theirs);
-    if (!lower)
-        return;
-    cell corner = {from->corner.x + TOWARDS[side].x * TILE_STRIDE,
-                   from->corner.y + TOWARDS[side].y * TILE_STRIDE};
-    if (!engine->slots[index].state)
-        prefetch_ground(engine, corner);
-    tile_state *to = tiles_touch(engine, index, corner);
-    row_store(&to->borders[side ^ 1], row_min(mine, theirs));
-    to->pending[side ^ 1] |= (uint16_t)lower;
-    tiles_enqueue(engine, to, border_key(engine, from, side, lower, penalties));
-}
-
-INLINE void prefetch_landmarks(const tile_engine *engine, uint32_t index) {
-    for (int i = 0; i < engine->guide.landmark_count; i++) {
-        UNROLL
-        for (int side = BOTTOM; side < SIDES; side++) /* the top shares the left's cache line */
-            __builtin_prefetch(landmark_border(engine, engine->guide.landmarks[i] + index, side));
+INLINE void prefetch_samples(const tile_engine *engine, uint32_t index) {
+    UNROLL
+    for (int side = 0; side < SIDES; side++) {
+        const uint16_t *sample =
+            landmark_sample(engine->guide.landmarks, border_index(engine, index, side));
+        __builtin_prefetch(sample);
+        __builtin_prefetch(sample + engine->guide.landmarks->sample_size / 2);
     }
 }
 
-INLINE void visit(tile_engine *engine, tile_state *state) {
-    tile_slots *slots = &engine->slots[state->index];
-    tile_relaxation relaxation;
-    relaxation.before = &engine->values[slots->values];
-    if (slots->values == 0)
-        slots->values = engine->value_count++;
-    relaxation.after = &engine->values[slots->values];
-    relaxation.borders = state->borders;
-    relaxation.fed[0] = state->pending[TOP] | state->pending[BOTTOM] | state->seeded;
-    relaxation.fed[1] = state->pending[LEFT] | state->pending[RIGHT];
-    memset(state->pending, 0, sizeof state->pending);
-    state->seeded = false;
-    state->key = NOT_QUEUED;
-    prefetch_landmarks(engine, state->index);
-    relax_tile(engine, state->corner, &relaxation);
-    UNROLL
-    for (int side = 0; side < SIDES; side++)
-        offer_border(engine, state, side, relaxation.edge_penalties[side]);
-    engine->visits++;
+INLINE vec border_penalties(const tile_penalties *penalties, int side) {
+    const vec *fold = penalties->axes[side / 2];
+    return vec_pick(fold[0], side % 2, fold[1], side % 2);
 }
 
-static bool advance(tile_engine *engine, const uint32_t *target, uint32_t limit) {
-    while (queue_has_key_up_to(&engine->open, MIN(limit, *target))) {
-        if (!queue_reserve(&engine->open, SIDES))
+/* Leaves in `cells` those that lower the neighbour's copy of the border, and gives it them. */
+INLINE bool lower_border(tile_state *to, int side, border *cells, int width) {
+    border theirs = load_border(to, side, width);
+    vec any = vec_zero();
+    UNROLL
+    for (int i = 0; i < width / 2; i++) {
+        vec best = vec_max(cells->pairs[i], theirs.pairs[i], width);
+        cells->pairs[i] = vec_and_not(cells->pairs[i], vec_equal(best, theirs.pairs[i], width));
+        any = vec_or(any, cells->pairs[i]);
+        vec_split(best, border_half(to, side, 2 * i, width),
+                  border_half(to, side, 2 * i + 1, width));
+    }
+    return vec_any(any);
+}
+
+/* Whatever is lower than the neighbour's copy goes to it, whether or not this visit lowered it:
+ * that is how a corner reaches the diagonal tile. */
+INLINE void offer_border(tile_engine *engine, const tile_state *from, int side,
+                         const landmark_choice *choice, const tile_penalties *penalties,
+                         int width) {
+    static const cell TOWARDS[SIDES] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+    uint32_t index = from->index + TOWARDS[side].y * engine->columns + TOWARDS[side].x;
+    border cells = load_border(from, side, width);
+    vec any = cells.pairs[0];
+    UNROLL
+    for (int i = 1; i < width / 2; i++)
+        any = vec_or(any, cells.pairs[i]);
+    if (!vec_any(any))
+        return;
+    tile_state *to = engine->tiles[index];
+    if (!to) {
+        cell corner = {from->corner.x + TOWARDS[side].x * TILE_STRIDE,
+                       from->corner.y + TOWARDS[side].y * TILE_STRIDE};
+        bool alike = width == NARROW || width == from->ground_width; /* else it may do with less */
+        to = tiles_add(engine, index, corner, alike ? from->ceiling : 0, alike ? width : 0);
+        prefetch_ground(engine->grid, corner);
+        if (engine->guide.landmarks)
+            prefetch_samples(engine, index);
+    }
+    if (to->ceiling != from->ceiling || to->width != width) {
+        border lower;
+        if (!tiles_lower_border(engine, from, to, side, &lower))
+            return;
+        cells = lower;
+    } else if (!lower_border(to, side ^ 1, &cells, width)) {
+        return;
+    }
+    to->fed |= 1 << (side ^ 1);
+    tiles_enqueue(
+        engine, to,
+        border_key(engine, from, side, &cells, choice, border_penalties(penalties, side), width));
+}
+
+INLINE void offer_borders(tile_engine *engine, const tile_state *tile,
+                          const landmark_choice *choices, const tile_penalties *penalties,
+                          int width) {
+    UNROLL
+    for (int side = 0; side < SIDES; side++)
+        offer_border(engine, tile, side, &choices[side], penalties, width);
+}
+
+static bool advance(tile_engine *engine, uint64_t limit) {
+    const tile_guide *guide = &engine->guide;
+    uint32_t target = guide->aimed ? tile_index(engine, guide->target) : 0;
+    while (queue_has_key_up_to(&engine->open, limit)) {
+        if (!tiles_reserve(engine, SIDES))
             return false;
         queue_entry next = queue_pop(&engine->open);
-        if (engine->states[next.item].key == next.key)
-            visit(engine, &engine->states[next.item]);
+        tile_state *tile = engine->tiles[next.item];
+        if (tile->key != next.key)
+            continue;
+        tile_penalties penalties;
+        tile->key = NOT_QUEUED;
+        landmark_choice choices[SIDES] = {0};
+        UNROLL
+        for (int side = 0; side < SIDES; side++) /* now, so that their tables load meanwhile */
+            if (guide->landmarks)
+                choices[side] = choose_landmarks(engine, tile->index, side);
+        settle(engine, tile, &penalties);
+        FOR_WIDTH(tile, offer_borders, engine, tile, choices, &penalties);
+        if (next.item == target)
+            limit = MIN(limit, tiles_value(engine, guide->target));
+        engine->visits++;
     }
     return true;
 }
 
-/* A landmark's values include each border cell's penalty too, so here it is taken off. */
-static void spread(const tile_engine *engine, cell place, tile_line borders[SIDES]) {
-    tile_values values = engine->values[0];
-    values.rows[lane_along(place.y)].lanes[lane_along(place.x)] =
-        (uint32_t)start_value(engine->rules, grid_penalty(engine->grid, place));
-    memcpy(borders, engine->states[0].borders, sizeof engine->states[0].borders);
-    tile_relaxation relaxation = {
-        .before = &values, .after = &values, .borders = borders, .fed = {true}};
-    relax_tile(engine, tile_corner(place), &relaxation);
-    for (int side = 0; side < SIDES && !engine->rules->by_distance; side++)
-        row_store(&borders[side],
-                  row_sub(row_load(&borders[side]), relaxation.edge_penalties[side]));
+INLINE uint64_t key_of_fed_sides(const tile_engine *engine, const tile_state *tile, int width) {
+    uint64_t least = tile->fed & SEEDED ? 0 : NOT_QUEUED;
+    for (int side = 0; side < SIDES; side++) {
+        if (!(tile->fed >> side & 1))
+            continue;
+        border cells = load_border(tile, side, width);
+        landmark_choice choice = engine->guide.landmarks
+                                     ? choose_landmarks(engine, tile->index, side)
+                                     : (landmark_choice){0};
+        uint64_t key = border_key(engine, tile, side, &cells, &choice,
+                                  vec_splat(engine->grid->info.penalty_max, NARROW), width);
+        least = MIN(least, key);
+    }
+    return least;
 }
 
-static uint32_t meet(const tile_engine *engine, const landmark_tile *landmark,
-                     const tile_line borders[SIDES]) {
-    uint32_t unit = engine->guide.landmark_unit;
-    row least = row_splat(FAR);
+static uint64_t pending_key(const tile_engine *engine, const tile_state *tile) {
+    return FOR_WIDTH(tile, key_of_fed_sides, engine, tile);
+}
+
+static void tight_moves(const tile_engine *engine, tile_state *tile) {
+    tile_penalties penalties;
+    bool has_walls = load_rows(engine->grid, tile->corner, penalties.axes[0]);
+    const tile_routines *routines = routines_for(engine->rules, tile->width, has_walls);
+    tile_ground ground;
+    routines->lay_ground(&ground, penalties.axes[0], engine->rules);
+    routines->find_moves(tile->lanes, &ground, tile->moves);
+}
+
+INLINE vec border_in_units(const tile_state *tile, int side, int shift, int width) {
+    border cells = load_border(tile, side, width);
+    uint64_t floor = (tile->ceiling - lane_top(width)) >> shift;
+    return vec_add(units_below(&cells, lane_top(width), shift, width),
+                   vec_splat(MIN(floor, UINT16_MAX), NARROW), NARROW);
+}
+
+static void store_borders(const tile_state *tile, int shift, landmark_border borders[2]) {
+    *(vec *)&borders[0] = FOR_WIDTH(tile, border_in_units, tile, TOP, shift);
+    *(vec *)&borders[1] = FOR_WIDTH(tile, border_in_units, tile, LEFT, shift);
+}
+
+/* Every path from a landmark to the target crosses the border of the target's tile. Both parts
+ * include the penalty of the cell where they meet, so it is taken off once. */
+static void measure_target(tile_engine *engine, tile_state *spread) {
+    tile_guide *guide = &engine->guide;
+    const landmark_set *landmarks = guide->landmarks;
+    tile_penalties penalties;
+    vec inside[SIDES];
+    uint32_t at[SIDES];
+    settle(engine, spread, &penalties);
     UNROLL
     for (int side = 0; side < SIDES; side++) {
-        row values = row_times(row_widen(landmark_border(engine, landmark, side)), unit);
-        least = row_min(least, row_add(row_load(&borders[side]), values));
+        vec units = FOR_WIDTH(spread, border_in_units, spread, side, guide->shift);
+        vec own =
+            vec_shift_right(border_penalties(&penalties, side), MIN(guide->shift, 15), NARROW);
+        vec unreached = vec_equal(units, vec_splat(UINT16_MAX, NARROW), NARROW);
+        inside[side] =
+            engine->rules->by_distance ? units : vec_or(vec_sub(units, own, NARROW), unreached);
+        at[side] = border_index(engine, spread->index, side);
     }
-    return row_least(least);
+    memset(guide->at_target, 0, sizeof guide->at_target);
+    for (int i = 0; i < landmarks->count; i++) {
+        vec most = vec_zero();
+        UNROLL
+        for (int side = 0; side < SIDES; side++)
+            most = vec_max(most,
+                           vec_not(vec_add(*(const vec *)&landmarks->tables[i][at[side]],
+                                           inside[side], NARROW)),
+                           NARROW);
+        guide->at_target[landmark_slot(i)] = (uint16_t)vec_least(vec_not(most));
+    }
 }
 
-const tile_kernel KERNEL = {advance, pending_key, spread, meet};
+const tile_kernel KERNEL = {advance, pending_key, tight_moves, store_borders, measure_target};
 
 #endif

@@ -5,30 +5,33 @@
 /* In a smaller region every search is short. */
 enum { SMALLEST_REGION = 1024 };
 
-/* Keeps a capped value well below FAR, and so apart from what a blocked cell has. */
-enum { LARGEST_UNIT = 1 << 13 };
+enum { ON_RIM = 16 };
 
 size_t landmark_bytes(const tile_engine *engine) {
-    return tile_index_count(engine) * sizeof(landmark_tile);
+    return tile_index_count(engine) * 2 * sizeof(landmark_border);
 }
 
-bool landmarks_add(landmarks *set, const tile_engine *engine, int more) {
-    landmark_tile *block = allocate_large(more, landmark_bytes(engine));
+bool landmarks_add(landmark_set *set, const tile_engine *engine, int more) {
+    landmark_border *block = allocate_large(more, landmark_bytes(engine));
     if (!block)
         return false;
     set->starts_block[set->count] = true;
     for (int i = 0; i < more; i++)
-        set->tables[set->count++] = block + i * tile_index_count(engine);
+        set->tables[set->count++] = block + 2 * i * tile_index_count(engine);
     return true;
 }
 
-void landmarks_drop_from(landmarks *set, int first) {
+void landmarks_drop_from(landmark_set *set, int first) {
     for (int i = first; i < set->count; i++) {
         if (set->starts_block[i])
             free(set->tables[i]);
         set->starts_block[i] = false;
     }
     set->count = first;
+    if (first == 0) {
+        free(set->samples);
+        set->samples = NULL;
+    }
 }
 
 /* Landmarks do best behind a route's ends, so they stand around the rim: first at the corners, then
@@ -41,6 +44,17 @@ static cell rim_point(const bp_grid *grid, int index) {
     int x = width * share / 256, y = height * share / 256;
     const cell sides[] = {{x, 0}, {width - x, height}, {width, y}, {0, height - y}};
     return sides[index % 4];
+}
+
+/* The first stand round the rim. The rest are spread evenly inside by the R2 sequence, and serve
+ * the routes that have no rim behind them in a straight line. */
+static cell landmark_point(const bp_grid *grid, int index) {
+    if (index < ON_RIM)
+        return rim_point(grid, index);
+    uint32_t x = (1U << 31) + 3242174889U * (index - ON_RIM),
+             y = (1U << 31) + 2447445414U * (index - ON_RIM);
+    return (cell){(int)((uint64_t)x * grid->info.width >> 32),
+                  (int)((uint64_t)y * grid->info.height >> 32)};
 }
 
 /* Regions share no cell, so one table serves them all, with a source in each: its cell nearest the
@@ -65,86 +79,66 @@ static size_t place_sources(const bp_grid *grid, cell rim, cell *sources) {
     return count;
 }
 
-/* A power of two, with room for fields a quarter higher than the one that the engine holds. */
-static uint32_t fitting_unit(const tile_engine *engine) {
-    uint32_t highest = 0;
-    for (uint32_t i = 1; i < engine->state_count; i++)
-        for (int lane = 0; lane < TILE; lane++) {
-            uint32_t value = engine->states[i].borders[TOP].lanes[lane];
-            highest = MAX(highest, value < FAR ? value : 0);
-        }
-    uint32_t unit = 1;
-    while (unit < LARGEST_UNIT && unit * UINT16_MAX < highest + highest / 4)
-        unit *= 2;
-    return unit;
-}
-
-/* Capping a field keeps the triangle inequality, so values that are too high do no harm. */
-static uint16_t in_units(uint32_t value, uint32_t unit) {
-    value >>= __builtin_ctz(unit);
-    return (uint16_t)MIN(value, UINT16_MAX);
-}
-
-static void store_borders(landmark_tile *table, const tile_engine *engine, uint32_t unit) {
-    memset(table, 0xff, landmark_bytes(engine));
-    for (uint32_t i = 1; i < engine->state_count; i++) {
-        const tile_state *state = &engine->states[i];
-        landmark_tile tile;
-        for (int lane = 0; lane < TILE; lane++) {
-            tile.borders[0][lane] = in_units(state->borders[TOP].lanes[lane], unit);
-            tile.borders[1][lane] = in_units(state->borders[LEFT].lanes[lane], unit);
-        }
-        table[state->index] = tile;
+/* Leaves room for fields a quarter higher than the one that the engine holds. Capping a field keeps
+ * the triangle inequality, so higher ones only lose some of their use. */
+static int fitting_shift(const tile_engine *engine) {
+    uint64_t highest = 0, values[TILE_STRIDE];
+    for (const tile_state *tile = engine->newest; tile; tile = tile->older) {
+        tiles_values(engine, tile->corner, TILE_STRIDE, values);
+        for (int x = 0; x < TILE_STRIDE; x++)
+            highest = MAX(highest, values[x] < UNREACHED ? values[x] : 0);
     }
+    int shift = tiles_least_shift(engine->rules);
+    while ((highest + highest / 4) >> shift > UINT16_MAX)
+        shift++;
+    return shift;
 }
 
-bool landmarks_build(landmarks *set, int index, tile_engine *engine, const bp_grid *grid,
+bool landmarks_build(landmark_set *set, int index, tile_engine *engine, const bp_grid *grid,
                      const move_rules *rules) {
     cell *sources = allocate_zeroed(grid->regions.count, sizeof *sources);
-    size_t count = sources ? place_sources(grid, rim_point(grid, index), sources) : 0;
+    size_t count = sources ? place_sources(grid, landmark_point(grid, index), sources) : 0;
     bool ok = sources && tiles_begin(engine, grid, rules, sources, count) &&
-              tiles_advance(engine, NULL, NO_LIMIT);
+              tiles_advance(engine, NULL, NULL, NO_LIMIT);
     free(sources);
-    if (ok && index == 0)
-        set->unit = fitting_unit(engine);
-    if (ok)
-        store_borders(set->tables[index], engine, set->unit);
-    return ok;
+    if (!ok)
+        return false;
+    if (index == 0)
+        set->shift = fitting_shift(engine);
+    for (size_t i = 0; i < tile_index_count(engine); i++) {
+        if (engine->tiles[i])
+            engine->kernel->store_borders(engine->tiles[i], set->shift, &set->tables[index][2 * i]);
+        else
+            memset(&set->tables[index][2 * i], 0xff, 2 * sizeof(landmark_border));
+    }
+    return true;
 }
 
-static void values_at(const landmarks *set, const tile_engine *engine, cell place,
-                      uint16_t *values) {
-    tile_line borders[SIDES];
-    uint32_t index = tile_index(engine, place);
-    for (int i = 0; i < set->count; i++) {
-        __builtin_prefetch(set->tables[i] + index);
-        __builtin_prefetch(set->tables[i] + index + 1);
-        __builtin_prefetch(set->tables[i] + index + engine->columns);
+/* The lane of the reached cell that is nearest a border's middle. */
+static int middle_lane(const landmark_border *border) {
+    for (int i = 0; i < TILE; i++) {
+        int x = i % 2 ? TILE / 2 + i / 2 : TILE / 2 - 1 - i / 2, lane = x % 2 * TILE / 2 + x / 2;
+        if (border->lanes[lane] < UINT16_MAX)
+            return lane;
     }
-    engine->kernel->spread(engine, place, borders);
-    for (int i = 0; i < set->count; i++)
-        values[i] =
-            in_units(engine->kernel->meet(engine, set->tables[i] + index, borders), set->unit);
+    return 0;
 }
 
-void landmarks_choose(const landmarks *set, tile_engine *engine, cell source, cell target) {
-    tile_guide *guide = &engine->guide;
-    uint16_t at_source[MAX_LANDMARKS], at_target[MAX_LANDMARKS];
-    int ranks[MAX_LANDMARKS] = {0}; /* the bound that each gives, then its index */
-    guide->landmark_unit = set->unit;
-    values_at(set, engine, source, at_source);
-    values_at(set, engine, target, at_target);
-    for (int i = 0; i < set->count; i++)
-        ranks[i] = abs(at_source[i] - at_target[i]) * MAX_LANDMARKS + i;
-    for (guide->landmark_count = 0; guide->landmark_count < ACTIVE_LANDMARKS;) {
-        int best = 0;
-        for (int i = 0; i < MAX_LANDMARKS; i++)
-            best = MAX(best, ranks[i]);
-        if (best < MAX_LANDMARKS)
-            return;
-        best %= MAX_LANDMARKS;
-        ranks[best] = 0;
-        guide->landmarks[guide->landmark_count] = set->tables[best];
-        guide->at_target[guide->landmark_count++] = at_target[best];
+bool landmarks_sample(landmark_set *set, const tile_engine *engine) {
+    size_t borders = 2 * tile_index_count(engine),
+           size = (size_t)(set->count + TILE - 1) / TILE * TILE;
+    uint16_t *samples = allocate_large(borders, size * sizeof *samples);
+    if (!samples)
+        return false;
+    free(set->samples);
+    set->samples = memset(samples, 0, borders * size * sizeof *samples);
+    set->sample_size = size;
+    for (int i = 0; i < MAX_LANDMARKS; i++)
+        set->by_slot[landmark_slot(i)] = set->tables[i < set->count ? i : 0];
+    for (size_t at = 0; at < borders; at++) {
+        int lane = middle_lane(&set->tables[0][at]);
+        for (int i = 0; i < set->count; i++)
+            landmark_sample(set, at)[landmark_slot(i)] = set->tables[i][at].lanes[lane];
     }
+    return true;
 }

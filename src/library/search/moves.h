@@ -3,7 +3,7 @@
  * Engines keep a *value* for each cell, chosen so that a path has the same value in both directions
  * and one search serves routes to its sources and from them:
  *   "entry"     the path's cost plus the penalty of the cell that it starts on
- *   "distance"  the path's cost in units of 1 / (2 x straight_cost) */
+ *   "distance"  the path's cost in the largest unit that makes every step whole */
 #ifndef SEARCH_MOVES_H
 #define SEARCH_MOVES_H
 
@@ -11,13 +11,12 @@
 
 #define UNREACHED (UINT64_MAX >> 2) /* a value or cost above any real one, and safe to add to */
 
-enum { NO_DIAGONALS = 3 };
-
 typedef struct {
-    uint32_t straight, diagonal;
+    uint32_t straight, diagonal; /* the bases; under "distance", without their common factor */
+    uint32_t straight_cost;
     bool by_distance;
-    int open_sides; /* how many of the two cells beside a diagonal step must be walkable */
-    uint64_t scale; /* units in a cost of 1 */
+    bp_diagonals corners;
+    uint64_t scale;                          /* units in a cost of 1 */
     uint64_t least_straight, least_diagonal; /* on this grid */
 } move_rules;
 
@@ -31,7 +30,7 @@ static inline cell cell_after(cell from, int move) {
  * cost of walking that step. */
 static inline uint64_t step_value(const move_rules *rules, int move, uint64_t from, uint64_t to) {
     uint64_t base = move < FIRST_DIAGONAL ? rules->straight : rules->diagonal;
-    return rules->by_distance ? base * (rules->scale + from + to) : base + to;
+    return rules->by_distance ? base * (2 * rules->straight_cost + from + to) : base + to;
 }
 
 /* How far a path's value exceeds its cost, and so the value of a source. */
@@ -42,9 +41,13 @@ static inline uint64_t start_value(const move_rules *rules, uint16_t penalty) {
 /* Whether the corner rule allows a move from the cell whose penalty is at `here`. */
 static inline bool corners_allow(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
                                  int move) {
+    static const uint8_t OPEN_SIDES[] = {[BP_DIAGONALS_ALWAYS] = 0,
+                                         [BP_DIAGONALS_ONE_OPEN] = 1,
+                                         [BP_DIAGONALS_BOTH_OPEN] = 2,
+                                         [BP_DIAGONALS_NEVER] = 3};
     return move < FIRST_DIAGONAL ||
            (here[MOVES[move].x] != BLOCKED) + (here[MOVES[move].y * stride] != BLOCKED) >=
-               rules->open_sides;
+               OPEN_SIDES[rules->corners];
 }
 
 /* A lower bound on the cost between two cells. */

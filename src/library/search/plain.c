@@ -21,6 +21,8 @@ static void improve(plain_engine *engine, cell place, uint64_t value, const cell
         return;
     engine->values[plain_index(engine, place)] = value;
     engine->marks[plain_index(engine, place)] = engine->stamp;
+    engine->first = (cell){MIN(engine->first.x, place.x), MIN(engine->first.y, place.y)};
+    engine->last = (cell){MAX(engine->last.x, place.x), MAX(engine->last.y, place.y)};
     enqueue(engine, place, target);
 }
 
@@ -41,6 +43,7 @@ bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *ru
     engine->stamp += 2;
     engine->grid = grid;
     engine->rules = rules;
+    engine->first = engine->last = sources[0];
     for (size_t i = 0; i < count; i++)
         improve(engine, sources[i], start_value(rules, grid_penalty(grid, sources[i])), NULL);
     return true;
@@ -80,6 +83,19 @@ bool plain_advance(plain_engine *engine, const cell *target, uint64_t limit) {
             settle(engine, index, target);
     }
     return true;
+}
+
+unsigned plain_moves(const plain_engine *engine, cell at) {
+    const uint16_t *here = engine->grid->storage + plain_index(engine, at);
+    unsigned moves = 0;
+    for (int move = 0; move < MOVE_COUNT; move++) {
+        cell next = cell_after(at, move);
+        uint64_t step = step_value(engine->rules, move, grid_penalty(engine->grid, next), *here);
+        if (plain_value(engine, next) + step == plain_value(engine, at) &&
+            corners_allow(engine->rules, here, engine->grid->stride, move))
+            moves |= 1U << move;
+    }
+    return moves;
 }
 
 void plain_free(plain_engine *engine) {

@@ -1,5 +1,4 @@
-/* The plain engine: textbook A* with 64-bit values. It is the reference in tests, and takes the
- * searches that 32 bits cannot hold. */
+/* The plain engine: textbook A* with 64-bit values. It is the reference in tests. */
 #ifndef SEARCH_PLAIN_H
 #define SEARCH_PLAIN_H
 
@@ -14,6 +13,7 @@ typedef struct {
     uint32_t *marks; /* `stamp` once reached and one more once settled, so nothing is cleared */
     uint32_t stamp;
     queue open;
+    cell first, last; /* the corners of a rectangle that holds every cell reached */
 } plain_engine;
 
 bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *rules,
@@ -22,6 +22,9 @@ bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *ru
 /* Goes on until the target's value is exact or above `limit`; with no target, until every value up
  * to `limit` is exact. Every cell on a cheapest path to those is then exact too. */
 bool plain_advance(plain_engine *engine, const cell *target, uint64_t limit);
+
+/* A bit for each move that continues a cheapest path, from a cell on one. */
+unsigned plain_moves(const plain_engine *engine, cell at);
 void plain_free(plain_engine *engine);
 
 static inline uint32_t plain_index(const plain_engine *engine, cell place) {

@@ -12,7 +12,8 @@ enum {
 };
 
 void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu) {
-    *search = (searcher){.tiles_allowed = engine != BP_ENGINE_PLAIN};
+    bool low_byte_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; /* as tiles' lanes need */
+    *search = (searcher){.on_tiles = engine != BP_ENGINE_PLAIN && low_byte_first};
     tiles_init(&search->tiles, map, cpu);
 }
 
@@ -22,10 +23,10 @@ void searcher_free(searcher *search) {
     free(search->sources.items);
 }
 
-static bool start_engine(searcher *search, bool on_tiles) {
+static bool start_engine(searcher *search) {
     const search_space *space = search->space;
     const cell_list *sources = &search->sources;
-    search->on_tiles = on_tiles;
+    bool on_tiles = search->on_tiles;
     ++*(on_tiles ? &search->counts.tile_searches : &search->counts.plain_searches);
     const cell *cells = sources->items;
     bool ok = on_tiles
@@ -39,6 +40,7 @@ static bool start_engine(searcher *search, bool on_tiles) {
 bool search_begin(searcher *search, const search_space *space, const cell *sources, size_t count,
                   travel way) {
     search->way = way;
+    search->failed = false;
     if (search->space == space && search->sources.count == count &&
         memcmp(search->sources.items, sources, count * sizeof *sources) == 0)
         return true;
@@ -48,12 +50,11 @@ bool search_begin(searcher *search, const search_space *space, const cell *sourc
     search->sources.count = count;
     search->space = space;
     search->targets = 0;
-    return start_engine(search,
-                        search->tiles_allowed && tiles_can_search(space->grid, &space->rules));
+    return start_engine(search);
 }
 
 static uint64_t value_of(const searcher *search, cell place) {
-    return search->on_tiles ? widen_value(*tiles_value_at(&search->tiles, place))
+    return search->on_tiles ? tiles_value(&search->tiles, place)
                             : plain_value(&search->plain, place);
 }
 
@@ -72,15 +73,13 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
         return true;
     /* Once aiming at one target after another has cost as much as the whole field, take that. */
     if (tiles->requeued > REQUEUES_PER_VISIT * tile_index_count(tiles))
-        return tiles_advance(tiles, NULL, NO_LIMIT);
+        return tiles_advance(tiles, NULL, NULL, NO_LIMIT);
     bool distant =
         search->sources.count == 1 &&
         squared_distance(source, target) >= (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;
-    tiles->guide.landmark_count = 0;
-    if (distant && search->space->landmarks.count > 0)
-        landmarks_choose(&search->space->landmarks, tiles, source, target);
+    const landmark_set *landmarks = &search->space->landmarks;
     uint64_t visits_before = tiles->visits, estimate = estimate_cost(tiles->rules, source, target);
-    if (!tiles_advance(tiles, &target, limit))
+    if (!tiles_advance(tiles, &target, distant && landmarks->count > 0 ? landmarks : NULL, limit))
         return false;
     if (distant && search->targets++ == 0 &&
         value_of(search, target) > estimate + estimate / DETOUR_FRACTION)
@@ -90,14 +89,8 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
 
 bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost) {
     uint64_t value_limit = limit + surplus(search, grid_penalty(search->space->grid, target));
-    if (search->on_tiles) {
-        if (!reach_on_tiles(search, target, value_limit))
-            return false;
-        bool saturated = value_limit >= FAR && value_of(search, target) == UNREACHED;
-        if (saturated && !start_engine(search, false))
-            return false;
-    }
-    if (!search->on_tiles && !plain_advance(&search->plain, &target, value_limit))
+    if (!(search->on_tiles ? reach_on_tiles(search, target, value_limit)
+                           : plain_advance(&search->plain, &target, value_limit)))
         return false;
     search_costs(search, target, 1, limit, cost);
     return true;
@@ -105,38 +98,45 @@ bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost)
 
 bool search_flood(searcher *search, uint64_t limit) {
     uint64_t value_limit = limit + surplus(search, (uint16_t)search->space->grid->info.penalty_max);
-    if (search->on_tiles) {
-        if (!tiles_advance(&search->tiles, NULL, value_limit))
-            return false;
-        if (value_limit >= FAR && tiles_nearly_saturated(&search->tiles) &&
-            !start_engine(search, false))
-            return false;
-    }
-    return search->on_tiles || plain_advance(&search->plain, NULL, value_limit);
+    return search->on_tiles ? tiles_advance(&search->tiles, NULL, NULL, value_limit)
+                            : plain_advance(&search->plain, NULL, value_limit);
 }
 
 void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs) {
     const uint16_t *penalties = grid_row(search->space->grid, at.y) + at.x;
     /* The surplus is either one number for all cells, or each cell's own penalty. */
     uint64_t fixed = surplus(search, 0), own = surplus(search, 1) > fixed ? UINT16_MAX : 0;
-    for (int done = 0, length; done < count; done += length, at.x += length) {
-        length = MIN(count - done, TILE_STRIDE - lane_along(at.x));
-        const uint32_t *lanes = search->on_tiles ? tiles_value_at(&search->tiles, at) : NULL;
-        if (lanes)
-            __builtin_prefetch(lanes + TILE); /* callers go on to the next row */
-        for (int i = 0; i < length; i++) {
-            uint64_t value =
-                lanes ? widen_value(lanes[i]) : plain_value(&search->plain, (cell){at.x + i, at.y});
-            uint64_t cost = value - fixed - (own & penalties[done + i]);
-            costs[done + i] = cost <= limit ? cost : UNREACHED;
-        }
+    if (search->on_tiles)
+        tiles_values(&search->tiles, at, count, costs);
+    for (int i = 0; i < count && !search->on_tiles; i++)
+        costs[i] = plain_value(&search->plain, (cell){at.x + i, at.y});
+    for (int i = 0; i < count; i++) {
+        uint64_t cost = costs[i] - fixed - (own & penalties[i]);
+        costs[i] = cost <= limit ? cost : UNREACHED;
     }
+}
+
+/* A cell on a border lies in two tiles, or four, and each knows the moves inside it. */
+unsigned search_moves(searcher *search, cell at) {
+    if (!search->on_tiles)
+        return plain_moves(&search->plain, at);
+    tile_engine *tiles = &search->tiles;
+    int x = lane_along(at.x), y = lane_along(at.y);
+    unsigned moves = 0;
+    for (int up = 0; up <= (y == 0); up++)
+        for (int left = 0; left <= (x == 0); left++) {
+            tile_state *tile = tiles->tiles[tile_index(tiles, at) - up * tiles->columns - left];
+            const tile_moves *found = tile->moves ? tile->moves : tiles_find_moves(tiles, tile);
+            search->failed |= !found;
+            moves |= found ? found->rows[y + up * TILE_STRIDE][x + left * TILE_STRIDE] : 0;
+        }
+    return search->failed ? 0 : moves;
 }
 
 void search_extent(const searcher *search, cell *first, cell *last) {
     const bp_grid_info *size = &search->space->grid->info;
-    *first = (cell){0, 0};
-    *last = (cell){size->width, size->height};
+    *first = search->plain.first;
+    *last = search->plain.last;
     if (search->on_tiles)
         tiles_extent(&search->tiles, first, last);
     *first = (cell){MAX(first->x, 0), MAX(first->y, 0)};

@@ -1,4 +1,4 @@
-/* One thread's search, on whichever engine can hold it. Every kind of job is made of these calls.
+/* One thread's search, on either engine. Every kind of job is made of these calls.
  *
  * A search spreads from its sources and can be taken further at any time, so jobs that ask for the
  * same sources one after another share it. Costs are in the units of move_rules. Calls return false
@@ -13,7 +13,7 @@
 typedef struct {
     const bp_grid *grid;
     move_rules rules;
-    landmarks landmarks;
+    landmark_set landmarks;
 } search_space;
 
 typedef enum { TO_SOURCES, FROM_SOURCE } travel;
@@ -28,7 +28,7 @@ typedef struct {
     cell_list sources;
     travel way;
     int targets; /* how many the search has been aimed at */
-    bool tiles_allowed, on_tiles;
+    bool on_tiles, failed;
     tile_engine tiles;
     plain_engine plain;
     search_counts counts;
@@ -51,6 +51,10 @@ bool search_flood(searcher *search, uint64_t limit);
 /* After a flood: the costs of `count` cells from `at` rightwards, UNREACHED above `limit`. The
  * cells may lie one step off the grid. */
 void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs);
+
+/* A bit for each move that continues a cheapest path to the sources, from a cell whose cost is
+ * exact. For lack of memory it gives none, and sets `failed`. */
+unsigned search_moves(searcher *search, cell at);
 
 /* After a flood: a rectangle of the grid that holds every cost. */
 void search_extent(const searcher *search, cell *first, cell *last);

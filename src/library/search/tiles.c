@@ -1,5 +1,7 @@
 #include "search/tiles.h"
 
+#include "base/system.h"
+
 _Static_assert((int)GRID_MARGIN >= (int)TILE, "the last tiles must lie inside the grid's storage");
 
 bp_cpu tiles_usable_cpu(bp_cpu cap) {
@@ -26,76 +28,64 @@ void tiles_init(tile_engine *engine, const bp_map *map, bp_cpu cpu) {
     *engine = (tile_engine){.kernel = KERNELS[cpu],
                             .columns = tile_count_along(map->width),
                             .rows = tile_count_along(map->height)};
+    size_t whole_map = tile_index_count(engine) * (sizeof(tile_state) + lanes_bytes(NARROW));
+    engine->pool.block_bytes = MIN(whole_map + 2 * VISIT_BYTES, HUGE_PAGE);
 }
 
 void tiles_free(tile_engine *engine) {
-    free(engine->slots);
-    free(engine->states);
-    free(engine->values);
+    for (size_t i = 0; i < engine->pool.blocks.count; i++)
+        free(engine->pool.blocks.items[i]);
+    free(engine->pool.blocks.items);
+    free(engine->tiles);
     free(engine->open.items);
 }
 
-static uint64_t dearest_step(const bp_grid *grid, const move_rules *rules) {
-    return step_value(rules, FIRST_DIAGONAL, grid->info.penalty_max, grid->info.penalty_max);
+bool tiles_grow(tile_engine *engine, size_t entries) {
+    tile_pool *pool = &engine->pool;
+    if (pool->end - pool->next >= VISIT_BYTES)
+        return queue_reserve(&engine->open, entries);
+    if (pool->blocks_used == pool->blocks.count) {
+        if (!LIST_RESERVE(pool->blocks, pool->blocks.count + 1) ||
+            !(pool->blocks.items[pool->blocks.count] = allocate_large(pool->block_bytes, 1)))
+            return false;
+        pool->blocks.count++;
+    }
+    pool->next = pool->blocks.items[pool->blocks_used++];
+    pool->end = pool->next + pool->block_bytes;
+    return queue_reserve(&engine->open, entries);
 }
 
-bool tiles_can_search(const bp_grid *grid, const move_rules *rules) {
-    return dearest_step(grid, rules) < FAR;
-}
-
-static void fill_far(tile_line *lines, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        for (int lane = 0; lane < TILE; lane++)
-            lines[i].lanes[lane] = FAR;
-}
-
-/* The pools have room for every tile, but a search touches only as much as it uses. */
-static bool allocate_pools(tile_engine *engine) {
-    size_t tiles = (size_t)engine->columns * engine->rows;
-    if (!engine->slots)
-        engine->slots = allocate_zeroed(tile_index_count(engine), sizeof *engine->slots);
-    if (!engine->states)
-        engine->states = allocate_large(tiles + 1, sizeof *engine->states);
-    if (!engine->values)
-        engine->values = allocate_large(tiles + 1, sizeof *engine->values);
-    if (!engine->slots || !engine->states || !engine->values)
-        return false;
-    engine->states[0] = (tile_state){.key = NOT_QUEUED};
-    fill_far(engine->states[0].borders, SIDES);
-    fill_far(engine->values[0].rows, TILE);
-    return true;
-}
-
-/* Gives the cell's home tile values of its own, if it has none. */
-static uint32_t *claim_value(tile_engine *engine, cell place) {
-    tile_slots *slots = &engine->slots[tile_index(engine, place)];
-    tiles_touch(engine, tile_index(engine, place), tile_corner(place));
-    if (slots->values == 0)
-        engine->values[slots->values = engine->value_count++] = engine->values[0];
-    return tiles_value_at(engine, place);
+int tiles_least_shift(const move_rules *rules) {
+    int shift = 0;
+    while (rules->least_straight >> shift > UINT16_MAX / (2 * TILE))
+        shift++;
+    return shift;
 }
 
 bool tiles_begin(tile_engine *engine, const bp_grid *grid, const move_rules *rules,
                  const cell *sources, size_t count) {
-    engine->open.count = 0;
-    if ((engine->state_count == 0 && !allocate_pools(engine)) ||
-        !queue_reserve(&engine->open, count))
+    if (!engine->tiles &&
+        !(engine->tiles = allocate_zeroed(tile_index_count(engine), sizeof(void *))))
         return false;
-    for (uint32_t i = 1; i < engine->state_count; i++)
-        engine->slots[engine->states[i].index] = (tile_slots){0};
-    engine->state_count = engine->value_count = 1;
-    engine->requeued = 0;
+    for (; engine->newest; engine->newest = engine->newest->older)
+        engine->tiles[engine->newest->index] = NULL;
+    engine->pool.next = engine->pool.end;
+    engine->pool.blocks_used = engine->open.count = engine->requeued = 0;
     engine->grid = grid;
     engine->rules = rules;
-    engine->guide = (tile_guide){.straight = (uint32_t)rules->least_straight,
-                                 .slant = (uint32_t)(rules->least_diagonal - rules->least_straight),
-                                 .reach = (uint32_t)(FAR / rules->least_diagonal)};
+    engine->dearest_step =
+        step_value(rules, FIRST_DIAGONAL, grid->info.penalty_max, grid->info.penalty_max);
+    engine->guide.aimed = false;
+    engine->guide.straight = rules->least_straight;
+    engine->guide.slant = rules->least_diagonal - rules->least_straight;
     for (size_t i = 0; i < count; i++) {
-        *claim_value(engine, sources[i]) =
-            (uint32_t)start_value(rules, grid_penalty(grid, sources[i]));
-        tile_state *state = &engine->states[engine->slots[tile_index(engine, sources[i])].state];
-        state->seeded = true;
-        tiles_enqueue(engine, state, 0);
+        uint32_t index = tile_index(engine, sources[i]);
+        if (!tiles_reserve(engine, 1))
+            return false;
+        if (!engine->tiles[index])
+            tiles_add(engine, index, tile_corner(sources[i]), 0, 0);
+        tiles_seed(engine, engine->tiles[index], sources[i]);
+        tiles_enqueue(engine, engine->tiles[index], 0);
     }
     return true;
 }
@@ -104,51 +94,67 @@ static void aim_queue(tile_engine *engine) {
     queue *open = &engine->open;
     size_t live = 0;
     for (size_t i = 0; i < open->count; i++) {
-        tile_state *state = &engine->states[open->items[i].item];
-        if (state->key == open->items[i].key) {
-            state->key = NOT_QUEUED;
+        tile_state *tile = engine->tiles[open->items[i].item];
+        if (tile->key == open->items[i].key) {
+            tile->key = NOT_QUEUED;
             open->items[live++] = open->items[i];
         }
     }
     open->count = 0;
     engine->requeued += live;
     for (size_t i = 0; i < live; i++) {
-        tile_state *state = &engine->states[open->items[i].item];
-        tiles_enqueue(engine, state, state->seeded ? 0 : engine->kernel->key(engine, state));
+        tile_state *tile = engine->tiles[open->items[i].item];
+        tiles_enqueue(engine, tile, engine->kernel->key(engine, tile));
     }
 }
 
-bool tiles_advance(tile_engine *engine, const cell *target, uint64_t limit) {
-    static const uint32_t NO_TARGET = FAR;
-    bool was_aimed = engine->guide.aimed;
-    engine->guide.aimed = target != NULL;
-    if (target)
-        engine->guide.target = *target;
-    else
-        engine->guide.landmark_count = 0;
-    if (target || was_aimed)
-        aim_queue(engine);
-    return engine->kernel->advance(engine, target ? claim_value(engine, *target) : &NO_TARGET,
-                                   (uint32_t)MIN(limit, FAR));
+/* The tile that the target's values are measured in belongs to no search, and is dropped at once.
+ */
+static bool aim_guide(tile_engine *engine, cell target, const landmark_set *landmarks) {
+    tile_guide *guide = &engine->guide;
+    guide->target = target;
+    guide->target_penalty = grid_penalty(engine->grid, target);
+    guide->landmarks = landmarks;
+    guide->shift = landmarks ? landmarks->shift : tiles_least_shift(engine->rules);
+    if (!landmarks)
+        return true;
+    if (!tiles_reserve(engine, 0))
+        return false;
+    uint8_t *unused = engine->pool.next;
+    tile_state *spread =
+        tiles_create(engine, tile_index(engine, target), tile_corner(target), 0, 0);
+    tiles_seed(engine, spread, target);
+    engine->kernel->measure_target(engine, spread);
+    engine->pool.next = unused;
+    return true;
 }
 
-bool tiles_nearly_saturated(const tile_engine *engine) {
-    int32_t risky = (int32_t)(FAR - dearest_step(engine->grid, engine->rules)), found = 0;
-    for (uint32_t slot = 1; slot < engine->value_count; slot++)
-        for (int row = 0; row < TILE; row++)
-            for (int lane = 0; lane < TILE; lane++) {
-                int32_t value = (int32_t)engine->values[slot].rows[row].lanes[lane];
-                found |= (value >= risky) & (value < FAR);
-            }
-    return found;
+bool tiles_advance(tile_engine *engine, const cell *target, const landmark_set *landmarks,
+                   uint64_t limit) {
+    bool was_aimed = engine->guide.aimed;
+    engine->guide.aimed = target != NULL;
+    engine->guide.landmarks = NULL;
+    if (target && !aim_guide(engine, *target, landmarks))
+        return false;
+    if (target || was_aimed)
+        aim_queue(engine);
+    return engine->kernel->advance(engine,
+                                   target ? MIN(limit, tiles_value(engine, *target)) : limit);
+}
+
+const tile_moves *tiles_find_moves(tile_engine *engine, tile_state *tile) {
+    if (!tile->moves && tiles_reserve(engine, 0)) {
+        tile->moves = tiles_take(engine, sizeof *tile->moves);
+        engine->kernel->find_moves(engine, tile);
+    }
+    return tile->moves;
 }
 
 void tiles_extent(const tile_engine *engine, cell *first, cell *last) {
-    *first = *last = engine->states[1].corner;
-    for (uint32_t i = 1; i < engine->state_count; i++) {
-        cell corner = engine->states[i].corner;
-        if (engine->slots[engine->states[i].index].values == 0)
-            continue;
+    *first = (cell){BP_MAX_SIDE, BP_MAX_SIDE};
+    *last = (cell){0, 0};
+    for (const tile_state *tile = engine->newest; tile; tile = tile->older) {
+        cell corner = tile->corner;
         *first = (cell){MIN(first->x, corner.x), MIN(first->y, corner.y)};
         *last = (cell){MAX(last->x, corner.x + TILE_STRIDE), MAX(last->y, corner.y + TILE_STRIDE)};
     }

@@ -15,7 +15,7 @@ typedef struct turn_node {
 
 typedef struct {
     turn_counter *counter;
-    const searcher *search;
+    searcher *search;
     const bp_map *map;
     cell start, goal;
     bool one_turn; /* whether to try only the cells in line with an end */
@@ -42,7 +42,7 @@ static bool push_node(const turn_search *leg, cell place) {
     bool arrived = same_cell(place, leg->goal);
     bool ruled_out =
         leg->one_turn && !are_in_line(place, leg->start) && !are_in_line(place, leg->goal);
-    uint8_t moves = arrived || ruled_out ? 0 : search_cheapest_moves(leg->search, place);
+    uint8_t moves = arrived || ruled_out ? 0 : search_moves(leg->search, place);
     turn_node node = {(uint16_t)place.x, (uint16_t)place.y, arrived ? 0 : NO_WAY, moves, moves, 0};
     uint32_t index = (uint32_t)counter->nodes.count;
     counter->node_of_cell[map_index(leg->map, place)] = index;
@@ -76,7 +76,7 @@ static bool count_runs(const turn_search *leg) {
         node->runs = MIN(node->runs, runs);
         node->untried &= node->untried - 1;
     }
-    return ok;
+    return ok && !leg->search->failed;
 }
 
 /* The moves that keep the turns fewest, after arriving by `last_move`. Going straight on saves a
@@ -90,7 +90,7 @@ static unsigned straightest_moves(const turn_search *leg, const turn_node *node,
     return runs == node->runs ? onward : node->best | (runs == node->runs + 1 ? onward : 0);
 }
 
-bool walk_fewest_turns(turn_counter *counter, const searcher *search, cell start, cell_list *path) {
+bool walk_fewest_turns(turn_counter *counter, searcher *search, cell start, cell_list *path) {
     turn_search leg = {counter, search, search->space->grid->map, start, search->sources.items[0],
                        true};
     if (!counter->node_of_cell)

@@ -12,7 +12,7 @@ typedef struct {
 } turn_counter;
 
 /* As search_walk, among the cheapest paths that change direction least often. */
-bool walk_fewest_turns(turn_counter *counter, const searcher *search, cell start, cell_list *path);
+bool walk_fewest_turns(turn_counter *counter, searcher *search, cell start, cell_list *path);
 void turn_counter_free(turn_counter *counter);
 
 #endif

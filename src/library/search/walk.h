@@ -6,10 +6,7 @@
 
 /* Appends the canonical path from `start`, which is left out, to the search's one source. The
  * search must have reached `start`. */
-bool search_walk(const searcher *search, cell start, cell_list *path);
-
-/* A bit for each move that continues a cheapest path, from a cell on one. */
-unsigned search_cheapest_moves(const searcher *search, cell at);
+bool search_walk(searcher *search, cell start, cell goal, cell heading, cell_list *path);
 
 /* The first of the moves that end nearest the line through the goal along `heading`. */
 INLINE int nearest_to_line(unsigned moves, cell at, cell goal, cell heading) {

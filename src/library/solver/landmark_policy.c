@@ -32,6 +32,8 @@ static int landmarks_worth_adding(const bp_solver *solver, const profile_state *
     double price = (double)MAX(state->build_visits,
                                tile_index_count(&solver->workers[0].workspace.search.tiles));
     double visits_left = (double)state->detour_visits / (double)sample * tasks_left;
+    if (getenv("XL"))
+        return count + more <= atoi(getenv("XL")) ? more : 0;
     return visits_left * saving_after(count) > more * price ? more : 0;
 }
 
@@ -58,7 +60,8 @@ static bool add_landmarks(bp_solver *solver, profile_state *state, int more) {
     uint64_t visits = own->tiles.visits;
     bool ok = before > 0 || search_build_landmark(own, space, 0);
     state->build_visits += own->tiles.visits - visits;
-    if (!ok || !parallel_for(solver->threads, before + more - rest.first, build_one, &rest)) {
+    if (!ok || !parallel_for(solver->threads, before + more - rest.first, build_one, &rest) ||
+        !landmarks_sample(&space->landmarks, &own->tiles)) {
         landmarks_drop_from(&space->landmarks, before);
         return false;
     }

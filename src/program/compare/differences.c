@@ -193,7 +193,7 @@ static bool is_key(span key, const char *name) {
 /* Messages are not compared. */
 static void compare_member(const comparison *pair, span key, const span values[2]) {
     buffer *out = pair->out;
-    table_change table = {0};
+    table_change table;
     if (is_key(key, "id") || is_key(key, "error") || span_equals(values[0], values[1]))
         return;
     if (is_key(key, "path") && json_is_array(values[0]) && json_is_array(values[1])) {
