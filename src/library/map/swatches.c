@@ -2,6 +2,8 @@
 
 #include "map/settings.h"
 
+#include <math.h>
+
 enum { MEMO_BITS = 16 };
 
 /* Blends that miss a colour by less than this squared distance explain it equally well. */
@@ -32,9 +34,34 @@ static bool add_layer(swatches *set, const bp_settings *settings, size_t index, 
     return ok;
 }
 
-static int by_red(const void *left, const void *right) {
-    const swatch *a = left, *b = right;
-    return a->color.r != b->color.r ? a->color.r - b->color.r : a->rank - b->rank;
+static int channel(rgb color, int axis) {
+    return axis == 0 ? color.r : axis == 1 ? color.g : color.b;
+}
+
+static int by_key(const void *left, const void *right) {
+    return COMPARE(((const swatch *)left)->key, ((const swatch *)right)->key);
+}
+
+/* Makes a k-d tree of a range: its middle swatch is the root, and holds the range's bounds. */
+static void build_tree(swatch *all, size_t count) {
+    if (count == 0)
+        return;
+    rgb low = all[0].color, high = low;
+    for (size_t i = 1; i < count; i++) {
+        rgb c = all[i].color;
+        low = (rgb){MIN(low.r, c.r), MIN(low.g, c.g), MIN(low.b, c.b)};
+        high = (rgb){MAX(high.r, c.r), MAX(high.g, c.g), MAX(high.b, c.b)};
+    }
+    rgb size = rgb_minus(high, low);
+    int axis = size.r >= MAX(size.g, size.b) ? 0 : size.g >= size.b ? 1 : 2;
+    for (size_t i = 0; i < count; i++)
+        all[i].key = channel(all[i].color, axis);
+    qsort(all, count, sizeof *all, by_key);
+    all[count / 2].low = low;
+    all[count / 2].high = high;
+    all[count / 2].axis = (uint8_t)axis;
+    build_tree(all, count / 2);
+    build_tree(all + count / 2 + 1, (count - 1) / 2);
 }
 
 bool swatches_create(swatches *set, const bp_settings *settings, bool gray16) {
@@ -42,8 +69,8 @@ bool swatches_create(swatches *set, const bp_settings *settings, bool gray16) {
     bool ok = set->memo != NULL;
     for (size_t i = 0; ok && i < settings->layer_count; i++)
         ok = add_layer(set, settings, i, gray16);
-    if (ok && set->all.count > 1)
-        qsort(set->all.items, set->all.count, sizeof(swatch), by_red);
+    if (ok)
+        build_tree(set->all.items, set->all.count);
     return ok;
 }
 
@@ -59,45 +86,65 @@ const swatch *swatch_nearer(rgb color, const swatch *a, const swatch *b) {
     return (a->walkable != b->walkable ? b->walkable : a->rank < b->rank) ? a : b;
 }
 
-/* Scans outwards from the colour's red, until red alone puts the rest too far away. */
-static const swatch *search_nearest(const swatches *set, rgb color) {
-    const swatch *all = set->all.items;
-    ptrdiff_t count = (ptrdiff_t)set->all.count, low = 0;
-    for (ptrdiff_t high = count - 1; low < high;) {
-        ptrdiff_t middle = (low + high) / 2;
-        if (all[middle].color.r < color.r)
-            low = middle + 1;
-        else
-            high = middle;
+/* The best swatch has the least miss, and of those is the nearest. */
+typedef struct {
+    rgb color;
+    const swatch *background; /* NULL to take each swatch unmixed, so that all miss alike */
+    const swatch *best;
+    int least_miss;
+} swatch_search;
+
+static int gap_to_box(rgb color, const swatch *root) {
+    return rgb_gap(color, (rgb){CLAMP(color.r, root->low.r, root->high.r),
+                                CLAMP(color.g, root->low.g, root->high.g),
+                                CLAMP(color.b, root->low.b, root->high.b)});
+}
+
+/* No blend with a colour in the box is further from that with its middle than the box's radius. */
+static bool may_hold_better(const swatch_search *search, const swatch *root) {
+    double miss = search->least_miss;
+    if (search->background) {
+        rgb middle = {(root->low.r + root->high.r) / 2, (root->low.g + root->high.g) / 2,
+                      (root->low.b + root->high.b) / 2};
+        double reach = sqrt(rgb_gap_to_blend(search->color, search->background->color, middle)) -
+                       sqrt(rgb_gap(middle, root->high)) - 1;
+        miss = MAX(reach > 0 ? reach * reach : 0, BLEND_NOISE);
     }
-    const swatch *best = &all[low];
-    for (int way = -1; way <= 1; way += 2)
-        for (ptrdiff_t i = low + way; i >= 0 && i < count; i += way) {
-            int red = all[i].color.r - color.r;
-            if (red * red > rgb_gap(color, best->color))
-                break;
-            best = swatch_nearer(color, best, &all[i]);
-        }
-    return best;
+    return miss < search->least_miss ||
+           (miss == search->least_miss &&
+            gap_to_box(search->color, root) <= rgb_gap(search->color, search->best->color));
+}
+
+static void search_tree(swatch_search *search, const swatch *all, size_t count) {
+    const swatch *root = all + count / 2;
+    if (count == 0 || !may_hold_better(search, root))
+        return;
+    int miss = search->background
+                   ? MAX(rgb_gap_to_blend(search->color, search->background->color, root->color),
+                         BLEND_NOISE)
+                   : 0;
+    if (miss <= search->least_miss)
+        search->best =
+            miss < search->least_miss ? root : swatch_nearer(search->color, search->best, root);
+    search->least_miss = MIN(search->least_miss, miss);
+    bool above = channel(search->color, root->axis) >= channel(root->color, root->axis);
+    for (int i = 0; i < 2; i++, above = !above)
+        search_tree(search, above ? root + 1 : all, (count - above) / 2);
 }
 
 const swatch *swatch_nearest(swatches *set, bp_color color) {
     struct remembered_swatch *entry = &set->memo[color * 0x9e3779b1U >> (32 - MEMO_BITS)];
-    if (!entry->nearest || entry->color != color)
-        *entry = (struct remembered_swatch){color, search_nearest(set, color_split(color))};
+    if (!entry->nearest || entry->color != color) {
+        swatch_search search = {color_split(color), NULL, set->all.items, 0};
+        search_tree(&search, set->all.items, set->all.count);
+        *entry = (struct remembered_swatch){color, search.best};
+    }
     return entry->nearest;
 }
 
 const swatch *swatch_thinned_to(const swatches *set, rgb color, const swatch *background) {
-    const swatch *best = background;
-    int least = MAX(rgb_gap(color, background->color), BLEND_NOISE);
-    for (size_t i = 0; i < set->all.count; i++) {
-        const swatch *other = &set->all.items[i];
-        int miss = rgb_gap_to_blend(color, background->color, other->color);
-        miss = MAX(miss, BLEND_NOISE);
-        if (miss <= least)
-            best = miss < least ? other : swatch_nearer(color, best, other);
-        least = MIN(least, miss);
-    }
-    return best;
+    swatch_search search = {color, background, background,
+                            MAX(rgb_gap(color, background->color), BLEND_NOISE)};
+    search_tree(&search, set->all.items, set->all.count);
+    return search.best;
 }

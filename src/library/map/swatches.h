@@ -10,10 +10,13 @@ typedef struct {
     uint8_t layer;
     bool walkable; /* a wall wins a tie, and then the lower rank */
     int rank;
+    rgb low, high; /* as a node of the tree: the bounds of those under it, */
+    uint8_t axis;  /* the channel that parts them, */
+    int key;       /* and room for sorting */
 } swatch;
 
 typedef struct {
-    LIST(swatch) all; /* by rising red */
+    LIST(swatch) all; /* a k-d tree */
     struct remembered_swatch *memo;
 } swatches;
 

@@ -2,40 +2,43 @@
 
 #include "query/stops.h"
 
-static cell likeliest_goal(const job_query *query, cell from, const stop *goals, size_t count) {
-    cell best = from;
-    uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t distance = squared_distance(from, goals[i].at);
-        if (distance < least && stop_is_reachable(query, from, &goals[i])) {
-            least = distance;
-            best = goals[i].at;
-        }
-    }
-    return best;
-}
-
-/* One search: the cost of a likely goal says how far it must flood. */
-bool find_cheapest_goal(const job_query *query, cell from, const stop *goals, size_t count,
-                        uint64_t limit, size_t *index) {
-    searcher *search = &query->workspace->search;
-    uint64_t bound, least = UNREACHED;
-    if (!search_begin(search, &query->prepared->space, &from, 1, FROM_SOURCE) ||
-        !search_reach(search, likeliest_goal(query, from, goals, count), limit, &bound))
-        return false;
-    bound = MIN(bound, limit);
-    if (!search_flood(search, bound))
-        return false;
-    *index = count;
+/* The first of the goals with the least cost so far, which may be too high. */
+static size_t cheapest_so_far(const searcher *search, const stop *goals, size_t count,
+                              uint64_t *least) {
+    size_t index = count;
+    *least = UNREACHED;
     for (size_t i = 0; i < count; i++) {
         uint64_t cost = UNREACHED;
         if (goals[i].footing == ON_GROUND)
-            search_costs(search, goals[i].at, 1, bound, &cost);
-        if (cost < least) {
-            least = cost;
-            *index = i;
+            search_costs(search, goals[i].at, 1, NO_LIMIT, &cost);
+        if (cost < *least) {
+            *least = cost;
+            index = i;
         }
     }
+    return index;
+}
+
+/* One flood, taken a little further at a time until it holds a goal. Which goal looks nearest says
+ * nothing, as a wall may stand before it. */
+bool find_cheapest_goal(const job_query *query, cell from, const stop *goals, size_t count,
+                        uint64_t limit, size_t *index) {
+    searcher *search = &query->workspace->search;
+    const move_rules *rules = &query->prepared->space.rules;
+    uint64_t bound = limit, least;
+    for (size_t i = 0; i < count; i++)
+        if (goals[i].footing == ON_GROUND)
+            bound = MIN(bound, estimate_cost(rules, from, goals[i].at));
+    if (!search_begin(search, &query->prepared->space, &from, 1, FROM_SOURCE))
+        return false;
+    for (;; bound = MIN(MIN(bound + bound / 8 + TILE * rules->least_straight, least), limit)) {
+        if (!search_flood(search, bound))
+            return false;
+        *index = cheapest_so_far(search, goals, count, &least);
+        if (least <= bound || bound == limit)
+            break;
+    }
+    *index = least <= bound ? *index : count;
     return true;
 }
 

@@ -6,82 +6,65 @@ static bool is_turn(const cell *at) {
     return at[0].x - at[-1].x != at[1].x - at[0].x || at[0].y - at[-1].y != at[1].y - at[0].y;
 }
 
-static void keep_turns(const written_path *path, size_t last, index_list *kept) {
-    for (size_t i = kept->items[kept->count - 1] + 1; i <= last; i++)
-        if (i == last || is_turn(&path->cells[i]))
-            kept->items[kept->count++] = i;
-}
-
-static bool thin_out(query_workspace *workspace, const written_path *path, bp_path_form form) {
-    index_list *kept = &workspace->kept;
-    if (!LIST_RESERVE(*kept, 2 * path->count))
-        return false;
-    kept->items[0] = 0;
-    kept->count = 1;
-    for (size_t leg = 0; leg < workspace->leg_ends.count; leg++)
-        (form == BP_PATH_TURNS ? keep_turns : smooth_leg)(path, workspace->leg_ends.items[leg],
-                                                          kept);
-    return true;
-}
-
-/* The points of the `kept` cells, or of all if that is NULL. Returns how many there are. */
-static size_t list_points(const written_path *path, const index_list *kept, bp_point *points) {
-    const map_frame *frame = &path->grid->map->frame;
-    size_t count = kept ? kept->count : path->count;
-    for (size_t i = 1; i + 1 < count; i++)
-        points[i] = frame_point(frame, path->cells[kept ? kept->items[i] : i]);
-    if (!same_point(path->first, path->last))
-        count = MAX(count, 2);
-    points[count - 1] = path->last;
-    points[0] = path->first;
-    return count;
+/* These write the points after the first, and return where they end. */
+static bp_point *list_cells(const written_path *path, bool only_turns, bp_point *restrict out) {
+    const map_frame frame = path->grid->map->frame;
+    for (size_t i = 1; i + 1 < path->count; i++) {
+        *out = frame_point(&frame, path->cells[i]);
+        out += !only_turns || is_turn(&path->cells[i]);
+    }
+    if (path->count > 1 || !same_point(path->first, path->last))
+        *out++ = path->last;
+    return out;
 }
 
 /* A diagonal step may graze a blocked corner, and from a job's own point it would cut through. The
- * line then goes by the point of that end's cell. There is room for a point on either side. */
-static bp_points pass_by_end_cells(const written_path *path, bp_point *points, size_t count) {
+ * line then goes by the point of that end's cell. */
+static bp_point *list_smooth(const written_path *path, const index_list *kept, bp_point *out) {
     const map_frame *frame = &path->grid->map->frame;
-    bp_point first = frame_point(frame, path->cells[0]);
-    bp_point last = frame_point(frame, path->cells[path->count - 1]);
-    if (count > 1 && !same_point(points[0], first) &&
-        cuts_blocked_cell(path->grid, points[0], points[1])) {
-        *points-- = first;
-        points[0] = path->first;
-        count++;
-    }
-    if (count > 1 && !same_point(points[count - 1], last) &&
-        cuts_blocked_cell(path->grid, points[count - 2], points[count - 1])) {
-        points[count - 1] = last;
-        points[count++] = path->last;
-    }
-    return (bp_points){points, count};
+    bp_point first = frame_point(frame, path->cells[0]),
+             last = frame_point(frame, path->cells[path->count - 1]);
+    if (path->count == 1)
+        return list_cells(path, false, out);
+    if (!same_point(path->first, first) &&
+        cuts_blocked_cell(path->grid, path->first, path_point(path, kept->items[1])))
+        *out++ = first;
+    for (size_t i = 1; i + 1 < kept->count; i++)
+        *out++ = path_point(path, kept->items[i]);
+    if (!same_point(path->last, last) && cuts_blocked_cell(path->grid, out[-1], path->last))
+        *out++ = last;
+    *out++ = path->last;
+    return out;
 }
 
-static double length_of(bp_points line) {
-    double length = 0;
-    for (size_t i = 1; i < line.count; i++)
-        length += segment_length((segment){line.items[i - 1], line.items[i]});
+static double add_lengths(double length, const bp_point *from, const bp_point *end) {
+    for (; from + 1 < end; from++)
+        length += segment_length((segment){from[0], from[1]});
     return length;
 }
 
-bool path_to_points(const job_query *query, bp_point first, bp_point last) {
+bool path_to_points(const job_query *query, bp_point last) {
     query_workspace *workspace = query->workspace;
-    written_path path = {query->grid, workspace->path.items, workspace->path.count, first, last};
-    bp_result *result = query->result;
     bp_path_form form = query->job->path;
-    bool thinned = form == BP_PATH_TURNS || form == BP_PATH_SMOOTH;
-    if (!LIST_RESERVE(workspace->points, path.count + 3) ||
-        (thinned && !thin_out(workspace, &path, form)))
+    size_t cells = workspace->path.count;
+    workspace->kept.count = 0;
+    if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2) ||
+        (form == BP_PATH_SMOOTH && !LIST_RESERVE(workspace->kept, 2 * cells)))
         return false;
-    bp_point *points = workspace->points.items + 1;
-    result->path =
-        form == BP_PATH_SMOOTH
-            ? pass_by_end_cells(&path, points, list_points(&path, &workspace->kept, points))
-            : (bp_points){points, list_points(&path, NULL, points)};
-    result->length = length_of(result->path);
+    bp_point *out = workspace->points.items + workspace->points.count;
+    written_path path = {query->grid, workspace->path.items, cells, out[-1], last};
+    if (form == BP_PATH_SMOOTH) {
+        workspace->kept.items[workspace->kept.count++] = 0;
+        smooth_leg(&path, &workspace->kept);
+    }
+    bp_point *end = form == BP_PATH_SMOOTH ? list_smooth(&path, &workspace->kept, out)
+                                           : list_cells(&path, false, out);
+    query->result->length = add_lengths(query->result->length, out - 1, end);
     if (form == BP_PATH_TURNS)
-        result->path.count = list_points(&path, &workspace->kept, points);
+        end = list_cells(&path, true, out);
     if (form == BP_PATH_NONE)
-        result->path = (bp_points){0};
+        out[-1] = last;
+    else
+        workspace->points.count += (size_t)(end - out);
     return true;
 }

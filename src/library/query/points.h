@@ -1,11 +1,11 @@
-/* From a path's cells to the points that a result shows. */
+/* From a route's cells to the points that a result shows, a leg at a time. */
 #ifndef QUERY_POINTS_H
 #define QUERY_POINTS_H
 
 #include "query/query.h"
 
-/* Sets the result's path and length from the workspace's path, with these two points as its ends.
- */
-bool path_to_points(const job_query *query, bp_point first, bp_point last);
+/* The workspace's points end with the leg's first. Appends the others, as the job's `path` asks, up
+ * to `last`, and adds to the result's length. A job that wants no points keeps only the last. */
+bool path_to_points(const job_query *query, bp_point last);
 
 #endif

@@ -67,11 +67,10 @@ bool query_answer(const job_query *query) {
 
 void workspace_free(query_workspace *workspace) {
     searcher_free(&workspace->search);
-    turn_counter_free(&workspace->turns);
+    leg_finder_free(&workspace->legs);
     free(workspace->stops.items);
     free(workspace->path.items);
     free(workspace->candidates.items);
-    free(workspace->leg_ends.items);
     free(workspace->kept.items);
     free(workspace->points.items);
     free(workspace->cost_rows.items);

@@ -3,8 +3,8 @@
 #define QUERY_QUERY_H
 
 #include "query/smooth.h"
+#include "search/leg.h"
 #include "search/searcher.h"
-#include "search/turns.h"
 
 /* All that the jobs of one profile read. */
 typedef struct {
@@ -25,10 +25,11 @@ typedef struct {
 /* One thread's memory, reused from job to job. A result points into it. */
 typedef struct {
     searcher search;
-    turn_counter turns;
+    leg_finder legs;
     LIST(stop) stops;
-    cell_list path, candidates;
-    index_list leg_ends, kept; /* indexes into `path` */
+    cell_list path; /* of one leg, from the end of the one before */
+    cell_list candidates;
+    index_list kept; /* indexes into `path` */
     LIST(bp_point) points;
     LIST(uint64_t) cost_rows;
     LIST(bp_cost) costs;

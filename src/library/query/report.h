@@ -4,7 +4,9 @@
 
 #include "query/query.h"
 
-/* Takes the workspace's path, and the result's points. */
-void report_route(const job_query *query);
+void report_start(const job_query *query, cell start);
+
+/* Adds the leg in the workspace, whose points begin at `first_point`. */
+void report_leg(const job_query *query, size_t first_point);
 
 #endif

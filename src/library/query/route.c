@@ -5,7 +5,8 @@
 #include "query/points.h"
 #include "query/report.h"
 #include "query/stops.h"
-#include "search/walk.h"
+
+#include <string.h>
 
 /* The workspace's stops are the start, the via points and then the goals. */
 typedef struct {
@@ -93,24 +94,44 @@ static cell path_end(const route_plan *route) {
     return path->items[path->count - 1];
 }
 
-/* Extends the path to a reachable cell, or leaves it and sets BP_OVER_MAX_COST. */
-static bool add_leg(route_plan *route, cell to) {
-    query_workspace *workspace = route->query->workspace;
-    cell from = path_end(route);
-    uint64_t cost;
-    if (!search_begin(&workspace->search, &route->query->prepared->space, &to, 1, TO_SOURCES) ||
-        !search_reach(&workspace->search, from, route->query->limit - route->spent, &cost))
+/* Only one leg's cells are held, however many via points there are. */
+static bool finish_leg(const route_plan *route, bp_point last) {
+    const job_query *query = route->query;
+    query_workspace *workspace = query->workspace;
+    size_t first_point = workspace->points.count - 1;
+    if (!path_to_points(query, last))
         return false;
-    route->query->result->status = cost == UNREACHED ? BP_OVER_MAX_COST : BP_OK;
-    if (cost == UNREACHED)
-        return true;
-    route->spent += cost;
-    bool walked =
-        route->query->job->ties == BP_TIES_FEWEST_TURNS
-            ? walk_fewest_turns(&workspace->turns, &workspace->search, from, &workspace->path)
-            : search_walk(&workspace->search, from, to, (cell){to.x - from.x, to.y - from.y},
-                          &workspace->path);
-    return walked && LIST_PUSH(workspace->leg_ends, workspace->path.count - 1);
+    report_leg(query, first_point);
+    query->result->steps += workspace->path.count - 1;
+    workspace->path.items[0] = path_end(route);
+    workspace->path.count = 1;
+    return true;
+}
+
+/* Finds the way on to a reachable cell, or sets BP_OVER_MAX_COST. A leg is finished only once
+ * another is known to follow, since the last one ends at the job's own point. */
+static bool add_leg(route_plan *route, cell to) {
+    const job_query *query = route->query;
+    query_workspace *workspace = query->workspace;
+    uint64_t cost = 0;
+    if (!same_cell(path_end(route), to)) {
+        size_t earlier = workspace->path.count;
+        if (!find_leg(&workspace->legs, &workspace->search, &query->prepared->space, to,
+                      query->job->ties, query->limit - route->spent, &workspace->path, &cost))
+            return false;
+        size_t fresh = workspace->path.count - earlier;
+        if (earlier > 1 && fresh > 0) {
+            workspace->path.count = earlier;
+            if (!finish_leg(route, frame_point(query->frame, path_end(route))))
+                return false;
+            memmove(workspace->path.items + 1, workspace->path.items + earlier,
+                    fresh * sizeof(cell));
+            workspace->path.count += fresh;
+        }
+    }
+    query->result->status = cost == UNREACHED ? BP_OVER_MAX_COST : BP_OK;
+    route->spent += cost == UNREACHED ? 0 : cost;
+    return true;
 }
 
 static bool add_partial_leg(route_plan *route) {
@@ -141,8 +162,10 @@ static bool add_last_leg(route_plan *route) {
 static bool add_legs(route_plan *route) {
     query_workspace *workspace = route->query->workspace;
     const bp_status *status = &route->query->result->status;
-    workspace->path.count = workspace->leg_ends.count = 0;
-    bool ok = LIST_PUSH(workspace->path, route->start->at);
+    bp_point first = route->start->moved ? route->query->result->start : route->query->job->start;
+    workspace->path.count = workspace->points.count = 0;
+    report_start(route->query, route->start->at);
+    bool ok = LIST_PUSH(workspace->path, route->start->at) && LIST_PUSH(workspace->points, first);
     for (size_t i = 0; ok && *status == BP_OK && i < route->via_count; i++)
         ok = add_leg(route, route->vias[i].at);
     return ok && (*status != BP_OK || add_last_leg(route));
@@ -161,11 +184,10 @@ static bool describe_path(const route_plan *route) {
     bp_point goal = goals_of(job).items[result->goal_index];
     result->goal_moved = note_move(query, &route->goals[result->goal_index], &result->goal);
     result->cost = public_cost(&query->prepared->space.rules, route->spent);
-    result->steps = query->workspace->path.count - 1;
-    if (!path_to_points(query, result->start_moved ? result->start : job->start,
-                        result->goal_moved ? result->goal : goal))
+    if (!finish_leg(route, result->goal_moved ? result->goal : goal))
         return false;
-    report_route(query);
+    if (job->path != BP_PATH_NONE)
+        result->path = (bp_points){query->workspace->points.items, query->workspace->points.count};
     return true;
 }
 

@@ -189,8 +189,8 @@ static size_t pull(const written_path *path, join_test *joins, size_t first, siz
     return count;
 }
 
-void smooth_leg(const written_path *path, size_t last, index_list *kept) {
-    size_t from = kept->items[kept->count - 1], *taut = kept->items + kept->count + (last - from);
+void smooth_leg(const written_path *path, index_list *kept) {
+    size_t from = 0, last = path->count - 1, *taut = kept->items + kept->count + last;
     size_t lines = pull(path, joins_centers, from, last, taut);
     for (size_t i = 0; i < lines; from = taut[i++]) {
         if (taut[i] == from + 1 || holds_as_written(path, from, taut[i]))

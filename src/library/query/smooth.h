@@ -6,7 +6,7 @@
 
 typedef LIST(size_t) index_list;
 
-/* A path as a result writes it: its ends are the job's own points, not those of its cells. */
+/* A leg as a result writes it: its ends may be the job's own points, not those of its cells. */
 typedef struct {
     const bp_grid *grid;
     const cell *cells;
@@ -21,9 +21,8 @@ static inline bp_point path_point(const written_path *path, size_t index) {
                                     : frame_point(&path->grid->map->frame, path->cells[index]);
 }
 
-/* `kept` ends with the index at which a leg starts. Appends those of the cells to keep, up to the
- * leg's `last`. It needs room for the leg's cells twice over. */
-void smooth_leg(const written_path *path, size_t last, index_list *kept);
+/* Appends the indexes of the cells to keep after the first. It needs room for all twice over. */
+void smooth_leg(const written_path *path, index_list *kept);
 
 /* Whether the line between two points on the map passes through the inside of a blocked cell. */
 bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to);

@@ -7,6 +7,8 @@ enum {
     LANDMARK_DISTANCE = 4 * TILE_STRIDE,
     /* A cost within this fraction of the straight estimate leaves landmarks nothing to add. */
     DETOUR_FRACTION = 64,
+    /* Even with perfect estimates, a route visits a tile for about this many cells of its span. */
+    CELLS_PER_VISIT = 8,
     /* Giving this many tiles a new key takes about as long as a visit. */
     REQUEUES_PER_VISIT = 4
 };
@@ -81,9 +83,12 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
     uint64_t visits_before = tiles->visits, estimate = estimate_cost(tiles->rules, source, target);
     if (!tiles_advance(tiles, &target, distant && landmarks->count > 0 ? landmarks : NULL, limit))
         return false;
+    uint64_t visits = tiles->visits - visits_before;
+    uint64_t needed =
+        (uint64_t)MAX(abs(source.x - target.x), abs(source.y - target.y)) / CELLS_PER_VISIT;
     if (distant && search->targets++ == 0 &&
         value_of(search, target) > estimate + estimate / DETOUR_FRACTION)
-        search->counts.detour_visits += tiles->visits - visits_before;
+        search->counts.detour_visits += visits - MIN(visits, needed);
     return true;
 }
 

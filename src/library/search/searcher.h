@@ -14,13 +14,15 @@ typedef struct {
     const bp_grid *grid;
     move_rules rules;
     landmark_set landmarks;
+    uint32_t *ways_out; /* of dead ends; NULL until they are worth finding */
 } search_space;
 
 typedef enum { TO_SOURCES, FROM_SOURCE } travel;
 
 typedef struct {
     uint64_t tile_searches, plain_searches;
-    uint64_t detour_visits; /* those of tile searches that landmarks could have shortened */
+    uint64_t
+        detour_visits; /* those beyond the tiles of a straight path, which landmarks can save */
 } search_counts;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "search/searcher.h"
 
 /* Appends the canonical path from `start`, which is left out, to the search's one source. The
- * search must have reached `start`. */
+ * search must have reached `start`. Ties go by the line through `goal` along `heading`. */
 bool search_walk(searcher *search, cell start, cell goal, cell heading, cell_list *path);
 
 /* The first of the moves that end nearest the line through the goal along `heading`. */

@@ -42,6 +42,7 @@ void bp_solver_free(bp_solver *solver) {
     for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
         grid_free(solver->profiles[i].grid);
         landmarks_drop_from(&solver->profiles[i].prepared.space.landmarks, 0);
+        free(solver->profiles[i].prepared.space.ways_out);
         free(solver->profiles[i].prepared.wall_distances);
     }
     free(solver->workers);

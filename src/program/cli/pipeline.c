@@ -1,4 +1,5 @@
-/* Two batches take turns. While one is solved, the other is written and then filled anew. */
+/* Two batches take turns. While one is solved, the other is written and then filled anew. On one
+ * thread they are the same batch, which is filled, solved and written in turn. */
 #include "cli/pipeline.h"
 
 #include "base/parallel.h"
@@ -27,7 +28,7 @@ static bool write_and_read(job_pipeline *pipeline, bp_error *error) {
 
 static bool solve(job_pipeline *pipeline, bp_error *error) {
     job_batch *batch = pipeline->solving;
-    return batch->items.count == 0 || batch_solve(batch, &pipeline->window, error) ||
+    return batch_solve(batch, &pipeline->window, error) ||
            (error->job != BP_UNSET &&
             fail_in_job(pipeline->delivery, &batch->items.items[error->job].entry, error));
 }
@@ -52,12 +53,13 @@ static void forecast(const job_pipeline *pipeline, bp_solver *solver) {
 
 static bool take_turn(job_pipeline *pipeline, const batch_recipe *recipe, bp_error *error) {
     job_batch *batch = pipeline->solving;
+    bool together = batch != pipeline->other && batch->items.count > 0;
     forecast(pipeline, recipe->solver);
     pipeline->to_read = pipeline->window;
     recipe->console->lent = true;
-    if (!parallel_for(batch->items.count > 0 ? recipe->threads : 1, 2, run_half, pipeline))
+    if (!parallel_for(2, together ? 2 : 1, run_half, pipeline))
         return (*error = pipeline->errors[!pipeline->failed[0]]), false;
-    while (batch->end < batch->items.count) { /* its text did not fit all at once */
+    while (batch->end < batch->items.count) { /* on one thread, or where the text did not fit */
         forecast(pipeline, recipe->solver);
         if (!deliver(pipeline->delivery, batch, error) || !solve(pipeline, error))
             return false;
@@ -70,7 +72,7 @@ static bool take_turn(job_pipeline *pipeline, const batch_recipe *recipe, bp_err
 bool run_pipeline(job_source *source, const batch_recipe *recipe, result_delivery *delivery,
                   bp_error *error) {
     job_batch batches[] = {{recipe}, {recipe}};
-    job_pipeline pipeline = {source, delivery, &batches[0], &batches[1],
+    job_pipeline pipeline = {source, delivery, &batches[0], &batches[recipe->threads > 1],
                              MAX(FIRST_WINDOW, recipe->threads)};
     bool ok;
     do
