@@ -107,6 +107,6 @@ void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *out
 int main(void) {
     alarm(600); /* no test may wait for ever */
     return run_system_tests() + run_header_tests() + run_grid_tests() + run_engine_tests() +
-               run_solver_tests() >
+               run_lane_tests() + run_swatch_tests() + run_solver_tests() >
            0;
 }

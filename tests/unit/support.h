@@ -46,6 +46,8 @@ int run_header_tests(void);
 int run_system_tests(void);
 int run_grid_tests(void);
 int run_engine_tests(void);
+int run_lane_tests(void);
+int run_swatch_tests(void);
 int run_solver_tests(void);
 
 #endif

@@ -86,26 +86,79 @@ static void landmarks_change_no_result(void **state) {
     assert_true(with_landmarks >= 12);
 }
 
-/* 15 steps of 2,000 x (4,000 + 60,000) are past 2^30, though each one fits. */
-static void costs_past_32_bits_go_to_the_plain_engine(void **state) {
+/* A maze that is all dead ends, unless some of its walls are gone. */
+static void draw_maze(sketch *drawing, uint64_t *random, int percent_gone) {
+    int width = drawing->image.width;
+    uint8_t *pixels = drawing->image.pixels;
+    sketch_scatter(drawing, random, 0, 1);
+    for (int y = 1; y < drawing->image.height; y += 2)
+        for (int x = 1; x < width; x += 2) {
+            int shut = random_between(random, 0, 1) ? y * width + x - 1 : (y - 1) * width + x;
+            pixels[y * width + x] = WALL;
+            if (random_between(random, 1, 100) > percent_gone)
+                pixels[shut] = WALL;
+        }
+}
+
+static void skipping_dead_ends_changes_no_result(void **state) {
+    (void)state;
+    static job_set set;
+    int skipped = 0;
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        uint64_t random = seed;
+        sketch drawing;
+        sketch_begin(&drawing, 121, 41);
+        draw_maze(&drawing, &random, seed % 2 ? 0 : 5);
+        sketch_random_rules(&drawing, &random);
+        for (set.count = 0; set.count < 60;)
+            add_random_job(&set, &drawing.image, &random, seed % 3 > 0);
+        bp_statistics work = compare_engines(&drawing, &set);
+        skipped += work.tile_searches < set.count / 2;
+    }
+    assert_true(skipped >= 3);
+}
+
+static void walking_straight_changes_no_result(void **state) {
+    (void)state;
+    static job_set set;
+    uint64_t searches = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        uint64_t random = seed;
+        sketch drawing;
+        sketch_begin(&drawing, 40, 30);
+        sketch_random_rules(&drawing, &random);
+        for (int i = 0; i < 8; i++)
+            drawing.image.pixels[random_between(&random, 0, 40 * 30 - 1)] = i % 2 ? WALL : 1;
+        for (set.count = 0; set.count < 40;)
+            add_random_job(&set, &drawing.image, &random, true);
+        searches += compare_engines(&drawing, &set).tile_searches;
+    }
+    assert_in_range(searches, 100 * 40 / 10, 100 * 40 * 3 / 4);
+}
+
+/* 99 steps of 2,000 x (4,000 + 60,000) are past 2^32, though each one fits. */
+static void costs_past_32_bits_stay_on_the_tile_engine(void **state) {
     (void)state;
     static job_set set = {.count = 2};
     sketch drawing;
     outcome found[2];
     sketch_begin(&drawing, 101, 1);
     drawing.layers[0].ground.penalty = BP_MAX_PENALTY;
+    drawing.layers[1].ground.penalty = 0;
+    drawing.image.pixels[100] = 1;
     drawing.settings.rules.cost_model = BP_COST_DISTANCE;
     drawing.settings.rules.straight_cost = 2000;
-    set.jobs[0] = route_between(0, 0, 100, 0);
+    drawing.settings.rules.diagonal_cost = 2001;
+    set.jobs[0] = route_between(0, 0, 99, 0);
     set.jobs[1] = route_between(3, 0, 0, 0);
     bp_solver *solver = sketch_solver(&drawing, BP_ENGINE_TILES, BP_CPU_BEST, 1);
     solve_all(solver, set.jobs, 2, found);
-    assert_int_equal(found[0].cost, INT64_C(100) * 32000 * BP_COST_SCALE);
-    assert_int_equal(found[1].cost, INT64_C(3) * 32000 * BP_COST_SCALE);
-    assert_int_equal(bp_solver_statistics(solver)->plain_searches, 1);
+    assert_int_equal(found[0].cost, INT64_C(99) * (2000 + BP_MAX_PENALTY) * BP_COST_SCALE);
+    assert_int_equal(found[1].cost, INT64_C(3) * (2000 + BP_MAX_PENALTY) * BP_COST_SCALE);
     bp_solver_free(solver);
     set.jobs[1].kind = BP_JOB_FIELD;
-    assert_int_equal(compare_engines(&drawing, &set).plain_searches, 2);
+    bp_statistics work = compare_engines(&drawing, &set);
+    assert_true(work.plain_searches == 0 && work.tile_searches > 0);
 }
 
 /* The others then run a narrower kernel twice, and this says so. */
@@ -130,6 +183,8 @@ int run_engine_tests(void) {
         cmocka_unit_test(the_processor_has_every_instruction_set),
         cmocka_unit_test(engines_agree_on_sides_around_the_tile_size),
         cmocka_unit_test(landmarks_change_no_result),
-        cmocka_unit_test(costs_past_32_bits_go_to_the_plain_engine)};
+        cmocka_unit_test(skipping_dead_ends_changes_no_result),
+        cmocka_unit_test(walking_straight_changes_no_result),
+        cmocka_unit_test(costs_past_32_bits_stay_on_the_tile_engine)};
     return cmocka_run_group_tests_name("engines", tests, NULL, NULL);
 }

@@ -11,12 +11,13 @@ typedef struct {
     outcome found[64];
 } fixture;
 
-/* 100 x 40 cells of open ground, with a wall down column 90. */
+/* 100 x 40 cells with a penalty of 1, and a wall down column 90. The ground past it is cheaper. */
 static int set_up(void **state) {
     static fixture f;
     sketch_begin(&f.drawing, 100, 40);
-    for (int y = 0; y < 40; y++)
-        f.drawing.image.pixels[y * 100 + 90] = WALL;
+    f.drawing.layers[0].ground.penalty = 1;
+    for (int i = 0; i < 100 * 40; i++)
+        f.drawing.image.pixels[i] = i % 100 == 90 ? WALL : i % 100 > 90;
     f.profiles[0] = f.profiles[1] = bp_default_profile();
     f.drawing.settings.profiles = f.profiles;
     f.drawing.settings.profile_count = 2;
@@ -45,6 +46,13 @@ static void no_path_takes_no_search(void **state) {
     assert_int_equal(f->found[0].status, BP_NO_PATH);
 }
 
+static void a_straight_way_over_the_cheapest_ground_takes_no_search(void **state) {
+    fixture *f = *state;
+    bp_job job = route_between(91, 0, 99, 30);
+    assert_int_equal(searches_for(f, &job, 1), 0);
+    assert_int_equal(f->found[0].cost, (8 * 14 + 22 * 10) * BP_COST_SCALE);
+}
+
 static void jobs_with_one_goal_share_a_search(void **state) {
     fixture *f = *state;
     bp_job jobs[64];
@@ -52,7 +60,7 @@ static void jobs_with_one_goal_share_a_search(void **state) {
         jobs[i] = route_between(i, i % 2, 80, i % 2);
     assert_int_equal(searches_for(f, jobs, 64), 2);
     for (int i = 0; i < 64; i++)
-        assert_int_equal(f->found[i].cost, (80 - i) * 10 * BP_COST_SCALE);
+        assert_int_equal(f->found[i].cost, (80 - i) * 11 * BP_COST_SCALE);
 }
 
 static void many_points_take_few_searches(void **state) {
@@ -69,6 +77,24 @@ static void many_points_take_few_searches(void **state) {
     assert_int_equal(searches_for(f, &job, 1), 9);
     job.from.count = 3;
     assert_int_equal(searches_for(f, &job, 1), 3);
+}
+
+static void a_goal_behind_a_wall_does_not_hide_a_near_one(void **state) {
+    (void)state;
+    sketch drawing;
+    outcome found;
+    sketch_begin(&drawing, 600, 300);
+    for (int x = 0; x < 599; x++)
+        drawing.image.pixels[150 * 600 + x] = WALL;
+    bp_point goals[] = {{0, 151}, {20, 149}};
+    bp_job job = route_between(0, 149, 0, 0);
+    job.goals = (bp_points){goals, 2};
+    bp_solver *solver = sketch_solver(&drawing, BP_ENGINE_TILES, BP_CPU_BEST, 1);
+    solve_all(solver, &job, 1, &found);
+    assert_int_equal(found.cost, 200 * BP_COST_SCALE);
+    assert_in_range(bp_solver_statistics(solver)->tile_visits, 1, 12);
+    bp_solver_free(solver);
+    sketch_free(&drawing);
 }
 
 static void max_cost_stops_the_search_early(void **state) {
@@ -192,6 +218,8 @@ static void wrong_settings_are_named(void **state) {
 int run_solver_tests(void) {
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(no_path_takes_no_search),
+        WITH_FIXTURE(a_straight_way_over_the_cheapest_ground_takes_no_search),
+        WITH_FIXTURE(a_goal_behind_a_wall_does_not_hide_a_near_one),
         WITH_FIXTURE(jobs_with_one_goal_share_a_search),
         WITH_FIXTURE(many_points_take_few_searches),
         WITH_FIXTURE(max_cost_stops_the_search_early),
