@@ -30,11 +30,12 @@ static inline bool span_equals(span a, span b) {
 
 /* Room for `size` more bytes, or NULL. The caller adds to `count` what it uses. */
 static inline char *buffer_room(buffer *out, size_t size) {
-    out->failed = out->failed || !LIST_RESERVE(*out, out->count + size + 1);
+    if (out->count + size >= out->capacity)
+        out->failed = out->failed || !LIST_RESERVE(*out, out->count + size + 1);
     return out->failed ? NULL : out->items + out->count;
 }
 
-static inline void put_bytes(buffer *out, const void *bytes, size_t size) {
+INLINE void put_bytes(buffer *out, const void *bytes, size_t size) {
     char *room = buffer_room(out, size);
     if (room && bytes) {
         memcpy(room, bytes, size);
@@ -46,11 +47,11 @@ static inline void put_span(buffer *out, span text) {
     put_bytes(out, text.text, text.length);
 }
 
-static inline void put_text(buffer *out, const char *text) {
+INLINE void put_text(buffer *out, const char *text) {
     put_span(out, span_of(text));
 }
 
-static inline void put_char(buffer *out, char letter) {
+INLINE void put_char(buffer *out, char letter) {
     put_bytes(out, &letter, 1);
 }
 

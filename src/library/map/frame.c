@@ -116,6 +116,9 @@ static double pixels_along(const map_frame *frame, const frame_axis *axis, doubl
 
 static bool locate_along(const map_frame *frame, const frame_axis *axis, double coordinate,
                          int *index) {
+    if (!frame->world && frame->cell_pixels == 1 && coordinate >= 0 && coordinate < axis->pixels &&
+        (*index = (int)coordinate) == coordinate)
+        return true; /* the usual case, without its divisions */
     double along = pixels_along(frame, axis, coordinate), pixel = floor(to_millionths(along));
     double place;
     if (frame->nodes) {

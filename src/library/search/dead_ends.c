@@ -18,7 +18,7 @@ static unsigned ways_on(const bp_grid *grid, const move_rules *rules, const uint
     unsigned moves = 0;
     UNROLL
     for (int move = 0; move < MOVE_COUNT; move++)
-        moves |= (unsigned)(grid_is_open(grid, cell_after(at, move)) &
+        moves |= (unsigned)(grid_is_open(grid, cell_after(at, move)) &&
                             corners_allow(rules, here, grid->stride, move))
                  << move;
     for (unsigned rest = moves; rest; rest &= rest - 1)

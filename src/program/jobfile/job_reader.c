@@ -125,6 +125,9 @@ static bool take_member(job_draft *job, const json_member *member) {
     job->stated |= json_is_null(member->value) ? 0 : bit_of(spec);
     if (!spec->read)
         return copy_verbatim(job, spec, member->value);
+    if (spec->read == read_point && /* the bulk of most files, which needs no tree */
+        json_plain_pair(member->value, (bp_point *)((char *)job->entry + spec->offset)))
+        return true;
     return (job->values.values[spec - JOB_FIELDS] = json_parse(member->value, error)) ||
            FAIL_UNDER(error, "%s", spec->key);
 }

@@ -35,14 +35,15 @@ static plain_word simplify(const char *word) {
 
 bool word_matches(const char *given, const char *known) {
     /* Keys are matched for every job, and the first letter settles nearly all of that. */
-    if (isalpha((unsigned char)*given) &&
-        tolower((unsigned char)*given) != tolower((unsigned char)*known))
+    int first = *given | ('a' - 'A');
+    if (first >= 'a' && first <= 'z' && first != (*known | ('a' - 'A')))
         return false;
     return strcmp(given, known) == 0 || strcmp(simplify(given).text, simplify(known).text) == 0;
 }
 
 bool key_is_remark(const char *key) {
-    return *key == '_' || *key == '$' || strcasecmp(key, "comment") == 0;
+    return *key == '_' || *key == '$' ||
+           ((*key == 'c' || *key == 'C') && strcasecmp(key, "comment") == 0);
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours. */

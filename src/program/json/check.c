@@ -17,7 +17,8 @@ static int peek(const json_checker *text) {
 
 static bool take(json_checker *text, int letter) {
     bool found = peek(text) == letter;
-    text->at += found;
+    if (found)
+        text->at++;
     return found;
 }
 
@@ -54,7 +55,8 @@ void json_skip_space(json_checker *text, bool starts_line) {
     }
 }
 
-static void skip_space(json_checker *text) {
+INLINE void skip_space(json_checker *text) {
+    take(text, ' ');
     if (peek(text) <= ' ' || peek(text) == '/')
         json_skip_space(text, false);
 }
@@ -108,8 +110,15 @@ static bool check_utf8(json_checker *text) {
     return true;
 }
 
+static void skip_plain_letters(json_checker *text) {
+    char *at = text->at;
+    while (at < text->end && (signed char)*at > '"' && *at != '\\')
+        at++;
+    text->at = at;
+}
+
 static bool check_string(json_checker *text) {
-    for (text->at++; !take(text, '"');) {
+    for (text->at++; skip_plain_letters(text), !take(text, '"');) {
         int byte = peek(text);
         if (byte < ' ')
             return fault(
@@ -123,19 +132,19 @@ static bool check_string(json_checker *text) {
     return true;
 }
 
-static bool check_digits(json_checker *text) {
-    if (!isdigit(peek(text)))
-        return unexpected(text, "expected a digit");
-    while (isdigit(peek(text)))
-        text->at++;
-    return true;
+INLINE bool check_digits(json_checker *text) {
+    char *first = text->at, *at = first;
+    while (at < text->end && is_digit(*at))
+        at++;
+    text->at = at;
+    return at > first || unexpected(text, "expected a digit");
 }
 
 static bool check_number(json_checker *text) {
     take(text, '-');
     if (!take(text, '0') && !check_digits(text))
         return false;
-    if (isdigit(peek(text)))
+    if (is_digit(peek(text)))
         return fault(text, "a number cannot start with 0; drop it, or put the number in quotes");
     if (take(text, '.') && !check_digits(text))
         return false;
@@ -203,7 +212,7 @@ static bool check_value(json_checker *text, int depth) {
         return check_items(text, first == '{' ? '}' : ']', depth + 1);
     if (first == '"')
         return check_string(text);
-    return first == '-' || isdigit(first) ? check_number(text) : check_word(text);
+    return first == '-' || is_digit(first) ? check_number(text) : check_word(text);
 }
 
 bool json_check(json_checker *text) {

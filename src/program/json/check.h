@@ -38,6 +38,10 @@ static inline bool is_line_end(char letter) {
     return letter == '\n' || letter == '\r';
 }
 
+static inline bool is_digit(int letter) {
+    return letter >= '0' && letter <= '9';
+}
+
 static inline bool json_is_space(char letter) {
     return letter == ' ' || letter == '\t' || is_line_end(letter);
 }

@@ -128,6 +128,29 @@ double json_number(span value) {
     return strtod(text, NULL);
 }
 
+/* The number after `opener`, and what follows it; NULL if there is no such thing. */
+static const char *read_plain_number(const char *at, char opener, double *number) {
+    int whole = 0;
+    if (!at || *at != opener)
+        return NULL;
+    at += 1 + (at[1] == ' ');
+    const char *first = at;
+    for (; is_digit(*at) && whole < 1000000; at++)
+        whole = 10 * whole + *at - '0';
+    *number = whole;
+    return at > first ? at : NULL;
+}
+
+bool json_plain_pair(span value, bp_point *point) {
+    bp_point found;
+    const char *end =
+        read_plain_number(read_plain_number(value.text, '[', &found.x), ',', &found.y);
+    if (!end || *end != ']')
+        return false;
+    *point = found;
+    return true;
+}
+
 void put_unquoted(buffer *out, span string) {
     if (!memchr(string.text, '\\', string.length) || find_unreadable_escape(string)) {
         put_span(out, (span){string.text + 1, string.length - 2});

@@ -21,8 +21,7 @@ static inline bool json_is_string(span value) {
 }
 
 static inline bool json_is_number(span value) {
-    return value.length > 0 &&
-           (value.text[0] == '-' || (value.text[0] >= '0' && value.text[0] <= '9'));
+    return value.length > 0 && (value.text[0] == '-' || is_digit(value.text[0]));
 }
 
 static inline bool json_is_null(span value) {
@@ -70,6 +69,9 @@ const char *json_decode(buffer *room, span string);
 
 /* NAN for any other kind of value. */
 double json_number(span value);
+
+/* Reads [x, y], if that is what the value is and both are small whole numbers without a sign. */
+bool json_plain_pair(span value, bp_point *point);
 
 /* Returns a tree for cJSON_Delete, or NULL. */
 struct cJSON *json_parse(span value, bp_error *error);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void put_key(buffer *out, const char *key) {
+INLINE void put_key(buffer *out, const char *key) {
     put_text(out, ",\"");
     put_text(out, key);
     put_text(out, "\":");
