@@ -3,7 +3,7 @@
 # make test       the quick tests                      |
 # make test-all   also sanitizers, clang and GDAL      | These install what they lack,
 # make lint       the linters                          | through scripts/deps.sh.
-# make bench      the benchmark                        |
+# make bench      the benchmark (MAPS, AGAINST)        |
 # make fuzz       the fuzzers, for FUZZ_SECONDS each   |
 # make cross      the golden tests on aarch64         /
 # make install, uninstall (PREFIX, DESTDIR), dist, pictures, format, clean
@@ -128,7 +128,7 @@ test test-all lint fuzz cross:
 bench:
 	@scripts/deps.sh build bench
 	@$(MAKE) --no-print-directory -s build/blurpath build/bench-library
-	$(PYTHON) scripts/bench/main.py $(BENCH)
+	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --against "$$AGAINST" $(BENCH)
 
 pictures:
 	@scripts/deps.sh build pictures

@@ -49,6 +49,7 @@ static bp_solver *load_solver(const char *name, const bp_settings *settings) {
     const bp_grid *grid;
     bp_solver_options options = bp_default_solver_options();
     options.threads = 1;
+    options.cpu = BP_CPU_AVX2;
     require(input_open(&input, name, &error) && read_map(&input, &file, &error) &&
             bp_map_create(&map, &file.image, settings, &error) &&
             bp_solver_create(&solver, map, &options, &error) &&

@@ -16,6 +16,7 @@ BUILD = HERE.parents[1] / "build"
 WORK = BUILD / "bench"
 RESULTS = WORK / "results.jsonl"
 REPEATS = 3
+CPU = "avx2"  # what most users have; a processor without it takes the portable kernel
 Argument = str | Path
 
 
@@ -26,7 +27,11 @@ class Run:
 
 
 def run_blurpath(
-    *arguments: Argument, threads: int = 1, cpu: str = "", repeats: int = REPEATS
+    *arguments: Argument,
+    threads: int = 1,
+    cpu: str = CPU,
+    repeats: int = REPEATS,
+    program: Path = BUILD / "blurpath",
 ) -> Run:
     """The median wall time of whole processes that write their results to a file."""
     peak, times = WORK / "peak", []
@@ -36,7 +41,7 @@ def run_blurpath(
         "%M",
         "-o",
         peak,
-        BUILD / "blurpath",
+        program,
         f"-j{threads}",
         "-o",
         RESULTS,
@@ -45,7 +50,9 @@ def run_blurpath(
     for _ in range(repeats):
         RESULTS.unlink(missing_ok=True)
         began = time.perf_counter()
-        subprocess.run(command, check=True, env=os.environ | {"BLURPATH_CPU": cpu})
+        subprocess.run(
+            command, check=True, stdin=subprocess.DEVNULL, env=os.environ | {"BLURPATH_CPU": cpu}
+        )
         times.append(time.perf_counter() - began)
     return Run(float(np.median(times)), 1024 * int(peak.read_text()))
 
@@ -90,7 +97,7 @@ class Sample:
     times: list[float]
 
     def seconds_for(self, count: int) -> float:
-        return float(np.mean(self.times[:count])) * count
+        return float(np.mean(self.times)) * count
 
 
 def sample_compiled(name: str, penalties: Path, routes: Sequence[Any], seconds: float) -> Sample:
@@ -118,6 +125,12 @@ def sample_mcp(penalties: Path, routes: Sequence[Any], seconds: float) -> Sample
         if sum(sample.times) > seconds:
             break
     return sample
+
+
+def sample(name: str, penalties: Path, routes: Sequence[Any], seconds: float) -> Sample:
+    if name == "mcp":
+        return sample_mcp(penalties, routes, seconds)
+    return sample_compiled(name, penalties, routes, seconds)
 
 
 def time_mcp_field(penalties: Path, goals: Sequence[Any]) -> float:

@@ -1,6 +1,7 @@
 """Seeded terrain maps, and jobs for them."""
 import json
 import random
+import re
 from pathlib import Path
 from typing import Any, Callable
 
@@ -128,23 +129,15 @@ HARD: dict[str, Callable[[Rng, int], Cells]] = {
 class Workload:
     """A map on disk, and routes between cells drawn evenly from its largest region."""
 
-    def __init__(self, folder: Path, kind: str, size: int, seed: int = 1) -> None:
-        self.kind, self.size = kind, size
-        self.stem = folder / f"{kind}-{size}"
+    def __init__(self, folder: Path, name: str, cells: Cells, **settings: Any) -> None:
+        self.name, self.settings = name, {"layers": LAYERS} | settings
+        self.stem = folder / re.sub(r"\W+", "-", name, flags=re.ASCII).strip("-")
         self.map = self.stem.with_suffix(".png")
-        rng = np.random.default_rng(seed)
-        cells = (TYPICAL | HARD)[kind](rng, size)
         Image.fromarray(PALETTE[cells]).save(self.map)
         regions, _ = ndimage.label(cells < WATER)
         self.region = regions == np.argmax(np.bincount(regions.ravel())[1:]) + 1
-        self.spots = np.argwhere(self.region)[:, ::-1]
-        self.routes = self.spots[rng.integers(0, len(self.spots), (20000, 2))].tolist()
-        # A blur would smooth away what makes the hard cases hard.
-        self.settings = {
-            "layers": LAYERS,
-            "blur_radius": 3 if kind in TYPICAL else 0,
-            "obstacle_penalty": 40,
-        }
+        spots = np.argwhere(self.region)[:, ::-1]
+        self.routes = spots[np.random.default_rng(1).integers(0, len(spots), (20000, 2))].tolist()
 
     def short_routes(self, count: int, reach: int = 20) -> list[Any]:
         """Routes along a clear stretch of `reach` cells."""
@@ -163,3 +156,19 @@ class Workload:
     def write_routes(self, name: str, routes: list[Any], **settings: Any) -> Path:
         jobs = [{"id": f"j{i}", "start": a, "goal": b} for i, (a, b) in enumerate(routes)]
         return self.write(name, jobs, **settings)
+
+
+def generated(folder: Path, kind: str, size: int) -> Workload:
+    """A blur would smooth away what makes the hard cases hard."""
+    cells = (TYPICAL | HARD)[kind](np.random.default_rng(1), size)
+    radius = 3 if kind in TYPICAL else 0
+    return Workload(folder, f"{kind} {size}²", cells, blur_radius=radius, obstacle_penalty=40)
+
+
+def moving_ai(folder: Path, file: Path, blurred: bool) -> Workload:
+    """A map of the Moving AI benchmarks: four lines of header, then a letter for each cell."""
+    rows = [row for row in file.read_text().splitlines()[4:] if row]
+    cells = np.array([[ROAD if mark in ".GS" else WALL for mark in row] for row in rows], np.uint8)
+    if blurred:
+        return Workload(folder, file.stem, cells)
+    return Workload(folder, f"{file.stem}, no blur", cells, blur_radius=0)

@@ -2,8 +2,6 @@
 
 #include "map/settings.h"
 
-#include <math.h>
-
 enum { MEMO_BITS = 16 };
 
 /* Blends that miss a colour by less than this squared distance explain it equally well. */
@@ -100,16 +98,27 @@ static int gap_to_box(rgb color, const swatch *root) {
                                 CLAMP(color.b, root->low.b, root->high.b)});
 }
 
-/* No blend with a colour in the box is further from that with its middle than the box's radius. */
-static bool may_hold_better(const swatch_search *search, const swatch *root) {
-    double miss = search->least_miss;
-    if (search->background) {
-        rgb middle = {(root->low.r + root->high.r) / 2, (root->low.g + root->high.g) / 2,
-                      (root->low.b + root->high.b) / 2};
-        double reach = sqrt(rgb_gap_to_blend(search->color, search->background->color, middle)) -
-                       sqrt(rgb_gap(middle, root->high)) - 1;
-        miss = MAX(reach > 0 ? reach * reach : 0, BLEND_NOISE);
+/* A lower bound on the miss of any blend with a colour in the box. Those blends all lie behind a
+ * plane that faces the colour, and it faces best from the nearest blend with the box's middle. */
+static int least_miss_in_box(rgb color, rgb background, const swatch *root) {
+    rgb low = rgb_minus(root->low, background), high = rgb_minus(root->high, background);
+    rgb aim = rgb_minus(color, background),
+        middle = {(low.r + high.r) / 2, (low.g + high.g) / 2, (low.b + high.b) / 2};
+    double share = CLAMP(rgb_dot(aim, middle) / (rgb_dot(middle, middle) + 1e-9), 0, 1);
+    double ahead = 0, box_ahead = 0, norm = 1e-9;
+    for (int axis = 0; axis < 3; axis++) {
+        double facing = channel(aim, axis) - share * channel(middle, axis);
+        ahead += facing * channel(aim, axis);
+        box_ahead += facing * channel(facing > 0 ? high : low, axis);
+        norm += facing * facing;
     }
+    ahead = MAX(ahead - MAX(box_ahead, 0), 0);
+    return MAX((int)(ahead * ahead / norm + 0.999), BLEND_NOISE);
+}
+
+static bool may_hold_better(const swatch_search *search, const swatch *root) {
+    int miss =
+        search->background ? least_miss_in_box(search->color, search->background->color, root) : 0;
     return miss < search->least_miss ||
            (miss == search->least_miss &&
             gap_to_box(search->color, root) <= rgb_gap(search->color, search->best->color));

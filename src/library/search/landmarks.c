@@ -8,11 +8,11 @@ enum { SMALLEST_REGION = 1024 };
 enum { ON_RIM = 16 };
 
 size_t landmark_bytes(const tile_engine *engine) {
-    return tile_index_count(engine) * 2 * sizeof(landmark_border);
+    return tile_index_count(engine) * 2 * (sizeof(landmark_border) + sizeof(uint16_t));
 }
 
 bool landmarks_add(landmark_set *set, const tile_engine *engine, int more) {
-    landmark_border *block = allocate_large(more, landmark_bytes(engine));
+    landmark_border *block = allocate_large(more, 2 * tile_index_count(engine) * sizeof *block);
     if (!block)
         return false;
     set->starts_block[set->count] = true;
