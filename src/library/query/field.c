@@ -57,9 +57,10 @@ static bp_table find_window(const job_query *query) {
 
 static void fill_moves(searcher *search, cell at, const uint64_t *costs, size_t count,
                        char *moves) {
-    for (size_t x = 0; x < count; x++, at.x++) {
-        unsigned cheapest = costs[x] == UNREACHED ? 0 : search_moves(search, at);
-        moves[x] = (char)(cheapest ? '0' + __builtin_ctz(cheapest) : '.');
+    search_moves_of_row(search, at, (int)count, (uint8_t *)moves);
+    for (size_t x = 0; x < count; x++) {
+        unsigned cheapest = (uint8_t)moves[x] & -(unsigned)(costs[x] != UNREACHED);
+        moves[x] = "01234567."[__builtin_ctz(cheapest | 1 << MOVE_COUNT)];
     }
 }
 

@@ -138,6 +138,35 @@ unsigned search_moves(searcher *search, cell at) {
     return search->failed ? 0 : moves;
 }
 
+/* Adds the moves that one row of tiles knows for a line of theirs. */
+static void add_tile_moves(searcher *search, tile_state **tiles, int line, int first_lane,
+                           int count, uint8_t *restrict moves) {
+    if (first_lane == 0) { /* the tile before has that column too */
+        tiles--;
+        first_lane = TILE_STRIDE;
+    }
+    for (int x = -first_lane; x < count; x += TILE_STRIDE, tiles++) {
+        const tile_moves *found = *tiles ? tiles_find_moves(&search->tiles, *tiles) : NULL;
+        search->failed |= *tiles && !found;
+        for (int lane = MAX(-x, 0), end = MIN(TILE, count - x); found && lane < end; lane++)
+            moves[x + lane] |= found->rows[line][lane];
+    }
+}
+
+void search_moves_of_row(searcher *search, cell at, int count, uint8_t *moves) {
+    if (!search->on_tiles) {
+        for (int i = 0; i < count; i++, at.x++)
+            moves[i] = value_of(search, at) == UNREACHED ? 0 : (uint8_t)search_moves(search, at);
+        return;
+    }
+    tile_state **home = &search->tiles.tiles[tile_index(&search->tiles, at)];
+    memset(moves, 0, (size_t)count);
+    add_tile_moves(search, home, lane_along(at.y), lane_along(at.x), count, moves);
+    if (lane_along(at.y) == 0)
+        add_tile_moves(search, home - search->tiles.columns, TILE_STRIDE, lane_along(at.x), count,
+                       moves);
+}
+
 void search_extent(const searcher *search, cell *first, cell *last) {
     const bp_grid_info *size = &search->space->grid->info;
     *first = search->plain.first;

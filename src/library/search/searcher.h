@@ -58,6 +58,9 @@ void search_costs(const searcher *search, cell at, int count, uint64_t limit, ui
  * exact. For lack of memory it gives none, and sets `failed`. */
 unsigned search_moves(searcher *search, cell at);
 
+/* The same for `count` cells from `at` rightwards. Those of a cell with no cost mean nothing. */
+void search_moves_of_row(searcher *search, cell at, int count, uint8_t *moves);
+
 /* After a flood: a rectangle of the grid that holds every cost. */
 void search_extent(const searcher *search, cell *first, cell *last);
 

@@ -26,10 +26,11 @@ static int line_of_side(int side) {
 INLINE void read_cells(const tile_state *tile, int line, int first, int end,
                        uint64_t *restrict values, int width) {
     const uint8_t *lanes = (const uint8_t *)tile->lanes + lane_offset(line, 0, width);
+    const uint64_t ceiling = tile->ceiling;
     for (int x = first; x < end; x++) {
         uint64_t left = 0; /* the tile engine runs only where the low byte comes first */
         memcpy(&left, lanes + lane_offset(0, x, width), width);
-        values[x - first] = left ? tile->ceiling - left : UNREACHED;
+        values[x - first] = ceiling - left + ((UNREACHED - ceiling) & -(uint64_t)!left);
     }
 }
 
@@ -37,6 +38,8 @@ static void read_line(const tile_state *tile, int line, int first, int end, uint
     if (!tile || tile->width == 0)
         for (int x = first; x < end; x++)
             values[x - first] = UNREACHED;
+    else if (tile->width == NARROW && end - first == TILE_STRIDE && first == 0) /* unrolled */
+        read_cells(tile, line, 0, TILE_STRIDE, values, NARROW);
     else if (tile->width == NARROW)
         read_cells(tile, line, first, end, values, NARROW);
     else if (tile->width == WIDE)
