@@ -1,6 +1,8 @@
 """A bar chart of speed-ups, as SVG."""
 from xml.sax.saxutils import escape
 
+from measures import times
+
 LABELS, BARS, LINE, TOP = 190, 400, 20, 36
 
 
@@ -18,6 +20,6 @@ def draw_bars(ratios: dict[str, float]) -> str:
         parts.append(
             f'<text x="{LABELS - 8}" y="{y + 12}" text-anchor="end">{escape(name)}</text>'
             f'<rect x="{LABELS}" y="{y}" width="{length}" height="15" fill="#2f6fd0"/>'
-            f'<text x="{LABELS + length + 6}" y="{y + 12}">{ratio:.0f}×</text>'
+            f'<text x="{LABELS + length + 6}" y="{y + 12}">{times(ratio)}</text>'
         )
     return "\n".join([*parts, "</svg>", ""])
