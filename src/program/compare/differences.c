@@ -238,7 +238,7 @@ static void compare_objects(const comparison *pair) {
         for (json_cursor members = json_enter(pair->objects[side]);
              json_next_member(&members, &key, &values[side]);) {
             values[!side] = json_find_span(pair->objects[!side], key = unquoted(key));
-            if ((side == 1 || !values[1].text) && !is_explained(key, route_changed))
+            if ((side == 1 || values[1].length == 0) && !is_explained(key, route_changed))
                 compare_member(pair, key, values);
         }
 }
