@@ -7,14 +7,13 @@ from PIL import Image
 
 from measures import paired, seconds, workload
 from solvers import WORK, Argument, run_blurpath
-from workloads import ROAD, WALL, Workload, blobs
+from workloads import ROAD, WALL, Workload, grey_raster
 
 Twins = tuple[str, list[Argument], list[Argument]]
 
 
 def large_costs() -> Twins:
-    load, image = workload("open", 1024), WORK / "raster.png"
-    Image.fromarray(np.uint8(254.9 * blobs(np.random.default_rng(1), 1024, 48))).save(image)
+    load, image = workload("open", 1024), grey_raster(WORK)
     matrix = load.write(
         "raster",
         [{"kind": "matrix", "from": [start for start, _ in load.routes[:20]]}],

@@ -3,23 +3,20 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Iterator
 
-import numpy as np
-from PIL import Image
-
 import solvers
-from measures import MIB, batch, has_cpu, paired, penalties, sample, seconds, times, workload
+from measures import MIB, batch, has_cpu, paired, penalties, sample, seconds, times
+from measures import typical, workload
 from solvers import CPU, WORK, run_blurpath, time_library
-from workloads import LAYERS, TYPICAL, blobs
+from workloads import LAYERS, grey_raster
 
 Row = tuple[str, str]
 
 
 def speedup(count: int, *options: str, cpu: str = CPU) -> float:
-    loads = [workload(kind, 1024) for kind in TYPICAL]
     return geometric_mean(
         sample(load, "baseline").seconds_for(count)
         / run_blurpath(*options, *batch(load, count), cpu=cpu).seconds
-        for load in loads
+        for load in typical(1024)
     )
 
 
@@ -57,8 +54,8 @@ def size_rows() -> Iterator[Row]:
     small, middle, large = (workload("country", size) for size in (512, 1024, 4096))
     for threads in (1, 2):
         peak = max(
-            run_blurpath(*batch(workload(kind, 4096), 200), threads=threads, repeats=1).peak_bytes
-            for kind in TYPICAL
+            run_blurpath(*batch(load, 200), threads=threads, repeats=1).peak_bytes
+            for load in typical(4096)
         )
         yield (f"peak bytes a cell, 200 jobs at 4096², `-j{threads}`", f"{peak / 4096**2:.1f}")
     short = [
@@ -72,7 +69,7 @@ def size_rows() -> Iterator[Row]:
     ratio = max(
         run_blurpath("-H", WORK / "heat.png", *batch(load, 1), repeats=5).seconds
         / time_library("decode", load.map)
-        for load in (workload(kind, 4096) for kind in TYPICAL)
+        for load in typical(4096)
     )
     yield "one job and a heatmap at 4096², over libpng's decoding", f"{ratio:.2f}×"
     yield "200 jobs, 4096² over 1024²: time, memory", growth(batch(middle, 200), batch(large, 200))
@@ -110,8 +107,7 @@ def feature_rows() -> Iterator[Row]:
 
 
 def margin_rows() -> Iterator[Row]:
-    image = WORK / "greys.png"
-    Image.fromarray(np.uint8(254.9 * blobs(np.random.default_rng(1), 1024, 48))).save(image)
+    image = grey_raster(WORK)
     bands = {
         count: [{"gray": [0, (i + 1) * 255 // count - 1], "penalty": 3 * i} for i in range(count)]
         for count in (8, 255)

@@ -8,7 +8,7 @@ import cliffs
 import details
 import routes
 import solvers
-from measures import print_heading, print_row
+from measures import print_heading, print_row, typical
 from solvers import WORK
 from workloads import moving_ai
 
@@ -51,7 +51,7 @@ def main() -> None:
     if options.against:
         routes.print_gains(build_commit(options.against), real + routes.generated_maps())
     if "peers" in parts:
-        routes.print_peers(routes.typical(1024))
+        routes.print_peers(typical(1024))
     tables = {
         "details": (details.speed_rows, details.size_rows, details.feature_rows),
         "cliffs": (cliffs.rows,),

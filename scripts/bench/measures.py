@@ -8,7 +8,7 @@ from typing import Callable
 
 import solvers
 from solvers import WORK, Sample, run_blurpath
-from workloads import Workload, generated
+from workloads import TYPICAL, Workload, generated
 
 FEWEST_ROUTES = 50  # that a ratio may rest on
 SAMPLE_SECONDS, LONGEST_SAMPLE = 2, 20
@@ -19,6 +19,10 @@ MIB = 1 << 20
 @functools.cache
 def workload(kind: str, size: int) -> Workload:
     return generated(WORK, kind, size)
+
+
+def typical(size: int) -> list[Workload]:
+    return [workload(kind, size) for kind in TYPICAL]
 
 
 @functools.cache

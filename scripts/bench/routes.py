@@ -5,16 +5,12 @@ from typing import Sequence
 
 import chart
 from measures import FEWEST_ROUTES, MIB, batch, has_cpu, paired, print_heading, print_row
-from measures import sample, times, workload
+from measures import sample, times, typical, workload
 from solvers import CPU, REPEATS, WORK, run_blurpath
-from workloads import HARD, TYPICAL, Workload
+from workloads import HARD, Workload
 
 BATCH = 5000
 PEERS = {"boost": "Boost", "tcod": "libtcod", "mcp": "MCP"}
-
-
-def typical(size: int) -> list[Workload]:
-    return [workload(kind, size) for kind in TYPICAL]
 
 
 def generated_maps() -> list[Workload]:

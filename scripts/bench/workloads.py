@@ -172,3 +172,10 @@ def moving_ai(folder: Path, file: Path, blurred: bool) -> Workload:
     if blurred:
         return Workload(folder, file.stem, cells)
     return Workload(folder, f"{file.stem}, no blur", cells, blur_radius=0)
+
+
+def grey_raster(folder: Path) -> Path:
+    """Smooth hills of every grey, 1024 pixels a side."""
+    image = folder / "greys.png"
+    Image.fromarray(np.uint8(254.9 * blobs(np.random.default_rng(1), 1024, 48))).save(image)
+    return image

@@ -34,6 +34,12 @@ static void add_random_job(job_set *set, const bp_image *image, uint64_t *random
         job->max_cost = random_between(random, 0, 1 << random_between(random, 4, 22));
 }
 
+static void fill_jobs(job_set *set, size_t count, const bp_image *image, uint64_t *random,
+                      bool only_routes) {
+    for (set->count = 0; set->count < count;)
+        add_random_job(set, image, random, only_routes);
+}
+
 /* Returns the work of the last tile solver. */
 static bp_statistics compare_engines(sketch *drawing, const job_set *set) {
     static outcome wanted[MOST_JOBS], found[MOST_JOBS];
@@ -65,8 +71,7 @@ static bp_statistics compare_on_random_map(uint64_t seed, int width, int height,
     sketch_begin(&drawing, width, height);
     sketch_scatter(&drawing, &random, (int)(seed % 5) * 9, seed % 3 ? 1 : 5);
     sketch_random_rules(&drawing, &random);
-    for (set.count = 0; set.count < jobs;)
-        add_random_job(&set, &drawing.image, &random, only_routes);
+    fill_jobs(&set, jobs, &drawing.image, &random, only_routes);
     return compare_engines(&drawing, &set);
 }
 
@@ -110,8 +115,7 @@ static void skipping_dead_ends_changes_no_result(void **state) {
         sketch_begin(&drawing, 121, 41);
         draw_maze(&drawing, &random, seed % 2 ? 0 : 5);
         sketch_random_rules(&drawing, &random);
-        for (set.count = 0; set.count < 60;)
-            add_random_job(&set, &drawing.image, &random, seed % 3 > 0);
+        fill_jobs(&set, 60, &drawing.image, &random, seed % 3 > 0);
         bp_statistics work = compare_engines(&drawing, &set);
         skipped += work.tile_searches < set.count / 2;
     }
@@ -129,8 +133,7 @@ static void walking_straight_changes_no_result(void **state) {
         sketch_random_rules(&drawing, &random);
         for (int i = 0; i < 8; i++)
             drawing.image.pixels[random_between(&random, 0, 40 * 30 - 1)] = i % 2 ? WALL : 1;
-        for (set.count = 0; set.count < 40;)
-            add_random_job(&set, &drawing.image, &random, true);
+        fill_jobs(&set, 40, &drawing.image, &random, true);
         searches += compare_engines(&drawing, &set).tile_searches;
     }
     assert_in_range(searches, 100 * 40 / 10, 100 * 40 * 3 / 4);
