@@ -47,18 +47,25 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/librar
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffp-contract=off -fno-math-errno \
 	-pthread -fPIC -fvisibility=hidden $(FLAGS_$(notdir $(basename $<)))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
-PROGRAM_LIBS := -lpng -lcjson -lm
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+PROGRAM_LIBS := -lpng -lcjson -lm $(if $(findstring linux,$(MACHINE)),-ldl)
+
+# The optional libraries whose headers are here. Each has its own files, NAME_*.c, or else a stand-in.
+ifeq ($(origin OPTIONAL),undefined)
+OPTIONAL := $(shell CC="$(CC) $(CPPFLAGS)" scripts/deps.sh --optional)
+endif
+LEFT_OUT := $(foreach name,tiff yaml,src/program/raster/$(if $(filter $(name),$(OPTIONAL)),without_$(name).c,$(name)_%))
 
 # Only these two files may use wider instructions; the processor is asked before they run.
 FLAGS_kernel_avx2 := -mavx2
 FLAGS_kernel_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl
-X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
+X86 := $(findstring x86_64,$(MACHINE))
 
 sources = $(sort $(wildcard $(1:%=%/*.c)))
 objects = $(1:%.c=$(OUT)/obj/%.o)
 LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/library/search/kernel_avx%),$(call sources,src/library/*))
 LIBRARY := $(call objects,$(LIBRARY_SOURCES))
-PROGRAM := $(call objects,$(call sources,src/program/*)) $(LIBRARY)
+PROGRAM := $(call objects,$(filter-out $(LEFT_OUT),$(call sources,src/program/*))) $(LIBRARY)
 PARTS := $(filter-out %/main.o,$(PROGRAM))
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
@@ -78,6 +85,11 @@ $(OUT)/obj/%.o: %.c Makefile | $(OUT)/prerequisites
 
 $(OUT)/blurpath: $(PROGRAM)
 	$(LINK) $^ $(PROGRAM_LIBS) $(LDLIBS) -o $@
+
+# What a machine with only libpng and cJSON builds.
+$(OUT)/blurpath-minimal: $(filter-out $(foreach name,tiff yaml,$(OUT)/obj/src/program/raster/$(name)_%),$(PROGRAM)) \
+		$(call objects,$(wildcard src/program/raster/without_*.c))
+	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
 # One object with only the header's names visible, so that the others cannot clash with a user's.
 $(OUT)/libblurpath.a: $(LIBRARY)
@@ -112,7 +124,7 @@ $(OUT)/bench-library: $(OUT)/obj/scripts/bench/library.o $(PARTS)
 # ---- Commands
 
 demo:
-	@scripts/deps.sh build
+	@scripts/deps.sh build optional
 	@$(MAKE) --no-print-directory -s build/blurpath
 	@mkdir -p build/demo
 	build/blurpath -o build/demo/paths.json -H build/demo/heatmap.png -O build/demo/paths.svg \
@@ -122,16 +134,16 @@ demo:
 
 test-all: test
 test test-all lint fuzz cross:
-	@scripts/deps.sh build $@
+	@scripts/deps.sh build optional $@
 	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE)" scripts/$@.sh
 
 bench:
-	@scripts/deps.sh build bench
+	@scripts/deps.sh build optional bench
 	@$(MAKE) --no-print-directory -s build/blurpath build/bench-library
 	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --against "$$AGAINST" $(BENCH)
 
 pictures:
-	@scripts/deps.sh build pictures
+	@scripts/deps.sh build optional pictures
 	@$(MAKE) --no-print-directory -s build/blurpath
 	$(PYTHON) scripts/draw_examples.py
 	$(PYTHON) scripts/draw_pictures.py

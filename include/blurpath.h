@@ -74,11 +74,13 @@ typedef uint32_t bp_color;
 enum { BP_TRANSPARENT = 1 << 24 };
 
 typedef enum {
-    BP_PIXELS_INDEXED,     /* a byte: an index into the palette */
-    BP_PIXELS_RGB,         /* three bytes */
-    BP_PIXELS_RGBA,        /* four bytes */
-    BP_PIXELS_GRAY16,      /* two bytes, the high one first as in PNG */
-    BP_PIXELS_GRAY_ALPHA16 /* two such pairs */
+    BP_PIXELS_INDEXED,      /* a byte: an index into the palette */
+    BP_PIXELS_RGB,          /* three bytes */
+    BP_PIXELS_RGBA,         /* four bytes */
+    BP_PIXELS_GRAY16,       /* two bytes, the high one first as in PNG */
+    BP_PIXELS_GRAY_ALPHA16, /* two such pairs */
+    BP_PIXELS_FLOAT32,      /* a float, or NAN for no data */
+    BP_PIXELS_FLOAT64       /* a double, likewise */
 } bp_pixel_format;
 
 typedef struct {
@@ -97,11 +99,12 @@ BP_API bool bp_image_create(bp_image *image, int width, int height, bp_pixel_for
 /* Frees pixels that the library allocated. Harmless on a zeroed or already freed image. */
 BP_API void bp_image_free(bp_image *image);
 
-/* The colour of a pixel inside the image, with 16-bit samples scaled to 8 bits. */
+/* The colour of a pixel inside the image, with 16-bit samples scaled to 8 bits. A float or double
+ * is the nearest grey from 0 to 255. */
 BP_API bp_color bp_image_color(const bp_image *image, int x, int y);
 
-/* The number that a pixel stores: its palette index or its 16-bit grey. NAN if it is transparent,
- * or has several channels. */
+/* The number that a pixel stores: its palette index, 16-bit grey, float or double. NAN if it is
+ * transparent, or has several channels. */
 BP_API double bp_image_value(const bp_image *image, int x, int y);
 
 typedef struct {
@@ -121,10 +124,23 @@ typedef struct {
     double x, y;
 } bp_point;
 
+/* Both ends are included, and either may be infinite. */
+typedef struct {
+    double low, high;
+} bp_range;
+
+/* A pointer that takes the room of a reserved member on any machine. */
+#define BP_POINTER(type, name)                                                                     \
+    union {                                                                                        \
+        type *name;                                                                                \
+        uint64_t name##_room;                                                                      \
+    }
+
 /* What a layer means under a profile. */
 typedef struct {
     int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
-    int penalty_at_high; /* makes a gray layer a ramp that starts at `penalty`; or BP_UNSET */
+    int penalty_at_high; /* makes a gray or value layer a ramp that starts at `penalty`; or BP_UNSET
+                          */
     int centering;
     bool walkable;
     uint32_t reserved[3];
@@ -137,7 +153,8 @@ typedef struct {
     size_t color_count;
     int gray_low, gray_high; /* in place of colors; else BP_UNSET */
     bp_ground ground;
-    uint64_t reserved[2];
+    BP_POINTER(const bp_range, value); /* in place of both; else NULL */
+    uint64_t reserved[1];
 } bp_layer;
 
 typedef enum {
@@ -147,7 +164,8 @@ typedef enum {
     BP_UNKNOWN_NEAREST
 } bp_unknown_color;
 
-/* The layer of pixels that BP_UNKNOWN_WALKABLE or BP_UNKNOWN_BLOCKED took in. */
+/* The layer of pixels that BP_UNKNOWN_WALKABLE or BP_UNKNOWN_BLOCKED took in. No-data that no layer
+ * names is blocked, and has the index after the last layer's. */
 enum { BP_UNKNOWN_LAYER = 255 };
 
 typedef enum { BP_ROUND_NEAREST, BP_ROUND_FLOOR } bp_rounding;
@@ -185,14 +203,16 @@ typedef struct {
     uint64_t reserved[2];
 } bp_profile;
 
-/* World units, with y growing upwards. Give `resolution` or `size`, and leave the other 0. */
+/* World units. Give `resolution` or `size`, and leave the other 0. */
 typedef struct {
     double resolution;
     bp_point size;
-    bp_point anchor; /* where the image's bottom left corner lies, or its middle if `centered` */
+    bp_point anchor; /* where the image's least x and y lie, or its middle if `centered` */
     bool centered;
-    double node_radius; /* 0 for cells of cell_size pixels */
-    uint64_t reserved[4];
+    double node_radius;  /* 0 for cells of cell_size pixels */
+    double resolution_y; /* 0 if it is `resolution` too */
+    uint32_t reserved[5];
+    bool y_down;
 } bp_world;
 
 typedef struct {
@@ -204,7 +224,10 @@ typedef struct {
     bp_rules rules;
     const bp_profile *profiles;
     size_t profile_count;
-    uint64_t reserved[4];
+    uint64_t reserved[3];
+    /* Whether transparent pixels are no-data, rather than a colour that needs a layer. They always
+     * are in an image of floats or doubles, and where a layer has a value. */
+    bool has_no_data;
 } bp_settings;
 
 BP_API bp_layer bp_default_layer(void);
@@ -231,6 +254,15 @@ BP_API bp_point bp_map_to_image(const bp_map *map, bp_point point);
 /* The column and row of a point's cell, counted from the top left and on past the map's edges.
  * Returns whether the point is on the map. */
 BP_API bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y);
+
+/* The least and the greatest x and y of the image's edges. */
+BP_API void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high);
+
+/* The points of a layer's walkable cells under a profile, in reading order. The caller gives them
+ * to bp_free. It may be called while a solver is at work on the map. */
+BP_API bool bp_map_layer_points(const bp_map *map, int profile, int layer, bp_point **points,
+                                size_t *count, bp_error *error);
+BP_API void bp_free(void *memory);
 
 /* Counts the cells of each layer, going by their centre pixels. */
 BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
@@ -260,7 +292,9 @@ typedef struct {
     bool partial;
     bool report_layers, report_clearance;
     bp_ties ties;
-    uint32_t reserved[7];
+    bool table_snaps; /* whether `snap` applies in a matrix or field */
+    bool nearest;
+    uint32_t reserved[6];
 } bp_job;
 
 BP_API bp_job bp_default_job(void);
@@ -320,6 +354,14 @@ typedef struct {
     bp_table table;
 
     size_t via_index; /* of the point that makes a route BP_VIA_OUTSIDE or BP_VIA_BLOCKED */
+
+    /* In a field with `nearest`, for each entry of the table: a goal's index, or BP_UNSET. */
+    const int32_t *nearest;
+
+    /* For each point of a matrix, `from` and then any `to`, or of a field: BP_OK, BP_START_OUTSIDE
+     * or BP_START_BLOCKED. */
+    const bp_status *point_statuses;
+    size_t point_count;
 } bp_result;
 
 /* ---- Solving ---- */
@@ -383,6 +425,7 @@ typedef struct {
     int width, height;            /* in cells */
     int penalty_min, penalty_max; /* over the walkable cells; 0 if there are none */
     size_t region_count;          /* of walkable cells with paths between them */
+    bp_point corner, step; /* the first cell's top left corner, and from it to its bottom right */
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);

@@ -31,7 +31,8 @@ allow render grid map base
 allow system base
 allow json system base
 allow raster json system base
-allow jobfile json base
+allow csv json system base
+allow jobfile raster csv json system base
 allow results jobfile raster json base
 allow compare results jobfile raster json system base
 allow cli compare results jobfile raster json system base
@@ -39,7 +40,9 @@ allow cli compare results jobfile raster json system base
     { echo "each folder of src/ needs a line in $0" >&2 && status=1; }
 
 only "knows libpng" '<(png|zlib)\.h>' '/raster/png_'
+only "knows libtiff" '<tiffio\.h>' '/raster/tiff_'
+only "knows libyaml" '<yaml\.h>' '/raster/yaml_'
 only "knows cJSON" 'cJSON[_.]' '/json/value\.|/jobfile/'
-only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|time|sys/[a-z]+)\.h>' '/base/system\.c|/system/'
+only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|sys/[a-z]+)\.h>' '/base/system\.c|/system/'
 only "may print through stdio, or exit" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
 exit $status

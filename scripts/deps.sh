@@ -1,8 +1,9 @@
 #!/bin/sh
 # Installs the Debian packages that some groups of commands need, if any are missing.
 #
-# usage: deps.sh GROUP...        build, test, test-all, lint, bench, fuzz, cross or pictures
+# usage: deps.sh GROUP...        build, optional, test, test-all, lint, bench, fuzz, cross or pictures
 #        deps.sh --check build   installs nothing, and names what is missing
+#        deps.sh --optional      names the optional libraries that are there
 set -eu
 
 has_header() {
@@ -20,11 +21,12 @@ missing_for_build() {
 packages_for() {
     python="python3 python3-numpy python3-scipy python3-pil"
     case $1 in
+    optional) echo libtiff-dev libyaml-dev ;;
     test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
-    test-all) echo "clang pkg-config jq gdal-bin librsvg2-bin parallel strace zsh git" ;;
+    test-all) echo "clang pkg-config jq gdal-bin python3-gdal godot3-server librsvg2-bin parallel strace zsh git" ;;
     lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++" ;;
-    bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time" ;;
+    bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time gdal-bin python3-gdal" ;;
     fuzz) echo "$python python3-png clang libclang-rt-dev" ;;
     cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;
@@ -52,6 +54,11 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+if [ "${1-}" = --optional ]; then
+    ! has_header tiffio.h || echo tiff
+    ! has_header yaml.h || echo yaml
+    exit
+fi
 may_install=true
 if [ "${1-}" = --check ]; then
     may_install=false

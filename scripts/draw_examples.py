@@ -1,7 +1,9 @@
 """Draws the maps of the examples in testdata/."""
+import random
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 TESTDATA = Path(__file__).resolve().parents[1] / "testdata"
@@ -84,6 +86,62 @@ def ridge() -> Image.Image:
     return Image.fromarray(np.where(np.hypot(x - 215, y - 140) < 14, 255, greys).astype(np.uint8))
 
 
+def maze() -> Image.Image:
+    """Corridors dug depth first, with a dot at each end."""
+    image = Image.new("RGB", (24 * 10 + 2, 14 * 10 + 2), "black")
+    draw, rng, trail, seen = ImageDraw.Draw(image), random.Random(3), [(0, 0)], {(0, 0)}
+    while trail:
+        x, y = trail[-1]
+        sides = ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1))
+        fresh = [(u, v) for u, v in sides if 0 <= u < 24 and 0 <= v < 14 and (u, v) not in seen]
+        if not fresh:
+            trail.pop()
+            continue
+        u, v = rng.choice(fresh)
+        box = 10 * min(x, u) + 2, 10 * min(y, v) + 2, 10 * max(x, u) + 9, 10 * max(y, v) + 9
+        draw.rectangle(box, "white")
+        trail.append((u, v))
+        seen.add((u, v))
+    draw.ellipse((3, 3, 8, 8), "#f00")
+    draw.ellipse((233, 133, 238, 138), "#0a0")
+    return image
+
+
+def valley_heights() -> NDArray[np.float64]:
+    """In metres: two massifs with a pass between them, and a basin."""
+    y, x = np.mgrid[:160, :240]
+    hills = ((95, 55, 34, 620), (160, 118, 36, 700), (215, 5, 30, 260), (35, 112, 30, -90))
+    bumps = 14 * np.sin(x / 6 + 2 * np.sin(y / 11)) * np.cos(y / 7 + np.sin(x / 13))
+    peaks = [top * np.exp(-((x - u) ** 2 + (y - v) ** 2) / r**2) for u, v, r, top in hills]
+    return np.asarray(600 + bumps + sum(peaks))
+
+
+def valley_cover() -> Image.Image:
+    """Classes as the US National Land Cover Database numbers them; 255 is no-data."""
+    heights = valley_heights()
+    zones = [heights < 545, heights > 1080, heights > 860, heights > 690]
+    image = Image.fromarray(np.select(zones, [11, 31, 42, 41], 71).astype(np.uint8), "P")
+    draw = ImageDraw.Draw(image)
+    draw.line(curve((20, 160), (100, 120), (140, 75), (197, 30), (240, 40)), 21, 2)
+    draw.line(curve((70, 126), (75, 90), (20, 70), (10, 0)), 21, 2)
+    draw.polygon(((0, 140), (12, 160), (0, 160)), 255)
+    colors = {11: "466b9f", 21: "ab0000", 31: "b3ac9f", 41: "68ab5f", 42: "1c5f2c", 71: "dfdfc2"}
+    image.putpalette(bytes.fromhex("".join(colors.get(i, "ffffff") for i in range(256))))
+    return image
+
+
+def save_geotiff(image: Image.Image, name: str, no_data: int) -> None:
+    """An imaginary place in UTM zone 33N, with pixels of 30 m."""
+    tags = {
+        33550: (30.0, 30.0, 0.0),
+        33922: (0.0, 0.0, 0.0, 500000.0, 5204800.0, 0.0),
+        34735: (1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, 32633),
+        42113: str(no_data),
+    }
+    image.save(TESTDATA / "valley" / name, tiffinfo=tags, compression="tiff_adobe_deflate")
+
+
 if __name__ == "__main__":
-    for example in (village, warehouse, ridge):
+    for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
+    save_geotiff(valley_cover(), "cover.tif", 255)

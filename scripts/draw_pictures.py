@@ -10,9 +10,9 @@ PICTURES = ROOT / "docs/pictures"
 CAPTION_HEIGHT, GAP = 44, 16
 
 
-def overlay(example: str, *arguments: str) -> Image.Image:
-    command = [str(ROOT / "build/blurpath"), "-o", "/dev/null", "-O", "-", "map.png", *arguments]
-    drawn = subprocess.check_output(command, cwd=ROOT / "testdata" / example)
+def overlay(example: str, *arguments: str, terrain: str = "map.png", job: str = "") -> Image.Image:
+    command = [str(ROOT / "build/blurpath"), "-o", "/dev/null", "-O", "-", terrain, *arguments]
+    drawn = subprocess.check_output(command, cwd=ROOT / "testdata" / example, input=job.encode())
     return Image.open(io.BytesIO(drawn))
 
 
@@ -53,6 +53,10 @@ def main() -> None:
         ("ridge",),
     ):
         overlay(example, "jobs.json", *options).save(PICTURES / f"{example}.png", optimize=True)
+    overlay("maze", "-s", "settings.json", "-r", "red:green").save(PICTURES / "maze.png")
+    field = '{"kind": "field", "goals": "clinics"}'
+    areas = overlay("valley", "-s", "cover.json", "-", terrain="cover.tif", job=field)
+    areas.save(PICTURES / "surface.png", optimize=True)
 
 
 if __name__ == "__main__":

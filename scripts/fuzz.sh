@@ -1,19 +1,27 @@
 #!/bin/sh
-# Behind `make fuzz`. Both fuzzers run at once. Their corpora and findings stay in build/fuzz/.
+# Behind `make fuzz`. All the fuzzers run at once. Their corpora and findings stay in build/fuzz/.
 set -eu
 
-make --no-print-directory -s -j"$(nproc)" VARIANT=fuzz build/fuzz/fuzz-jobs build/fuzz/fuzz-map
+# shellcheck disable=SC2046 # a list of words
+make --no-print-directory -s -j"$(nproc)" VARIANT=fuzz \
+    $(printf 'build/fuzz/fuzz-%s ' jobs map world_file csv geo_tags)
 "$PYTHON" tests/fuzz/seeds.py build/fuzz
 cd build/fuzz
 
+# usage: fuzz CORPUS PROGRAM
 fuzz() {
-    "./fuzz-$1" -max_total_time="$FUZZ_SECONDS" -max_len=4096 -timeout=20 -dict="$1.dict" \
-        -artifact_prefix="$1-" "corpus-$1" >"$1.log" 2>&1 || { tail -n 40 "$1.log" && return 1; }
+    "./fuzz-$2" -max_total_time="$FUZZ_SECONDS" -max_len=4096 -timeout=60 -dict="$1.dict" \
+        -malloc_limit_mb=4096 -artifact_prefix="$1-" "corpus-$1" >"$1.log" 2>&1 ||
+        { tail -n 40 "$1.log" && return 1; }
     echo "$1: $(tail -n 1 "$1.log")"
 }
 
-status=0
-fuzz jobs &
-fuzz map || status=1
-wait $! || status=1
+status=0 running=
+for pair in jobs png:map tiff:map pnm:map ascii_grid:map world_file csv geo_tags; do
+    fuzz "${pair%:*}" "${pair#*:}" &
+    running="$running $!"
+done
+for process in $running; do
+    wait "$process" || status=1
+done
 exit $status

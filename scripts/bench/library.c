@@ -41,17 +41,14 @@ static bool check_result(void *context, size_t index, int worker, const bp_resul
     return result->status == BP_OK;
 }
 
-static bp_solver *load_solver(const char *name, const bp_settings *settings) {
-    input_file input;
-    map_file file = {0};
+static bp_solver *make_solver(const bp_image *image, const bp_settings *settings) {
     bp_map *map;
     bp_solver *solver = NULL;
     const bp_grid *grid;
     bp_solver_options options = bp_default_solver_options();
     options.threads = 1;
     options.cpu = BP_CPU_AVX2;
-    require(input_open(&input, name, &error) && read_map(&input, &file, &error) &&
-            bp_map_create(&map, &file.image, settings, &error) &&
+    require(bp_map_create(&map, image, settings, &error) &&
             bp_solver_create(&solver, map, &options, &error) &&
             bp_solver_grid(solver, BP_UNSET, &grid, &error));
     return solver;
@@ -62,18 +59,20 @@ static double time_solving(const char *map_name, const char *jobs_name) {
     static settings_stack stack;
     static configuration config;
     static job_reader reader;
+    static map_file map;
+    static settings_context context = {&map};
     input_file input;
     job_file file;
     json_item item;
     job_entry entry;
-    require(input_open(&input, jobs_name, &error) &&
+    require(read_named_map(map_name, &map, &error) && input_open(&input, jobs_name, &error) &&
             job_file_open(&file, &input, false, &stack, &error) &&
-            stack_resolve(&stack, &config, &error));
-    job_reader_init(&reader, &config);
+            stack_resolve(&stack, &context, &config, &error));
+    job_reader_init(&reader, &config, NULL);
     while (job_file_next(&file, true, &item, &error) && item.state == ITEM_READY)
         require(job_read(&reader, &item, 0, false, &config.pool, &entry, &error) && !entry.fault &&
                 LIST_PUSH(jobs, entry.job));
-    bp_solver *solver = load_solver(map_name, &config.settings);
+    bp_solver *solver = make_solver(&map.image, &config.settings);
     double began = seconds_now();
     require(bp_solve(solver, jobs.items, jobs.count, check_result, NULL, &error));
     return seconds_now() - began;

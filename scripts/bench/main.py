@@ -6,13 +6,14 @@ from pathlib import Path
 
 import cliffs
 import details
+import rasters
 import routes
 import solvers
 from measures import print_heading, print_row, typical
 from solvers import WORK
 from workloads import moving_ai
 
-PARTS = ("baseline", "peers", "details", "cliffs")
+PARTS = ("baseline", "peers", "details", "cliffs", "rasters")
 
 
 def build_commit(commit: str) -> Path:
@@ -55,6 +56,7 @@ def main() -> None:
     tables = {
         "details": (details.speed_rows, details.size_rows, details.feature_rows),
         "cliffs": (cliffs.rows,),
+        "rasters": (rasters.rows,),
     }
     for name in filter(tables.__contains__, parts):
         print_heading("measure", "result")

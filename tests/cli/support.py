@@ -37,7 +37,7 @@ def run(*arguments, code=0, stdin=None, env={}, **options):
 def refused(*arguments, **options):
     """The message of a run that must end with exit 2."""
     message = run(*arguments, code=2, **options).err
-    assert message.startswith("blurpath: ")
+    assert "\nblurpath: " in "\n" + message
     return message
 
 
@@ -82,3 +82,26 @@ def draw(rows="...", name="map.png"):
 def penalties(settings, *options):
     solve(settings, [], "-P", "penalties.png", *options)
     return np.asarray(Image.open("penalties.png")).astype(int)
+
+
+def answers(*arguments, **options):
+    return json.loads(run(*arguments, **options).out)["results"]
+
+
+def read_back(name, *arguments):
+    """The words that the map reader's tool prints for each pixel."""
+    with open(name, "rb") as file:
+        printed = subprocess.check_output(
+            [BUILD / "tool-pixels", *arguments], stdin=file, text=True
+        )
+    return [line.split() for line in printed.splitlines()]
+
+
+def numbers_in(name):
+    return np.array(read_back(name, "numbers"), float)
+
+
+def ascii_grid(numbers, name="map.asc", place="xllcorner 0\nyllcorner 0\ncellsize 1"):
+    rows = "\n".join(" ".join(map(repr, row)) for row in np.array(numbers).tolist())
+    size = f"ncols {len(numbers[0])}\nnrows {len(numbers)}"
+    return write(name, f"{size}\n{place}\nNODATA_value -9999\n{rows}\n")

@@ -34,7 +34,7 @@ def test_options_work_anywhere(env):
         ("map.png -o", "-o needs FILE"),
         ("map.png -o -v", "looks like an option"),
         ("map.png -j 0", "-j: must be"),
-        ("map.png -r 1,2:3", "X,Y:X,Y"),
+        ("map.png -r 1,2:3,", "X,Y:X,Y"),
         ("map.png -S 3/2", "K/N"),
         ("map.png -f cvs", 'did you mean "csv"?'),
         ("map.png -O a.jpg", ".png or .svg"),

@@ -187,7 +187,7 @@ def test_wrong_files(content, says):
         (JOB | {"expect": {"avoids": ["lava"]}}, 'no layer is named "lava"'),
         ({"kind": "matrix", "from": [[0, 0]], "path": "none"}, 'a matrix takes no "path"'),
         ({"kind": "matrix", "from": [[0, 0]] * 10001}, "limit of 100000000"),
-        ({"kind": "field", "goals": []}, "at least one point"),
+        ({"kind": "field", "goals": []}, 'needs either "goals" or "start"'),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -139,8 +139,6 @@ def test_an_animation_gets_a_warning():
         ("WEBP", "WebP"),
         ("GIF", "GIF"),
         ("BMP", "BMP"),
-        ("PPM", "PGM"),
-        ("TIFF", "TIFF"),
     ],
 )
 def test_other_images_are_named(kind, says):
@@ -155,7 +153,7 @@ def test_other_images_are_named(kind, says):
         ("", "empty"),
         ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (' {"jobs": []}', "the map comes first"),
-        ("hello", "not a PNG"),
+        ("hello", "not PNG, TIFF"),
     ],
 )
 def test_other_files_are_named(content, says):

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -10,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import BUILD, JOB, PROGRAM, draw, refused, run, save, wait_for_first_result, write
+from support import BUILD, JOB, PROGRAM, ROOT, ascii_grid, draw, refused, run, save
+from support import wait_for_first_result, write
 from test_maps import make_png
 
 OUTPUTS = ["-o", "out.json", "-H", "heat.png", "-P", "penalties.png", "-O", "paths.svg"]
@@ -97,7 +99,35 @@ def write_busy_inputs():
     ids=["everything", "plain", "landmarks", "inspect"],
 )
 def test_each_allocation_fails_in_turn(arguments):
-    command = [BUILD / "blurpath-failing", "-q", *write_busy_inputs(), *arguments]
+    fail_each_allocation([*write_busy_inputs(), *arguments])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "cover.tif -s cover.json fields.json -o out.json -f tiff -O paths.svg -P heat.tif",
+        "cover.tif -s cover.json trips.csv -o out.json -f csv -Dplaces.p=p.geojson -S1/1",
+        "cover.tif -i -o out.json",
+        "map.yaml -r free:dock -o out.json -Dplaces.s=stations.csv -Dworld.file=map.wld",
+        "map.asc -Dlayers.white.penalty=1 -o out.json -f asc field.json -O paths.png",
+        "map.ppm -i -o out.json",
+    ],
+)
+def test_each_allocation_for_other_files_fails_in_turn(arguments):
+    for example in ("valley", "warehouse"):
+        shutil.copytree(ROOT / "testdata" / example, ".", dirs_exist_ok=True)
+    goals = ["clinics", "road"]
+    write("fields.json", [{"kind": "field", "goals": goals, "nearest": True, "max_cost": 99}])
+    write("field.json", [{"kind": "field", "start": [0, 0], "expect": {"cost": 0}}])
+    write("p.geojson", {"type": "Point", "coordinates": [501000, 5201000], "id": "a"})
+    write("map.wld", "1 0 0 -1 -9 9")
+    write("map.ppm", "P3 1 1 1 1 1 1")
+    ascii_grid([[255, 255, 0]])
+    fail_each_allocation(["-j1", *arguments.split()])
+
+
+def fail_each_allocation(arguments):
+    command = [BUILD / "blurpath-failing", "-q", *arguments]
 
     def attempt(number):
         return subprocess.run(

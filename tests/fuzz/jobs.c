@@ -18,6 +18,7 @@ static bool write_answer(void *context, size_t index, int worker, const bp_resul
     fuzzed_job *job = context;
     buffer json = {0}, other = {0}, changes = {0};
     job->done.result = result;
+    put_failed_expectations(&other, &job->done);
     JSON_FORMAT.put_answer(&json, &job->done);
     CSV_FORMAT.put_answer(&other, &job->done);
     GEOJSON_FORMAT.put_answer(&other, &job->done);
@@ -36,11 +37,13 @@ static void run_jobs(job_file *file, configuration *config, const bp_map *map, b
     json_item item;
     job_entry entry;
     bp_error error;
-    job_reader_init(&reader, config);
+    result_sheet sheet = {config};
+    job_reader_init(&reader, config, map);
     while (job_file_next(file, true, &item, &error) && item.state != ITEM_NONE_LEFT &&
            job_read(&reader, &item, 0, true, &config->pool, &entry, &error)) {
         bool object = item.state == ITEM_READY && item.text.text[0] == '{';
-        fuzzed_job job = {{config, &entry}, map, object ? item.text : (span){0}};
+        fuzzed_job job = {{&sheet, &entry}, map, object ? item.text : (span){0}};
+        sheet.kind = entry.job.kind;
         if (entry.fault)
             write_answer(&job, 0, 0, &(bp_result){.error = entry.fault});
         else
@@ -58,10 +61,6 @@ static bool is_small(const bp_map *map) {
 }
 
 static void run_on_map(job_file *file, configuration *config) {
-    uint8_t pixels[SIDE * SIDE];
-    bp_image image = {SIDE, SIDE, BP_PIXELS_INDEXED, pixels, {0xffffff, 0x808080, 0}};
-    for (int i = 0; i < SIDE * SIDE; i++)
-        pixels[i] = i % 7 == 3 || i % SIDE == 14 ? 2 : i % 5 == 1;
     bp_map *map = NULL;
     bp_solver *solver = NULL;
     bp_solver_options options = bp_default_solver_options();
@@ -69,14 +68,15 @@ static void run_on_map(job_file *file, configuration *config) {
     options.threads = 1;
     if (config->settings.unknown_color == BP_UNKNOWN_ERROR)
         config->settings.unknown_color = BP_UNKNOWN_WALKABLE;
-    if (bp_map_create(&map, &image, &config->settings, &error) && is_small(map) &&
-        bp_solver_create(&solver, map, &options, &error))
+    if (bp_map_create(&map, &config->context->map->image, &config->settings, &error) &&
+        is_small(map) && bp_solver_create(&solver, map, &options, &error))
         run_jobs(file, config, map, solver);
     bp_solver_free(solver);
     bp_map_free(map);
 }
 
-/* Text that starts with a letter is tried as an assignment of -D. */
+/* Text that starts with a letter is tried as an assignment of -D, unless it could name a file
+ * elsewhere. */
 static bool add_settings(settings_stack *stack, job_file *file, const uint8_t *data, size_t size) {
     bp_error error;
     if (size == 0 || data[0] < 'a' || data[0] > 'z') {
@@ -86,7 +86,7 @@ static bool add_settings(settings_stack *stack, job_file *file, const uint8_t *d
                (size % 5 || job_file_count(file, &count, &error));
     }
     char *assignment = strndup((const char *)data, size);
-    bool ok = stack_assign(stack, assignment, &error);
+    bool ok = !strchr(assignment, '/') && stack_assign(stack, assignment, &error);
     free(assignment);
     return ok;
 }
@@ -96,8 +96,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     settings_stack stack = {0};
     configuration config = {0};
     bp_error error;
-    if (add_settings(&stack, &file, data, size) && stack_resolve(&stack, &config, &error))
+    uint8_t pixels[SIDE * SIDE];
+    map_file map = {.image = {SIDE, SIDE, BP_PIXELS_INDEXED, pixels, {0xffffff, 0x808080, 0}}};
+    settings_context context = {&map};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        pixels[i] = i % 7 == 3 || i % SIDE == 14 ? 2 : i % 5 == 1;
+    if (add_settings(&stack, &file, data, size) && stack_resolve(&stack, &context, &config, &error))
         run_on_map(&file, &config);
+    free(context.inputs.items);
     arena_free(&config.pool);
     stack_free(&stack);
     job_file_close(&file);

@@ -1,4 +1,4 @@
-/* Fuzzes a map from its bytes to a heatmap. */
+/* Fuzzes a map from its bytes to a heatmap. It runs once for each kind, from that kind's seeds. */
 #include "raster/map_file.h"
 #include "support.h"
 
@@ -23,7 +23,7 @@ static void mend_checksums(uint8_t *png, size_t size) {
     }
 }
 
-static void draw_heatmap(const bp_image *image, size_t variety) {
+static void draw_heatmap(const map_file *file, size_t variety) {
     bp_settings settings = bp_default_settings();
     bp_layer layers[] = {settings.layers[0], settings.layers[1], bp_default_layer()};
     layers[0].ground.centering = 10;
@@ -32,6 +32,8 @@ static void draw_heatmap(const bp_image *image, size_t variety) {
     layers[2].ground.penalty = 500;
     layers[2].ground.penalty_at_high = 0;
     settings.layers = layers;
+    settings.has_no_data = file->has_no_data;
+    settings.world = file->place.stated && !file->place.fault ? &file->place.world : NULL;
     settings.layer_count = COUNT_OF(layers);
     settings.unknown_color = (bp_unknown_color)(variety % 4);
     settings.cell_size = 1 + (int)(variety % 3);
@@ -44,7 +46,7 @@ static void draw_heatmap(const bp_image *image, size_t variety) {
     const bp_grid *grid;
     bp_image heatmap = {0};
     bp_error error;
-    if (bp_map_create(&map, image, &settings, &error) &&
+    if (bp_map_create(&map, &file->image, &settings, &error) &&
         !(bp_solver_create(&solver, map, &options, &error) &&
           bp_solver_grid(solver, BP_UNSET, &grid, &error) &&
           bp_render_heatmap(grid, &heatmap, &error)))
@@ -56,14 +58,14 @@ static void draw_heatmap(const bp_image *image, size_t variety) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *png = memcpy(malloc(size + 1), data, size);
-    if (size % 7 != 0)
+    if (size % 7 != 0 && png[0] == 0x89)
         mend_checksums(png, size);
-    input_file input = input_of(png, size, 0);
+    input_file input = input_of(png, size, size % 3 ? 0 : size);
     map_file map = {0};
     bp_error error;
     if (read_map(&input, &map, &error) && map.image.width * map.image.height <= MOST_PIXELS)
-        draw_heatmap(&map.image, size);
-    bp_image_free(&map.image);
+        draw_heatmap(&map, size);
+    map_file_free(&map);
     input_close(&input);
     free(png);
     return 0;

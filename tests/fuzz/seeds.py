@@ -1,12 +1,15 @@
 """Writes the fuzzers' first inputs and dictionaries into a folder."""
+import io
 import itertools
 import json
 import random
 import re
+import struct
 import sys
 from pathlib import Path
 
 import png
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 JOBS = [
@@ -25,9 +28,30 @@ JOBS = [
     },
     {"start": {"x": 1, "y": 1}, "goals": [[9, 9], [3, 0]], "max_cost": 500},
     {"kind": "matrix", "from": [[0, 0], [5, 5]]},
-    {"kind": "field", "goals": [[1, 1]]},
+    {"kind": "field", "goals": [[1, 1], "white"], "nearest": True, "snap": 1, "expect": {}},
+    {"start": "a", "goal": "(3, 4)", "via": "white", "profile": ""},
 ]
 WORLD = {"world": {"size": [9, 9], "center": [4, 4], "node_radius": 0.3, "axes": "xz"}}
+WORLD |= {"places": {"all": [{"id": "a", "x": 1, "z": 2}]}, "points": "objects"}
+JSON_WORDS = ["1e308", "1e-300", "null", "\\\\ud800", "//"]
+PNM = [
+    b"P1\n# c\n3 2\n010\n1 0 1\n",
+    b"P2 2 2 300 0 150 300 7",
+    b"P3 1 2 9 0 1 2 9 9 9",
+    b"P4 9 1\n\x55\x80",
+    b"P5 2 1 255\r\n\x00\xff",
+    b"P6 1 1 65535\n\x00\x01\x02\x03\x04\x05",
+]
+ASCII_GRID = [
+    b"ncols 2\nnrows 2\nxllcorner 5\nyllcorner 7\ncellsize 2\nNODATA_value -1\n0 1,5\n-1 2e2"
+]
+CSV = [
+    b'Title\r\nID;Start X;start_y;goal_x;goal_y;note\r\n"a""b";1,5;2;3;4;\xe9\r\n;;\r\n',
+    b"\xef\xbb\xbfname,x,y\na,1,2\n",
+    b"start\tgoal\tmax_cost\na\tb\t9\n",
+    b'{"crs":{"properties":{"name":"EPSG:1"}},"features":[{"type":"Feature",'
+    b'"properties":{"id":1},"geometry":{"type":"Point","coordinates":[1,2]}}]}',
+]
 
 
 def job_files():
@@ -37,6 +61,7 @@ def job_files():
     yield ("/* c */" + json.dumps(JOBS, indent=1)).encode("utf-16")
     yield b'{"id":a/*}\n{"start":[0,0],"goal":[5,2],"status":"ok","cost":58,"path":[[0,0],[5,2]]}'
     yield b'{"kind":"field","goals":[[1,1]],"status":"ok","costs":[[1,null]],"moves":["0."]}'
+    yield CSV[0]
     yield from (b"layers.white.centering=9", b'profiles.a.layers={"black":{"walkable":true}}')
 
 
@@ -63,18 +88,43 @@ def write_maps(folder):
         )
 
 
+def tiffs():
+    for mode, options in itertools.product(
+        ("1", "L", "P", "LA", "RGB", "RGBA", "I;16", "I", "F"),
+        ({}, {"compression": "packbits"}, {"compression": "tiff_lzw"}),
+    ):
+        content = io.BytesIO()
+        tags = {33550: (2.0, 2.0, 0.0), 33922: (0.0, 0.0, 0.0, 5.0, 7.0, 0.0), 42113: "0"}
+        Image.new(mode, (5, 3), 1).save(content, "tiff", tiffinfo=tags, **options)
+        yield content.getvalue()
+
+
+def geo_tags():
+    keys = struct.pack("16H", 1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 2, 3072, 0, 1, 32633)
+    scale, tie = struct.pack("3d", 2, 2, 0), struct.pack("6d", 0, 0, 0, 5, 7, 0)
+    matrix = struct.pack("16d", 2, 0, 0, 5, 0, -2, 0, 7, *[0] * 7, 1)
+    for first in ([scale, tie, b""], [b"", b"", matrix]):
+        tags = [*first, scale, keys, b"name|", b"", b"-3.4028e38"]
+        yield b"".join(bytes([len(tag)]) + tag for tag in tags)
+
+
 def main(folder):
-    for name in ("jobs", "map"):
+    keys = set(re.findall(r'"([a-z_]+)"', (ROOT / "docs/blurpath.schema.json").read_text()))
+    for name, seeds, words in (
+        ("jobs", job_files(), [f'\\"{key}\\"' for key in sorted(keys)] + JSON_WORDS),
+        ("png", [], "tRNS PLTE IDAT acTL iCCP IEND".split()),
+        ("tiff", tiffs(), []),
+        ("pnm", PNM, ["65535", "255", "#"]),
+        ("ascii_grid", ASCII_GRID, "xllcenter yllcenter dx dy nan null inf 1e308".split()),
+        ("world_file", [b"2\n0\n0\n-2\n5\n7\n"], ["1e308", "1e-320", ","]),
+        ("csv", CSV, "start goal lon lat easting northing snap MultiPoint \\xff\\xfe".split()),
+        ("geo_tags", geo_tags(), ["nan", "inf"]),
+    ):
         (folder / f"corpus-{name}").mkdir(exist_ok=True)
-    for i, content in enumerate(job_files()):
-        (folder / f"corpus-jobs/seed-{i}").write_bytes(content)
-    write_maps(folder / "corpus-map")
-    words = set(re.findall(r'"([a-z_]+)"', (ROOT / "docs/blurpath.schema.json").read_text()))
-    (folder / "jobs.dict").write_text(
-        "".join(f'"\\"{word}\\""\n' for word in sorted(words))
-        + '"1e308"\n"1e-300"\n"null"\n"\\\\ud800"\n"//"\n'
-    )
-    (folder / "map.dict").write_text('"tRNS"\n"PLTE"\n"IDAT"\n"acTL"\n"iCCP"\n"IEND"\n')
+        for i, content in enumerate(seeds):
+            (folder / f"corpus-{name}/seed-{i}").write_bytes(content)
+        (folder / f"{name}.dict").write_text("".join(f'"{word}"\n' for word in [*words, "0"]))
+    write_maps(folder / "corpus-png")
 
 
 main(Path(sys.argv[1]))

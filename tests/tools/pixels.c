@@ -1,19 +1,23 @@
-/* Prints the colours that the reader finds in the map on standard input, a row to a line. */
+/* Prints the colours that the reader finds in the map on standard input, a row to a line; or, given
+ * any argument, the numbers. */
 #include "base/color.h"
 #include "raster/map_file.h"
 
-int main(void) {
-    input_file input;
+int main(int argc, char **argv) {
+    (void)argv;
     map_file map = {0};
     bp_error error;
-    bool ok = input_open(&input, "-", &error) && read_map(&input, &map, &error);
+    bool ok = read_named_map("-", &map, &error);
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     for (int y = 0; ok && y < map.image.height; y++)
-        for (int x = 0; x < map.image.width; x++)
-            printf("%s%c", name_color(bp_image_color(&map.image, x, y)).text,
-                   x + 1 < map.image.width ? ' ' : '\n');
-    bp_image_free(&map.image);
-    input_close(&input);
+        for (int x = 0; x < map.image.width; x++) {
+            if (argc > 1)
+                printf("%.17g", bp_image_value(&map.image, x, y));
+            else
+                fputs(name_color(bp_image_color(&map.image, x, y)).text, stdout);
+            putchar(x + 1 < map.image.width ? ' ' : '\n');
+        }
+    map_file_free(&map);
     return ok ? 0 : 2;
 }

@@ -28,6 +28,14 @@ static inline bool span_equals(span a, span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
 }
 
+/* Never 0. Its high bits are the best mixed. */
+static inline uint64_t span_hash(span text) {
+    uint64_t hash = 1;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash ^ hash >> 32 ^ (unsigned char)text.text[i]) * 0x9e3779b97f4a7c15U;
+    return hash | 1;
+}
+
 /* Room for `size` more bytes, or NULL. The caller adds to `count` what it uses. */
 static inline char *buffer_room(buffer *out, size_t size) {
     if (out->count + size >= out->capacity)

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "blurpath.h"
+
 #include "base/system.h"
 
 #include <string.h>
@@ -88,4 +90,8 @@ void arena_free(arena *pool) {
         pool->newest = block->older;
         free(block);
     }
+}
+
+void bp_free(void *memory) {
+    free(memory);
 }

@@ -86,7 +86,7 @@ static void slide_along_row(const box_blur *blur, int times) {
 
 /* Adds one row to the squares and takes another away, or none if `leaving` is negative. */
 static void exchange_rows(const box_blur *blur, int entering, int leaving, int times) {
-    if (blur->grid->grays)
+    if (blur->grid->ramped)
         subtract_rows(blur, entering, leaving, true);
     else
         subtract_rows(blur, entering, leaving, false);
@@ -121,7 +121,7 @@ bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
         const bp_ground *ground = &grid->profile->grounds[i];
         if (ground->penalty == BP_UNSET)
             blur.of_layer[i] = (packed_sums)!ground->walkable << HIDDEN_SHIFT;
-        else if (!grid->grays) /* with ramps, each cell is asked for its own */
+        else if (!grid->ramped) /* with ramps, each cell is asked for its own */
             blur.of_layer[i] = ground->penalty;
     }
     bool ok = blur.change && blur.squares && blur.means;

@@ -47,22 +47,33 @@ static size_t barrier_or_center_pixel(const bp_grid *grid, cell place) {
     return first_layer == map->layers[center] ? center : chosen;
 }
 
+/* Linear between the ends, with halves rounded up. On whole numbers, each step is exact. */
+static uint16_t pixel_penalty(const bp_grid *grid, size_t pixel) {
+    uint8_t layer = grid->map->layers[pixel];
+    const bp_ground *ground = &grid->profile->grounds[layer];
+    double low = grid->map->ranges[layer].low, high = grid->map->ranges[layer].high;
+    if (ground->penalty_at_high == BP_UNSET || low == high)
+        return (uint16_t)MAX(ground->penalty, 0);
+    double number = band_at(grid->map->numbers, pixel);
+    number = CLAMP(number, low, high);
+    double sum = ground->penalty * (high - number) + ground->penalty_at_high * (number - low);
+    return (uint16_t)((2 * sum + (high - low)) / (2 * (high - low)));
+}
+
+static void take_pixel(bp_grid *grid, size_t index, size_t pixel) {
+    grid->layers[index] = grid->map->layers[pixel];
+    if (grid->ramped)
+        grid->ramped[index] = pixel_penalty(grid, pixel);
+}
+
 static bool sample_pixels(bp_grid *grid, bool barriers) {
     const bp_map *map = grid->map;
     grid->layers = allocate_large(map_cell_count(map), sizeof *grid->layers);
-    grid->grays = map->grays ? allocate_large(map_cell_count(map), sizeof *grid->grays) : NULL;
-    if (!grid->layers || (map->grays && !grid->grays))
-        return false;
-    for (int y = 0; y < map->height; y++)
-        for (int x = 0; x < map->width; x++) {
-            cell place = {x, y};
-            size_t at =
-                barriers ? barrier_or_center_pixel(grid, place) : map_center_pixel(map, place);
-            grid->layers[map_index(map, place)] = map->layers[at];
-            if (grid->grays)
-                grid->grays[map_index(map, place)] = map->grays[at];
-        }
-    return true;
+    for (cell at = {0, 0}; grid->layers && at.y < map->height; at.y++)
+        for (at.x = 0; at.x < map->width; at.x++)
+            take_pixel(grid, map_index(map, at),
+                       barriers ? barrier_or_center_pixel(grid, at) : map_center_pixel(map, at));
+    return grid->layers != NULL;
 }
 
 /* Closes the corner between a cell and the one diagonally below it, `way` being 1 for right and -1
@@ -76,10 +87,7 @@ static void close_corner(bp_grid *grid, const uint8_t *before, size_t at, int wa
     bool taken = grid->layers[joined] != before[joined] && grid->layers[joined] < layer;
     if (grid->walls[joined] || taken)
         return;
-    grid->layers[joined] = layer;
-    if (grid->grays)
-        grid->grays[joined] = grid->map->grays[barrier_or_center_pixel(
-            grid, (cell){(int)(at % grid->info.width), (int)(at / grid->info.width)})];
+    take_pixel(grid, joined, barrier_or_center_pixel(grid, map_cell(grid->map, at)));
 }
 
 static bool close_corners(bp_grid *grid) {
@@ -114,20 +122,22 @@ bool cells_lay(bp_grid *grid) {
     const bp_map *map = grid->map;
     bool barriers = has_barriers(grid->profile);
     grid->walls = allocate_large(map_cell_count(map), 1);
-    if (!grid->walls)
+    grid->ramped =
+        map->numbers.items ? allocate_large(map_cell_count(map), sizeof(uint16_t)) : NULL;
+    if (!grid->walls || (map->numbers.items && !grid->ramped))
         return false;
     mark_walls(map, grid->profile, grid->walls);
     if (barriers || !frame_cells_are_pixels(&map->frame))
         return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
     grid->layers = map->layers;
-    grid->grays = map->grays;
+    for (size_t i = 0, count = map_cell_count(map); grid->ramped && i < count; i++)
+        grid->ramped[i] = pixel_penalty(grid, i);
     return true;
 }
 
 void cells_free(bp_grid *grid) {
-    if (grid->layers != grid->map->layers) {
+    if (grid->layers != grid->map->layers)
         free(grid->layers);
-        free(grid->grays);
-    }
+    free(grid->ramped);
     free(grid->walls);
 }

@@ -4,7 +4,7 @@
 
 #include "grid/grid.h"
 
-/* Sets the grid's layers, grays and walls. Free them even after a failure. */
+/* Sets the grid's layers, ramped penalties and walls. Free them even after a failure. */
 bool cells_lay(bp_grid *grid);
 void cells_free(bp_grid *grid);
 

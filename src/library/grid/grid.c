@@ -1,5 +1,6 @@
 #include "grid/grid.h"
 
+#include "base/error.h"
 #include "grid/blur.h"
 #include "grid/cells.h"
 #include "grid/centering.h"
@@ -69,16 +70,22 @@ static bool fill(bp_grid *grid) {
                             corners_connect);
     if (blocked != grid->walls)
         free(blocked);
+    free(grid->ramped);
+    grid->ramped = NULL;
     return ok;
+}
+
+static bp_grid empty_grid(const bp_map *map, int profile_index) {
+    bp_grid grid = {{map->width, map->height}, map, &map->profiles[profile_index + 1]};
+    frame_place_cells(&map->frame, &grid.info.corner, &grid.info.step);
+    return grid;
 }
 
 bp_grid *grid_build(const bp_map *map, int profile_index) {
     bp_grid *grid = allocate_zeroed(1, sizeof *grid);
     if (!grid)
         return NULL;
-    *grid = (bp_grid){.info = {map->width, map->height},
-                      .map = map,
-                      .profile = &map->profiles[profile_index + 1]};
+    *grid = empty_grid(map, profile_index);
     if (!fill(grid)) {
         grid_free(grid);
         return NULL;
@@ -95,6 +102,27 @@ void grid_free(bp_grid *grid) {
     cells_free(grid);
     regions_free(&grid->regions);
     free(grid);
+}
+
+bool bp_map_layer_points(const bp_map *map, int profile, int layer, bp_point **points,
+                         size_t *count, bp_error *error) {
+    if (!map_check_profile(map, profile, error))
+        return false;
+    bp_grid grid = empty_grid(map, profile);
+    LIST(bp_point) found = {0};
+    uint8_t *blocked = cells_lay(&grid) ? block_for_agent(&grid) : NULL;
+    bool ok = blocked != NULL;
+    for (size_t i = 0, cells = map_cell_count(map); ok && i < cells; i++)
+        if (grid.layers[i] == layer && !blocked[i])
+            ok = LIST_PUSH(found, frame_point(&map->frame, map_cell(map, i)));
+    if (blocked != grid.walls)
+        free(blocked);
+    cells_free(&grid);
+    if (!ok)
+        free(found.items);
+    *points = ok ? found.items : NULL;
+    *count = ok ? found.count : 0;
+    return ok || FAIL_MEMORY(error);
 }
 
 const bp_grid_info *bp_grid_describe(const bp_grid *grid) {

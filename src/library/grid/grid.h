@@ -23,9 +23,9 @@ struct bp_grid {
     uint16_t *penalties; /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
     uint16_t *storage;
-    uint8_t *layers; /* of each cell; the map's own array if the cells are just its pixels */
-    uint16_t *grays; /* likewise; NULL if no layer is gray */
-    uint8_t *walls;  /* 1 for a cell that is blocked in its own right, not by the agent's size */
+    uint8_t *layers;  /* of each cell; the map's own array if the cells are just its pixels */
+    uint16_t *ramped; /* each cell's own penalty, if the map has ramps; only while it is built */
+    uint8_t *walls;   /* 1 for a cell that is blocked in its own right, not by the agent's size */
     region_set regions;
 };
 
@@ -56,14 +56,8 @@ static inline uint8_t grid_layer(const bp_grid *grid, cell place) {
 
 /* A cell's penalty before the blur. */
 static inline int grid_own_penalty(const bp_grid *grid, size_t index) {
-    uint8_t layer = grid->layers[index];
-    const bp_ground *ground = &grid->profile->grounds[layer];
-    int64_t low = grid->map->gray_ranges[layer].low, high = grid->map->gray_ranges[layer].high;
-    if (ground->penalty_at_high == BP_UNSET || low == high)
-        return MAX(ground->penalty, 0);
-    int64_t gray = CLAMP(grid->grays[index], low, high);
-    int64_t sum = ground->penalty * (high - gray) + ground->penalty_at_high * (gray - low);
-    return (int)((2 * sum + high - low) / (2 * (high - low)));
+    return grid->ramped ? grid->ramped[index]
+                        : MAX(grid->profile->grounds[grid->layers[index]].penalty, 0);
 }
 
 #endif

@@ -2,10 +2,10 @@
 #ifndef MAP_CLASSIFY_H
 #define MAP_CLASSIFY_H
 
-#include "blurpath.h"
+#include "map/map.h"
 
-/* Fills a layer for each pixel and, unless `grays` is NULL, the grey that a ramp reads there. */
-bool classify_pixels(const bp_image *image, const bp_settings *settings, uint8_t *layers,
-                     uint16_t *grays, bp_error *error);
+/* Fills the map's layers and ranges, and its numbers if it has room for them. */
+bool classify_pixels(bp_map *map, const bp_image *image, const bp_settings *settings,
+                     bp_error *error);
 
 #endif

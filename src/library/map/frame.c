@@ -14,6 +14,8 @@
 /* In cells: far less than a point can state, and more than a double's error on the largest map. */
 #define HAIR 2e-10
 
+#define NEARLY_SQUARE (1.01 + 1e-12)
+
 /* Rounding first makes 0.3 / 0.05 come to 6, as its author meant. */
 static double to_millionths(double value) {
     return round(value * 1e6) / 1e6;
@@ -33,7 +35,7 @@ static void lay_pixel_cell(const map_frame *frame, frame_axis *axis, int index) 
     double middle = (axis->upwards ? edge - center : center) + 0.5;
     axis->spans[index] = (pixel_span){first, MIN(first + side - 1, edge), center};
     axis->coordinates[index] =
-        frame->world ? tidy(axis->origin + middle * frame->resolution) : center;
+        frame->world ? tidy(axis->origin + middle * axis->resolution) : center;
 }
 
 static void lay_node(const map_frame *frame, frame_axis *axis, int index) {
@@ -45,7 +47,7 @@ static void lay_node(const map_frame *frame, frame_axis *axis, int index) {
     last = MAX(last, center);
     axis->spans[index] = axis->upwards ? (pixel_span){edge - last, edge - first, edge - center}
                                        : (pixel_span){first, last, center};
-    axis->coordinates[index] = tidy(axis->origin + middle * frame->resolution);
+    axis->coordinates[index] = tidy(axis->origin + middle * axis->resolution);
 }
 
 static double count_cells(const map_frame *frame, const frame_axis *axis) {
@@ -64,27 +66,46 @@ static bool lay_axis(const map_frame *frame, frame_axis *axis) {
     return true;
 }
 
-static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
-    double resolution = world->resolution > 0 ? world->resolution : world->size.x / frame->x.pixels;
-    double width = frame->x.pixels * resolution, height = frame->y.pixels * resolution;
+static bool size_pixels(map_frame *frame, const bp_world *world, bp_error *error) {
+    double across = world->resolution > 0 ? world->resolution : world->size.x / frame->x.pixels;
+    double down = world->resolution > 0 && world->resolution_y > 0 ? world->resolution_y : across;
+    double height = frame->y.pixels * down;
     if (world->size.x > 0 && fabs(world->size.y - height) > 1e-6 * height)
         return FAIL_AT(error, "size",
                        "pixels must come out square; %d x %d pixels at a width of %.9g need a "
                        "height of %.9g",
-                       frame->x.pixels, frame->y.pixels, width, height);
-    frame->world = frame->y.upwards = true;
-    frame->resolution = resolution;
-    frame->x.origin = world->anchor.x - (world->centered ? width / 2 : 0);
-    frame->y.origin = world->anchor.y - (world->centered ? height / 2 : 0);
-    if (!(resolution >= 1e-8 && fabs(frame->x.origin) + width <= LARGEST_COORDINATE &&
-          fabs(frame->y.origin) + height <= LARGEST_COORDINATE))
-        return FAIL(
-            error,
-            "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use another unit");
+                       frame->x.pixels, frame->y.pixels, world->size.x, height);
+    if (MAX(across, down) > NEARLY_SQUARE * MIN(across, down))
+        return FAIL(error,
+                    "pixels of %.9g x %.9g are more than 1%% from square; resample the map, "
+                    "as with `gdalwarp -tr %.9g %.9g IN OUT.tif`",
+                    across, down, across, across);
+    frame->x.resolution = across;
+    frame->y.resolution = down;
+    frame->resolution = (across + down) / 2;
+    return true;
+}
+
+static bool place_axis(frame_axis *axis, double anchor, bool centered) {
+    double length = axis->pixels * axis->resolution;
+    axis->origin = anchor - (centered ? length / 2 : 0);
+    return axis->resolution >= 1e-8 && fabs(axis->origin) + length <= LARGEST_COORDINATE;
+}
+
+static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
+    frame->world = true;
+    frame->y.upwards = !world->y_down;
+    return (place_axis(&frame->x, world->anchor.x, world->centered) &&
+            place_axis(&frame->y, world->anchor.y, world->centered)) ||
+           FAIL(error, "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use "
+                       "another unit");
+}
+
+static bool size_nodes(map_frame *frame, const bp_world *world, bp_error *error) {
     if (world->node_radius == 0)
         return true;
     frame->nodes = true;
-    frame->cell_pixels = 2 * world->node_radius / resolution;
+    frame->cell_pixels = 2 * world->node_radius / frame->resolution;
     double across = count_cells(frame, &frame->x), down = count_cells(frame, &frame->y);
     if (fmin(across, down) < 1 || fmax(across, down) > BP_MAX_SIDE || across * down > BP_MAX_PIXELS)
         return FAIL_AT(error, "node_radius",
@@ -96,9 +117,13 @@ static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *er
 
 bool frame_create(map_frame *frame, int width, int height, const bp_settings *settings,
                   bp_error *error) {
-    *frame = (map_frame){
-        .x.pixels = width, .y.pixels = height, .resolution = 1, .cell_pixels = settings->cell_size};
-    if (settings->world && !place_in_world(frame, settings->world, error))
+    *frame = (map_frame){.x = {width, .resolution = 1},
+                         .y = {height, .resolution = 1},
+                         .resolution = 1,
+                         .cell_pixels = settings->cell_size};
+    const bp_world *world = settings->world;
+    if (world && !(size_pixels(frame, world, error) && place_in_world(frame, world, error) &&
+                   size_nodes(frame, world, error)))
         return FAIL_UNDER(error, "world");
     return (lay_axis(frame, &frame->x) && lay_axis(frame, &frame->y)) || FAIL_MEMORY(error);
 }
@@ -110,8 +135,26 @@ void frame_free(map_frame *frame) {
     free(frame->y.coordinates);
 }
 
-static double pixels_along(const map_frame *frame, const frame_axis *axis, double coordinate) {
-    return (coordinate - axis->origin) / frame->resolution;
+static double far_edge(const frame_axis *axis) {
+    return axis->origin + axis->pixels * axis->resolution;
+}
+
+void frame_extent(const map_frame *frame, bp_point *low, bp_point *high) {
+    *low = (bp_point){frame->x.origin, frame->y.origin};
+    *high = (bp_point){far_edge(&frame->x), far_edge(&frame->y)};
+}
+
+/* Nodes are laid from the origin, and other cells from the image's top. */
+void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step) {
+    const frame_axis *y = &frame->y;
+    double height = frame->cell_pixels * y->resolution;
+    double top = frame->nodes ? y->origin + y->cells * height : far_edge(y);
+    *corner = (bp_point){frame->x.origin, y->upwards ? top : y->origin};
+    *step = (bp_point){frame->cell_pixels * frame->x.resolution, y->upwards ? -height : height};
+}
+
+static double pixels_along(const frame_axis *axis, double coordinate) {
+    return (coordinate - axis->origin) / axis->resolution;
 }
 
 static bool locate_along(const map_frame *frame, const frame_axis *axis, double coordinate,
@@ -119,7 +162,7 @@ static bool locate_along(const map_frame *frame, const frame_axis *axis, double 
     if (!frame->world && frame->cell_pixels == 1 && coordinate >= 0 && coordinate < axis->pixels &&
         (*index = (int)coordinate) == coordinate)
         return true; /* the usual case, without its divisions */
-    double along = pixels_along(frame, axis, coordinate), pixel = floor(to_millionths(along));
+    double along = pixels_along(axis, coordinate), pixel = floor(to_millionths(along));
     double place;
     if (frame->nodes) {
         place = floor(to_millionths(along / frame->cell_pixels));
@@ -140,14 +183,14 @@ bp_point frame_to_image(const map_frame *frame, bp_point point) {
     if (!frame->world) /* a whole number names a pixel, and stands for its middle */
         return (bp_point){point.x + (point.x == floor(point.x) ? 0.5 : 0),
                           point.y + (point.y == floor(point.y) ? 0.5 : 0)};
-    return (bp_point){pixels_along(frame, &frame->x, point.x),
-                      frame->y.pixels - pixels_along(frame, &frame->y, point.y)};
+    double y = pixels_along(&frame->y, point.y);
+    return (bp_point){pixels_along(&frame->x, point.x), frame->y.upwards ? frame->y.pixels - y : y};
 }
 
 static double position_along(const map_frame *frame, const frame_axis *axis, double coordinate) {
     int index;
     locate_along(frame, axis, coordinate, &index);
-    double along = pixels_along(frame, axis, coordinate), cells;
+    double along = pixels_along(axis, coordinate), cells;
     if (frame->nodes) {
         cells = to_millionths(along / frame->cell_pixels);
         cells = axis->upwards ? axis->cells - cells : cells;

@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct {
     int pixels, cells;
-    double origin;
-    bool upwards; /* whether coordinates grow against the image's rows */
+    double origin, resolution; /* the least coordinate, and the units in a pixel */
+    bool upwards;              /* whether coordinates grow against the image's rows */
     pixel_span *spans;
     double *coordinates; /* how each cell is written */
 } frame_axis;
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     frame_axis x, y;
     bool world, nodes;
-    double resolution;  /* units in a pixel */
+    double resolution;  /* for radii, to which pixels are square */
     double cell_pixels; /* pixels along a cell's side; a whole number unless `nodes` */
 } map_frame;
 
@@ -53,6 +53,11 @@ static inline bp_point frame_point(const map_frame *frame, cell place) {
 static inline bool frame_cells_are_pixels(const map_frame *frame) {
     return !frame->nodes && frame->cell_pixels == 1;
 }
+
+void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
+
+/* As in bp_grid_info. */
+void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step);
 
 bp_point frame_to_image(const map_frame *frame, bp_point point);
 

@@ -2,16 +2,16 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "map/band.h"
 
 #include <math.h>
 #include <string.h>
 
 size_t bp_pixel_size(bp_pixel_format format) {
-    static const uint8_t SIZES[] = {[BP_PIXELS_INDEXED] = 1,
-                                    [BP_PIXELS_RGB] = 3,
-                                    [BP_PIXELS_RGBA] = 4,
-                                    [BP_PIXELS_GRAY16] = 2,
-                                    [BP_PIXELS_GRAY_ALPHA16] = 4};
+    static const uint8_t SIZES[] = {
+        [BP_PIXELS_INDEXED] = 1, [BP_PIXELS_RGB] = 3,          [BP_PIXELS_RGBA] = 4,
+        [BP_PIXELS_GRAY16] = 2,  [BP_PIXELS_GRAY_ALPHA16] = 4, [BP_PIXELS_FLOAT32] = 4,
+        [BP_PIXELS_FLOAT64] = 8};
     return (size_t)format < COUNT_OF(SIZES) ? SIZES[format] : 0;
 }
 
@@ -49,6 +49,10 @@ pixel image_pixel(const bp_image *image, int x, int y) {
     const uint8_t *at = address_of(image, x, y);
     if (image->format == BP_PIXELS_INDEXED)
         return MIN(image->palette[*at], BP_TRANSPARENT);
+    if (image_has_floats(image)) {
+        double number = bp_image_value(image, x, y);
+        return isnan(number) ? BP_TRANSPARENT : (pixel)(CLAMP(number, 0, 255) + 0.5) * GRAY_STEP;
+    }
     if ((image->format == BP_PIXELS_RGBA && at[3] < 128) ||
         (image->format == BP_PIXELS_GRAY_ALPHA16 && at[2] < 128))
         return BP_TRANSPARENT;
@@ -62,6 +66,8 @@ bp_color bp_image_color(const bp_image *image, int x, int y) {
 }
 
 double bp_image_value(const bp_image *image, int x, int y) {
+    if (image_has_floats(image))
+        return band_at(band_of_floats(image), (size_t)y * image->width + x);
     pixel value = image_pixel(image, x, y);
     if (image->format == BP_PIXELS_INDEXED && value != BP_TRANSPARENT)
         return *address_of(image, x, y);

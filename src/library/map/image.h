@@ -25,6 +25,10 @@ static inline bool image_is_gray16(const bp_image *image) {
     return image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
 }
 
+static inline bool image_has_floats(const bp_image *image) {
+    return image->format == BP_PIXELS_FLOAT32 || image->format == BP_PIXELS_FLOAT64;
+}
+
 static inline void image_set_rgb(bp_image *image, int x, int y, bp_color color) {
     uint8_t *at = image->pixels + ((size_t)y * image->width + x) * 3;
     at[0] = (uint8_t)(color >> 16);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/classify.h"
-#include "map/settings.h"
+#include "map/image.h"
 
 #include <string.h>
 
@@ -14,6 +14,7 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
         resolved->grounds[i] = bp_default_layer().ground;
     for (size_t i = 0; i < settings->layer_count; i++)
         resolved->grounds[i] = profile->grounds ? profile->grounds[i] : settings->layers[i].ground;
+    resolved->grounds[settings->layer_count].walkable = false; /* no-data */
     resolved->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;
 }
 
@@ -28,15 +29,22 @@ static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
     return true;
 }
 
-/* Returns whether any layer is gray. */
-static bool copy_gray_ranges(bp_map *map, const bp_settings *settings) {
-    bool any = false;
-    for (size_t i = 0; i < settings->layer_count; i++) {
-        map->gray_ranges[i].low = settings->layers[i].gray_low;
-        map->gray_ranges[i].high = settings->layers[i].gray_high;
-        any |= layer_is_gray(&settings->layers[i]);
-    }
-    return any;
+static bool has_ramps(const bp_map *map) {
+    for (size_t profile = 0; profile <= map->profile_count; profile++)
+        for (size_t layer = 0; layer < LAYER_SLOTS; layer++)
+            if (map->profiles[profile].grounds[layer].penalty_at_high != BP_UNSET)
+                return true;
+    return false;
+}
+
+static bool allocate_pixels(bp_map *map, const bp_image *image) {
+    size_t pixels = (size_t)image->width * image->height;
+    map->layers = allocate_large(pixels, sizeof *map->layers);
+    if (!map->layers || !has_ramps(map))
+        return map->layers != NULL;
+    size_t size = image_has_floats(image) ? bp_pixel_size(image->format) : sizeof(uint16_t);
+    map->numbers = (number_band){allocate_large(pixels, size), size};
+    return map->numbers.items != NULL;
 }
 
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
@@ -45,13 +53,9 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
         return false;
     map->width = map->frame.x.cells;
     map->height = map->frame.y.cells;
-    size_t pixels = (size_t)image->width * image->height;
-    bool gray = copy_gray_ranges(map, settings);
-    map->layers = allocate_large(pixels, sizeof *map->layers);
-    map->grays = gray ? allocate_large(pixels, sizeof *map->grays) : NULL;
-    if (!map->layers || (gray && !map->grays) || !resolve_profiles(map, settings))
+    if (!resolve_profiles(map, settings) || !allocate_pixels(map, image))
         return FAIL_MEMORY(error);
-    return classify_pixels(image, settings, map->layers, map->grays, error);
+    return classify_pixels(map, image, settings, error);
 }
 
 bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
@@ -74,10 +78,15 @@ void bp_map_free(bp_map *map) {
     if (!map)
         return;
     free(map->layers);
-    free(map->grays);
+    free(map->numbers.items);
     free(map->profiles);
     frame_free(&map->frame);
     free(map);
+}
+
+bool map_check_profile(const bp_map *map, int profile, bp_error *error) {
+    return (profile >= BP_UNSET && profile < (int)map->profile_count) ||
+           FAIL_AT(error, "profile", "there is no profile %d", profile);
 }
 
 bp_point bp_map_to_image(const bp_map *map, bp_point point) {
@@ -90,6 +99,10 @@ bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y) {
     *x = place.x;
     *y = place.y;
     return inside;
+}
+
+void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high) {
+    frame_extent(&map->frame, low, high);
 }
 
 void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {

@@ -2,6 +2,7 @@
 #ifndef MAP_MAP_H
 #define MAP_MAP_H
 
+#include "map/band.h"
 #include "map/frame.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
@@ -14,12 +15,10 @@ typedef struct {
 
 struct bp_map {
     map_frame frame;
-    int width, height; /* in cells */
-    uint8_t *layers;   /* of each pixel */
-    uint16_t *grays;   /* of each pixel; NULL if no layer is gray */
-    struct {
-        int low, high;
-    } gray_ranges[LAYER_SLOTS];
+    int width, height;            /* in cells */
+    uint8_t *layers;              /* of each pixel */
+    number_band numbers;          /* what a ramp reads at each pixel; empty if there is no ramp */
+    bp_range ranges[LAYER_SLOTS]; /* of the numbers of gray and value layers */
     size_t profile_count;
     resolved_profile *profiles; /* the settings' own first: profile + 1 is the index */
 };
@@ -32,9 +31,11 @@ static inline size_t map_index(const bp_map *map, cell place) {
     return (size_t)place.y * map->width + place.x;
 }
 
-static inline bool map_has_profile(const bp_map *map, int profile) {
-    return profile >= BP_UNSET && profile < (int)map->profile_count;
+static inline cell map_cell(const bp_map *map, size_t index) {
+    return (cell){(int)(index % map->width), (int)(index / map->width)};
 }
+
+bool map_check_profile(const bp_map *map, int profile, bp_error *error);
 
 static inline size_t map_center_pixel(const bp_map *map, cell place) {
     const map_frame *frame = &map->frame;

@@ -172,7 +172,7 @@ static bool unname_accidents_around(edge_resolver *resolver, spot at, const bp_s
     while (ok && resolver->doubtful.count > 0) {
         spot next = resolver->doubtful.items[--resolver->doubtful.count];
         uint8_t *layer = layer_at(resolver, next);
-        if (*layer == BP_UNKNOWN_LAYER || settings->layers[*layer].color_count == 0 ||
+        if (*layer >= settings->layer_count || settings->layers[*layer].color_count == 0 ||
             bp_image_color(resolver->image, next.x, next.y) == BP_TRANSPARENT ||
             choose_layer(resolver, next) == *layer)
             continue;

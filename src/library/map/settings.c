@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#define WIDEST_RAMP 1e300 /* so that it can be multiplied by a penalty */
+
 #define DEFAULT_LAYER(is_walkable)                                                                 \
     .gray_low = BP_UNSET, .gray_high = BP_UNSET,                                                   \
     .ground = {.penalty = BP_UNSET, .penalty_at_high = BP_UNSET, .walkable = (is_walkable)}
@@ -67,8 +69,14 @@ static bool check_rules(const bp_rules *rules, bp_error *error) {
 
 static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
     bool ramp = ground->penalty_at_high != BP_UNSET;
-    if (ramp && !layer_is_gray(layer))
-        return FAIL_AT(error, "penalty", "a pair of penalties needs a layer with \"gray\"");
+    if (ramp && !layer_is_gray(layer) && !layer->value)
+        return FAIL_AT(error, "penalty",
+                       "a pair of penalties needs a layer with \"gray\" or \"value\"");
+    if (ramp && layer->value && !(layer->value->high - layer->value->low < WIDEST_RAMP))
+        return FAIL_AT(error, "penalty",
+                       "a pair of penalties needs both ends of \"value\", "
+                       "less than %g apart",
+                       WIDEST_RAMP);
     return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error);
@@ -79,8 +87,10 @@ static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     for (size_t i = 0; layer->name && i < index; i++)
         if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
             return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
-    if (layer_is_gray(layer) == (layer->color_count > 0))
-        return FAIL(error, "give either \"color\" or \"gray\"");
+    if (layer_is_gray(layer) + (layer->color_count > 0) + (layer->value != NULL) != 1)
+        return FAIL(error, "give one of \"color\", \"gray\" and \"value\"");
+    if (layer->value && !(layer->value->low <= layer->value->high))
+        return FAIL_AT(error, "value", "the low end comes first");
     if (layer_is_gray(layer) &&
         !(in_range("gray", layer->gray_low, 0, UINT16_MAX, error) &&
           in_range("gray", layer->gray_high, layer->gray_low, UINT16_MAX, error)))
@@ -124,6 +134,7 @@ static bool check_layers(const bp_settings *settings, bp_error *error) {
 static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
     if (!is_distance("resolution", world->resolution, error) ||
         !is_distance("size", world->size.x, error) || !is_distance("size", world->size.y, error) ||
+        !is_distance("resolution", world->resolution_y, error) ||
         !is_distance("node_radius", world->node_radius, error))
         return false;
     if ((world->resolution > 0) == (world->size.x > 0))
@@ -145,6 +156,10 @@ bool bp_settings_check(const bp_settings *settings, bp_error *error) {
         !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_NEAREST, error) ||
         !in_range("cell_size", settings->cell_size, 1, BP_MAX_SIDE, error))
         return false;
+    if (settings->unknown_color == BP_UNKNOWN_NEAREST && has_value_layers(settings))
+        return FAIL_AT(error, "unknown_color",
+                       "\"nearest\" goes by colour; where layers have "
+                       "a \"value\", give them ranges that leave no gap");
     if (settings->world && !check_world(settings->world, settings->cell_size, error))
         return FAIL_UNDER(error, "world");
     if (settings->profile_count > BP_MAX_PROFILES)

@@ -11,4 +11,11 @@ static inline bool layer_is_gray(const bp_layer *layer) {
     return layer->gray_low != BP_UNSET;
 }
 
+static inline bool has_value_layers(const bp_settings *settings) {
+    for (size_t i = 0; i < settings->layer_count; i++)
+        if (settings->layers[i].value)
+            return true;
+    return false;
+}
+
 #endif

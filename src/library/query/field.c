@@ -14,17 +14,16 @@ bool field_check(const bp_job *job, bp_error *error) {
  */
 static bool place_sources(const job_query *query) {
     const bp_job *job = query->job;
-    bp_points points = sources_of(job);
-    cell_list *sources = &query->workspace->candidates;
-    sources->count = 0;
-    for (size_t i = 0; i < points.count; i++) {
-        stop place = stop_at(query, points.items[i]);
-        if (place.footing == ON_GROUND && !LIST_PUSH(*sources, place.at))
+    query_workspace *workspace = query->workspace;
+    if (!stops_place_table(query, sources_of(job), (bp_points){0}))
+        return false;
+    const stop *stops = workspace->stops.items;
+    workspace->candidates.count = 0;
+    for (size_t i = 0; i < workspace->stops.count; i++)
+        if (stops[i].footing == ON_GROUND && !LIST_PUSH(workspace->candidates, stops[i].at))
             return false;
-    }
-    stop first = stop_at(query, points.items[0]);
-    if (sources->count == 0)
-        query->result->status = stop_status(&first, job->goals.count > 0 ? AS_GOAL : AS_START);
+    if (workspace->candidates.count == 0)
+        query->result->status = stop_status(stops, job->goals.count > 0 ? AS_GOAL : AS_START);
     return true;
 }
 
@@ -89,6 +88,37 @@ static bool fill_table(const job_query *query, bool with_moves) {
     return !workspace->search.failed;
 }
 
+static size_t entry_after(const bp_table *table, size_t entry) {
+    cell move = MOVES[table->moves[entry] - '0'];
+    return entry + move.y * (ptrdiff_t)table->width + move.x;
+}
+
+/* Each cell follows its moves to one whose goal is known, and then tells all those on the way. */
+static bool fill_nearest(const job_query *query) {
+    query_workspace *workspace = query->workspace;
+    const bp_table *table = &query->result->table;
+    size_t count = table->width * table->height;
+    if (!LIST_RESERVE(workspace->nearest, count))
+        return false;
+    int32_t *nearest = workspace->nearest.items;
+    for (size_t i = 0; i < count; i++)
+        nearest[i] = BP_UNSET;
+    for (size_t i = workspace->stops.count; i-- > 0;) { /* so the first goal in a cell wins */
+        const stop *goal = &workspace->stops.items[i];
+        if (goal->footing == ON_GROUND)
+            nearest[(goal->at.y - table->y) * table->width + goal->at.x - table->x] = (int32_t)i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t known = i;
+        while (nearest[known] == BP_UNSET && table->moves[known] != '.')
+            known = entry_after(table, known);
+        for (size_t at = i; at != known; at = entry_after(table, at))
+            nearest[at] = nearest[known];
+    }
+    query->result->nearest = nearest;
+    return true;
+}
+
 bool field_answer(const job_query *query) {
     searcher *search = &query->workspace->search;
     const cell_list *sources = &query->workspace->candidates;
@@ -98,5 +128,6 @@ bool field_answer(const job_query *query) {
     return sources->count == 0 ||
            (search_begin(search, &query->prepared->space, sources->items, sources->count,
                          to_goals ? TO_SOURCES : FROM_SOURCE) &&
-            search_flood(search, query->limit) && fill_table(query, to_goals));
+            search_flood(search, query->limit) && fill_table(query, to_goals) &&
+            (!to_goals || !query->job->nearest || fill_nearest(query)));
 }

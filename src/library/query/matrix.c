@@ -18,8 +18,7 @@ bool matrix_check(const bp_job *job, bp_error *error) {
 bool matrix_prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;
     bp_points rows = query->job->from, columns = matrix_columns(query->job);
-    workspace->stops.count = 0;
-    if (!stops_add(query, rows, 0, ANY_REGION) || !stops_add(query, columns, 0, ANY_REGION) ||
+    if (!stops_place_table(query, rows, query->job->to) ||
         !LIST_RESERVE(workspace->costs, rows.count * columns.count))
         return false;
     query->result->table =
@@ -48,7 +47,8 @@ static bool settle_most(const job_query *query, searcher *search, const stop *so
 
 bool matrix_fill_line(const job_query *query, size_t line, searcher *search) {
     const bp_table *table = &query->result->table;
-    const stop *rows = query->workspace->stops.items, *columns = rows + table->height;
+    const stop *rows = query->workspace->stops.items,
+               *columns = rows + (query->job->to.count > 0 ? table->height : 0);
     bool by_rows = table->height <= table->width;
     const stop *source = by_rows ? &rows[line] : &columns[line], *ends = by_rows ? columns : rows;
     size_t count = by_rows ? table->width : table->height;

@@ -41,10 +41,12 @@ bool points_check(bp_points points, const char *key, bp_error *error) {
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
     if ((unsigned)job->kind >= COUNT_OF(KINDS))
         return FAIL_AT(error, "kind", "there is no kind %d", job->kind);
-    if (!map_has_profile(map, job->profile))
-        return FAIL_AT(error, "profile", "there is no profile %d", job->profile);
+    if (!map_check_profile(map, job->profile, error))
+        return false;
     if (!(job->max_cost >= 0))
         return FAIL_AT(error, "max_cost", "must be 0 or more");
+    if (!(job_snap(job) >= 0))
+        return FAIL_AT(error, "snap", "must be 0 or more");
     return KINDS[job->kind].check(job, error);
 }
 
@@ -76,4 +78,6 @@ void workspace_free(query_workspace *workspace) {
     free(workspace->cost_rows.items);
     free(workspace->costs.items);
     free(workspace->moves.items);
+    free(workspace->nearest.items);
+    free(workspace->point_statuses.items);
 }

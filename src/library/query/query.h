@@ -34,6 +34,8 @@ typedef struct {
     LIST(uint64_t) cost_rows;
     LIST(bp_cost) costs;
     LIST(char) moves;
+    LIST(int32_t) nearest;
+    LIST(bp_status) point_statuses;
     size_t layer_steps[LAYER_SLOTS];
     bp_error error;
 } query_workspace;
@@ -49,6 +51,10 @@ typedef struct {
     query_workspace *workspace;
     bp_result *result;
 } job_query;
+
+static inline double job_snap(const bp_job *job) {
+    return job->kind == BP_JOB_ROUTE || job->table_snaps ? job->snap : 0;
+}
 
 /* Says why a job cannot run. Only a job that passes may be answered. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);

@@ -23,8 +23,6 @@ static bp_points goals_of(const bp_job *job) {
 bool route_check(const bp_job *job, bp_error *error) {
     if ((unsigned)job->path > BP_PATH_NONE || (unsigned)job->ties > BP_TIES_FEWEST_TURNS)
         return FAIL(error, "unknown form of path or rule for ties");
-    if (!(job->snap >= 0))
-        return FAIL_AT(error, "snap", "must be 0 or more");
     if (job->partial && job->goals.count > 0)
         return FAIL(error, "\"partial\" needs one \"goal\" to get near to, not \"goals\"");
     return points_check((bp_points){&job->start, 1}, "start", error) &&

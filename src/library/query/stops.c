@@ -2,7 +2,7 @@
 
 #include "grid/sight.h"
 
-stop stop_at(const job_query *query, bp_point point) {
+static stop stop_at(const job_query *query, bp_point point) {
     stop place = {.footing = OUTSIDE};
     if (frame_locate(query->frame, point, &place.given))
         place.footing = grid_is_open(query->grid, place.given) ? ON_GROUND : IN_WALL;
@@ -34,5 +34,20 @@ bool stops_add(const job_query *query, bp_points points, double snap, uint32_t r
             !LIST_PUSH(query->workspace->stops, place))
             return false;
     }
+    return true;
+}
+
+bool stops_place_table(const job_query *query, bp_points first, bp_points second) {
+    query_workspace *workspace = query->workspace;
+    size_t count = first.count + second.count;
+    workspace->stops.count = 0;
+    if (!stops_add(query, first, job_snap(query->job), ANY_REGION) ||
+        !stops_add(query, second, job_snap(query->job), ANY_REGION) ||
+        !LIST_RESERVE(workspace->point_statuses, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        workspace->point_statuses.items[i] = stop_status(&workspace->stops.items[i], AS_START);
+    query->result->point_statuses = workspace->point_statuses.items;
+    query->result->point_count = count;
     return true;
 }

@@ -4,11 +4,12 @@
 
 #include "query/query.h"
 
-stop stop_at(const job_query *query, bp_point point);
-
 /* Appends the points to the workspace's stops. Each that is outside or blocked moves within `snap`
  * if it can, to `region` if it can. */
 bool stops_add(const job_query *query, bp_points points, double snap, uint32_t region);
+
+/* Makes the points of a matrix or field the only stops, and gives the result their statuses. */
+bool stops_place_table(const job_query *query, bp_points first, bp_points second);
 
 /* Whether a path leads to the stop from a walkable cell. */
 static inline bool stop_is_reachable(const job_query *query, cell from, const stop *place) {

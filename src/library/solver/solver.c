@@ -83,8 +83,8 @@ bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
 }
 
 bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error) {
-    if (!map_has_profile(solver->map, profile))
-        return FAIL(error, "there is no profile %d", profile);
+    if (!map_check_profile(solver->map, profile, error))
+        return false;
     if (!solver_prepare(solver, profile, false))
         return FAIL_MEMORY(error);
     *grid = solver->profiles[profile + 1].grid;

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "results/results.h"
+#include "results/field_stack.h"
 
 enum {
     AIM_PER_THREAD = 4 << 20, /* bytes of text in a solve, going by the last one */
@@ -26,20 +26,32 @@ span batch_part(const job_batch *batch, const batch_item *item, result_part part
 static void fill_parts(const job_batch *batch, batch_item *item, const bp_result *result,
                        buffer *parts) {
     const batch_recipe *recipe = batch->recipe;
-    answer done = {recipe->config, &item->entry, result};
+    answer done = {recipe->sheet, &item->entry, result};
     put_failed_expectations(&parts[PART_COMPLAINTS], &done);
     item->ends[PART_COMPLAINTS] = parts[PART_COMPLAINTS].count;
     if (!parts[PART_COMPLAINTS].failed)
         done.failed = batch_part(batch, item, PART_COMPLAINTS);
-    if (recipe->format)
+    if (recipe->format && recipe->format->put_answer)
         recipe->format->put_answer(&parts[PART_TEXT], &done);
     if (recipe->keeps_json)
         JSON_FORMAT.put_answer(&parts[PART_JSON], &done);
     if (recipe->keeps_points)
         put_bytes(&parts[PART_POINTS], result->path.items, result->path.count * sizeof(bp_point));
+    if (recipe->keeps_fields && kind_of(&item->entry)->has_window)
+        pack_field(&parts[PART_FIELD], result);
     if (result->status == BP_INVALID) {
         parts[PART_COMPLAINTS].count = item->starts[PART_COMPLAINTS];
         put_format(&parts[PART_COMPLAINTS], "%s%c", result->error, '\0');
+    }
+}
+
+static void find_misplaced_point(batch_item *item, const bp_result *result) {
+    bool via = result->status == BP_VIA_OUTSIDE || result->status == BP_VIA_BLOCKED;
+    item->point_status = via ? result->status : BP_OK;
+    item->point_index = result->via_index;
+    for (size_t i = 0; i < result->point_count && item->point_status == BP_OK; i++) {
+        item->point_status = result->point_statuses[i];
+        item->point_index = i;
     }
 }
 
@@ -51,7 +63,7 @@ static bool keep_result(job_batch *batch, size_t index, int worker, const bp_res
     item->done = true;
     item->status = result->status;
     item->cost = result->cost;
-    item->via_index = result->via_index;
+    find_misplaced_point(item, result);
     item->worker = worker;
     for (int part = 0; part < PART_COUNT; part++)
         item->starts[part] = text->parts[part].count;

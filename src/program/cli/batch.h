@@ -11,6 +11,7 @@ typedef enum {
     PART_TEXT,       /* in the output's format */
     PART_JSON,       /* for golden files */
     PART_POINTS,     /* for the overlay: bp_points */
+    PART_FIELD,      /* for it and for rasters: as pack_field leaves it */
     PART_COUNT
 } result_part;
 
@@ -18,9 +19,9 @@ typedef enum {
 typedef struct {
     bp_solver *solver;
     int threads;
-    const configuration *config;
+    const result_sheet *sheet;
     const result_format *format; /* or NULL */
-    bool keeps_json, keeps_points;
+    bool keeps_json, keeps_points, keeps_fields;
     run_console *console;
 } batch_recipe;
 
@@ -30,7 +31,8 @@ typedef struct {
     bool done;
     bp_status status;
     bp_cost cost;
-    size_t via_index;
+    bp_status point_status; /* of a via point, or a table's first, that is outside or blocked, */
+    size_t point_index;     /* and which it is */
     int worker;
     size_t starts[PART_COUNT], ends[PART_COUNT];
 } batch_item;

@@ -5,47 +5,54 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { JOBS_WARNED_OF = 20, LONGEST_ID = 100 };
-
-bool fail_in_job(const result_delivery *delivery, const job_entry *entry, bp_error *error) {
-    int length = whole_characters(entry->id.text, entry->id.length, LONGEST_ID);
-    error_prepend(error, "job %.*s%s: ", length, entry->id.text,
-                  (size_t)length < entry->id.length ? "..." : "");
-    return entry->line > 0 &&
-           FAIL_WITHIN(error, "%s: line %" PRIu64 ": ", delivery->jobs_label, entry->line);
+static bool is_sound(const batch_item *item) {
+    return !item->skipped && !item->entry.fault;
 }
 
-bool delivery_admit(const result_delivery *delivery, const job_batch *batch, bp_error *error) {
-    for (size_t i = 0;
-         delivery->out->label && !delivery->format->holds_tables && i < batch->items.count; i++) {
-        const job_entry *entry = &batch->items.items[i].entry;
-        if (!batch->items.items[i].skipped && !entry->fault && !kind_of(entry)->has_path)
-            return FAIL(error, "%s holds only routes, and this is a %s; use -f json or -f jsonl",
-                        delivery->format->name, kind_of(entry)->name) ||
-                   fail_in_job(delivery, entry, error);
+static void choose_kind(result_delivery *delivery, const job_batch *batch) {
+    const batch_item *item = batch->items.items;
+    for (size_t left = batch->items.count; !delivery->kind_chosen && left > 0; left--, item++) {
+        delivery->kind_chosen = is_sound(item) || left == 1;
+        if (is_sound(item))
+            delivery->sheet.kind = item->entry.job.kind;
     }
+}
+
+static bool admit_item(result_delivery *delivery, const batch_item *item, bp_error *error) {
+    const result_format *format = delivery->format;
+    bp_job_kind kind = item->entry.job.kind;
+    delivery->bands_admitted += item->skipped ? 0 : 1 + item->entry.job.nearest;
+    if (is_sound(item) && (!(format->kinds & KIND_BIT(kind)) ||
+                           (kind != delivery->sheet.kind && !format->put_raster)))
+        return FAIL(error, "%s holds only %s, and this is a %s; use -f json or -f jsonl%s",
+                    format->name, format->holds, kind_of(&item->entry)->name,
+                    kind == BP_JOB_FIELD ? ", or -f tiff for fields alone" : "");
+    return !format->put_raster || delivery->bands_admitted <= format->most_bands ||
+           FAIL(error, "%s holds at most %zu band%s, and each field and \"nearest\" is one; %s",
+                format->name, format->most_bands, plural(format->most_bands),
+                format->most_bands == 1 ? "use -f tiff" : "split the jobs, as with -S");
+}
+
+bool delivery_admit(result_delivery *delivery, const job_batch *batch, bp_error *error) {
+    choose_kind(delivery, batch);
+    for (size_t i = 0; delivery->out->label && delivery->format->kinds && i < batch->items.count;
+         i++)
+        if (!admit_item(delivery, &batch->items.items[i], error))
+            return fail_in_job(&delivery->adviser, &batch->items.items[i].entry, error);
     return true;
 }
 
-static void warn(const result_delivery *delivery, const job_entry *entry, span messages) {
-    for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1) {
-        bp_error warning;
-        error_set(&warning, BP_ERROR_INVALID, "%s", messages.text + at);
-        fail_in_job(delivery, entry, &warning);
-        say_warning(delivery->console, "%s", warning.message);
-    }
-}
-
-/* The result's bytes cannot say which point it was. */
-static void warn_of_via_point(result_delivery *delivery, const batch_item *item) {
-    char text[160];
-    if ((item->status != BP_VIA_OUTSIDE && item->status != BP_VIA_BLOCKED) ||
-        delivery->remarks++ >= JOBS_WARNED_OF)
-        return;
-    bp_point point = item->entry.job.via.items[item->via_index];
-    snprintf(text, sizeof text, "via[%zu], at %.15g,%.15g, is %s", item->via_index, point.x,
-             point.y, item->status == BP_VIA_OUTSIDE ? "outside the map" : "blocked");
-    warn(delivery, &item->entry, span_of(text));
+static bool add_to_picture(overlay *picture, const job_batch *batch, const batch_item *item) {
+    const job_kind *kind = kind_of(&item->entry);
+    const int32_t *nearest;
+    span points = batch_part(batch, item, PART_POINTS);
+    if (kind->has_window)
+        return overlay_add_field(picture, &item->entry,
+                                 unpack_field(batch_part(batch, item, PART_FIELD), &nearest));
+    return !kind->has_path ||
+           overlay_add(picture, &item->entry, item->status, item->cost,
+                       (bp_points){points.length ? (const void *)points.text : NULL,
+                                   points.length / sizeof(bp_point)});
 }
 
 static bool deliver_item(result_delivery *delivery, const job_batch *batch,
@@ -53,23 +60,21 @@ static bool deliver_item(result_delivery *delivery, const job_batch *batch,
     const job_entry *entry = &item->entry;
     if (item->skipped)
         return goldens_check_result(delivery->goldens, entry, (span){0});
-    span complaints = batch_part(batch, item, PART_COMPLAINTS),
-         points = batch_part(batch, item, PART_POINTS);
+    span complaints = batch_part(batch, item, PART_COMPLAINTS);
     delivery->statuses[item->status]++;
-    warn(delivery, entry, entry->warnings);
-    warn_of_via_point(delivery, item);
+    if (!advise_on_job(&delivery->adviser, item))
+        return false;
     if (complaints.length > 0 && delivery->complaints++ < JOBS_WARNED_OF)
-        warn(delivery, entry, complaints);
+        warn_of_job(&delivery->adviser, entry, complaints);
     if (!goldens_check_result(delivery->goldens, entry, batch_part(batch, item, PART_JSON)))
         return false;
     output_write(delivery->out, span_of(delivery->written++ ? delivery->format->before_next
                                                             : delivery->format->before_first));
     output_write(delivery->out, batch_part(batch, item, PART_TEXT));
     output_write(delivery->out, span_of(delivery->format->after_each));
-    return !delivery->picture || !kind_of(entry)->has_path ||
-           overlay_add(delivery->picture, entry, item->status, item->cost,
-                       (bp_points){points.length ? (const void *)points.text : NULL,
-                                   points.length / sizeof(bp_point)});
+    return (!writes_raster(delivery) ||
+            field_stack_add(&delivery->fields, entry, batch_part(batch, item, PART_FIELD))) &&
+           (!delivery->picture || add_to_picture(delivery->picture, batch, item));
 }
 
 /* The header waits for the first results, so that a run that fails early writes nothing. */
@@ -80,7 +85,7 @@ static bool begin(result_delivery *delivery, bp_error *error) {
     if (delivery->begun || !delivery->format->put_header)
         return true;
     delivery->begun = true;
-    delivery->format->put_header(&header, delivery->config, delivery->grid);
+    delivery->format->put_header(&header, &delivery->sheet);
     return output_take(delivery->out, &header, error);
 }
 
@@ -95,8 +100,17 @@ bool deliver(result_delivery *delivery, const job_batch *batch, bp_error *error)
     return output_flush(delivery->out, error) && output_flush(delivery->goldens->out, error);
 }
 
+static bool write_raster(result_delivery *delivery, bp_error *error) {
+    buffer bytes = {0};
+    if (put_field_stack(&bytes, &delivery->fields, &delivery->sheet, delivery->format->put_raster,
+                        error))
+        return output_take(delivery->out, &bytes, error);
+    free(bytes.items);
+    return FAIL_WITHIN(error, "%s: ", delivery->out->label);
+}
+
 bool delivery_finish(result_delivery *delivery, bp_error *error) {
-    if (!begin(delivery, error))
+    if (!begin(delivery, error) || (writes_raster(delivery) && !write_raster(delivery, error)))
         return false;
     output_write(delivery->out, span_of(delivery->format->footer));
     if (!goldens_finish(delivery->goldens))
@@ -107,6 +121,11 @@ bool delivery_finish(result_delivery *delivery, bp_error *error) {
         say_warning(delivery->console, "and %" PRIu64 " more such jobs; their results say why",
                     delivery->complaints - JOBS_WARNED_OF);
     return true;
+}
+
+void delivery_free(result_delivery *delivery) {
+    adviser_free(&delivery->adviser);
+    field_stack_free(&delivery->fields);
 }
 
 void delivery_summarize(const result_delivery *delivery) {

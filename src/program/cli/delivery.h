@@ -2,35 +2,40 @@
 #ifndef CLI_DELIVERY_H
 #define CLI_DELIVERY_H
 
-#include "cli/batch.h"
+#include "cli/advice.h"
 #include "compare/golden.h"
+#include "results/field_stack.h"
 #include "results/overlay.h"
 
 /* Start with the members down to `picture` set. */
 typedef struct {
     const result_format *format;
-    const configuration *config;
-    const bp_grid_info *grid;
-    const char *jobs_label;
+    result_sheet sheet;
+    job_adviser adviser;
     run_console *console;
     output_file *out;
     golden_set *goldens;
     overlay *picture; /* or NULL */
-    bool begun;
+    bool kind_chosen, begun;
+    size_t bands_admitted;
+    field_stack fields;
     uint64_t written, statuses[MOST_STATUSES];
     uint64_t complaints; /* jobs that are invalid or miss an expectation */
-    uint64_t remarks;    /* jobs that only get a warning */
 } result_delivery;
 
-/* Fails if the format cannot hold one of the batch's jobs. */
-bool delivery_admit(const result_delivery *delivery, const job_batch *batch, bp_error *error);
+static inline bool writes_raster(const result_delivery *delivery) {
+    return delivery->out->label && delivery->format->put_raster;
+}
+
+/* Fails if the format cannot hold one of the batch's jobs. The first batch sets the sheet's kind.
+ */
+bool delivery_admit(result_delivery *delivery, const job_batch *batch, bp_error *error);
 
 /* Passes on what the batch's last solve answered. */
 bool deliver(result_delivery *delivery, const job_batch *batch, bp_error *error);
 bool delivery_finish(result_delivery *delivery, bp_error *error);
 
-/* Puts a job's file, line and id in front of a message. Returns false. */
-bool fail_in_job(const result_delivery *delivery, const job_entry *entry, bp_error *error);
+void delivery_free(result_delivery *delivery);
 
 /* On a terminal, says how many jobs have each status. */
 void delivery_summarize(const result_delivery *delivery);

@@ -2,8 +2,11 @@
 
 #include "base/color.h"
 #include "base/error.h"
+#include "cli/advice.h"
 #include "cli/starter.h"
 #include "json/writer.h"
+
+#include <math.h>
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8 };
 
@@ -147,12 +150,73 @@ static bool write_starter(const run_scene *scene, output_file *out, bp_error *er
     return output_take(out, &text, error);
 }
 
+static void put_numbers(buffer *text, const number_survey *numbers, double pixels) {
+    if (numbers->class_count > 0)
+        put_format(text, "%zu class%s\n", numbers->class_count,
+                   numbers->class_count == 1 ? "" : "es");
+    else if (isnan(numbers->range.low))
+        put_text(text, "no numbers\n");
+    else
+        put_format(text, "numbers from %.9g to %.9g\n", numbers->range.low, numbers->range.high);
+    for (size_t i = 0; i <= numbers->class_count; i++) {
+        uint32_t count = i < numbers->class_count ? numbers->classes[i].pixels : numbers->no_data;
+        if (i < numbers->class_count)
+            put_format(text, "  %-11.0f", numbers->classes[i].value);
+        else
+            put_format(text, "  %-11s", "no-data");
+        put_format(text, " %5.1f%% %10u pixel%s\n", 100.0 * count / pixels, count, plural(count));
+    }
+}
+
+/* A file that has its own coordinates, or numbers that no grey can show, is data. */
+static bool holds_numbers(const map_file *file) {
+    bp_pixel_format format = file->image.format;
+    return format == BP_PIXELS_FLOAT32 || format == BP_PIXELS_FLOAT64 ||
+           (image_is_one_band(&file->image) && file->place.stated);
+}
+
+static bool survey_and_guess(run_scene *scene, bp_error *error) {
+    const bp_image *image = &scene->file.image;
+    bool guessed = !stack_has(&scene->stack, "layers");
+    if (!holds_numbers(&scene->file)) {
+        color_survey colors;
+        return survey_colors(&colors, image, error) && show_colors(scene, &colors, error) &&
+               (!guessed || guess_settings(&scene->stack, &colors, error));
+    }
+    number_survey numbers = survey_numbers(image);
+    buffer text = {0};
+    put_format(&text, "%s: %d x %d pixels, ", scene->map_label, image->width, image->height);
+    put_numbers(&text, &numbers, (double)image->width * image->height);
+    return show(scene, &text, error) &&
+           (!guessed || guess_number_settings(&scene->stack, &numbers, error));
+}
+
+static bool show_place(const run_scene *scene, bp_error *error) {
+    const configuration *config = &scene->config;
+    const bp_grid_info *grid = bp_grid_describe(scene->grid);
+    buffer text = {0}, name = {0};
+    if (config->settings.world) {
+        put_text(&text, "extent: ");
+        put_extent(&text, scene->map);
+        put_format(&text, "\ncell: %.9g x %.9g\nCRS: %s%s\n", grid->step.x, fabs(grid->step.y),
+                   config->crs.name          ? config->crs.name
+                   : config->crs.keys.length ? "one with no EPSG code"
+                                             : "none",
+                   config->crs.kind == CRS_DEGREES ? ", in degrees" : "");
+    } else if (find_world_file(&name, scene->options->map)) {
+        put_format(&text,
+                   "A world file lies beside it. For points in its coordinates, add -D "
+                   "world.file=%s\n",
+                   quote(name.items).text);
+    }
+    text.failed |= name.failed;
+    free(name.items);
+    return show(scene, &text, error);
+}
+
 bool inspect(run_scene *scene, output_file *out, bp_error *error) {
-    color_survey colors;
-    bool guessed = !stack_has(&scene->stack, "layers"), bare = scene->stack.count == 0;
-    return survey_colors(&colors, &scene->file.image, error) &&
-           show_colors(scene, &colors, error) &&
-           (!guessed || guess_settings(&scene->stack, &colors, error)) &&
-           scene_build(scene, error) && show_grid(scene, bare, error) &&
+    bool bare = scene->stack.count == 0;
+    return survey_and_guess(scene, error) && scene_build(scene, error) &&
+           show_place(scene, error) && show_grid(scene, bare, error) &&
            advise_on_blur(scene, error) && write_starter(scene, out, error);
 }

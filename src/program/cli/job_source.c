@@ -7,10 +7,10 @@ static uint64_t block_start(uint64_t jobs, uint64_t block, uint64_t blocks) {
 }
 
 bool source_open(job_source *source, const run_options *options, job_file *file,
-                 const configuration *config, bp_error *error) {
+                 const configuration *config, const bp_map *map, bp_error *error) {
     uint64_t count;
     *source = (job_source){options, file, .end = UINT64_MAX};
-    job_reader_init(&source->reader, config);
+    job_reader_init(&source->reader, config, map);
     if (options->shard_count == 0)
         return true;
     if (!job_file_count(file, &count, error))
@@ -32,11 +32,9 @@ static bool next_job(job_source *source, bool may_wait, json_item *job, bp_error
     if (job->state != ITEM_NONE_LEFT || source->routes_taken == source->options->route_count)
         return true;
     char *text = source->options->routes.items + source->next_route;
-    json_check(&(json_checker){text, text + strlen(text), .members = &source->route_members});
-    *job = (json_item){ITEM_READY, span_of(text), source->route_members};
-    source->next_route += job->text.length + 1;
+    source->next_route += strlen(text) + 1;
     source->routes_taken++;
-    return !job->members.failed || FAIL_MEMORY(error);
+    return json_item_of(text, strlen(text), &source->route_members, job) || FAIL_MEMORY(error);
 }
 
 bool source_fill(job_source *source, job_batch *batch, size_t most, bool may_wait,
@@ -59,7 +57,7 @@ bool source_fill(job_source *source, job_batch *batch, size_t most, bool may_wai
         if (!job_read(&source->reader, &job, index, index == 0 && source->file->head == HEAD_JOB,
                       &batch->pool, &item->entry, error))
             return false;
-        text += job.text.length;
+        text += job.text.length + source->reader.names.bytes_copied;
     }
     return true;
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Close it even after a failure. */
 bool source_open(job_source *source, const run_options *options, job_file *file,
-                 const configuration *config, bp_error *error);
+                 const configuration *config, const bp_map *map, bp_error *error);
 void source_close(job_source *source);
 
 /* Fills an empty batch with the jobs that have arrived, up to `most`. With `may_wait` it waits for

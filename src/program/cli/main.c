@@ -1,7 +1,7 @@
 /* A run from start to end: open the outputs, load the scene, answer the jobs, draw, and commit. */
 #include "cli/inspect.h"
+#include "cli/pictures.h"
 #include "cli/pipeline.h"
-#include "raster/png_file.h"
 #include "system/process.h"
 #include "json/value.h"
 
@@ -19,26 +19,45 @@ typedef struct {
     result_delivery delivery;
 } program_run;
 
-static bool is_an_input(const run_options *options, const char *output) {
-    const char *const names[] = {options->map, options->jobs, options->settings};
-    for (size_t i = 0; i < COUNT_OF(names) + options->goldens.count; i++) {
-        const char *name =
-            i < COUNT_OF(names) ? names[i] : options->goldens.items[i - COUNT_OF(names)];
-        if (name && would_overwrite(output, name))
-            return true;
+static bool check_not_written(const run_options *options, const char *input, bp_error *error) {
+    for (int role = 0; input && role < OUTPUT_COUNT; role++) {
+        const char *name = options->outputs[role];
+        if (name && would_overwrite(name, input))
+            return FAIL(error, "%s: is also an input, and would be lost; write to another file",
+                        is_standard_stream(name) ? "standard output" : name);
     }
-    return false;
+    return true;
+}
+
+static bool check_none_written(const run_options *options, const char *const *inputs, size_t count,
+                               bp_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!check_not_written(options, inputs[i], error))
+            return false;
+    return true;
+}
+
+/* Those that other files name are known only once the scene is built. */
+static bool check_inputs_are_safe(const program_run *run, bp_error *error) {
+    const run_options *options = &run->options;
+    const settings_context *context = &run->scene.context;
+    const char *const names[] = {options->map, options->jobs, options->settings,
+                                 run->scene.file.image_name};
+    return check_none_written(options, names, COUNT_OF(names), error) &&
+           check_none_written(options, options->goldens.items, options->goldens.count, error) &&
+           check_none_written(options, context->inputs.items, context->inputs.count, error);
 }
 
 static bool open_output(program_run *run, output_role role, bp_error *error) {
     output_file *out = &run->outputs[role];
     const char *name = run->options.outputs[role];
-    if (is_an_input(&run->options, name))
-        return FAIL(error, "%s: is also an input, and would be lost; write to another file",
-                    is_standard_stream(name) ? "standard output" : name);
+    bool is_tiff =
+        (role == OUT_RESULTS ? run->options.format : format_of_name(name)) == &TIFF_FORMAT;
+    if (is_tiff && !tiff_is_available(error))
+        return FAIL_WITHIN(error, "%s: ", name);
     if (!output_open(out, name, error))
         return false;
-    if (role != OUT_RESULTS && out->is_terminal)
+    if ((role != OUT_RESULTS || is_tiff) && out->is_terminal)
         return FAIL(error, "will not write a picture to a terminal; name a file");
     for (const output_file *other = run->outputs; other < out; other++)
         if (outputs_collide(out, other))
@@ -64,24 +83,27 @@ static bool answer_jobs(program_run *run, bp_error *error) {
     output_file *results = &run->outputs[OUT_RESULTS];
     run->goldens.out = is_standard_output(results) ? results : &run->standard_output;
     run->goldens.map = scene->map;
-    run->picture = (overlay){&scene->file.image, scene->map, &scene->config};
+    const bp_grid_info *grid = bp_grid_describe(scene->grid);
+    const result_format *written = results->label ? options->format : NULL;
+    bool draws = options->outputs[OUT_OVERLAY] != NULL;
+    run->picture = (overlay){&scene->file.image, scene->map, &scene->config, grid};
     run->delivery = (result_delivery){options->format,
-                                      &scene->config,
-                                      bp_grid_describe(scene->grid),
-                                      scene->jobs.label,
+                                      {&scene->config, grid},
+                                      {&run->console, scene->jobs.label, scene->map, written},
                                       &run->console,
                                       results,
                                       &run->goldens,
-                                      options->outputs[OUT_OVERLAY] ? &run->picture : NULL};
+                                      draws ? &run->picture : NULL};
     batch_recipe recipe = {scene->solver,
                            options->solver.threads,
-                           &scene->config,
-                           results->label ? options->format : NULL,
+                           &run->delivery.sheet,
+                           written,
                            options->goldens.count > 0,
-                           run->delivery.picture != NULL,
+                           draws,
+                           draws || writes_raster(&run->delivery),
                            &run->console};
     job_source source;
-    bool ok = source_open(&source, options, &scene->jobs, &scene->config, error) &&
+    bool ok = source_open(&source, options, &scene->jobs, &scene->config, scene->map, error) &&
               (goldens_check_grid(&run->goldens, scene->grid) || FAIL_MEMORY(error)) &&
               run_pipeline(&source, &recipe, &run->delivery, error);
     source_close(&source);
@@ -100,21 +122,6 @@ static void report_work(program_run *run) {
                done->tile_searches, done->tile_visits, done->plain_searches);
 }
 
-static bool draw(program_run *run, output_role role, bp_error *error) {
-    bp_image image = {0};
-    buffer bytes = {0};
-    if (role == OUT_OVERLAY)
-        (run->options.overlay_is_svg ? put_overlay_svg : put_overlay_png)(&bytes, &run->picture);
-    else if ((role == OUT_HEATMAP ? bp_render_heatmap : bp_render_penalties)(run->scene.grid,
-                                                                             &image, error))
-        put_png(&bytes, &image);
-    else
-        return false;
-    bp_image_free(&image);
-    say_phase(&run->console, "drawing a picture");
-    return output_take(&run->outputs[role], &bytes, error);
-}
-
 /* An open pipe with nothing in it yet is suspect only if no other jobs were named. */
 static void warn_of_unread_input(program_run *run) {
     const run_options *options = &run->options;
@@ -125,20 +132,41 @@ static void warn_of_unread_input(program_run *run) {
                                    "the map, and else use </dev/null");
 }
 
+static void warn_of_output(program_run *run) {
+    const run_options *options = &run->options;
+    const crs_info *crs = &run->scene.config.crs;
+    if (options->unwritten_extension)
+        say_warning(&run->console, "%s: is written as %s, whatever its name; %s",
+                    options->outputs[OUT_RESULTS], options->format->name,
+                    options->unwritten_extension);
+    if (options->format == &GEOJSON_FORMAT && !crs->name && crs->kind == CRS_PROJECTED)
+        say_warning(&run->console,
+                    "the map's CRS has no EPSG code, so GDAL and QGIS will take the "
+                    "GeoJSON as degrees; name it with -D world.crs=AUTHORITY:CODE, or "
+                    "assign the map's CRS there");
+}
+
 static bool perform(program_run *run, bp_error *error) {
     const run_options *options = &run->options;
+    if (!check_inputs_are_safe(run, error))
+        return false;
     for (int role = 0; role < OUTPUT_COUNT; role++)
         if (options->outputs[role] && !open_output(run, (output_role)role, error))
             return false;
     if (!scene_read(&run->scene, error) ||
         !(options->inspect ? inspect(&run->scene, &run->outputs[OUT_RESULTS], error)
-                           : load_goldens(run, error) && scene_build(&run->scene, error) &&
-                                 answer_jobs(run, error)))
+                           : load_goldens(run, error) && scene_build(&run->scene, error)) ||
+        !check_inputs_are_safe(run, error))
         return false;
-    if (!options->inspect)
+    if (!options->inspect) {
+        warn_of_output(run);
+        if (!answer_jobs(run, error))
+            return false;
         report_work(run);
+    }
     for (int role = OUT_RESULTS + 1; role < OUTPUT_COUNT; role++)
-        if (options->outputs[role] && !draw(run, (output_role)role, error))
+        if (options->outputs[role] && !write_picture(&run->scene, &run->picture, (output_role)role,
+                                                     &run->outputs[role], error))
             return false;
     if (!outputs_commit(run->outputs, OUTPUT_COUNT, error))
         return false;
@@ -154,6 +182,8 @@ static bool print_about(program_run *run, bp_error *error) {
         put_help(&text);
     else
         put_format(&text, "blurpath %s\n", bp_version());
+    if (!run->options.help && run->options.verbose)
+        put_map_kinds(&text);
     return output_take(&run->standard_output, &text, error);
 }
 
@@ -173,6 +203,7 @@ int main(int argc, char **argv) {
                       ? ""
                       : "; allow it more memory, or use fewer threads (-j1), a larger "
                         "\"cell_size\", or \"max_cost\" on fields");
+    delivery_free(&run.delivery);
     overlay_free(&run.picture);
     goldens_free(&run.goldens);
     outputs_close(run.outputs, OUTPUT_COUNT);

@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "jobfile/words.h"
+#include "json/writer.h"
 
 #include <math.h>
 #include <strings.h>
 #include <unistd.h>
 
-#define USAGE "blurpath [options] MAP.png [JOBS.json]"
+#define USAGE "blurpath [options] MAP [JOBS]"
+#define NUMBER_LETTERS "0123456789+-.eE ,:/"
 
 const char *const CPU_NAMES[] = {"portable", "avx2", "avx512", NULL};
 
@@ -66,7 +68,7 @@ static bool take_engine(run_options *options, void *member, const char *argument
 
 /* Reads decimal numbers with these separators after them; the last is the end of the text. */
 static bool scan_numbers(const char *text, const char *separators, double *numbers) {
-    if (text[strspn(text, "0123456789+-.eE ,:/")])
+    if (text[strspn(text, NUMBER_LETTERS)])
         return false;
     do {
         char *end;
@@ -82,13 +84,35 @@ static bool is_whole(double number, double low, double high) {
     return number >= low && number <= high && number == floor(number);
 }
 
+/* X,Y or a name. What has only numbers around a comma is meant to be a point. */
+static bool put_route_end(buffer *out, const char *key, span end) {
+    buffer text = {0};
+    double at[2];
+    put_format(&text, "%.*s%c", (int)end.length, end.text, '\0');
+    put_text(out, key);
+    out->failed |= text.failed;
+    const char *word = text.failed ? "?" : text.items;
+    bool is_point = strchr(word, ',') && !word[strspn(word, NUMBER_LETTERS)];
+    bool sound = is_point ? scan_numbers(word, ",", at) : *word && !strchr(word, ':');
+    if (sound && is_point)
+        put_format(out, "[%.17g,%.17g]", at[0], at[1]);
+    else
+        put_json_string(out, word);
+    free(text.items);
+    return sound;
+}
+
 static bool take_route(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
-    double at[4];
-    if (!scan_numbers(argument, ",:,", at))
-        return FAIL(error, "must be X,Y:X,Y, such as 0,0:120,45, not %s", quote(argument).text);
-    put_format(&options->routes, "{\"start\":[%.17g,%.17g],\"goal\":[%.17g,%.17g]}%c", at[0], at[1],
-               at[2], at[3], '\0');
+    const char *colon = strchr(argument, ':');
+    if (!colon ||
+        !put_route_end(&options->routes,
+                       "{\"start\":", (span){argument, (size_t)(colon - argument)}) ||
+        !put_route_end(&options->routes, ",\"goal\":", span_of(colon + 1)))
+        return FAIL(error,
+                    "must be X,Y:X,Y, such as 0,0:120,45, or names, such as red:green, not %s",
+                    quote(argument).text);
+    put_bytes(&options->routes, "}", 2);
     options->route_count++;
     return !options->routes.failed || FAIL_MEMORY(error);
 }
@@ -127,18 +151,18 @@ typedef struct {
 #define AT(member) offsetof(run_options, member)
 
 static const option OPTIONS[] = {
-    {'r', "X,Y:X,Y", take_route, 0, "solve one route, start then goal; repeatable"},
+    {'r', "X,Y:X,Y", take_route, 0, "solve one route; an end may be a name; repeatable"},
     {'s', "FILE", take_file, AT(settings), "read settings from FILE"},
     {'D', "KEY=VALUE", take_another, AT(assignments),
      "change a setting, such as layers.grass.penalty=20"},
     {'o', "FILE", take_file, AT(outputs[OUT_RESULTS]),
      "write the results to FILE, not to standard output"},
-    {'f', "FORMAT", take_format, 0, "json, jsonl, csv or geojson; by default from the -o name"},
+    {'f', "FORMAT", take_format, 0, "json, jsonl, csv, geojson, tiff or asc; by default from -o"},
     {'O', "FILE", take_file, AT(outputs[OUT_OVERLAY]),
-     "draw the paths over the map, as .png or .svg"},
+     "draw paths and fields over the map, as .png or .svg"},
     {'H', "FILE", take_file, AT(outputs[OUT_HEATMAP]), "write a heatmap of the penalties, as PNG"},
     {'P', "FILE", take_file, AT(outputs[OUT_PENALTIES]),
-     "write the penalties themselves, as 16-bit grey PNG"},
+     "write the penalties themselves, as 16-bit PNG, .tif or .asc"},
     {'c', "FILE", take_another, AT(goldens), "compare with a golden file; exit 1 if it differs"},
     {'S', "K/N", take_shard, 0, "run only the K-th of N blocks of the jobs"},
     {'j', "N", take_threads, 0, "use N threads; by default all CPUs"},
@@ -232,12 +256,20 @@ static bool has_extension(const char *name, const char *extension) {
     return extension && strcasecmp(extension_of(name), extension) == 0;
 }
 
-static const result_format *format_of_name(const char *name) {
+const result_format *format_of_name(const char *name) {
     for (size_t i = 0; i < COUNT_OF(RESULT_FORMATS); i++)
         if (has_extension(name, RESULT_FORMATS[i]->name) ||
             has_extension(name, RESULT_FORMATS[i]->other_extension))
             return RESULT_FORMATS[i];
     return &JSON_FORMAT;
+}
+
+static const char *advice_on_extension(const char *name) {
+    static const char *const VECTORS[] = {"gpkg", "shp", "kml", "gpx"};
+    for (size_t i = 0; i < COUNT_OF(VECTORS); i++)
+        if (has_extension(name, VECTORS[i]))
+            return "write paths.geojson, and convert that with `ogr2ogr OUT paths.geojson`";
+    return has_extension(name, "png") ? "-O draws the results as a picture" : NULL;
 }
 
 static bool settle_inputs(run_options *options, bp_error *error) {
@@ -268,8 +300,11 @@ static bool settle_outputs(run_options *options, bp_error *error) {
     options->overlay_is_svg = has_extension(overlay, "svg");
     if (*extension_of(overlay) && !options->overlay_is_svg && !has_extension(overlay, "png"))
         return FAIL(error, "-O: the name must end in .png or .svg");
+    if (format_of_name(outputs[OUT_HEATMAP]) == &ASC_FORMAT)
+        return FAIL(error, "-H: an ASCII grid cannot hold colours; -P writes the penalties as one");
+    options->unwritten_extension = advice_on_extension(outputs[OUT_RESULTS]);
     if (!options->format)
-        options->format = format_of_name(outputs[OUT_RESULTS]);
+        options->format = options->inspect ? &JSON_FORMAT : format_of_name(outputs[OUT_RESULTS]);
     int writers = options->goldens.count > 0;
     for (int role = 0; role < OUTPUT_COUNT; role++)
         writers += is_standard_stream(outputs[role]);

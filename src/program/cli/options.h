@@ -17,6 +17,7 @@ typedef struct {
     buffer routes; /* as the JSON of jobs, each ending in a zero byte */
     size_t route_count;
     const result_format *format;
+    const char *unwritten_extension; /* what to do about that of -o; or NULL */
     bool overlay_is_svg, reads_standard_input;
     bp_solver_options solver;
     uint64_t shard, shard_count; /* 0 of 0 for all jobs */
@@ -26,6 +27,9 @@ typedef struct {
 /* Fills in all that the command line leaves to a default. Free the options even after a failure. */
 bool options_parse(run_options *options, int argc, char **argv, bp_error *error);
 void options_free(run_options *options);
+
+/* By its extension, and else JSON. */
+const result_format *format_of_name(const char *name);
 
 void put_help(buffer *out);
 

@@ -29,8 +29,8 @@ static bool write_and_read(job_pipeline *pipeline, bp_error *error) {
 static bool solve(job_pipeline *pipeline, bp_error *error) {
     job_batch *batch = pipeline->solving;
     return batch_solve(batch, &pipeline->window, error) ||
-           (error->job != BP_UNSET &&
-            fail_in_job(pipeline->delivery, &batch->items.items[error->job].entry, error));
+           (error->job != BP_UNSET && fail_in_job(&pipeline->delivery->adviser,
+                                                  &batch->items.items[error->job].entry, error));
 }
 
 static bool run_half(void *context, size_t half, int worker) {

@@ -6,33 +6,42 @@ bool open_named_input(input_file *input, const char *name, bp_error *error) {
 }
 
 static bool read_map_file(run_scene *scene, bp_error *error) {
-    input_file input;
-    bool ok = open_named_input(&input, scene->options->map, error) &&
-              (read_map(&input, &scene->file, error) || FAIL_WITHIN(error, "%s: ", input.label));
-    scene->map_label = input.label;
-    input_close(&input);
-    if (ok && scene->file.animated)
+    const char *name = scene->options->map;
+    scene->map_label = is_standard_stream(name) ? "standard input" : name;
+    scene->context.map = &scene->file;
+    if (!read_named_map(name, &scene->file, error))
+        return false;
+    if (scene->file.animated)
         say_warning(scene->console, "%s: this PNG is animated; only its first image is the map",
                     scene->map_label);
-    return ok;
+    if (scene->file.is_scaled)
+        say_warning(scene->console,
+                    "%s: its numbers are read as stored, without their scale and "
+                    "offset; `gdal_translate -unscale -ot Float32 IN OUT.tif` applies those",
+                    scene->map_label);
+    return !scene->file.layers || stack_set(&scene->stack, "layers", span_of(scene->file.layers),
+                                            scene->map_label, false, error);
 }
 
+/* A title over a CSV's header may start as some image does, so that is said only of a failure. */
 static bool open_job_file(run_scene *scene, job_file *file, const char *name, bool has_settings,
                           bp_error *error) {
     input_file input;
     bool ok = open_named_input(&input, name, error);
     const char *problem = ok ? explain_not_text(buffer_span(&input.bytes)) : NULL;
-    ok = problem ? FAIL(error, "%s: %s", input.label, problem)
-                 : ok && job_file_open(file, &input, has_settings, &scene->stack, error);
+    ok = ok && job_file_open(file, &input, has_settings, &scene->stack, error);
     input_close(&input);
-    return ok;
+    return ok || (problem && FAIL(error, "%s: %s", file->label, problem));
 }
 
 /* Its jobs are not run, but a fault among them may be a setting that was cut off. */
 static bool read_settings_file(run_scene *scene, bp_error *error) {
     job_file file = {0};
     json_item job = {ITEM_READY};
-    bool ok = open_job_file(scene, &file, scene->options->settings, false, error);
+    bool ok =
+        open_job_file(scene, &file, scene->options->settings, false, error) &&
+        (file.head != HEAD_CSV ||
+         FAIL(error, "%s: CSV holds only jobs; name it after the map, without -s", file.label));
     while (ok && job.state != ITEM_NONE_LEFT)
         ok = job_file_next(&file, true, &job, error);
     job_file_close(&file);
@@ -65,6 +74,10 @@ static void hint_at_colors(const run_scene *scene, bp_error *error) {
                             "writes layers for a map.");
     if (default_layers && scene->jobs.head == HEAD_LIST)
         error_append(error, "\nA bare list holds only jobs; give the settings with -s.");
+    if (scene->config.settings.layers[0].value && !image_is_one_band(&scene->file.image))
+        error_append(
+            error,
+            "\nThis map has colours, where \"value\" needs one band of numbers or a palette.");
     if (scene->file.has_color_profile)
         error_append(
             error,
@@ -73,19 +86,39 @@ static void hint_at_colors(const run_scene *scene, bp_error *error) {
 }
 
 static bool create_map(run_scene *scene, bp_error *error) {
-    if (bp_map_create(&scene->map, &scene->file.image, &scene->config.settings, error))
+    const configuration *config = &scene->config;
+    if (config->world_fault)
+        return FAIL(error, "%s: %s, or ignore its coordinates with -D world=pixels",
+                    scene->map_label, config->world_fault);
+    if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
+        check_places(&config->places, &config->crs, scene->map, error))
         return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR)
         hint_at_colors(scene, error);
     return !stack_blame(&scene->stack, error) && FAIL_WITHIN(error, "%s: ", scene->map_label);
 }
 
+static void warn_of_crs(const run_scene *scene) {
+    const crs_info *crs = &scene->config.crs;
+    if (crs->name && !crs_is_well_formed(crs->name))
+        say_warning(scene->console,
+                    "world.crs: %s is neither AUTHORITY:CODE, such as \"EPSG:32633\", nor "
+                    "a URN; GDAL and QGIS may take the points as degrees",
+                    quote(crs->name).text);
+    if (crs->kind == CRS_DEGREES)
+        say_warning(scene->console,
+                    "%s: is in degrees, which the costs and lengths take as flat; "
+                    "project it, as with `gdalwarp -t_srs EPSG:CODE IN OUT.tif`",
+                    scene->map_label);
+}
+
 bool scene_build(run_scene *scene, bp_error *error) {
-    if (!stack_resolve(&scene->stack, &scene->config, error))
+    if (!stack_resolve(&scene->stack, &scene->context, &scene->config, error))
         return false;
     say_phase(scene->console, "reading the settings");
     if (!create_map(scene, error))
         return false;
+    warn_of_crs(scene);
     if (!scene->options->outputs[OUT_OVERLAY])
         bp_image_free(&scene->file.image);
     say_phase(scene->console, "sorting pixels into layers");
@@ -105,5 +138,6 @@ void scene_free(run_scene *scene) {
     arena_free(&scene->config.pool);
     stack_free(&scene->stack);
     job_file_close(&scene->jobs);
-    bp_image_free(&scene->file.image);
+    free(scene->context.inputs.items);
+    map_file_free(&scene->file);
 }

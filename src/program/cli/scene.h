@@ -16,6 +16,7 @@ typedef struct {
     map_file file;
     job_file jobs;
     settings_stack stack;
+    settings_context context;
     configuration config;
     bp_map *map;
     bp_solver *solver;

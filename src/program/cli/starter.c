@@ -3,6 +3,8 @@
 #include "base/color.h"
 #include "base/error.h"
 
+#include <math.h>
+
 enum {
     NOISE = 24 * 24, /* squared distance within which two colours are one, in a soft picture */
     ON_BLEND = 8 * 8,
@@ -149,15 +151,41 @@ static void put_layers(buffer *out, const color_survey *colors) {
     put_color_layers(out, &list);
 }
 
+/* Ends the list that "layers=[" began, and frees the text. */
+static bool assign_layers(settings_stack *stack, buffer *assignment, bp_error *error) {
+    put_bytes(assignment, "]", 2);
+    bool ok =
+        assignment->failed ? FAIL_MEMORY(error) : stack_assign(stack, assignment->items, error);
+    free(assignment->items);
+    return ok;
+}
+
+static bool suggest(settings_stack *stack, const char *key, const char *value, bp_error *error) {
+    return stack_has(stack, key) || stack_set(stack, key, span_of(value), "-i", false, error);
+}
+
 bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error) {
     buffer assignment = {0};
     put_text(&assignment, "layers=[");
     put_layers(&assignment, colors);
-    put_bytes(&assignment, "]", 2);
-    bool ok = assignment.failed ? FAIL_MEMORY(error) : stack_assign(stack, assignment.items, error);
-    free(assignment.items);
-    return ok &&
-           (colors->look != LOOKS_SOFT || stack_has(stack, "unknown_color") ||
-            stack_assign(stack, "unknown_color=nearest", error)) &&
-           (stack_has(stack, "blur_radius") || stack_assign(stack, "blur_radius=3", error));
+    return assign_layers(stack, &assignment, error) &&
+           (colors->look != LOOKS_SOFT || suggest(stack, "unknown_color", "\"nearest\"", error)) &&
+           suggest(stack, "blur_radius", "3", error);
+}
+
+/* As GIS tools have it: cost goes by the length in each cell, and nothing is blurred. */
+bool guess_number_settings(settings_stack *stack, const number_survey *numbers, bp_error *error) {
+    buffer assignment = {0};
+    put_text(&assignment, "layers=[");
+    for (size_t i = 0; i < numbers->class_count; i++)
+        put_format(&assignment, "{\"name\":\"class%.0f\",\"value\":%.0f,\"penalty\":0},",
+                   numbers->classes[i].value, numbers->classes[i].value);
+    if (isnan(numbers->range.low))
+        put_text(&assignment, "{\"name\":\"ground\",\"value\":[null,null]}");
+    else if (numbers->class_count == 0)
+        put_format(&assignment, "{\"name\":\"ground\",\"value\":[%.*g,%.*g],\"penalty\":[0,100]}",
+                   numbers->digits, numbers->range.low, numbers->digits, numbers->range.high);
+    return assign_layers(stack, &assignment, error) &&
+           suggest(stack, "cost_model", "\"distance\"", error) &&
+           suggest(stack, "blur_radius", "0", error);
 }

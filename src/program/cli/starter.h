@@ -3,9 +3,12 @@
 #define CLI_STARTER_H
 
 #include "jobfile/settings_stack.h"
+#include "raster/number_survey.h"
 #include "raster/survey.h"
 
 /* Adds layers, and whatever else the map needs to load. */
 bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error);
+
+bool guess_number_settings(settings_stack *stack, const number_survey *numbers, bp_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "compare/differences.h"
 
 #include "base/error.h"
+#include "compare/array_form.h"
 #include "results/results.h"
 #include "json/value.h"
 
@@ -261,7 +262,14 @@ void describe_result_change(buffer *out, const bp_map *map, span before, span af
         put_outcome(out, "status changed from ", before);
         put_outcome(out, " to ", after);
     } else {
-        compare_objects(&(comparison){out, map, {before, after}});
+        buffer forms[2] = {0};
+        put_in_array_form(&forms[0], before);
+        put_in_array_form(&forms[1], after);
+        if (!(out->failed |= forms[0].failed || forms[1].failed))
+            compare_objects(
+                &(comparison){out, map, {buffer_span(&forms[0]), buffer_span(&forms[1])}});
+        free(forms[0].items);
+        free(forms[1].items);
     }
 }
 

@@ -178,7 +178,7 @@ bool goldens_finish(golden_set *set) {
 
 void goldens_free(golden_set *set) {
     for (size_t i = 0; i < set->files.count; i++) {
-        bp_image_free(&set->files.items[i].picture.image);
+        map_file_free(&set->files.items[i].picture);
         free(set->files.items[i].results.items);
         arena_free(&set->files.items[i].pool);
     }

@@ -54,9 +54,10 @@ static cJSON *find_item(cJSON *list, const char *step, bp_error *error) {
     return item;
 }
 
-/* Keys match in any spelling, but the names of profiles and layers only exactly. */
+/* Keys match in any spelling, but the names of profiles, layers and places only exactly. */
 static cJSON *find_member(cJSON *object, const char *object_key, const char *step) {
-    bool by_name = word_matches(object_key, "profiles") || word_matches(object_key, "layers");
+    bool by_name = word_matches(object_key, "profiles") || word_matches(object_key, "layers") ||
+                   word_matches(object_key, "places");
     cJSON *member;
     cJSON_ArrayForEach (member, object)
         if (strcmp(member->string, step) == 0 ||

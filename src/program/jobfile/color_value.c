@@ -1,5 +1,6 @@
 /* Every spelling of a colour. */
 #include "jobfile/values.h"
+#include "json/value.h"
 
 #include <string.h>
 

@@ -2,10 +2,21 @@
 
 #include "jobfile/values.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+configuration default_configuration(settings_context *context) {
+    const placement *place = &context->map->place;
+    configuration config = {bp_default_settings(), context, AXES_UNSTATED, .defaults = blank_job()};
+    config.settings.has_no_data = context->map->has_no_data;
+    if (place->stated) {
+        config.settings.world = &place->world;
+        config.crs = place->crs;
+        config.world_fault = place->fault;
+    }
+    return config;
+}
 
 /* Both kinds of struct start with a name. Names are the user's own, so they match exactly. */
 static bool find_name(const char *what, const void *items, size_t count, size_t size,
@@ -35,8 +46,8 @@ bool find_profile(const bp_settings *settings, const char *name, int *index, bp_
 }
 
 const char *layer_label(const bp_settings *settings, int index, label_room *room) {
-    if (index == BP_UNKNOWN_LAYER)
-        return "unknown";
+    if (index >= (int)settings->layer_count)
+        return index == BP_UNKNOWN_LAYER ? "unknown" : "nodata";
     snprintf(room->digits, sizeof room->digits, "%u", (unsigned)index % 256);
     return settings->layers[index].name ? settings->layers[index].name : room->digits;
 }
@@ -44,16 +55,33 @@ const char *layer_label(const bp_settings *settings, int index, label_room *room
 /* ---- Layers. ---- */
 
 static bool read_gray(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_pixel_format format = in->config->context->map->image.format;
+    bool deep = format != BP_PIXELS_INDEXED && image_is_one_band(&in->config->context->map->image);
     bp_layer *layer = out;
-    int ends[2] = {0};
-    if (!is_pair(value))
-        return fail_expected(in, "a range, [low, high]", value);
-    if (!read_items(in, value, read_whole, spec, ends, sizeof *ends))
-        return false;
-    layer->gray_low = ends[0];
-    layer->gray_high = ends[1];
-    return ends[0] <= ends[1] ||
-           FAIL(in->error, "the low grey comes first; for a falling ramp, swap the penalties");
+    bp_range grays = {0, 0};
+    if (!read_range(in, value, spec, &grays))
+        return grays.low > grays.high &&
+               FAIL(in->error, "the low grey comes first; for a falling ramp, swap the penalties");
+    if (grays.low != floor(grays.low) || grays.high != floor(grays.high))
+        return FAIL(in->error, "greys are whole numbers; \"value\" takes any");
+    layer->gray_low = (int)fmax(grays.low, 0);
+    layer->gray_high = isfinite(grays.high) ? (int)grays.high : deep ? UINT16_MAX : UINT8_MAX;
+    return true;
+}
+
+/* No-data is what an image calls transparent. */
+static bool read_value(const reading *in, const cJSON *value, const field *spec, void *out) {
+    static const bp_color NO_DATA = BP_TRANSPARENT;
+    bp_layer *layer = out;
+    bool no_data = cJSON_IsString(value) && word_matches(value->valuestring, "nodata");
+    if (no_data && layer->color_count == 0) {
+        layer->colors = &NO_DATA;
+        layer->color_count = 1;
+        return true;
+    }
+    bp_range *range = arena_allocate(in->pool, 1, sizeof *range);
+    layer->value = range;
+    return range ? no_data || read_range(in, value, spec, range) : FAIL_MEMORY(in->error);
 }
 
 static bool read_penalty(const reading *in, const cJSON *value, const field *spec, void *out) {
@@ -71,6 +99,7 @@ const field LAYER_FIELDS[] = {
     {"name", IN_SETTINGS, read_text, MEMBER(bp_layer, name)},
     {"color", IN_SETTINGS, read_layer_colors},
     {"gray", IN_SETTINGS, read_gray, .high = UINT16_MAX},
+    {"value", IN_SETTINGS, read_value, .low = -INFINITY, .high = INFINITY},
     {"penalty", ANYWHERE, read_penalty, .high = BP_MAX_PENALTY},
     {"walkable", ANYWHERE, read_flag, MEMBER(bp_layer, ground.walkable)},
     {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
@@ -92,67 +121,7 @@ static bool read_layers(const reading *in, const cJSON *value, const field *spec
     return settings->layers != NULL;
 }
 
-/* ---- The world ---- */
-
-typedef struct {
-    bp_world world;
-    world_axes axes;
-    const char *crs;
-    bp_point origin, center;
-} world_draft;
-
-/* The draft's own axes apply to its points. */
-static bool read_world_point(const reading *in, const cJSON *value, const field *spec, void *out) {
-    const world_draft *draft = (const world_draft *)((char *)out - spec->offset);
-    reading by_axes = {&(configuration){.axes = draft->axes}, in->pool, in->error};
-    const bp_point *point = out;
-    if (point == &draft->origin && draft->axes == AXES_UNSTATED && cJSON_IsArray(value) &&
-        cJSON_GetArraySize(value) == 3 && value->child->next->next->valuedouble != 0)
-        return FAIL(
-            in->error,
-            "the third coordinate is not 0. In a ROS map it is a yaw, and a rotated map cannot be "
-            "used: "
-            "save it with a yaw of 0. If it is a height, set world.axes to \"xy\" or \"xz\"");
-    return read_point(&by_axes, value, spec, out) &&
-           (MIN(point->x, point->y) >= spec->low || FAIL(in->error, "both sides must be above 0"));
-}
-
-const field WORLD_FIELDS[] = {
-    {"axes", ANYWHERE, read_choice, MEMBER(world_draft, axes), WORDS("xy", "xz")},
-    {"resolution", ANYWHERE, read_number, MEMBER(world_draft, world.resolution), DBL_MIN, INFINITY},
-    {"size", ANYWHERE, read_world_point, MEMBER(world_draft, world.size), DBL_MIN},
-    {"origin", ANYWHERE, read_world_point, MEMBER(world_draft, origin), -INFINITY},
-    {"center", ANYWHERE, read_world_point, MEMBER(world_draft, center), -INFINITY},
-    {"node_radius", ANYWHERE, read_number, MEMBER(world_draft, world.node_radius), DBL_MIN,
-     INFINITY},
-    {"crs", ANYWHERE, read_text, MEMBER(world_draft, crs)},
-    {0}};
-
-static bool read_world(const reading *in, const cJSON *value, const field *spec, void *out) {
-    (void)spec;
-    configuration *config = out;
-    world_draft *draft = arena_allocate(in->pool, 1, sizeof *draft);
-    if (!draft)
-        return FAIL_MEMORY(in->error);
-    *draft = (world_draft){bp_default_world(), AXES_UNSTATED, NULL, {NAN, NAN}, {NAN, NAN}};
-    if (!read_object(in, value, WORLD_FIELDS, ANYWHERE, draft))
-        return false;
-    draft->world.centered = !isnan(draft->center.x);
-    if (draft->world.centered && !isnan(draft->origin.x))
-        return FAIL(in->error, "give either \"origin\" or \"center\", not both");
-    if (draft->world.centered || !isnan(draft->origin.x))
-        draft->world.anchor = draft->world.centered ? draft->center : draft->origin;
-    config->settings.world = &draft->world;
-    config->axes = draft->axes;
-    config->crs = draft->crs;
-    return true;
-}
-
 /* ---- Profiles. Each is read into a copy of the configuration. ---- */
-
-static bool is_repeated(const cJSON *object, const cJSON *member) {
-    return cJSON_GetObjectItemCaseSensitive(object, member->string) != member;
-}
 
 static bool read_layer_changes(const reading *in, const cJSON *value, const field *spec,
                                void *out) {
@@ -241,5 +210,8 @@ const field SETTING_FIELDS[] = {
     {LATER_RULE(map_edge, read_choice), WORDS("open", "wall")},
     {"cell_size", IN_SETTINGS, read_whole, SETTING(cell_size), 1, BP_MAX_SIDE},
     {"world", IN_SETTINGS, read_world},
+    {"places", IN_SETTINGS | LATER, read_places},
+    {"points", IN_SETTINGS | LATER, read_choice, MEMBER(configuration, points),
+     WORDS("arrays", "objects")},
     {"profiles", IN_SETTINGS, read_profiles},
     {0}};

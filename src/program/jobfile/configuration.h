@@ -3,22 +3,39 @@
 #define JOBFILE_CONFIGURATION_H
 
 #include "jobfile/job.h"
+#include "jobfile/places.h"
+#include "raster/map_file.h"
 
 typedef enum { AXES_UNSTATED = -1, AXES_XY, AXES_XZ } world_axes;
 
+typedef enum { POINTS_AS_ARRAYS, POINTS_AS_OBJECTS } point_style;
+
+/* What lies around the settings. */
+typedef struct {
+    const map_file *map;
+    LIST(const char *) inputs; /* the files that they name */
+} settings_context;
+
 typedef struct configuration {
     bp_settings settings;
+    settings_context *context;
     world_axes axes;
-    const char *crs; /* or NULL */
+    crs_info crs;
+    const char *world_fault; /* why the map's own coordinates, which are in use, cannot be */
+    place_book places;
+    point_style points;
     job_entry defaults;
     arena pool;
 } configuration;
+
+/* The settings when no key is given. */
+configuration default_configuration(settings_context *context);
 
 /* The index of the layer or profile with this name, or a failure that suggests one. */
 bool find_layer(const bp_settings *settings, const char *name, int *index, bp_error *error);
 bool find_profile(const bp_settings *settings, const char *name, int *index, bp_error *error);
 
-/* How results name a layer: by name, else by index, or "unknown". */
+/* How results name a layer: by name, else by index, or "unknown" or "nodata". */
 typedef struct {
     char digits[4];
 } label_room;

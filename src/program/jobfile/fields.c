@@ -1,5 +1,6 @@
 #include "jobfile/fields.h"
 
+#include "jobfile/configuration.h"
 #include "jobfile/values.h"
 
 #include <string.h>
@@ -51,6 +52,14 @@ static bool refuse_key(const reading *in, const field *table, unsigned place, co
     return fail_unknown_key(in->error, &best);
 }
 
+/* Unity writes "" and [] for what is not set. */
+static bool is_left_empty(const reading *in, const cJSON *value) {
+    int layer;
+    if (cJSON_IsString(value))
+        return !*value->valuestring && !find_layer(&in->config->settings, "", &layer, in->error);
+    return cJSON_IsArray(value) && !value->child;
+}
+
 bool read_object(const reading *in, const cJSON *object, const field *table, unsigned place,
                  void *out) {
     const cJSON *member;
@@ -65,7 +74,7 @@ bool read_object(const reading *in, const cJSON *object, const field *table, uns
             return refuse_key(in, table, place, member->string);
         if (given.values[spec - table])
             return fail_repeated_key(in->error, spec->key);
-        given.values[spec - table] = member;
+        given.values[spec - table] = in->names && is_left_empty(in, member) ? NULL : member;
     }
     return read_fields(in, table, &given, out, out);
 }

@@ -18,13 +18,16 @@ enum {
     IN_JOB = IN_ALL_JOBS | IN_SOME_JOBS,
     ANYWHERE = 15,
     /* Not a place: the key came after release 1.0, whose jobs may hold it as a stray key. */
-    LATER = 16
+    LATER = 16,
+    COMPOUND =
+        32 /* Nor is this: its value is a list or an object, which no cell of CSV can hold. */
 };
 
 typedef struct {
     const struct configuration *config; /* as far as it has been read */
     arena *pool;                        /* owns what values point to */
     bp_error *error;
+    struct name_book *names; /* NULL but in a job */
 } reading;
 
 typedef struct field field;
@@ -49,7 +52,7 @@ struct field {
     }
 
 extern const field SETTING_FIELDS[], LAYER_FIELDS[], WORLD_FIELDS[], JOB_FIELDS[], EXPECT_FIELDS[],
-    POINT_FIELDS[];
+    POINT_FIELDS[], PLACE_FIELDS[];
 
 enum { MOST_FIELDS = 32 };
 

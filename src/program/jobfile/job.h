@@ -6,14 +6,9 @@
 #include "blurpath.h"
 
 typedef struct {
-    bool stated;
-    double low, high;
-} number_range;
-
-typedef struct {
     bp_status status;
-    number_range cost, length;
-    const int *avoids; /* layers */
+    bp_range cost, length; /* NAN where they are not stated */
+    const int *avoids;     /* layers */
     size_t avoid_count;
 } expectation;
 
@@ -32,8 +27,9 @@ extern const job_kind JOB_KINDS[MOST_KINDS];
 
 typedef struct {
     bp_job job;
-    span id, meta; /* as compact JSON; the latter may be empty */
-    span id_text;  /* the id without JSON's quotes and escapes */
+    span id, meta;                    /* as compact JSON; the latter may be empty */
+    span id_text;                     /* the id without JSON's quotes and escapes */
+    const char *const *matrix_ids[2]; /* of `from` and `to`, as in named_points */
     bool report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */

@@ -1,5 +1,6 @@
 /* The tables of kinds of job, and of their keys. */
 #include "jobfile/configuration.h"
+#include "jobfile/names.h"
 #include "jobfile/values.h"
 
 #include <math.h>
@@ -9,8 +10,9 @@ const job_kind JOB_KINDS[MOST_KINDS] = {
                       "start goal goals via path ties snap partial report expect ",
                       {"start ", "goal goals "},
                       .has_path = true},
-    [BP_JOB_MATRIX] = {"matrix", "from to ", {"from "}},
-    [BP_JOB_FIELD] = {"field", "start goals ", {"goals start "}, .has_window = true}};
+    [BP_JOB_MATRIX] = {"matrix", "from to snap expect ", {"from "}},
+    [BP_JOB_FIELD] = {
+        "field", "start goals nearest snap expect ", {"goals start "}, .has_window = true}};
 
 static bool read_kind(const reading *in, const cJSON *value, const field *spec, void *out) {
     (void)spec;
@@ -26,17 +28,6 @@ static bool read_status(const reading *in, const cJSON *value, const field *spec
     for (int i = 0; i < MOST_STATUSES; i++)
         names[i] = bp_status_name((bp_status)i);
     return read_choice(in, value, &(field){.words = names}, out);
-}
-
-static bool read_range(const reading *in, const cJSON *value, const field *spec, void *out) {
-    double ends[2] = {0};
-    if (is_pair(value) ? !read_items(in, value, read_number, spec, ends, sizeof *ends)
-                       : !read_number(in, value, spec, ends))
-        return false;
-    number_range *range = out;
-    *range = (number_range){true, ends[0], ends[is_pair(value)]};
-    return range->low <= range->high ||
-           FAIL(in->error, "a range is [low, high], with the low end first");
 }
 
 static bool read_layer_name(const reading *in, const cJSON *value, const field *spec, void *out) {
@@ -65,7 +56,7 @@ static bool read_expect(const reading *in, const cJSON *value, const field *spec
     expectation *expect = arena_allocate(in->pool, 1, sizeof *expect);
     if (!expect)
         return FAIL_MEMORY(in->error);
-    expect->status = BP_OK;
+    *expect = (expectation){BP_OK, {NAN, NAN}, {NAN, NAN}};
     if (!read_object(in, value, EXPECT_FIELDS, ANYWHERE, expect))
         return false;
     *(const expectation **)out = expect;
@@ -85,21 +76,22 @@ static bool read_profile_name(const reading *in, const cJSON *value, const field
  * IN_SETTINGS is a default there. */
 const field JOB_FIELDS[] = {
     {"id", IN_ALL_JOBS, NULL, MEMBER(job_entry, id)},
-    {"meta", IN_ALL_JOBS, NULL, MEMBER(job_entry, meta)},
+    {"meta", IN_ALL_JOBS | COMPOUND, NULL, MEMBER(job_entry, meta)},
     {JOB(kind, IN_ALL_JOBS, read_kind)},
-    {JOB(start, IN_SOME_JOBS, read_point)},
-    {JOB(goal, IN_SOME_JOBS, read_point)},
-    {JOB(goals, IN_SOME_JOBS, read_points), 1},
-    {JOB(via, IN_SOME_JOBS, read_points), 0},
-    {JOB(from, IN_SOME_JOBS, read_points), 1},
-    {JOB(to, IN_SOME_JOBS, read_points), 1},
+    {JOB(profile, IN_ALL_JOBS | IN_SETTINGS, read_profile_name)},
+    {JOB(start, IN_SOME_JOBS, read_stop)},
+    {JOB(goal, IN_SOME_JOBS, read_stop)},
+    {JOB(goals, IN_SOME_JOBS | COMPOUND, read_point_set)},
+    {JOB(via, IN_SOME_JOBS | COMPOUND, read_stops)},
+    {JOB(from, IN_SOME_JOBS | COMPOUND, read_point_set)},
+    {JOB(to, IN_SOME_JOBS | COMPOUND, read_point_set)},
     {JOB(path, IN_SOME_JOBS | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none")},
     {JOB(ties, IN_SOME_JOBS | IN_SETTINGS | LATER, read_choice), WORDS("line", "fewest_turns")},
     {JOB(max_cost, IN_ALL_JOBS | IN_SETTINGS, read_number), 0, INFINITY},
     {JOB(snap, IN_SOME_JOBS | IN_SETTINGS, read_number), 0, INFINITY},
     {JOB(partial, IN_SOME_JOBS | IN_SETTINGS, read_flag)},
-    {JOB(profile, IN_ALL_JOBS | IN_SETTINGS, read_profile_name)},
+    {JOB(nearest, IN_SOME_JOBS | LATER, read_flag)},
     {"report", IN_SOME_JOBS | IN_SETTINGS, read_flag, MEMBER(job_entry, report)},
-    {"expect", IN_SOME_JOBS | IN_SETTINGS, read_expect, offsetof(job_entry, expect),
+    {"expect", COMPOUND | IN_SOME_JOBS | IN_SETTINGS, read_expect, offsetof(job_entry, expect),
      sizeof(void *)},
     {0}};

@@ -32,7 +32,9 @@ static bool take_setting(head_reader *head, const field *spec, span value, bp_er
     if (head->seen[of_jobs] & bit)
         return fail_repeated_key(error, spec->key);
     head->seen[of_jobs] |= bit;
-    return stack_set(head->stack, spec->key, value, head->file->label, error);
+    bool has_folder =
+        head->file->head != HEAD_JOB && input_has_folder(&head->file->stream.input.file);
+    return stack_set(head->stack, spec->key, value, head->file->label, has_folder, error);
 }
 
 /* Of a head that is a job, only the settings of release 1.0 are taken, and the rest is the job's
@@ -73,7 +75,7 @@ static bool take_object(head_reader *head, const json_item *object, bp_error *er
     return true;
 }
 
-static bool read_head(head_reader *head, bp_error *error) {
+static bool read_json_head(head_reader *head, bp_error *error) {
     job_file *file = head->file;
     json_item first;
     if (!stream_open(&file->stream, &first, error))
@@ -89,6 +91,21 @@ static bool read_head(head_reader *head, bp_error *error) {
            take_object(head, &first, error);
 }
 
+static bool read_head(head_reader *head, bp_error *error) {
+    job_file *file = head->file;
+    bool is_json, is_csv = false;
+    file->csv.reader.input = &file->stream.input;
+    if (!stream_starts_with_bracket(&file->stream, &is_json, error) ||
+        (!is_json && !csv_jobs_open(&file->csv, &is_csv, error)))
+        return false;
+    file->head = is_csv ? HEAD_CSV : HEAD_NONE;
+    if (is_csv || read_json_head(head, error))
+        return true;
+    if (!is_json)
+        error_append(error, "\nIf it is CSV, its header needs the columns " CSV_JOBS_HEADER ".");
+    return false;
+}
+
 bool job_file_open(job_file *file, input_file *input, bool are_elsewhere, settings_stack *stack,
                    bp_error *error) {
     *file = (job_file){input->label, {.input.file = *input, .head_may_break = are_elsewhere}};
@@ -101,17 +118,22 @@ bool job_file_open(job_file *file, input_file *input, bool are_elsewhere, settin
 
 void job_file_close(job_file *file) {
     stream_close(&file->stream);
+    csv_jobs_close(&file->csv);
 }
 
 bool job_file_next(job_file *file, bool may_wait, json_item *job, bp_error *error) {
     job->state = ITEM_NONE_LEFT;
-    return !file->label || stream_next(&file->stream, may_wait, job, error) ||
+    return !file->label ||
+           (file->head == HEAD_CSV ? csv_jobs_next(&file->csv, may_wait, job, error)
+                                   : stream_next(&file->stream, may_wait, job, error)) ||
            FAIL_WITHIN(error, "%s: ", file->label);
 }
 
 bool job_file_count(job_file *file, uint64_t *count, bp_error *error) {
     *count = 0;
-    return !file->label || stream_count(&file->stream, count, error) ||
+    return !file->label ||
+           (file->head == HEAD_CSV ? csv_count(&file->csv.reader, count, error)
+                                   : stream_count(&file->stream, count, error)) ||
            FAIL_WITHIN(error, "%s: ", file->label);
 }
 

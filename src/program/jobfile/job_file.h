@@ -2,14 +2,15 @@
 #ifndef JOBFILE_JOB_FILE_H
 #define JOBFILE_JOB_FILE_H
 
+#include "jobfile/csv_jobs.h"
 #include "jobfile/settings_stack.h"
-#include "json/stream.h"
 
 /* A zeroed one has no jobs. Failures name the file. */
 typedef struct {
     const char *label;
     json_stream stream;
-    enum { HEAD_NONE, HEAD_SETTINGS, HEAD_JOB, HEAD_LIST } head;
+    enum { HEAD_NONE, HEAD_SETTINGS, HEAD_JOB, HEAD_LIST, HEAD_CSV } head;
+    csv_jobs csv; /* reads the stream's input, so an open file must not move */
 } job_file;
 
 /* Takes over the input, and adds its settings to the stack. If the settings `are_elsewhere`, a

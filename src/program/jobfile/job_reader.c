@@ -5,6 +5,7 @@
 #include "json/writer.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { STRAYS_WARNED_OF = 32 };
 
@@ -31,8 +32,8 @@ static uint32_t fields_in(const char *list) {
     return bits;
 }
 
-void job_reader_init(job_reader *reader, const configuration *config) {
-    *reader = (job_reader){config};
+void job_reader_init(job_reader *reader, const configuration *config, const bp_map *map) {
+    *reader = (job_reader){config, {map}};
     for (size_t kind = 0; JOB_KINDS[kind].name; kind++) {
         reader->takes[kind] = fields_in(JOB_KINDS[kind].keys);
         for (const field *spec = JOB_FIELDS; spec->key; spec++)
@@ -43,6 +44,7 @@ void job_reader_init(job_reader *reader, const configuration *config) {
 }
 
 void job_reader_free(job_reader *reader) {
+    names_free(&reader->names);
     free(reader->key.items);
     free(reader->warnings.items);
 }
@@ -50,8 +52,7 @@ void job_reader_free(job_reader *reader) {
 /* Guessing what a key meant is slow, so each is judged once. Returns its slot, which is 0 if new.
  */
 static uint64_t *stray_slot(job_reader *reader, const char *key, uint64_t *hash) {
-    for (*hash = 1; *key; key++)
-        *hash = (*hash ^ (unsigned char)*key) * 0x9e3779b97f4a7c15U | 1ULL << 63;
+    *hash = span_hash(span_of(key));
     size_t at = (*hash >> 32) % STRAY_SLOTS;
     while (reader->stray_hashes[at] && reader->stray_hashes[at] != *hash)
         at = (at + 1) % STRAY_SLOTS;
@@ -110,14 +111,36 @@ static bool copy_verbatim(job_draft *job, const field *spec, span value) {
     return text || FAIL_MEMORY(job->in.error);
 }
 
+/* Unity writes "" and [] for what is not set. They are still themselves where they mean something.
+ */
+static bool is_left_empty(const job_draft *job, const field *spec, span value) {
+    span item;
+    json_cursor items = json_enter(value);
+    int profile;
+    if (spec->offset == offsetof(job_entry, meta))
+        return false;
+    if (json_is_array(value))
+        return !json_next_item(&items, &item);
+    return span_equals(value, span_of("\"\"")) && spec->read &&
+           !(spec->offset == offsetof(job_entry, job.profile) &&
+             find_profile(&job->in.config->settings, "", &profile, &(bp_error){0}));
+}
+
+/* A later key in any other form is an older file's stray key. */
+static bool has_own_type(const field *spec, span value) {
+    bool is_flag = value.text[0] == 't' || value.text[0] == 'f';
+    return json_is_null(value) || (spec->read == read_flag ? is_flag : json_is_string(value));
+}
+
 static bool take_member(job_draft *job, const json_member *member) {
     bp_error *error = job->in.error;
     const char *key = json_decode(&job->reader->key, member->key);
     if (!key || key_is_remark(key))
         return key || FAIL_MEMORY(error);
     const field *spec = find_field(JOB_FIELDS, IN_JOB, key);
-    if (!spec ||
-        (spec->places & LATER && !json_is_string(member->value) && !json_is_null(member->value)))
+    if (spec && is_left_empty(job, spec, member->value))
+        return true;
+    if (!spec || (spec->places & LATER && !has_own_type(spec, member->value)))
         return judge_other_key(job, key);
     if (job->seen & bit_of(spec))
         return fail_repeated_key(error, spec->key);
@@ -125,7 +148,7 @@ static bool take_member(job_draft *job, const json_member *member) {
     job->stated |= json_is_null(member->value) ? 0 : bit_of(spec);
     if (!spec->read)
         return copy_verbatim(job, spec, member->value);
-    if (spec->read == read_point && /* the bulk of most files, which needs no tree */
+    if (spec->read == read_stop && /* the bulk of most files, which needs no tree */
         json_plain_pair(member->value, (bp_point *)((char *)job->entry + spec->offset)))
         return true;
     return (job->values.values[spec - JOB_FIELDS] = json_parse(member->value, error)) ||
@@ -174,14 +197,31 @@ static bool check_keys_of_kind(const job_draft *job) {
     return true;
 }
 
-/* The settings' defaults reach only the jobs that can take them. */
+static bool states(const job_draft *job, const char *key) {
+    return job->stated & bit_of(find_field(JOB_FIELDS, IN_JOB, key));
+}
+
+static bool check_table_keys(const job_draft *job) {
+    const job_entry *entry = job->entry;
+    if (entry->job.kind == BP_JOB_FIELD && entry->job.goals.count == 0 && states(job, "nearest"))
+        note_stray_key(job->reader, "nearest");
+    return kind_of(entry)->has_path || !entry->expect ||
+           (isnan(entry->expect->length.low) && entry->expect->avoid_count == 0) ||
+           FAIL_AT(job->in.error, "expect", "a %s has no path, so no \"length\" or \"avoids\"",
+                   kind_of(entry)->name);
+}
+
+/* The settings' defaults reach only the jobs that can take them, and tables only a few. */
 static void drop_needless_defaults(job_draft *job) {
     job_entry *entry = job->entry;
-    if (entry->job.goals.count > 0 &&
-        !(job->stated & bit_of(find_field(JOB_FIELDS, IN_JOB, "partial"))))
+    if (entry->job.goals.count > 0 && !states(job, "partial"))
         entry->job.partial = false;
-    if (!kind_of(entry)->has_path)
-        entry->expect = NULL;
+    entry->job.nearest &= entry->job.kind == BP_JOB_FIELD && entry->job.goals.count > 0;
+    if (!kind_of(entry)->has_path) {
+        entry->expect = states(job, "expect") ? entry->expect : NULL;
+        entry->job.table_snaps = states(job, "snap");
+        entry->report = false;
+    }
     entry->job.report_clearance = entry->report;
     entry->job.report_layers = entry->report || (entry->expect && entry->expect->avoid_count > 0);
 }
@@ -194,10 +234,11 @@ static bool read_item(job_draft *job, const json_item *item) {
         return FAIL(job->in.error,
                     "a job must be an object, such as {\"start\": [0, 0], \"goal\": [9, 9]}");
     if (!take_members(job, &item->members) ||
+        (item->fault && !FAIL(job->in.error, "%s", item->fault)) ||
         !read_fields(&job->in, JOB_FIELDS, &job->values, &blank, job->entry))
         return false;
     drop_needless_defaults(job);
-    return check_keys_of_kind(job);
+    return check_keys_of_kind(job) && check_table_keys(job);
 }
 
 /* Decoded here because cJSON, which keeps a global, must stay off the threads that solve. */
@@ -219,11 +260,12 @@ static bool settle_id(job_draft *job) {
 
 bool job_read(job_reader *reader, const json_item *item, uint64_t index, bool holds_settings,
               arena *pool, job_entry *entry, bp_error *error) {
-    job_draft job = {reader, {reader->config, pool, error}, entry, holds_settings};
+    job_draft job = {reader, {reader->config, pool, error, &reader->names}, entry, holds_settings};
     *entry = reader->config->defaults;
     entry->index = index;
     entry->line = item->place.line;
-    reader->warnings.count = 0;
+    reader->warnings.count = reader->names.bytes_copied = 0;
+    reader->names.job = entry;
     bool sound = read_item(&job, item);
     for (uint32_t rest = job.seen; rest; rest &= rest - 1)
         cJSON_Delete((cJSON *)job.values.values[__builtin_ctz(rest)]);

@@ -3,19 +3,21 @@
 #define JOBFILE_JOB_READER_H
 
 #include "jobfile/configuration.h"
+#include "jobfile/names.h"
 #include "json/stream.h"
 
 enum { STRAY_SLOTS = 4096 };
 
 typedef struct {
     const configuration *config;
+    name_book names;
     uint32_t takes[MOST_KINDS], needs[MOST_KINDS][2]; /* the kinds' keys: a bit for each field */
     buffer key, warnings;
     uint64_t stray_hashes[STRAY_SLOTS]; /* of the keys that were found to mean nothing */
     size_t stray_count;
 } job_reader;
 
-void job_reader_init(job_reader *reader, const configuration *config);
+void job_reader_init(job_reader *reader, const configuration *config, const bp_map *map);
 void job_reader_free(job_reader *reader);
 
 /* `index` is also the job's id if it has none, and `holds_settings` lets it have those too. What it

@@ -1,6 +1,7 @@
 #include "jobfile/settings_stack.h"
 
 #include "jobfile/assignment.h"
+#include "jobfile/file_names.h"
 #include "json/value.h"
 
 #include <stdio.h>
@@ -39,11 +40,13 @@ static stacked_setting *find_or_add(settings_stack *stack, const char *key, cons
 }
 
 bool stack_set(settings_stack *stack, const char *key, span json, const char *source,
-               bp_error *error) {
+               bool has_folder, bp_error *error) {
     stacked_setting *setting = find_or_add(stack, key, source);
     cJSON_Delete(setting->value);
     *setting = (stacked_setting){key, source, json_parse(json, error)};
-    return setting->value || FAIL_UNDER(error, "%s", key);
+    return setting->value
+               ? rebase_file_names(key, setting->value, has_folder ? source : NULL, error)
+               : FAIL_UNDER(error, "%s", key);
 }
 
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error) {
@@ -78,13 +81,14 @@ bool stack_blame(const settings_stack *stack, bp_error *error) {
     return true;
 }
 
-bool stack_resolve(const settings_stack *stack, configuration *config, bp_error *error) {
-    const configuration blank = {bp_default_settings(), AXES_UNSTATED, NULL, blank_job()};
+bool stack_resolve(const settings_stack *stack, settings_context *context, configuration *config,
+                   bp_error *error) {
+    const configuration blank = default_configuration(context);
     field_values settings = gather(stack, SETTING_FIELDS), defaults = gather(stack, JOB_FIELDS);
     reading in = {config, &config->pool, error};
     *config = blank;
     if (read_fields(&in, SETTING_FIELDS, &settings, &blank, config) &&
-        bp_settings_check(&config->settings, error) &&
+        (config->world_fault || bp_settings_check(&config->settings, error)) &&
         read_fields(&in, JOB_FIELDS, &defaults, &blank.defaults, &config->defaults))
         return true;
     stack_blame(stack, error);

@@ -21,16 +21,17 @@ typedef struct {
 const field *find_setting(const char *key);
 bool refuse_setting(const char *key, bp_error *error);
 
-/* The key is a field's own. */
+/* The key is a field's own. Unless the source `has_folder`, the value may name no file. */
 bool stack_set(settings_stack *stack, const char *key, span json, const char *source,
-               bp_error *error);
+               bool has_folder, bp_error *error);
 bool stack_has(const settings_stack *stack, const char *key);
 
 /* Takes KEY=VALUE. Dots in the key reach inside a setting. */
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error);
 
 /* Reads and checks the result. The configuration's pool must be freed even after a failure. */
-bool stack_resolve(const settings_stack *stack, configuration *config, bp_error *error);
+bool stack_resolve(const settings_stack *stack, settings_context *context, configuration *config,
+                   bp_error *error);
 
 /* Puts the source of the setting at fault in front of a message. Returns whether there is one. */
 bool stack_blame(const settings_stack *stack, bp_error *error);

@@ -1,10 +1,16 @@
 #include "jobfile/values.h"
 
 #include "jobfile/configuration.h"
+#include "json/value.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+bool is_cut_off_by_powershell(const cJSON *value) {
+    return cJSON_IsString(value) &&
+           (!strncmp(value->valuestring, "System.", 7) || !strncmp(value->valuestring, "@{", 2));
+}
 
 bool fail_expected(const reading *in, const char *wanted, const cJSON *value) {
     error_set(in->error, BP_ERROR_INVALID, "must be %s, not ", wanted);
@@ -18,17 +24,9 @@ bool fail_expected(const reading *in, const char *wanted, const cJSON *value) {
         error_append(in->error, "%s", cJSON_IsTrue(value) ? "true" : "false");
     else
         error_append(in->error, "%s", cJSON_IsObject(value) ? "an object" : "null");
-    if (cJSON_IsString(value) &&
-        (!strncmp(value->valuestring, "System.", 7) || !strncmp(value->valuestring, "@{", 2)))
+    if (is_cut_off_by_powershell(value))
         error_append(in->error, "; give PowerShell's ConvertTo-Json a larger -Depth");
     return false;
-}
-
-bool parse_number(const char *text, double *number) {
-    char *end;
-    *number = strtod(text, &end);
-    return end > text && !end[strspn(end, " \t")] && !text[strspn(text, " \t+-.0123456789eE")] &&
-           isfinite(*number);
 }
 
 static bool as_number(const cJSON *value, double *number) {
@@ -125,23 +123,47 @@ void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, valu
     return (item ? read(in, value, spec, item) : FAIL_MEMORY(in->error)) ? item : NULL;
 }
 
+static bool read_end(const reading *in, const cJSON *value, const field *spec, void *out) {
+    return cJSON_IsNull(value) || read_number(in, value, spec, out);
+}
+
+bool read_range(const reading *in, const cJSON *value, const field *spec, void *out) {
+    double ends[2] = {-INFINITY, INFINITY};
+    if (is_pair(value) ? !read_items(in, value, read_end, spec, ends, sizeof *ends)
+                       : !read_number(in, value, spec, ends))
+        return false;
+    bp_range *range = out;
+    *range = (bp_range){ends[0], ends[is_pair(value)]};
+    return range->low <= range->high ||
+           FAIL(in->error, "a range is [low, high], with the low end first");
+}
+
 #define COORDINATE(key, index)                                                                     \
     { key, ANYWHERE, read_number, (index) * sizeof(double), sizeof(double), -INFINITY, INFINITY }
 
 const field POINT_FIELDS[] = {COORDINATE("x", 0), COORDINATE("y", 1), COORDINATE("z", 2), {0}};
 
-bool read_point(const reading *in, const cJSON *value, const field *spec, void *out) {
-    (void)spec;
-    double xyz[3] = {NAN, NAN, NAN};
-    int count = cJSON_IsArray(value) ? cJSON_GetArraySize(value) : 0;
-    if (count != 2 && count != 3 && !cJSON_IsObject(value))
-        return fail_expected(in, "a point, [x, y] or {\"x\": x, \"y\": y}", value);
-    if (count ? !read_items(in, value, read_number, POINT_FIELDS, xyz, sizeof *xyz)
-              : !read_object(in, value, POINT_FIELDS, ANYWHERE, xyz))
-        return false;
+bool looks_like_point(const char *text) {
+    return text[0] == '(' && !text[strspn(text, "() ,+-.0123456789eE")] && strchr(text, ',');
+}
+
+/* Returns how many coordinates there are, or 0. */
+static int parse_point(const char *text, double xyz[3]) {
+    for (int count = 1; count <= 3 && (count > 1 || looks_like_point(text)); count++) {
+        char *end;
+        xyz[count - 1] = strtod(text + 1, &end);
+        if (end == text + 1 || !isfinite(xyz[count - 1]))
+            break;
+        text = end + strspn(end, " ");
+        if (*text != ',')
+            return strcmp(text, ")") == 0 ? count : 0;
+    }
+    return 0;
+}
+
+bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_point *point) {
     bool by_z = in->config->axes == AXES_XZ;
-    bp_point *point = out;
-    *point = (bp_point){xyz[0], xyz[by_z && count != 2 ? 2 : 1]};
+    *point = (bp_point){xyz[0], xyz[by_z && !two_given ? 2 : 1]};
     if (isnan(point->x) || isnan(point->y))
         return FAIL(in->error, "a point needs \"x\" and \"%s\"", by_z ? "z" : "y");
     return in->config->axes != AXES_UNSTATED || isnan(xyz[2]) || xyz[2] == 0 ||
@@ -149,11 +171,26 @@ bool read_point(const reading *in, const cJSON *value, const field *spec, void *
                            "(\"xy\" or \"xz\")");
 }
 
-bool read_points(const reading *in, const cJSON *value, const field *spec, void *out) {
-    bp_points *points = out;
-    if (cJSON_IsArray(value) && cJSON_IsNumber(value->child))
-        return FAIL(in->error, "must be a list of points, [[x, y], ...], even for one point");
-    points->items = read_list(in, value, read_point, spec, sizeof(bp_point), &points->count);
-    return points->items &&
-           ((double)points->count >= spec->low || FAIL(in->error, "needs at least one point"));
+bool read_point(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    double xyz[3] = {NAN, NAN, NAN};
+    int count = cJSON_IsArray(value)    ? cJSON_GetArraySize(value)
+                : cJSON_IsString(value) ? parse_point(value->valuestring, xyz)
+                                        : 0;
+    if (count != 2 && count != 3 && !cJSON_IsObject(value))
+        return fail_expected(in, "a point, [x, y] or {\"x\": x, \"y\": y}", value);
+    return (count ? read_items(in, value, read_number, POINT_FIELDS, xyz, sizeof *xyz)
+                  : read_object(in, value, POINT_FIELDS, ANYWHERE, xyz)) &&
+           point_by_axes(in, xyz, count == 2, out);
+}
+
+bool open_setting_file(const reading *in, const cJSON *name, input_file *file) {
+    const char *label = "";
+    *file = (input_file){""};
+    if (!read_text(in, name, NULL, &label))
+        return false;
+    if (is_standard_stream(label))
+        label = "./-";
+    return (LIST_PUSH(in->config->context->inputs, label) || FAIL_MEMORY(in->error)) &&
+           (input_open(file, label, in->error) || FAIL_WITHIN(in->error, "%s: ", label));
 }

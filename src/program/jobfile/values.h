@@ -3,11 +3,12 @@
 #define JOBFILE_VALUES_H
 
 #include "jobfile/fields.h"
+#include "system/input.h"
+
+/* It writes the name of a type, or @{...}, for what lies too deep. */
+bool is_cut_off_by_powershell(const cJSON *value);
 
 bool fail_expected(const reading *in, const char *wanted, const cJSON *value);
-
-/* A decimal number with nothing but spaces around it. */
-bool parse_number(const char *text, double *number);
 
 /* A number may also be written as text. */
 value_reader read_number; /* a double from `low` to `high` */
@@ -16,7 +17,17 @@ value_reader read_flag;   /* a bool */
 value_reader read_choice; /* an enum, from `words` */
 value_reader read_text;   /* a const char * */
 value_reader read_point;  /* a bp_point, by the world's axes */
-value_reader read_points; /* bp_points; at least `low` of them */
+value_reader read_range;  /* a bp_range: a number, or a pair with null for no end */
+
+/* Picks the two of x, y and z that count. Those that were not given are NAN. */
+bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_point *point);
+
+/* Whether text is a point as Godot writes it, "(17, 47)", or is meant to be. */
+bool looks_like_point(const char *text);
+
+/* Opens a file that a setting names, and notes that it is an input. Close it even after a failure.
+ */
+bool open_setting_file(const reading *in, const cJSON *name, input_file *file);
 
 /* Reads each item of an array with `read`, into the next `size` bytes of `out`. */
 bool read_items(const reading *in, const cJSON *array, value_reader *read, const field *spec,
@@ -30,11 +41,18 @@ void *read_list(const reading *in, const cJSON *array, value_reader *read, const
 void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, value_reader *read,
                        const field *spec, size_t size, size_t *count);
 
+static inline bool is_repeated(const cJSON *object, const cJSON *member) {
+    return cJSON_GetObjectItemCaseSensitive(object, member->string) != member;
+}
+
 static inline bool is_pair(const cJSON *value) {
     return cJSON_IsArray(value) && cJSON_GetArraySize(value) == 2;
 }
 
 /* Sets a bp_layer's colours from one colour or a list of them. */
 value_reader read_layer_colors;
+
+/* These are given the whole configuration. */
+value_reader read_world, read_places;
 
 #endif

@@ -6,10 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST = 40 }; /* more than any known word, so cutting there makes no false match */
-
 typedef struct {
-    char text[LONGEST + 16];
+    char text[LONGEST_WORD + 16];
     int length;
 } plain_word;
 
@@ -17,7 +15,7 @@ static plain_word simplify(const char *word) {
     static const char *const SPELLINGS[][2] = {
         {"colour", "color"}, {"grey", "gray"}, {"centring", "centering"}, {"centre", "center"}};
     plain_word plain = {0};
-    for (; *word && plain.length < LONGEST; word++) {
+    for (; *word && plain.length < LONGEST_WORD; word++) {
         if (!strchr("_- ", *word))
             plain.text[plain.length++] = (char)tolower((unsigned char)*word);
     }

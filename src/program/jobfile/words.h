@@ -5,6 +5,8 @@
 #include "base/common.h"
 #include "blurpath.h"
 
+enum { LONGEST_WORD = 40 }; /* more than any known word, so cutting there makes no false match */
+
 /* Letter case, separators between words and British spellings make no difference. */
 bool word_matches(const char *given, const char *known);
 

@@ -1,5 +1,7 @@
 #include "json/check.h"
 
+#include "json/utf8.h"
+
 #include <ctype.h>
 
 static bool fault(json_checker *text, const char *message) {
@@ -50,6 +52,8 @@ void json_skip_space(json_checker *text, bool starts_line) {
                        starts_with(text, "/*");
         if (!comment || !(end = end_of_comment(text)))
             return;
+        if (text->keeps_comments)
+            text->at = end;
         for (char *at = text->at; at < end; at++)
             *at = is_line_end(*at) ? *at : ' ';
     }
@@ -98,16 +102,9 @@ static bool check_escape(json_checker *text) {
 }
 
 static bool check_utf8(json_checker *text) {
-    static const uint32_t LEAST[] = {UINT32_MAX, 0x80, 0x800, 0x10000, UINT32_MAX};
-    const unsigned char *bytes = (const unsigned char *)text->at;
-    int more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0) + (*bytes >= 0xf8), taken = 0;
-    uint32_t code = *bytes & (0x3f >> more);
-    while (taken < more && taken + 1 < text->end - text->at && (bytes[taken + 1] & 0xc0) == 0x80)
-        code = code << 6 | (bytes[++taken] & 0x3f);
-    if (taken < more || code < LEAST[more] || code > 0x10ffff || code >> 11 == 0xd800 >> 11)
-        return fault(text, "this is not valid UTF-8; save the file as UTF-8");
-    text->at += more + 1;
-    return true;
+    size_t length = utf8_length((span){text->at, (size_t)(text->end - text->at)});
+    text->at += length;
+    return length > 0 || fault(text, "this is not valid UTF-8; save the file as UTF-8");
 }
 
 static void skip_plain_letters(json_checker *text) {

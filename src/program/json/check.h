@@ -23,6 +23,7 @@ typedef struct {
     int spare_depth;       /* levels allowed beyond JSON_MAX_DEPTH */
     json_members *members; /* if not NULL, gets those of an outermost object */
     const char *fault;
+    bool keeps_comments; /* rather than turn them into spaces */
 } json_checker;
 
 /* Moves past one value, or to its first fault. */

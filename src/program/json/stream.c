@@ -9,6 +9,7 @@ enum {
     LARGEST_VALUE = 1 << 30,
     /* A value this long in a file past the limit is taken to be all of that file. */
     TELLING_LENGTH = 32 << 20,
+    LONGEST_TITLE = 1 << 20,  /* of comments, before the first bracket is taken for granted */
     LONGEST_TOKEN = 16,       /* that looks like a fault while it is cut short */
     CHECKED_IN_1_MS = 1 << 19 /* bytes, about */
 };
@@ -49,6 +50,14 @@ static void describe(json_stream *stream, const char *start, const json_checker 
                         stream->members,
                         .fault = text->fault};
     item->place = text_locate(&stream->input, offset_of(stream, text->fault ? text->at : start));
+}
+
+bool json_item_of(char *text, size_t length, json_members *members, json_item *item) {
+    json_checker checker = {text, text + length, .members = members};
+    bool sound = json_check(&checker);
+    *item = (json_item){
+        sound ? ITEM_READY : ITEM_BROKEN, {text, length}, *members, .fault = checker.fault};
+    return !members->failed;
 }
 
 /* The checker sees the line alone, so nothing in it can reach the next. */
@@ -163,8 +172,20 @@ static bool is_on_one_line(span text) {
     return !memchr(text.text, '\n', text.length) && !memchr(text.text, '\r', text.length);
 }
 
+bool stream_starts_with_bracket(json_stream *stream, bool *bracket, bp_error *error) {
+    for (bool ok = text_begin(&stream->input, error); ok; ok = text_read(&stream->input, error)) {
+        json_checker text = checker_at(stream, 0, stream->input.length);
+        text.keeps_comments = true;
+        skip_filler(&text);
+        *bracket = text.at == text.end || *text.at == '{' || *text.at == '[';
+        if (!text.more_to_come || !json_is_cut_short(&text) || stream->input.length > LONGEST_TITLE)
+            return true;
+    }
+    return false;
+}
+
 bool stream_open(json_stream *stream, json_item *head, bp_error *error) {
-    if (!text_read(&stream->input, error) || !find_item(stream, true, head, error))
+    if (!text_begin(&stream->input, error) || !find_item(stream, true, head, error))
         return false;
     if (head->state == ITEM_NONE_LEFT)
         return true;
@@ -186,9 +207,8 @@ void stream_enter(json_stream *stream, span value) {
 }
 
 bool stream_count(json_stream *stream, uint64_t *count, bp_error *error) {
-    while (!stream->input.file.ended)
-        if (!text_read(&stream->input, error))
-            return false;
+    if (!text_read_all(&stream->input, error))
+        return false;
     json_stream ahead = *stream; /* with nothing left to read, it leaves the text where it is */
     json_item item;
     bool ok;

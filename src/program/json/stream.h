@@ -14,8 +14,11 @@ typedef struct {
     span text;            /* sound JSON */
     json_members members; /* if it is an object */
     text_place place;     /* of the item, or of its fault */
-    const char *fault;    /* why a line is ITEM_BROKEN */
+    const char *fault;    /* why a line is ITEM_BROKEN, or a row of CSV is wrong */
 } json_item;
+
+/* Makes an item of JSON that the program wrote itself. Fails for lack of memory. */
+bool json_item_of(char *text, size_t length, json_members *members, json_item *item);
 
 /* Start with the file set, and the two options. */
 typedef struct {
@@ -28,6 +31,9 @@ typedef struct {
     size_t inner, inner_end; /* the values inside the head that come first */
     json_members members;
 } json_stream;
+
+/* Whether { or [ or nothing comes first, after any comments. It leaves the text as it is. */
+bool stream_starts_with_bracket(json_stream *stream, bool *bracket, bp_error *error);
 
 /* Reads the head. Close the stream even after a failure. */
 bool stream_open(json_stream *stream, json_item *head, bp_error *error);

@@ -1,15 +1,7 @@
 #include "json/text_input.h"
 
 #include "base/error.h"
-
-static size_t encode_utf8(unsigned char *out, uint32_t code) {
-    static const unsigned char LEADS[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    out[0] = (unsigned char)(LEADS[more] | code >> 6 * more);
-    for (size_t i = 1; i <= more; i++)
-        out[i] = 0x80 | (code >> 6 * (more - i) & 0x3f);
-    return more + 1;
-}
+#include "json/utf8.h"
 
 static uint32_t unit_at(const text_input *input, const unsigned char *at) {
     return input->encoding == ENCODING_UTF16_LE ? at[0] | at[1] << 8 : at[0] << 8 | at[1];
@@ -63,6 +55,17 @@ bool text_read(text_input *input, bp_error *error) {
         return decode_utf16(input, error);
     input->length = input->file.bytes.count;
     return true;
+}
+
+bool text_begin(text_input *input, bp_error *error) {
+    return input->encoding != ENCODING_UNKNOWN || text_read(input, error);
+}
+
+bool text_read_all(text_input *input, bp_error *error) {
+    bool ok = text_begin(input, error);
+    while (ok && !input->file.ended)
+        ok = text_read(input, error);
+    return ok;
 }
 
 void text_drop(text_input *input, size_t offset) {

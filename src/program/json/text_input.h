@@ -21,6 +21,10 @@ typedef struct {
 /* Adds more text, which may move it, unless the file has ended. */
 bool text_read(text_input *input, bp_error *error);
 
+/* Reads the first of the text, unless that has been done; or all of it. */
+bool text_begin(text_input *input, bp_error *error);
+bool text_read_all(text_input *input, bp_error *error);
+
 /* Forgets the text before an offset, which becomes offset 0. */
 void text_drop(text_input *input, size_t offset);
 

@@ -1,5 +1,7 @@
 #include "json/value.h"
 
+#include <math.h>
+
 #include "base/error.h"
 
 #include <cjson/cJSON.h>
@@ -126,6 +128,13 @@ double json_number(span value) {
     if (json_is_number(value))
         snprintf(text, sizeof text, "%.*s", (int)MIN(value.length, LONGEST_NUMBER), value.text);
     return strtod(text, NULL);
+}
+
+bool parse_number(const char *text, double *number) {
+    char *end;
+    *number = strtod(text, &end);
+    return end > text && !end[strspn(end, " \t")] && !text[strspn(text, " \t+-.0123456789eE")] &&
+           isfinite(*number);
 }
 
 /* The number after `opener`, and what follows it; NULL if there is no such thing. */

@@ -70,6 +70,9 @@ const char *json_decode(buffer *room, span string);
 /* NAN for any other kind of value. */
 double json_number(span value);
 
+/* A finite decimal number with nothing but spaces around it. */
+bool parse_number(const char *text, double *number);
+
 /* Reads [x, y], if that is what the value is and both are small whole numbers without a sign. */
 bool json_plain_pair(span value, bp_point *point);
 

@@ -86,7 +86,7 @@ void put_count(buffer *out, uint64_t count) {
 }
 
 void put_cost(buffer *out, bp_cost cost) {
-    put_costs(out, &cost, 1);
+    put_costs(out, &cost, 1, "null");
 }
 
 /* The millionth lifts a decimal half that the double falls just short of. */
@@ -105,11 +105,12 @@ void put_distance(buffer *out, double distance) {
         put_format(out, "%.0f", distance);
 }
 
-void put_costs(buffer *out, const bp_cost *costs, size_t count) {
-    char *at;
+void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none) {
+    char *at, word[8] = {0};
+    size_t length = strlen(strncpy(word, none, sizeof word - 1));
     for (size_t i = 0; i < count && (at = buffer_room(out, MIN(count, BATCH) * NUMBER_ROOM));) {
         for (size_t end = MIN(i + BATCH, count); i < end; i++) {
-            at = costs[i] == BP_NO_COST ? (char *)memcpy(at, "null", 5) + 4
+            at = costs[i] == BP_NO_COST ? (char *)memcpy(at, word, sizeof word) + length
                                         : write_cost(at, (uint64_t)costs[i]);
             *at++ = ',';
         }
@@ -141,6 +142,20 @@ void put_json_points(buffer *out, bp_points points) {
 
 void put_wkt_points(buffer *out, bp_points points) {
     put_points(out, points, false);
+}
+
+INLINE char *write_text(char *at, const char *text) {
+    return (char *)memcpy(at, text, strlen(text) + 1) + strlen(text);
+}
+
+void put_object_points(buffer *out, bp_points points, bool by_z) {
+    char *at;
+    for (size_t i = 0; i < points.count && (at = buffer_room(out, 3 * (size_t)NUMBER_ROOM)); i++) {
+        at = write_coordinate(write_text(at, i > 0 ? ",{\"x\":" : "{\"x\":"), points.items[i].x);
+        at = write_coordinate(write_text(at, by_z ? ",\"y\":0,\"z\":" : ",\"y\":"),
+                              points.items[i].y);
+        commit(out, write_text(at, "}"));
+    }
 }
 
 void put_json_string(buffer *out, const char *text) {

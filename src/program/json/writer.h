@@ -14,12 +14,15 @@ void put_distance(buffer *out, double distance);
 /* A distance as put_distance rounds it. */
 double round_distance(double distance);
 
-/* Comma-separated, with null for BP_NO_COST. */
-void put_costs(buffer *out, const bp_cost *costs, size_t count);
+/* Comma-separated, with a few letters such as "null" for BP_NO_COST. */
+void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none);
 
 /* Comma-separated, as [x,y] or as WKT's x y, with at most nine decimals. */
 void put_json_points(buffer *out, bp_points points);
 void put_wkt_points(buffer *out, bp_points points);
+
+/* Comma-separated, as {"x":..,"y":..}, or as {"x":..,"y":0,"z":..} for the plane of x and z. */
+void put_object_points(buffer *out, bp_points points, bool by_z);
 
 /* Bytes that are not UTF-8 never get this far. */
 void put_json_string(buffer *out, const char *text);

@@ -1,22 +1,30 @@
 #include "raster/map_file.h"
 
 #include "base/error.h"
-#include "raster/png_file.h"
+#include "raster/raster_output.h"
+#include "raster/readers.h"
+#include "raster/yaml.h"
 #include "json/check.h"
 
-enum { SNIFFED_BYTES = 64 };
+enum { SNIFFED_BYTES = 16 << 10 }; /* a YAML file may start with many comments */
 
 #define BYTES(literal)                                                                             \
     { (literal), sizeof(literal) - 1 }
-#define IMAGE(kind) "this is " kind ", not a PNG; convert it, as with `magick IN map.png`"
+#define IMAGE(kind) "this is " kind ", which is not read; convert it, as with `magick IN map.png`"
 #define LOSSY(kind) IMAGE(kind) ", and set \"unknown_color\" to \"nearest\" for its shifted colours"
-#define SWAPPED "the map comes first, then the jobs: blurpath MAP.png JOBS.json"
+#define RASTER(kind)                                                                               \
+    "this is " kind ", which is not read; convert it with `gdal_translate IN OUT.tif`"
+#define SWAPPED "the map comes first, then the jobs: blurpath MAP JOBS"
+#define KINDS_READ "PNG, TIFF, PBM, PGM, PPM, an ESRI ASCII grid or a ROS map's YAML"
 
 typedef struct {
     size_t offset;
     span magic;
-    const char *as_map, *as_jobs; /* what to say of it in either place */
-    map_reader *read;             /* in place of `as_map` */
+    const char *as_map, *as_jobs;    /* what to say of it in either place */
+    map_reader *read;                /* in place of `as_map` */
+    bool (*starts_like)(span start); /* in place of `magic` */
+    const char *name;                /* in one row for each reader */
+    bool (*is_available)(bp_error *error);
 } file_kind;
 
 static const char AN_IMAGE[] = "this is an image, not JSON; " SWAPPED;
@@ -26,32 +34,50 @@ static const char PACKED[] = "this is a compressed archive; unpack it first";
 static const char UTF32[] = "this is UTF-32 text; save it as UTF-8";
 static const char ALTERED[] = "damaged PNG: its signature was altered, as by a transfer in text "
                               "mode; copy it again as binary";
-static const char UNKNOWN[] =
-    "this is not a PNG, or its signature is damaged; export the map as a PNG again";
-static const char JSON[] = "this looks like JSON, not a PNG; " SWAPPED;
+static const char UNKNOWN[] = "this is not " KINDS_READ ", or its signature is damaged; export the "
+                              "map again, or convert a raster with `gdal_translate IN OUT.tif`";
+static const char JSON[] = "this looks like JSON, not a map; " SWAPPED;
+
+static bool starts_like_json(span start) {
+    size_t at = 0;
+    while (at < start.length && json_is_space(start.text[at]))
+        at++;
+    return at < start.length && start.text[at] && strchr("{[/#", start.text[at]);
+}
+
+static bool starts_like_pnm(span start) {
+    return start.length > 2 && start.text[0] == 'P' && start.text[1] >= '1' &&
+           start.text[1] <= '6' && (json_is_space(start.text[2]) || start.text[2] == '#');
+}
 
 /* The first row that fits counts. */
 static const file_kind KINDS[] = {
-    {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png},
+    {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png, .name = "PNG"},
+    {0, {0}, NULL, AN_IMAGE, read_pnm, starts_like_pnm, "PBM, PGM and PPM"},
+    {0, BYTES("II*\0"), NULL, AN_IMAGE, read_tiff, NULL, "TIFF and GeoTIFF", tiff_is_available},
+    {0, BYTES("MM\0*"), NULL, AN_IMAGE, read_tiff},
+    {0, BYTES("II+\0"), NULL, AN_IMAGE, read_tiff},
+    {0, BYTES("MM\0+"), NULL, AN_IMAGE, read_tiff},
+    {0, {0}, NULL, AN_IMAGE, read_ascii_grid, starts_like_ascii_grid, "ESRI ASCII grid"},
+    {0, {0}, NULL, NULL, read_ros_map, starts_like_ros_map, "ROS map (YAML)", yaml_is_available},
+    {0, {0}, JSON, NULL, NULL, starts_like_json},
     {1, BYTES("PNG"), ALTERED, AN_IMAGE},
     {0, BYTES("\xff\xd8\xff"), LOSSY("a JPEG image"), AN_IMAGE},
     {8, BYTES("WEBP"), LOSSY("a WebP image"), AN_IMAGE},
     {4, BYTES("ftyp"), LOSSY("an AVIF or HEIC image"), AN_IMAGE},
     {0, BYTES("GIF8"), IMAGE("a GIF image"), AN_IMAGE},
     {0, BYTES("BM"), IMAGE("a BMP image"), AN_IMAGE},
-    {0, BYTES("II*\0"), IMAGE("a TIFF image"), AN_IMAGE},
-    {0, BYTES("MM\0*"), IMAGE("a TIFF image"), AN_IMAGE},
     {0, BYTES("8BPS"), IMAGE("a Photoshop file"), AN_IMAGE},
-    {0, BYTES("P1"), IMAGE("a PBM image"), AN_IMAGE},
-    {0, BYTES("P4"), IMAGE("a PBM image"), AN_IMAGE},
-    {0, BYTES("P2"), IMAGE("a PGM image"), AN_IMAGE},
-    {0, BYTES("P5"), IMAGE("a PGM image"), AN_IMAGE},
-    {0, BYTES("P3"), IMAGE("a PPM image"), AN_IMAGE},
-    {0, BYTES("P6"), IMAGE("a PPM image"), AN_IMAGE},
+    {0, BYTES("EHFA_HEADER"), RASTER("an ERDAS Imagine raster"), AN_IMAGE},
+    {0, BYTES("SQLite format"), RASTER("a GeoPackage or another database"), AN_IMAGE},
+    {0, BYTES("CDF"), RASTER("a netCDF file"), AN_IMAGE},
+    {0, BYTES("\x89HDF"), RASTER("a netCDF or HDF file"), AN_IMAGE},
+    {4, BYTES("jP  "), RASTER("a JPEG 2000 image"), AN_IMAGE},
+    {0, BYTES("<VRTDataset"), RASTER("a GDAL virtual raster"), AN_IMAGE},
     {0, BYTES("version https://git-lfs"), LFS, LFS},
     {0, BYTES("\x1f\x8b"), PACKED, PACKED},
     {0, BYTES("PK\3\4"), PACKED, PACKED},
-    {0, BYTES("<"), "this is SVG, HTML or XML, not a PNG; export or download the image itself",
+    {0, BYTES("<"), "this is SVG, HTML or XML, not a map; export or download the image itself",
      NULL},
     {0, BYTES("\xff\xfe\0\0"), JSON, UTF32},
     {0, BYTES("\0\0\xfe\xff"), JSON, UTF32},
@@ -61,16 +87,14 @@ static const file_kind KINDS[] = {
 };
 
 static const file_kind *recognise(span start) {
-    static const file_kind EMPTY = {.as_map = "the file is empty; export the map as a PNG again"},
-                           TEXT = {.as_map = JSON}, OTHER = {.as_map = UNKNOWN};
-    size_t at = 0;
-    while (at < start.length && json_is_space(start.text[at]))
-        at++;
-    if (at < start.length && start.text[at] && strchr("{[/#", start.text[at]))
-        return &TEXT;
-    for (const file_kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++)
-        if (start.length >= kind->offset + kind->magic.length &&
-            memcmp(start.text + kind->offset, kind->magic.text, kind->magic.length) == 0)
+    static const file_kind EMPTY = {.as_map = "the file is empty; export the map again"},
+                           OTHER = {.as_map = UNKNOWN};
+    start.length = MIN(start.length, SNIFFED_BYTES);
+    for (const file_kind *kind = KINDS; start.length > 0 && kind < KINDS + COUNT_OF(KINDS); kind++)
+        if (kind->starts_like
+                ? kind->starts_like(start)
+                : start.length >= kind->offset + kind->magic.length &&
+                      memcmp(start.text + kind->offset, kind->magic.text, kind->magic.length) == 0)
             return kind;
     return start.length == 0 ? &EMPTY : &OTHER;
 }
@@ -82,6 +106,28 @@ bool read_map(input_file *file, map_file *map, bp_error *error) {
     return kind->read ? kind->read(file, map, error) : FAIL(error, "%s", kind->as_map);
 }
 
+bool read_named_map(const char *name, map_file *map, bp_error *error) {
+    input_file input;
+    bool ok = (input_open(&input, name, error) && read_map(&input, map, error)) ||
+              FAIL_WITHIN(error, "%s: ", input.label);
+    input_close(&input);
+    return ok;
+}
+
+void map_file_free(map_file *map) {
+    bp_image_free(&map->image);
+    arena_free(&map->pool);
+}
+
+void put_map_kinds(buffer *out) {
+    bp_error why;
+    for (const file_kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++)
+        if (kind->name && (!kind->is_available || kind->is_available(&why)))
+            put_format(out, "reads %s\n", kind->name);
+        else if (kind->name)
+            put_format(out, "%s\n", why.message);
+}
+
 const char *explain_not_text(span start) {
-    return recognise(start)->as_jobs;
+    return starts_like_json(start) ? NULL : recognise(start)->as_jobs;
 }

@@ -1,5 +1,6 @@
+/* PNG, through libpng's classic interface, which leaves colours as they are stored. */
 #include "base/error.h"
-#include "raster/png_file.h"
+#include "raster/readers.h"
 
 #include <png.h>
 
@@ -67,7 +68,7 @@ static int read_palette(const reader *in) {
     png_get_tRNS(in->png, in->info, &alphas, &alpha_count, NULL);
     for (int i = 0; i < count; i++)
         in->image->palette[i] =
-            i < alpha_count && alphas[i] < 128
+            i < alpha_count && alphas[i] < (in->map->is_ros_image ? 255 : HALF_OPAQUE)
                 ? BP_TRANSPARENT
                 : (bp_color)(colors[i].red << 16 | colors[i].green << 8 | colors[i].blue);
     return count;

@@ -30,13 +30,37 @@ static void put_id(buffer *out, const job_entry *entry) {
         put_span(out, entry->id);
 }
 
-static void put_header(buffer *out, const configuration *config, const bp_grid_info *grid) {
-    (void)config;
-    (void)grid;
-    put_text(out, "id,status,cost,length,steps,path\n");
+static void put_header(buffer *out, const result_sheet *sheet) {
+    put_text(out, sheet->kind == BP_JOB_MATRIX ? "id,from,to,cost\n"
+                                               : "id,status,cost,length,steps,path\n");
 }
 
-static void put_answer(buffer *out, const answer *done) {
+static void put_matrix_point(buffer *out, const job_entry *entry, int side, size_t index) {
+    put_char(out, ',');
+    if (matrix_id(entry, side, index))
+        put_cell(out, span_of(matrix_id(entry, side, index)));
+    else
+        put_count(out, index);
+}
+
+/* An invalid job has one row, with nothing but its id. */
+static void put_matrix(buffer *out, const answer *done) {
+    const bp_table *table = &done->result->table;
+    put_id(out, done->entry);
+    put_text(out, table->costs ? "" : ",,,");
+    for (size_t i = 0; table->costs && i < table->width * table->height; i++) {
+        if (i > 0) {
+            put_char(out, '\n');
+            put_id(out, done->entry);
+        }
+        put_matrix_point(out, done->entry, 0, i / table->width);
+        put_matrix_point(out, done->entry, 1, i % table->width);
+        put_char(out, ',');
+        put_costs(out, &table->costs[i], 1, "");
+    }
+}
+
+static void put_route(buffer *out, const answer *done) {
     const bp_result *result = done->result;
     put_id(out, done->entry);
     put_format(out, ",%s,", bp_status_name(result->status));
@@ -56,4 +80,19 @@ static void put_answer(buffer *out, const answer *done) {
     put_text(out, ")\"");
 }
 
-const result_format CSV_FORMAT = {"csv", NULL, false, put_header, put_answer, "", "", "\n", ""};
+static void put_answer(buffer *out, const answer *done) {
+    (done->sheet->kind == BP_JOB_MATRIX ? put_matrix : put_route)(out, done);
+}
+
+const result_format CSV_FORMAT = {"csv",
+                                  NULL,
+                                  put_header,
+                                  put_answer,
+                                  "",
+                                  "",
+                                  "\n",
+                                  "",
+                                  KIND_BIT(BP_JOB_ROUTE) | KIND_BIT(BP_JOB_MATRIX),
+                                  "routes, or only matrices",
+                                  .drops_meta = true,
+                                  .drops_report = true};

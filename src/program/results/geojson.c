@@ -1,12 +1,11 @@
 #include "results/results.h"
 #include "json/writer.h"
 
-static void put_header(buffer *out, const configuration *config, const bp_grid_info *grid) {
-    (void)grid;
+static void put_header(buffer *out, const result_sheet *sheet) {
     put_text(out, "{\"type\":\"FeatureCollection\",");
-    if (config->crs) {
+    if (sheet->config->crs.name) {
         put_text(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
-        put_json_string(out, config->crs);
+        put_json_string(out, sheet->config->crs.name);
         put_text(out, "}},");
     }
     put_text(out, "\"features\":[");
@@ -25,5 +24,6 @@ static void put_answer(buffer *out, const answer *done) {
     put_text(out, "]}}");
 }
 
-const result_format GEOJSON_FORMAT = {"geojson", NULL,  false, put_header, put_answer,
-                                      "\n",      ",\n", "",    "\n]}\n"};
+const result_format GEOJSON_FORMAT = {
+    "geojson", NULL, put_header, put_answer, "\n", ",\n", "", "\n]}\n", KIND_BIT(BP_JOB_ROUTE),
+    "routes"};

@@ -9,6 +9,15 @@ INLINE void put_key(buffer *out, const char *key) {
     put_text(out, "\":");
 }
 
+/* GeoJSON, whose properties come without the path, has only arrays. */
+static void put_points(buffer *out, const answer *done, bool with_path, bp_points points) {
+    const configuration *config = done->sheet->config;
+    if (with_path && config->points == POINTS_AS_OBJECTS)
+        put_object_points(out, points, config->axes == AXES_XZ);
+    else
+        put_json_points(out, points);
+}
+
 static void put_route(buffer *out, const answer *done, bool with_path) {
     const bp_result *result = done->result;
     put_key(out, "cost");
@@ -19,7 +28,7 @@ static void put_route(buffer *out, const answer *done, bool with_path) {
     put_count(out, result->steps);
     if (with_path && done->entry->job.path != BP_PATH_NONE) {
         put_text(out, ",\"path\":[");
-        put_json_points(out, result->path);
+        put_points(out, done, true, result->path);
         put_char(out, ']');
     }
     if (done->entry->job.goals.count > 0) {
@@ -28,11 +37,13 @@ static void put_route(buffer *out, const answer *done, bool with_path) {
     }
 }
 
-static void put_moved_point(buffer *out, const char *key, bool moved, bp_point point) {
-    if (!moved)
-        return;
-    put_key(out, key);
-    put_json_points(out, (bp_points){&point, 1});
+static void put_moved_points(buffer *out, const answer *done, bool with_path) {
+    const bp_result *result = done->result;
+    for (int i = 0; i < 2; i++)
+        if (i ? result->goal_moved : result->start_moved) {
+            put_key(out, i ? "goal" : "start");
+            put_points(out, done, with_path, (bp_points){i ? &result->goal : &result->start, 1});
+        }
 }
 
 /* A layer may be named like another's index, or "unknown". Those share one key. */
@@ -60,7 +71,7 @@ static void put_layer_steps(buffer *out, const bp_settings *settings, const size
 }
 
 static void put_report(buffer *out, const answer *done) {
-    put_layer_steps(out, &done->config->settings, done->result->layer_steps);
+    put_layer_steps(out, &done->sheet->config->settings, done->result->layer_steps);
     put_key(out, "clearance");
     if (isinf(done->result->clearance))
         put_text(out, "null");
@@ -68,20 +79,47 @@ static void put_report(buffer *out, const answer *done) {
         put_distance(out, done->result->clearance);
 }
 
-static void put_table(buffer *out, const bp_table *table, bool with_window) {
-    if (with_window)
+static void put_indexes(buffer *out, const int32_t *indexes, size_t count, const char *none) {
+    for (size_t i = 0; i < count; i++) {
+        put_bytes(out, ",", i > 0);
+        if (indexes[i] == BP_UNSET)
+            put_text(out, none);
+        else
+            put_count(out, (uint64_t)indexes[i]);
+    }
+}
+
+/* The costs, or else the nearest goals. Unity reads neither lists in lists nor null. */
+static void put_numbers(buffer *out, const bp_result *result, bool costs, bool flat) {
+    const bp_table *table = &result->table;
+    const char *none = flat ? "-1" : "null";
+    put_key(out, costs ? "costs" : "nearest");
+    for (size_t y = 0; y < table->height; y++) {
+        put_text(out, y == 0 ? (flat ? "[" : "[[") : (flat ? "," : "],["));
+        if (costs)
+            put_costs(out, table->costs + y * table->width, table->width, none);
+        else
+            put_indexes(out, result->nearest + y * table->width, table->width, none);
+    }
+    put_text(out, flat ? "]" : "]]");
+}
+
+static void put_table(buffer *out, const answer *done) {
+    const bp_table *table = &done->result->table;
+    bool flat = done->sheet->config->points == POINTS_AS_OBJECTS;
+    if (kind_of(done->entry)->has_window)
         put_format(out, ",\"window\":[%d,%d,%zu,%zu]", table->x, table->y, table->width,
                    table->height);
-    for (size_t y = 0; y < table->height; y++) {
-        put_text(out, y == 0 ? ",\"costs\":[[" : ",[");
-        put_costs(out, table->costs + y * table->width, table->width);
-        put_text(out, y + 1 == table->height ? "]]" : "]");
-    }
+    if (flat)
+        put_format(out, ",\"width\":%zu", table->width);
+    put_numbers(out, done->result, true, flat);
     for (size_t y = 0; table->moves && y < table->height; y++) {
         put_text(out, y == 0 ? ",\"moves\":[\"" : ",\"");
         put_bytes(out, table->moves + y * table->width, table->width);
         put_text(out, y + 1 == table->height ? "\"]" : "\"");
     }
+    if (done->result->nearest)
+        put_numbers(out, done->result, false, flat);
 }
 
 static void put_failed(buffer *out, span failed) {
@@ -110,12 +148,11 @@ void put_answer_json(buffer *out, const answer *done, bool with_path) {
     }
     if (has_path(done))
         put_route(out, done, with_path);
-    put_moved_point(out, "start", result->start_moved, result->start);
-    put_moved_point(out, "goal", result->goal_moved, result->goal);
+    put_moved_points(out, done, with_path);
     if (has_path(done) && entry->report)
         put_report(out, done);
     if (result->table.costs)
-        put_table(out, &result->table, kind_of(entry)->has_window);
+        put_table(out, done);
     put_failed(out, done->failed);
     put_char(out, '}');
 }
@@ -125,10 +162,9 @@ void put_grid_json(buffer *out, const bp_grid_info *grid) {
                grid->width, grid->height, grid->penalty_min, grid->penalty_max);
 }
 
-static void put_header(buffer *out, const configuration *config, const bp_grid_info *grid) {
-    (void)config;
+static void put_header(buffer *out, const result_sheet *sheet) {
     put_text(out, "{\"format\":1,\"grid\":");
-    put_grid_json(out, grid);
+    put_grid_json(out, sheet->grid);
     put_text(out, ",\"results\":[");
 }
 
@@ -136,6 +172,5 @@ static void put_answer(buffer *out, const answer *done) {
     put_answer_json(out, done, true);
 }
 
-const result_format JSON_FORMAT = {"json", NULL,  true, put_header, put_answer,
-                                   "\n",   ",\n", "",   "\n]}\n"};
-const result_format JSONL_FORMAT = {"jsonl", "ndjson", true, NULL, put_answer, "", "", "\n", ""};
+const result_format JSON_FORMAT = {"json", NULL, put_header, put_answer, "\n", ",\n", "", "\n]}\n"};
+const result_format JSONL_FORMAT = {"jsonl", "ndjson", NULL, put_answer, "", "", "\n", ""};

@@ -1,6 +1,7 @@
 #include "results/overlay.h"
 
-enum { VISIBLE_SIDE = 800 }; /* smaller maps are enlarged towards this */
+enum { VISIBLE_SIDE = 800 };        /* smaller maps are enlarged towards this */
+enum { MOST_SOURCES_MARKED = 100 }; /* more are a layer's cells, which their marks would hide */
 
 /* From Okabe and Ito's set, which stays distinct under each kind of colour blindness. Their
  * vermilion is kept for failures, and those differ in shape too. */
@@ -56,7 +57,36 @@ bool overlay_add(overlay *picture, const job_entry *entry, bp_status status, bp_
     return ok && LIST_PUSH(picture->routes, route);
 }
 
+static bool merge_costs(overlay *picture, bp_table field) {
+    size_t width = picture->grid->width, count = width * picture->grid->height;
+    if (!picture->costs) {
+        if (!(picture->costs = allocate_large(count, sizeof *picture->costs)))
+            return false;
+        for (size_t i = 0; i < count; i++)
+            picture->costs[i] = -1;
+    }
+    for (size_t y = 0; y < field.height; y++)
+        for (size_t x = 0; x < field.width; x++) {
+            double *least = &picture->costs[(field.y + y) * width + field.x + x];
+            double cost = (double)field.costs[y * field.width + x] / BP_COST_SCALE;
+            *least = cost >= 0 && (*least < 0 || cost < *least) ? cost : *least;
+        }
+    return true;
+}
+
+bool overlay_add_field(overlay *picture, const job_entry *entry, bp_table field) {
+    const bp_job *job = &entry->job;
+    bp_points sources = job->goals.count > 0 ? job->goals : (bp_points){&job->start, 1};
+    mark_shape shape = !field.costs ? MARK_FAILED : job->goals.count > 0 ? MARK_GOAL : MARK_START;
+    bool ok = !field.costs || merge_costs(picture, field);
+    for (size_t i = 0;
+         ok && !entry->fault && sources.count <= MOST_SOURCES_MARKED && i < sources.count; i++)
+        ok = add_mark(picture, sources.items[i], shape, field.costs ? MARK_FILL : FAILED_COLOR);
+    return ok;
+}
+
 void overlay_free(overlay *picture) {
+    free(picture->costs);
     free(picture->routes.items);
     free(picture->points.items);
     free(picture->marks.items);

@@ -1,4 +1,4 @@
-/* Routes gathered to be drawn over the map. */
+/* Routes and fields, gathered to be drawn over the map. */
 #ifndef RESULTS_OVERLAY_H
 #define RESULTS_OVERLAY_H
 
@@ -20,11 +20,13 @@ typedef struct {
     size_t first_point, point_count;
 } overlay_route;
 
-/* Start with the first three members set. */
+/* Start with the first four members set. */
 typedef struct {
     const bp_image *image;
     const bp_map *map;
     const configuration *config;
+    const bp_grid_info *grid;
+    double *costs; /* each cell's least in any field, or -1; NULL until there is a field */
     LIST(overlay_route) routes;
     LIST(bp_point) points;
     LIST(overlay_mark) marks;
@@ -42,6 +44,7 @@ enum { CASING_COLOR = 0x000000, MARK_FILL = 0xffffff, FAILED_COLOR = 0xd55e00 };
 /* Adds a route with its path, or the ends of one that has none. Fails for lack of memory. */
 bool overlay_add(overlay *picture, const job_entry *entry, bp_status status, bp_cost cost,
                  bp_points path);
+bool overlay_add_field(overlay *picture, const job_entry *entry, bp_table field);
 void overlay_free(overlay *picture);
 
 overlay_style overlay_style_of(const bp_image *image);

@@ -1,5 +1,5 @@
 #include "raster/png_file.h"
-#include "results/overlay.h"
+#include "results/backdrop.h"
 
 static bp_point zoomed(bp_point point, int zoom) {
     return (bp_point){point.x * zoom, point.y * zoom};
@@ -38,8 +38,7 @@ static void draw_mark(bp_image *canvas, const overlay_mark *mark, const overlay_
 void put_overlay_png(buffer *out, const overlay *picture) {
     overlay_style style = overlay_style_of(picture->image);
     bp_image canvas;
-    bp_error error;
-    if (!bp_render_canvas(picture->image, style.zoom, &canvas, &error)) {
+    if (!render_backdrop(picture, style.zoom, &canvas)) {
         out->failed = true;
         return;
     }

@@ -1,6 +1,7 @@
 #include "base/color.h"
+#include "raster/number_survey.h"
 #include "raster/png_file.h"
-#include "results/overlay.h"
+#include "results/backdrop.h"
 #include "json/writer.h"
 
 enum { LEGEND_WIDTH = 300, LEGEND_ROW = 22, LEGEND_LIST = 24, LABEL_LETTERS = 20 };
@@ -59,10 +60,9 @@ static void put_strip(buffer *out, const bp_image *canvas, int top, int rows) {
 
 /* Enlarged here, because not every viewer can be told to keep pixels sharp. Strips overlap, so that
  * no seam shows when they are scaled. */
-static void put_map(buffer *out, const bp_image *image, int zoom) {
+static void put_map(buffer *out, const overlay *picture, int zoom) {
     bp_image canvas;
-    bp_error error;
-    out->failed |= !bp_render_canvas(image, zoom, &canvas, &error);
+    out->failed |= !render_backdrop(picture, zoom, &canvas);
     for (int top = 0; canvas.pixels && top < canvas.height; top += STRIP_PIXELS / canvas.width)
         put_strip(out, &canvas, top, STRIP_PIXELS / canvas.width + 2);
     bp_image_free(&canvas);
@@ -168,7 +168,35 @@ static void add_route_row(legend *key, const overlay_route *route) {
                  &LEGEND_STYLE);
 }
 
-static void add_layer_row(legend *key, const configuration *config, int index) {
+static void end_with_swatch(legend *key, const char *fill) {
+    put_format(
+        &key->text,
+        "</text><rect x=\"16\" y=\"%d\" width=\"16\" height=\"14\" stroke=\"#000\" fill=\"%s\"/>\n",
+        key->y - 7, fill);
+}
+
+static void add_scale_rows(legend *key, cost_scale scale) {
+    for (int band = 0; band < scale.count; band++) {
+        begin_row(key, "cost");
+        put_format(&key->text, " %.12g to %.12g", band * scale.width, (band + 1) * scale.width);
+        end_with_swatch(key, name_color(band_color(scale, band)).text);
+    }
+    key->y += scale.count > 0 ? LEGEND_ROW / 2 : 0;
+}
+
+/* BP_UNSET if the layer has no one colour. */
+static int64_t color_of_layer(const bp_layer *layer, const bp_image *image) {
+    if (layer->color_count > 0)
+        return layer->colors[0];
+    bool one_index = layer->value && layer->value->low == layer->value->high &&
+                     layer->value->low >= 0 && layer->value->low <= UINT8_MAX;
+    return one_index && image->format == BP_PIXELS_INDEXED && !image_is_plain_numbers(image)
+               ? (int64_t)image->palette[(int)layer->value->low]
+               : BP_UNSET;
+}
+
+static void add_layer_row(legend *key, const overlay *picture, int index) {
+    const configuration *config = picture->config;
     const bp_layer *layer = &config->settings.layers[index];
     int profile = config->defaults.job.profile;
     const bp_ground *ground =
@@ -179,13 +207,10 @@ static void add_layer_row(legend *key, const configuration *config, int index) {
                MAX(ground->penalty, 0));
     if (ground->walkable && ground->penalty_at_high != BP_UNSET)
         put_format(&key->text, " to %d", ground->penalty_at_high);
-    put_format(
-        &key->text,
-        "</text><rect x=\"16\" y=\"%d\" width=\"16\" height=\"14\" stroke=\"#000\" fill=\"%s\"/>\n",
-        key->y - 7,
-        layer->color_count == 0              ? "url(#ramp)"
-        : layer->colors[0] == BP_TRANSPARENT ? "none"
-                                             : name_color(layer->colors[0]).text);
+    int64_t color = color_of_layer(layer, picture->image);
+    end_with_swatch(key, color == BP_UNSET         ? "url(#ramp)"
+                         : color == BP_TRANSPARENT ? "none"
+                                                   : name_color((bp_color)color).text);
 }
 
 static void fill_legend(legend *key, const overlay *picture) {
@@ -193,11 +218,12 @@ static void fill_legend(legend *key, const overlay *picture) {
     add_mark_row(key, "goal", MARK_GOAL, MARK_FILL);
     add_mark_row(key, "ends of a failed job", MARK_FAILED, FAILED_COLOR);
     end_list(key, 0);
+    add_scale_rows(key, scale_of_costs(picture));
     for (size_t i = 0; i < MIN(picture->routes.count, LEGEND_LIST); i++)
         add_route_row(key, &picture->routes.items[i]);
     end_list(key, picture->routes.count);
     for (size_t i = 0; i < MIN(picture->config->settings.layer_count, LEGEND_LIST); i++)
-        add_layer_row(key, picture->config, (int)i);
+        add_layer_row(key, picture, (int)i);
     end_list(key, picture->config->settings.layer_count);
 }
 
@@ -218,7 +244,7 @@ void put_overlay_svg(buffer *out, const overlay *picture) {
         "stop-color=\"#fff\"/></linearGradient>\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
         width, height, width, height);
-    put_map(out, picture->image, style.zoom);
+    put_map(out, picture, style.zoom);
     put_routes(out, picture, &style);
     put_format(out,
                "<g id=\"legend\" transform=\"translate(%d) scale(%.3f)\" "

@@ -25,6 +25,22 @@ void input_close(input_file *file);
 /* Reads until there are `count` bytes or the file has ended. The bytes may move. */
 bool input_fill(input_file *file, size_t count, bp_error *error);
 
+/* Reads all of it, but fails if there are more than `most_mib` MiB. */
+bool input_fill_all(input_file *file, size_t most_mib, bp_error *error);
+
+/* For formats that jump about, of which nothing may have been dropped. The first makes `size` true,
+ * by taking all of a pipe into memory. The second returns how many bytes it could read. */
+bool input_allow_seeking(input_file *file, bp_error *error);
+size_t input_read_at(const input_file *file, uint64_t offset, void *bytes, size_t count);
+
+/* Whether it is a file in a folder, not a stream. Only such a one may name other files. */
+bool input_has_folder(const input_file *file);
+
+/* Appends a name that is relative to the file `base`, or absolute, and then a zero byte. */
+void put_path_beside(buffer *out, const char *base, const char *name);
+
+bool file_exists(const char *name);
+
 /* Forgets the first bytes. */
 void input_drop(input_file *file, size_t count);
 

@@ -1,0 +1,11 @@
+/* The outputs that are drawn once every job is answered. */
+#ifndef CLI_PICTURES_H
+#define CLI_PICTURES_H
+
+#include "cli/scene.h"
+#include "results/overlay.h"
+
+bool write_picture(const run_scene *scene, const overlay *picture, output_role role,
+                   output_file *out, bp_error *error);
+
+#endif

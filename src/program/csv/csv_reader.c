@@ -1,0 +1,214 @@
+#include "csv/csv_reader.h"
+
+#include "base/error.h"
+#include "json/utf8.h"
+#include "json/value.h"
+
+#include <stdio.h>
+
+enum { LONGEST_ROW = 1 << 20, TITLE_LINES = 100 };
+
+/* ---- One row ---- */
+
+typedef struct {
+    const char *at, *end;
+    char delimiter;
+    csv_row *row;
+} row_scanner;
+
+static bool is_padding(const row_scanner *text, char letter) {
+    return letter == ' ' || (letter == '\t' && text->delimiter != '\t');
+}
+
+static bool at_cell_end(const row_scanner *text) {
+    return text->at == text->end || *text->at == text->delimiter || is_line_end(*text->at);
+}
+
+static void skip_padding(row_scanner *text) {
+    while (text->at < text->end && is_padding(text, *text->at))
+        text->at++;
+}
+
+/* Spreadsheets on Windows save "CSV" in its Western code page, which is seldom valid as UTF-8. */
+static void put_letter(row_scanner *text) {
+    static const uint16_t WINDOWS_1252[] = {
+        0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
+        0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+        0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
+    unsigned char byte = (unsigned char)*text->at, bytes[4];
+    size_t length = utf8_length((span){text->at, (size_t)(text->end - text->at)});
+    if (byte == 0)
+        text->row->fault = "the row holds a zero byte; save the file again as CSV";
+    else if (length > 0)
+        put_bytes(&text->row->text, text->at, length);
+    else
+        put_bytes(&text->row->text, bytes,
+                  encode_utf8(bytes, byte < 0xa0 ? WINDOWS_1252[byte - 0x80] : byte));
+    text->at += MAX(length, 1);
+}
+
+/* Returns whether the quotes close at the end of the cell. */
+static bool scan_quoted(row_scanner *text) {
+    for (text->at++; text->at < text->end; put_letter(text))
+        if (*text->at == '"' && (++text->at == text->end || *text->at != '"')) {
+            skip_padding(text);
+            return at_cell_end(text);
+        }
+    return false;
+}
+
+static bool scan_cell(row_scanner *text) {
+    buffer *cells = &text->row->text;
+    size_t start = cells->count;
+    bool sound = true;
+    skip_padding(text);
+    if (text->at < text->end && *text->at == '"')
+        sound = scan_quoted(text);
+    else
+        while (!at_cell_end(text))
+            put_letter(text);
+    while (cells->count > start && cells->items[cells->count - 1] == ' ')
+        cells->count--;
+    put_char(cells, '\0');
+    cells->failed |= sound && !LIST_PUSH(text->row->starts, start);
+    return sound;
+}
+
+/* Returns whether the row is whole, and then gives where it ends. One with a stray quote ends with
+ * its first line, so that it harms no other. */
+static bool scan_row(const text_input *input, size_t at, char delimiter, csv_row *row,
+                     size_t *end) {
+    const char *all = input->file.bytes.items;
+    row_scanner text = {all + at, all + MIN(input->length, at + LONGEST_ROW), delimiter, row};
+    bool cut = text.end < all + input->length, sound;
+    row->text.count = row->starts.count = 0;
+    row->fault = NULL;
+    while ((sound = scan_cell(&text)) && text.at < text.end && *text.at == delimiter)
+        text.at++;
+    if (text.at == text.end && !cut && !input->file.ended)
+        return false;
+    if (!sound || (text.at == text.end && cut)) {
+        row->fault = !sound ? "a quote is not closed where its cell ends; a quote inside a cell is "
+                              "written twice"
+                            : "past the limit of 1 MiB for a row";
+        for (text.at = all + at; text.at < all + input->length && !is_line_end(*text.at);)
+            text.at++;
+    }
+    *end = (size_t)(text.at - all) + (text.at < all + input->length);
+    return text.at < all + input->length || input->file.ended;
+}
+
+/* ---- The file ---- */
+
+static bool try_header(csv_reader *reader, bool (*is_header)(const csv_row *row), size_t *end) {
+    for (const char *delimiter = ",;\t"; *delimiter && !reader->delimiter; delimiter++) {
+        if (!scan_row(reader->input, reader->at, *delimiter, &reader->header, end))
+            return false;
+        if (!reader->header.text.failed && !reader->header.fault && is_header(&reader->header))
+            reader->delimiter = *delimiter;
+    }
+    return true;
+}
+
+bool csv_find_header(csv_reader *reader, bool (*is_header)(const csv_row *row), bool *found,
+                     bp_error *error) {
+    text_input *input = reader->input;
+    if (!text_begin(input, error))
+        return false;
+    for (int line = 0; line < 2 * TITLE_LINES && !reader->delimiter;) { /* CR LF counts twice */
+        size_t end;
+        if (reader->at == 0 && input->length >= 3 &&
+            !memcmp(input->file.bytes.items, "\xef\xbb\xbf", 3))
+            reader->at = 3;
+        if ((reader->at == input->length && input->file.ended) || reader->at > LONGEST_ROW)
+            break;
+        if (try_header(reader, is_header, &end)) {
+            reader->at = end;
+            line++;
+        } else if (input->length > 2 * (size_t)LONGEST_ROW) {
+            break;
+        } else if (!text_read(input, error)) {
+            return false;
+        }
+    }
+    *found = reader->delimiter != 0;
+    return !reader->header.text.failed || FAIL_MEMORY(error);
+}
+
+static bool has_text_from(const csv_row *row, size_t first) {
+    for (size_t i = first; i < row->starts.count; i++)
+        if (*csv_cell(row, i) && strcmp(csv_cell(row, i), "\x1a") != 0)
+            return true;
+    return false;
+}
+
+bool csv_next(csv_reader *reader, bool may_wait, csv_state *state, bp_error *error) {
+    text_input *input = reader->input;
+    csv_row *row = &reader->row;
+    for (*state = ROW_NONE_LEFT; reader->at < input->length || !input->file.ended;) {
+        size_t start = reader->at, end;
+        if (!scan_row(input, start, reader->delimiter, row, &end)) {
+            if (!may_wait && !input_is_ready(&input->file, 0))
+                return (*state = ROW_NOT_YET), true;
+            text_drop(input, start);
+            reader->at = 0;
+            if (!text_read(input, error))
+                return false;
+            continue;
+        }
+        reader->at = end;
+        if (row->text.failed)
+            return FAIL_MEMORY(error);
+        if (!row->fault && has_text_from(row, reader->header.starts.count))
+            row->fault = "the row has more cells than the header; put quotes round any text or "
+                         "number that holds the separator";
+        row->line = text_locate(input, start).line;
+        if (row->fault || has_text_from(row, 0))
+            return (*state = ROW_READY), true;
+    }
+    return true;
+}
+
+bool csv_count(csv_reader *reader, uint64_t *count, bp_error *error) {
+    if (!text_read_all(reader->input, error))
+        return false;
+    text_input before = *reader->input; /* with nothing left to read, the text stays where it is */
+    size_t at = reader->at;
+    csv_state state;
+    bool ok;
+    for (*count = 0; (ok = csv_next(reader, true, &state, error)) && state == ROW_READY;)
+        ++*count;
+    *reader->input = before;
+    reader->at = at;
+    return ok;
+}
+
+/* As in 1,234, which is a thousand in some places and a fraction in others. */
+static bool may_group_thousands(const char *text, const char *comma) {
+    text += *text == '-' || *text == '+';
+    return *text != '0' && comma > text && comma - text <= 3 && strlen(comma) == 4;
+}
+
+bool csv_number(const csv_reader *reader, size_t column, double *number, bp_error *error) {
+    const char *cell = csv_cell(&reader->row, column), *name = csv_cell(&reader->header, column);
+    char text[64];
+    snprintf(text, sizeof text, "%s", strlen(cell) < sizeof text ? cell : "");
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+    if (!parse_number(text, number))
+        return FAIL(error, "%s: must be a number%s, not %s", name,
+                    comma ? " with no separator of thousands" : "", quote(cell).text);
+    return !comma || reader->delimiter == ';' || !may_group_thousands(text, comma) ||
+           FAIL(error,
+                "%s: the comma in %s could mark thousands or decimals; write a point, or "
+                "separate the columns with semicolons",
+                name, cell);
+}
+
+void csv_free(csv_reader *reader) {
+    free(reader->header.text.items);
+    free(reader->header.starts.items);
+    free(reader->row.text.items);
+    free(reader->row.starts.items);
+}

@@ -1,0 +1,25 @@
+/* A job's points, for any of which a name may stand: of a list in "places", an id there, or a
+ * layer.
+ */
+#ifndef JOBFILE_NAMES_H
+#define JOBFILE_NAMES_H
+
+#include "jobfile/fields.h"
+#include "jobfile/job.h"
+
+/* Start with the map set. Jobs point into it, so free it after them. */
+typedef struct name_book {
+    const bp_map *map;
+    LIST(struct layer_cells) layers; /* that have been asked for */
+    job_entry *job;                  /* that is being read */
+    size_t bytes_copied;             /* for it */
+} name_book;
+
+void names_free(name_book *names);
+
+/* The job's profile must have been read before these. */
+value_reader read_stop;      /* a point; a name is the one nearest to the mean of its points */
+value_reader read_stops;     /* a list of those */
+value_reader read_point_set; /* a list in which a name is all of its points */
+
+#endif

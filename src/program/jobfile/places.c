@@ -1,0 +1,198 @@
+#include "jobfile/places.h"
+
+#include "jobfile/configuration.h"
+#include "jobfile/place_files.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* ---- Reading ---- */
+
+typedef struct {
+    double xyz[3];
+    const char *id, *name;
+} inline_place;
+
+static bool read_id(const reading *in, const cJSON *value, const field *spec, void *out) {
+    char digits[32];
+    if (!cJSON_IsNumber(value))
+        return read_text(in, value, spec, out);
+    if (fabs(value->valuedouble) >= 1e15)
+        return FAIL(in->error, "a number this long would lose digits; put it in quotes");
+    snprintf(digits, sizeof digits, "%.15g", value->valuedouble);
+    return (*(const char **)out = arena_copy_text(in->pool, digits, strlen(digits))) ||
+           FAIL_MEMORY(in->error);
+}
+
+#define COORDINATE(key, index)                                                                     \
+    key, ANYWHERE, read_number, MEMBER(inline_place, xyz[index]), -INFINITY, INFINITY
+
+const field PLACE_FIELDS[] = {{COORDINATE("x", 0)},
+                              {COORDINATE("y", 1)},
+                              {COORDINATE("z", 2)},
+                              {"id", ANYWHERE, read_id, MEMBER(inline_place, id)},
+                              {"name", ANYWHERE, read_id, MEMBER(inline_place, name)},
+                              {0}};
+
+static bool read_inline_place(const reading *in, const cJSON *value, const field *spec, void *out) {
+    inline_place place = {{NAN, NAN, NAN}, NULL, ""};
+    bp_point point;
+    return (cJSON_IsObject(value) ? read_object(in, value, PLACE_FIELDS, ANYWHERE, &place) &&
+                                        point_by_axes(in, place.xyz, false, &point)
+                                  : read_point(in, value, spec, &point)) &&
+           add_place(out, point, span_of(place.id ? place.id : place.name));
+}
+
+static bool fill_draft(place_draft *draft, const cJSON *value) {
+    if (cJSON_IsArray(value) && !cJSON_IsNumber(value->child))
+        return read_items(draft->in, value, read_inline_place, NULL, draft, 0);
+    if (!cJSON_IsString(value))
+        return fail_expected(draft->in, "a file's name or a list of points, [[x, y], ...]", value);
+    input_file file;
+    bool ok = open_setting_file(draft->in, value, &file) && read_place_file(draft, &file);
+    input_close(&file);
+    return ok;
+}
+
+static const void *copy_items(arena *pool, const void *items, size_t count, size_t size) {
+    return arena_copy_text(pool, count > 0 ? items : "", count * size);
+}
+
+static bool read_list_of_places(const reading *in, const cJSON *value, size_t room,
+                                place_list *list) {
+    place_draft draft = {in, room};
+    bool ok = fill_draft(&draft, value);
+    size_t count = ok ? draft.points.count : 0;
+    *list =
+        (place_list){arena_copy_text(in->pool, value->string, strlen(value->string)),
+                     {{copy_items(in->pool, draft.points.items, count, sizeof(bp_point)), count},
+                      copy_items(in->pool, draft.ids.items, count, sizeof(char *))},
+                     draft.crs};
+    free(draft.points.items);
+    free(draft.ids.items);
+    if (!ok)
+        return FAIL_UNDER(in->error, "[%s]", quote(value->string).text);
+    return (list->name && list->all.points.items && list->all.ids) || FAIL_MEMORY(in->error);
+}
+
+typedef struct {
+    const char *id;
+    const bp_point *point;
+    size_t position;
+} id_entry;
+
+static int by_id(const void *left, const void *right) {
+    const id_entry *a = left, *b = right;
+    int order = strcmp(a->id, b->id);
+    return order != 0 ? order : COMPARE(a->position, b->position);
+}
+
+static bool index_ids(place_book *book, arena *pool) {
+    LIST(id_entry) entries = {0};
+    bool ok = true;
+    for (const place_list *list = book->lists; list < book->lists + book->count; list++)
+        for (size_t i = 0; ok && i < list->all.points.count; i++) {
+            id_entry entry = {list->all.ids[i], &list->all.points.items[i], entries.count};
+            ok = !entry.id || LIST_PUSH(entries, entry);
+        }
+    bp_point *points = ok ? arena_allocate(pool, entries.count, sizeof *points) : NULL;
+    const char **ids = points ? arena_allocate(pool, entries.count, sizeof *ids) : NULL;
+    if (entries.count > 1)
+        qsort(entries.items, entries.count, sizeof *entries.items, by_id);
+    for (size_t i = 0; ids && i < entries.count; i++) {
+        points[i] = *entries.items[i].point;
+        ids[i] = entries.items[i].id;
+    }
+    book->by_id = (named_points){{points, entries.count}, ids};
+    free(entries.items);
+    return ids != NULL;
+}
+
+bool read_places(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    place_book *book = &((configuration *)out)->places;
+    const cJSON *member;
+    size_t room = MOST_PLACES;
+    if (!cJSON_IsObject(value))
+        return fail_expected(
+            in, "an object of lists by name, such as {\"clinics\": \"clinics.csv\"}", value);
+    place_list *lists = arena_allocate(in->pool, (size_t)cJSON_GetArraySize(value), sizeof *lists);
+    if (!(book->lists = lists))
+        return FAIL_MEMORY(in->error);
+    cJSON_ArrayForEach (member, value) {
+        if (key_is_remark(member->string) || cJSON_IsNull(member))
+            continue;
+        if (is_repeated(value, member))
+            return fail_repeated_key(in->error, member->string);
+        if (!read_list_of_places(in, member, room, &lists[book->count]))
+            return false;
+        room -= lists[book->count++].all.points.count;
+    }
+    return index_ids(book, in->pool) || FAIL_MEMORY(in->error);
+}
+
+/* ---- Using ---- */
+
+/* The first place in the index whose id is not below the name, or with `past` is above it. */
+static size_t search_ids(const named_points *index, const char *name, bool past) {
+    size_t first = 0;
+    for (size_t end = index->points.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (strcmp(index->ids[middle], name) < (int)past)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+bool find_places(const place_book *book, const char *name, named_points *found) {
+    for (size_t i = 0; i < book->count; i++)
+        if (strcmp(book->lists[i].name, name) == 0)
+            return (*found = book->lists[i].all), true;
+    size_t first = search_ids(&book->by_id, name, false),
+           end = search_ids(&book->by_id, name, true);
+    if (first < end)
+        *found = (named_points){{book->by_id.points.items + first, end - first},
+                                book->by_id.ids + first};
+    return first < end;
+}
+
+/* A file that only implies degrees may hold anything, so its numbers must bear that out. One that
+ * says nothing is in degrees if its numbers could be, and all miss a projected map. */
+static bool is_in_wrong_degrees(const place_list *list, const crs_info *crs, const bp_map *map) {
+    bool could_be = list->all.points.count > 0, on_map = false;
+    for (size_t i = 0; could_be && i < list->all.points.count; i++) {
+        bp_point point = list->all.points.items[i];
+        int x, y;
+        could_be = fabs(point.x) <= 360 && fabs(point.y) <= 90;
+        on_map = on_map || bp_map_locate(map, point, &x, &y);
+    }
+    bool said = list->crs && crs_named(list->crs).kind == CRS_DEGREES;
+    return could_be && crs->kind != CRS_DEGREES &&
+           said + !on_map + (crs->kind == CRS_PROJECTED) >= 2;
+}
+
+static bool is_in_other_projection(const place_list *list, const crs_info *crs) {
+    if (!list->crs || crs_named(list->crs).kind != CRS_PROJECTED)
+        return false;
+    int code = crs->name ? crs_epsg_code(crs->name) : 0;
+    return crs->kind == CRS_DEGREES || (code > 0 && code != crs_epsg_code(list->crs));
+}
+
+bool check_places(const place_book *book, const crs_info *crs, const bp_map *map, bp_error *error) {
+    for (const place_list *list = book->lists; list < book->lists + book->count; list++) {
+        bool degrees = is_in_wrong_degrees(list, crs, map);
+        if (!degrees && !is_in_other_projection(list, crs))
+            continue;
+        error_set(error, BP_ERROR_INVALID,
+                  "its points are in %s, and the map is not. Nothing is reprojected; convert them, "
+                  "as with `ogr2ogr -s_srs %s -t_srs %s OUT.geojson IN`, and for CSV add `-oo "
+                  "X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`",
+                  degrees ? "degrees" : list->crs, degrees ? "EPSG:4326" : list->crs,
+                  crs->name ? crs->name : "THE_MAP'S_CRS");
+        error_under_key(error, "[%s]", quote(list->name).text);
+        return FAIL_UNDER(error, "places");
+    }
+    return true;
+}

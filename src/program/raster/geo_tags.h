@@ -1,0 +1,34 @@
+/* What GeoTIFF's tags mean. Nothing here needs libtiff. */
+#ifndef RASTER_GEO_TAGS_H
+#define RASTER_GEO_TAGS_H
+
+#include "raster/placement.h"
+
+typedef enum {
+    GEO_PIXEL_SCALE,
+    GEO_TIE_POINTS,
+    GEO_TRANSFORM,
+    GEO_DOUBLES, /* it and all before it hold doubles */
+    GEO_KEYS,    /* of uint16_t */
+    GEO_TEXT,    /* it and all after it hold text */
+    GDAL_METADATA,
+    GDAL_NO_DATA,
+    GEO_TAG_COUNT
+} geo_tag;
+
+/* The bytes of each tag, in this machine's order; empty where there is none. */
+typedef struct {
+    span values[GEO_TAG_COUNT];
+} geo_tags;
+
+/* What it keeps comes from the pool. Fails only for lack of memory. */
+bool geo_tags_place(const geo_tags *tags, int height, arena *pool, placement *place);
+
+/* Gives the samples that are no-data, and returns whether there are any. */
+bool geo_tags_no_data(const geo_tags *tags, bool of_floats, bp_range *samples);
+
+/* Sets the tags that place an output, with values from the pool. Fails for lack of memory. */
+bool geo_tags_describe(geo_tags *tags, bp_point corner, bp_point step, const crs_info *crs,
+                       arena *pool);
+
+#endif

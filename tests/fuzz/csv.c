@@ -1,0 +1,42 @@
+/* Fuzzes CSV as jobs, and CSV and GeoJSON as places. */
+#include "jobfile/configuration.h"
+#include "jobfile/csv_jobs.h"
+#include "jobfile/place_files.h"
+#include "support.h"
+
+static void read_as_jobs(input_file file, bool counts_first) {
+    text_input input = {file};
+    csv_jobs jobs = {{&input}};
+    json_item job;
+    bp_error error;
+    bool found;
+    uint64_t counted = 0, rows = 0;
+    if (csv_jobs_open(&jobs, &found, &error) && found &&
+        (!counts_first || csv_count(&jobs.reader, &counted, &error))) {
+        for (; csv_jobs_next(&jobs, true, &job, &error) && job.state != ITEM_NONE_LEFT; rows++)
+            if (job.state != ITEM_READY)
+                abort(); /* a row must become sound JSON, whatever it held */
+        if (counts_first && rows != counted)
+            abort();
+    }
+    csv_jobs_close(&jobs);
+    input_close(&input.file);
+}
+
+static void read_as_places(input_file file) {
+    configuration config = {.axes = AXES_UNSTATED};
+    bp_error error;
+    reading in = {&config, &config.pool, &error};
+    place_draft list = {&in, 50};
+    read_place_file(&list, &file);
+    free(list.points.items);
+    free(list.ids.items);
+    arena_free(&config.pool);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    size_t early = size > 0 ? data[size - 1] % size : 0;
+    read_as_jobs(input_of(data, size, early), size % 2);
+    read_as_places(input_of(data, size, early));
+    return 0;
+}
