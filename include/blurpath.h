@@ -43,6 +43,7 @@ enum {
     BP_MAX_PENALTY = 30000, /* of a layer, of centering and of obstacle_penalty */
     BP_MAX_BLUR_RADIUS = 1000,
     BP_MAX_STRAIGHT_COST = 10000,
+    BP_MAX_SLOPE_ROWS = 1024,
     BP_MAX_MATRIX_ENTRIES = 100000000,
     BP_MAX_THREADS = 1024
 };
@@ -136,6 +137,9 @@ typedef struct {
         uint64_t name##_room;                                                                      \
     }
 
+/* A layer's friction is 1, its `friction`, or the number of each of its pixels. */
+typedef enum { BP_FRICTION_ONE, BP_FRICTION_STATED, BP_FRICTION_OF_PIXEL } bp_friction_source;
+
 /* What a layer means under a profile. */
 typedef struct {
     int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
@@ -143,7 +147,9 @@ typedef struct {
                           */
     int centering;
     bool walkable;
-    uint32_t reserved[3];
+    float friction; /* read only under BP_FRICTION_STATED */
+    bp_friction_source friction_source;
+    uint32_t reserved[1];
     bool barrier;
 } bp_ground;
 
@@ -177,11 +183,18 @@ typedef enum {
     BP_DIAGONALS_NEVER
 } bp_diagonals;
 
-typedef enum { BP_COST_ENTRY, BP_COST_DISTANCE } bp_cost_model;
+typedef enum { BP_COST_ENTRY, BP_COST_DISTANCE, BP_COST_FRICTION } bp_cost_model;
 typedef enum { BP_BLUR_MEAN, BP_BLUR_MARGINS } bp_blur_mode;
 typedef enum { BP_EDGE_OPEN, BP_EDGE_WALL } bp_map_edge;
 
-/* The settings that a profile may change. */
+/* Rows with the slope as x, rising, and the factor as y. With none, it is Tobler's function. */
+typedef struct {
+    const bp_point *rows;
+    size_t count;
+} bp_slope;
+
+/* The settings that a profile may change. Frictions and slopes count only under BP_COST_FRICTION,
+ * which leaves blur_radius as it is: set that to 0 for the manual's default. */
 typedef struct {
     int blur_radius;
     bp_rounding blur_rounding;
@@ -193,7 +206,10 @@ typedef struct {
     double agent_radius;
     bp_blur_mode blur_mode;
     bp_map_edge map_edge;
-    uint64_t reserved[3];
+    BP_POINTER(const bp_slope, slope); /* NULL for the default */
+    double max_slope;
+    uint32_t reserved[1];
+    bool has_max_slope;
 } bp_rules;
 
 typedef struct {
@@ -213,7 +229,14 @@ typedef struct {
     double resolution_y; /* 0 if it is `resolution` too */
     uint32_t reserved[5];
     bool y_down;
+    bool in_degrees; /* of longitude and latitude, which BP_COST_FRICTION turns into metres */
 } bp_world;
+
+/* Heights are the numbers of an image of the map's size, times the scale. */
+typedef struct {
+    const bp_image *image;
+    double scale;
+} bp_elevation;
 
 typedef struct {
     const bp_layer *layers; /* by default "white", walkable, and "black", not */
@@ -224,7 +247,8 @@ typedef struct {
     bp_rules rules;
     const bp_profile *profiles;
     size_t profile_count;
-    uint64_t reserved[3];
+    BP_POINTER(const bp_elevation, elevation); /* or NULL */
+    uint32_t reserved[5];
     /* Whether transparent pixels are no-data, rather than a colour that needs a layer. They always
      * are in an image of floats or doubles, and where a layer has a value. */
     bool has_no_data;
@@ -362,6 +386,8 @@ typedef struct {
      * or BP_START_BLOCKED. */
     const bp_status *point_statuses;
     size_t point_count;
+
+    double ascent, descent; /* of a route with report_clearance, on a map with heights */
 } bp_result;
 
 /* ---- Solving ---- */
@@ -443,7 +469,8 @@ BP_API size_t bp_grid_largest_regions(const bp_grid *grid, bp_region *top, size_
 
 /* ---- Pictures. Each creates an image, to be freed with bp_image_free. ---- */
 
-/* A pixel per cell: white at penalty_min, black at penalty_max, red where blocked. */
+/* A pixel per cell: white at penalty_min, black at penalty_max, red where blocked. Under
+ * BP_COST_FRICTION it shows the cost of a unit of length instead. */
 BP_API bool bp_render_heatmap(const bp_grid *grid, bp_image *image, bp_error *error);
 
 /* A BP_PIXELS_GRAY16 pixel per cell: its penalty, or 65535 where blocked. */

@@ -145,3 +145,4 @@ if __name__ == "__main__":
     for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
     save_geotiff(valley_cover(), "cover.tif", 255)
+    save_geotiff(Image.fromarray(valley_heights().round().astype(np.uint16)), "heights.tif", 0)

@@ -108,6 +108,7 @@ def test_each_allocation_fails_in_turn(arguments):
         "cover.tif -s cover.json fields.json -o out.json -f tiff -O paths.svg -P heat.tif",
         "cover.tif -s cover.json trips.csv -o out.json -f csv -Dplaces.p=p.geojson -S1/1",
         "cover.tif -i -o out.json",
+        "heights.tif -s steep.json -r 500100,5200100:0,0 -r lakeside:upland -o out.json -H heat.png",
         "map.yaml -r free:dock -o out.json -Dplaces.s=stations.csv -Dworld.file=map.wld",
         "map.asc -Dlayers.white.penalty=1 -o out.json -f asc field.json -O paths.png",
         "map.ppm -i -o out.json",
@@ -120,6 +121,12 @@ def test_each_allocation_for_other_files_fails_in_turn(arguments):
     write("fields.json", [{"kind": "field", "goals": goals, "nearest": True, "max_cost": 99}])
     write("field.json", [{"kind": "field", "start": [0, 0], "expect": {"cost": 0}}])
     write("p.geojson", {"type": "Point", "coordinates": [501000, 5201000], "id": "a"})
+    steep = {
+        "values": "elevation",
+        "slope": [[-1, 1], [0.02, 1]],
+        "world": {"resolution": [30, 31]},
+    }
+    write("steep.json", steep | {"snap": 1e7, "report": True, "places": {"a": "clinics.csv"}})
     write("map.wld", "1 0 0 -1 -9 9")
     write("map.ppm", "P3 1 1 1 1 1 1")
     ascii_grid([[255, 255, 0]])

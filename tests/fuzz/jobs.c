@@ -103,7 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pixels[i] = i % 7 == 3 || i % SIDE == 14 ? 2 : i % 5 == 1;
     if (add_settings(&stack, &file, data, size) && stack_resolve(&stack, &context, &config, &error))
         run_on_map(&file, &config);
-    free(context.inputs.items);
+    settings_context_free(&context);
     arena_free(&config.pool);
     stack_free(&stack);
     job_file_close(&file);

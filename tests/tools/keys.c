@@ -36,6 +36,7 @@ int main(void) {
     print_table(",", "world", WORLD_FIELDS);
     print_table(",", "job", JOB_FIELDS);
     print_table(",", "expect", EXPECT_FIELDS);
+    print_table(",", "elevation", ELEVATION_FIELDS);
     print_table(",", "place", PLACE_FIELDS);
     print_table(",", "point", POINT_FIELDS);
     return puts("}") == EOF;

@@ -1,5 +1,6 @@
 #include "grid/cells.h"
 
+#include <math.h>
 #include <string.h>
 
 static void mark_coarse_walls(const bp_map *map, const uint8_t *is_wall, uint8_t *walls) {
@@ -25,6 +26,15 @@ static void mark_walls(const bp_map *map, const resolved_profile *profile,
     }
     for (size_t i = 0, count = map_cell_count(map); i < count; i++)
         walls[i] = is_wall[map->layers[i]];
+}
+
+static void mark_missing_heights(const bp_map *map, uint8_t *walls) {
+    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
+    for (int y = 0; y < map->height; y++, walls += map->width)
+        for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)
+            for (int x = 0; x < map->width; x++)
+                for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
+                    walls[x] |= !isfinite(band_at(map->heights, row * across->pixels + column));
 }
 
 /* A pixel of the cell's first barrier, or else its centre pixel. A wall yields only to a barrier
@@ -122,11 +132,12 @@ bool cells_lay(bp_grid *grid) {
     const bp_map *map = grid->map;
     bool barriers = has_barriers(grid->profile);
     grid->walls = allocate_large(map_cell_count(map), 1);
-    grid->ramped =
-        map->numbers.items ? allocate_large(map_cell_count(map), sizeof(uint16_t)) : NULL;
-    if (!grid->walls || (map->numbers.items && !grid->ramped))
+    grid->ramped = map->has_ramps ? allocate_large(map_cell_count(map), sizeof(uint16_t)) : NULL;
+    if (!grid->walls || (map->has_ramps && !grid->ramped))
         return false;
     mark_walls(map, grid->profile, grid->walls);
+    if (map->heights.items)
+        mark_missing_heights(map, grid->walls);
     if (barriers || !frame_cells_are_pixels(&map->frame))
         return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
     grid->layers = map->layers;

@@ -11,8 +11,9 @@ enum { BLOCKED = UINT16_MAX };
  * the right, so that neither a step nor a tile needs a bounds check. */
 enum { GRID_MARGIN = 16 };
 
-/* The canonical order: E S W N, then SE SW NW NE. */
-enum { MOVE_COUNT = 8, FIRST_DIAGONAL = 4 };
+/* The canonical order. */
+enum { EAST, SOUTH, WEST, NORTH, SOUTH_EAST, SOUTH_WEST, NORTH_WEST, NORTH_EAST, MOVE_COUNT };
+enum { FIRST_DIAGONAL = SOUTH_EAST };
 static const cell MOVES[MOVE_COUNT] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                        {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
@@ -58,6 +59,21 @@ static inline uint8_t grid_layer(const bp_grid *grid, cell place) {
 static inline int grid_own_penalty(const bp_grid *grid, size_t index) {
     return grid->ramped ? grid->ramped[index]
                         : MAX(grid->profile->grounds[grid->layers[index]].penalty, 0);
+}
+
+static inline bool grid_has_friction(const bp_grid *grid) {
+    return grid->profile->rules.cost_model == BP_COST_FRICTION;
+}
+
+/* Under "friction", what a unit of length costs in a cell that has this penalty. */
+static inline double grid_weight(const bp_grid *grid, cell place, int penalty) {
+    const bp_ground *ground = &grid->profile->grounds[grid_layer(grid, place)];
+    double friction = ground->friction_source == BP_FRICTION_OF_PIXEL
+                          ? band_at(grid->map->numbers, map_center_pixel(grid->map, place))
+                      : ground->friction_source == BP_FRICTION_STATED ? ground->friction
+                                                                      : 1;
+    return penalty == 0 ? friction
+                        : friction * (1 + (double)penalty / grid->profile->rules.straight_cost);
 }
 
 #endif

@@ -98,10 +98,19 @@ uint32_t region_at(const region_set *regions, cell place) {
     return regions->runs.items[run_from(regions, place)].region;
 }
 
+bool region_holds(const region_set *regions, uint32_t region, cell place) {
+    uint32_t index = run_from(regions, place);
+    if (index == regions->row_starts[place.y + 1])
+        return false;
+    const open_run *run = &regions->runs.items[index];
+    return run->first <= place.x && (region == ANY_REGION || run->region == region);
+}
+
 typedef struct {
     const region_set *regions;
     uint32_t region;
     cell place;
+    cell_shape shape;
     uint64_t reach; /* shrinks to the least distance found */
     cell_list *nearest;
 } nearest_query;
@@ -113,7 +122,7 @@ static bool scan_row(nearest_query *query, int y, int way) {
     for (; i >= regions->row_starts[y] && i < regions->row_starts[y + 1]; i += way) {
         const open_run *run = &regions->runs.items[i];
         cell candidate = {CLAMP(query->place.x, run->first, run->last), y};
-        uint64_t distance = squared_distance(candidate, query->place);
+        uint64_t distance = distance_rank(query->shape, candidate, query->place);
         if (distance > query->reach)
             break;
         if (query->region != ANY_REGION && run->region != query->region)
@@ -131,16 +140,16 @@ static int in_reading_order(const void *left, const void *right) {
     return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
-bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, uint64_t reach,
-                           cell_list *nearest) {
-    nearest_query query = {regions, region, place, reach, nearest};
+bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, cell_shape shape,
+                           uint64_t reach, cell_list *nearest) {
+    nearest_query query = {regions, region, place, shape, reach, nearest};
     nearest->count = 0;
     int middle = CLAMP(place.y, 0, regions->height - 1);
     for (int i = 0; i < 2 * regions->height; i++) { /* outwards, above and below in turn */
         int y = middle + (i % 2 ? (i + 1) / 2 : -i / 2);
         if (y < 0 || y >= regions->height)
             continue;
-        if (squared_distance((cell){place.x, y}, place) > query.reach)
+        if (distance_rank(shape, (cell){place.x, y}, place) > query.reach)
             break;
         if (!scan_row(&query, y, -1) || !scan_row(&query, y, 1))
             return false;

@@ -3,7 +3,7 @@
 #define GRID_REGIONS_H
 
 #include "base/memory.h"
-#include "map/frame.h"
+#include "map/metric.h"
 
 #define ANY_REGION UINT32_MAX
 
@@ -34,9 +34,12 @@ void regions_free(region_set *regions);
 /* The cell must be walkable. */
 uint32_t region_at(const region_set *regions, cell place);
 
+/* Whether a cell on the grid is in that region, or for ANY_REGION in any. */
+bool region_holds(const region_set *regions, uint32_t region, cell place);
+
 /* Lists, in reading order, the cells of `region` that tie for nearest to a place on the lattice.
- * The list is empty if none lies within the squared distance `reach`. */
-bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, uint64_t reach,
-                           cell_list *nearest);
+ * The list is empty if none lies within the distance_rank `reach`. */
+bool regions_nearest_cells(const region_set *regions, uint32_t region, cell place, cell_shape shape,
+                           uint64_t reach, cell_list *nearest);
 
 #endif

@@ -49,7 +49,7 @@ static void consider(lookout *view, cell place) {
     bool earlier = place.y != view->best.y ? place.y < view->best.y : place.x < view->best.x;
     if (distance > view->reach || (distance == view->reach && view->found && !earlier) ||
         !grid_is_open(view->grid, place) ||
-        (view->region != ANY_REGION && region_at(&view->grid->regions, place) != view->region))
+        !region_holds(&view->grid->regions, view->region, place))
         return;
     view->best = place;
     view->reach = distance;

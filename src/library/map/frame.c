@@ -14,8 +14,6 @@
 /* In cells: far less than a point can state, and more than a double's error on the largest map. */
 #define HAIR 2e-10
 
-#define NEARLY_SQUARE (1.01 + 1e-12)
-
 /* Rounding first makes 0.3 / 0.05 come to 6, as its author meant. */
 static double to_millionths(double value) {
     return round(value * 1e6) / 1e6;
@@ -75,11 +73,6 @@ static bool size_pixels(map_frame *frame, const bp_world *world, bp_error *error
                        "pixels must come out square; %d x %d pixels at a width of %.9g need a "
                        "height of %.9g",
                        frame->x.pixels, frame->y.pixels, world->size.x, height);
-    if (MAX(across, down) > NEARLY_SQUARE * MIN(across, down))
-        return FAIL(error,
-                    "pixels of %.9g x %.9g are more than 1%% from square; resample the map, "
-                    "as with `gdalwarp -tr %.9g %.9g IN OUT.tif`",
-                    across, down, across, across);
     frame->x.resolution = across;
     frame->y.resolution = down;
     frame->resolution = (across + down) / 2;
@@ -151,6 +144,12 @@ void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step)
     double top = frame->nodes ? y->origin + y->cells * height : far_edge(y);
     *corner = (bp_point){frame->x.origin, y->upwards ? top : y->origin};
     *step = (bp_point){frame->cell_pixels * frame->x.resolution, y->upwards ? -height : height};
+}
+
+double frame_gap(const map_frame *frame, const frame_axis *axis, int index) {
+    bool to_last = !frame->nodes && index >= 0 && index == axis->cells - 2;
+    return axis->resolution * (to_last ? axis->spans[index + 1].center - axis->spans[index].center
+                                       : frame->cell_pixels);
 }
 
 static double pixels_along(const frame_axis *axis, double coordinate) {

@@ -59,6 +59,10 @@ void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
 /* As in bp_grid_info. */
 void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step);
 
+/* From the centre of a column or row to that of the next, in units. Only the last gap may differ.
+ */
+double frame_gap(const map_frame *frame, const frame_axis *axis, int index);
+
 bp_point frame_to_image(const map_frame *frame, bp_point point);
 
 /* Where a point on the map lies, in cells: cell (x, y) reaches from x to x + 1 and from y to y + 1.

@@ -98,3 +98,17 @@ bool image_next_run(const bp_image *image, pixel_run *run) {
     run->value = image_pixel(image, run->x, run->y);
     return true;
 }
+
+bool image_to_floats(const bp_image *image, float *numbers) {
+    bool has_channels = image->format == BP_PIXELS_RGB || image->format == BP_PIXELS_RGBA;
+    for (pixel_run run = {0}; image_next_run(image, &run);) {
+        bool colored = has_channels && run.value != BP_TRANSPARENT;
+        if (colored && run.value != (run.value & 255) * GRAY_STEP)
+            return false;
+        float number =
+            colored ? (float)(run.value & 255) : (float)bp_image_value(image, run.x, run.y);
+        for (int i = 0; i < run.length; i++)
+            *numbers++ = number;
+    }
+    return true;
+}

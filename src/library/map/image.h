@@ -21,6 +21,9 @@ pixel image_pixel(const bp_image *image, int x, int y);
 /* Steps to the next run in reading order, or returns false after the last. Start from zeros. */
 bool image_next_run(const bp_image *image, pixel_run *run);
 
+/* Each pixel's number, or its grey if it has three channels. Fails if a pixel has neither. */
+bool image_to_floats(const bp_image *image, float *numbers);
+
 static inline bool image_is_gray16(const bp_image *image) {
     return image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/classify.h"
+#include "map/friction.h"
 #include "map/image.h"
 
 #include <string.h>
@@ -29,18 +30,22 @@ static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
     return true;
 }
 
-static bool has_ramps(const bp_map *map) {
+/* Returns whether any layer reads its pixels' numbers. */
+static bool find_uses_of_numbers(bp_map *map) {
+    bool frictions = false;
     for (size_t profile = 0; profile <= map->profile_count; profile++)
-        for (size_t layer = 0; layer < LAYER_SLOTS; layer++)
-            if (map->profiles[profile].grounds[layer].penalty_at_high != BP_UNSET)
-                return true;
-    return false;
+        for (size_t layer = 0; layer < LAYER_SLOTS; layer++) {
+            const bp_ground *ground = &map->profiles[profile].grounds[layer];
+            map->has_ramps |= ground->penalty_at_high != BP_UNSET;
+            frictions |= ground->friction_source == BP_FRICTION_OF_PIXEL;
+        }
+    return map->has_ramps || frictions;
 }
 
 static bool allocate_pixels(bp_map *map, const bp_image *image) {
     size_t pixels = (size_t)image->width * image->height;
     map->layers = allocate_large(pixels, sizeof *map->layers);
-    if (!map->layers || !has_ramps(map))
+    if (!map->layers || !find_uses_of_numbers(map))
         return map->layers != NULL;
     size_t size = image_has_floats(image) ? bp_pixel_size(image->format) : sizeof(uint16_t);
     map->numbers = (number_band){allocate_large(pixels, size), size};
@@ -55,7 +60,7 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
     map->height = map->frame.y.cells;
     if (!resolve_profiles(map, settings) || !allocate_pixels(map, image))
         return FAIL_MEMORY(error);
-    return classify_pixels(map, image, settings, error);
+    return classify_pixels(map, image, settings, error) && prepare_real_units(map, settings, error);
 }
 
 bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
@@ -79,6 +84,9 @@ void bp_map_free(bp_map *map) {
         return;
     free(map->layers);
     free(map->numbers.items);
+    free(map->heights.items);
+    for (size_t i = 0; map->profiles && i <= map->profile_count; i++)
+        slope_rule_free(&map->profiles[i].slope);
     free(map->profiles);
     frame_free(&map->frame);
     free(map);

@@ -3,7 +3,8 @@
 #define MAP_MAP_H
 
 #include "map/band.h"
-#include "map/frame.h"
+#include "map/metric.h"
+#include "map/slope.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 
@@ -11,13 +12,21 @@ enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 typedef struct {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
+    map_metric metric; /* the rules' agent_radius has been divided by its scale */
+    /* Under "friction": */
+    slope_rule slope;
+    double unit;                       /* the real cost of 1 in a search */
+    double dearest_step, dearest_path; /* in that unit */
 } resolved_profile;
 
 struct bp_map {
     map_frame frame;
-    int width, height;            /* in cells */
-    uint8_t *layers;              /* of each pixel */
-    number_band numbers;          /* what a ramp reads at each pixel; empty if there is no ramp */
+    int width, height;   /* in cells */
+    uint8_t *layers;     /* of each pixel */
+    number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
+    number_band heights; /* of each pixel, before their scale; empty if there are none */
+    double height_scale;
+    bool has_ramps;
     bp_range ranges[LAYER_SLOTS]; /* of the numbers of gray and value layers */
     size_t profile_count;
     resolved_profile *profiles; /* the settings' own first: profile + 1 is the index */
@@ -41,6 +50,10 @@ static inline size_t map_center_pixel(const bp_map *map, cell place) {
     const map_frame *frame = &map->frame;
     return (size_t)frame->y.spans[place.y].center * frame->x.pixels +
            frame->x.spans[place.x].center;
+}
+
+static inline double map_height(const bp_map *map, cell place) {
+    return band_at(map->heights, map_center_pixel(map, place)) * map->height_scale;
 }
 
 #endif

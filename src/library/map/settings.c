@@ -48,6 +48,44 @@ static bool is_distance(const char *key, double value, bp_error *error) {
     return (isfinite(value) && value >= 0) || FAIL_AT(error, key, "must be 0 or more");
 }
 
+static bool check_slope(const bp_slope *slope, bp_error *error) {
+    if (slope->count == 1 || slope->count > BP_MAX_SLOPE_ROWS)
+        return FAIL(error, "has %zu row%s, but the limit is from 2 to %d", slope->count,
+                    plural(slope->count), BP_MAX_SLOPE_ROWS);
+    for (size_t i = 0; i < slope->count; i++) {
+        bp_point row = slope->rows[i];
+        if (!(fabs(row.x) <= MOST_FRICTION && row.y >= 0 && row.y <= MOST_FRICTION))
+            return FAIL(error,
+                        "a row is [slope, factor], with a factor of 0 or more and neither above %g",
+                        MOST_FRICTION) ||
+                   FAIL_UNDER(error, "[%zu]", i);
+        if (i > 0 && row.x < slope->rows[i - 1].x)
+            return FAIL(error, "the slopes must rise from row to row") ||
+                   FAIL_UNDER(error, "[%zu]", i);
+    }
+    return true;
+}
+
+static bool check_friction_rules(const bp_rules *rules, bp_error *error) {
+    if (rules->cost_model == BP_COST_FRICTION && rules->diagonal_cost != BP_UNSET)
+        return FAIL_AT(error, "diagonal_cost",
+                       "means nothing under \"friction\", where a diagonal has "
+                       "its true length; remove it");
+    return (!rules->has_max_slope || is_distance("max_slope", rules->max_slope, error)) &&
+           (!rules->slope || check_slope(rules->slope, error) || FAIL_UNDER(error, "slope"));
+}
+
+static bool check_friction(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
+    if (ground->friction_source == BP_FRICTION_OF_PIXEL)
+        return (layer->value && !ground->barrier) ||
+               FAIL_AT(error, "friction",
+                       "can be a pixel's only in a layer with a value that is no barrier");
+    return ground->friction_source == BP_FRICTION_ONE ||
+           (ground->friction_source == BP_FRICTION_STATED && ground->friction >= 0 &&
+            ground->friction <= MOST_FRICTION) ||
+           FAIL_AT(error, "friction", "must be from 0 to %g", MOST_FRICTION);
+}
+
 static bool check_rules(const bp_rules *rules, bp_error *error) {
     int straight = rules->straight_cost;
     if (!in_range("straight_cost", straight, 1, BP_MAX_STRAIGHT_COST, error))
@@ -63,7 +101,8 @@ static bool check_rules(const bp_rules *rules, bp_error *error) {
            in_range("map_edge", rules->map_edge, 0, BP_EDGE_WALL, error) &&
            in_range("obstacle_penalty", rules->obstacle_penalty, 0, BP_MAX_PENALTY, error) &&
            in_range("diagonals", rules->diagonals, 0, BP_DIAGONALS_NEVER, error) &&
-           in_range("cost_model", rules->cost_model, 0, BP_COST_DISTANCE, error) &&
+           in_range("cost_model", rules->cost_model, 0, BP_COST_FRICTION, error) &&
+           check_friction_rules(rules, error) &&
            is_distance("agent_radius", rules->agent_radius, error);
 }
 
@@ -79,7 +118,8 @@ static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_erro
                        WIDEST_RAMP);
     return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
-           in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error);
+           in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error) &&
+           check_friction(ground, layer, error);
 }
 
 static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
@@ -151,8 +191,19 @@ static bool check_profile(const bp_profile *profile, const bp_settings *settings
     return check_rules(&profile->rules, error);
 }
 
+bool fail_in_profile(const bp_profile *profile, bp_error *error) {
+    error_under_key(error, "[%s]", quote(profile->name ? profile->name : "").text);
+    return FAIL_UNDER(error, "profiles");
+}
+
+static bool check_elevation(const bp_elevation *elevation, bp_error *error) {
+    return !elevation || (elevation->image && isfinite(elevation->scale)) ||
+           FAIL_AT(error, "elevation", "needs an image and a finite scale");
+}
+
 bool bp_settings_check(const bp_settings *settings, bp_error *error) {
     if (!check_layers(settings, error) || !check_rules(&settings->rules, error) ||
+        !check_elevation(settings->elevation, error) ||
         !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_NEAREST, error) ||
         !in_range("cell_size", settings->cell_size, 1, BP_MAX_SIDE, error))
         return false;
@@ -166,10 +217,8 @@ bool bp_settings_check(const bp_settings *settings, bp_error *error) {
         return FAIL_AT(error, "profiles", "past the limit of %d profiles", BP_MAX_PROFILES);
     for (size_t i = 0; i < settings->profile_count; i++) {
         const bp_profile *profile = &settings->profiles[i];
-        if (!check_profile(profile, settings, error)) {
-            error_under_key(error, "[%s]", quote(profile->name ? profile->name : "").text);
-            return FAIL_UNDER(error, "profiles");
-        }
+        if (!check_profile(profile, settings, error))
+            return fail_in_profile(profile, error);
     }
     return true;
 }

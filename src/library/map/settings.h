@@ -7,6 +7,11 @@
 /* Fills `table` with the layer of each named colour. Fails if two layers name one. */
 bool index_named_colors(const bp_settings *settings, color_table *table, bp_error *error);
 
+#define MOST_FRICTION 1e15
+
+/* Puts the profile's name in front of a failure. Returns false. */
+bool fail_in_profile(const bp_profile *profile, bp_error *error);
+
 static inline bool layer_is_gray(const bp_layer *layer) {
     return layer->gray_low != BP_UNSET;
 }

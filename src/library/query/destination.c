@@ -43,23 +43,24 @@ bool find_cheapest_goal(const job_query *query, cell from, const stop *goals, si
 }
 
 typedef struct {
+    cell_shape shape;
     cell aim, best;
     uint64_t distance, cost; /* of the best */
 } approach;
 
 static void consider(approach *closest, cell candidate, uint64_t cost) {
-    uint64_t distance = squared_distance(candidate, closest->aim);
+    uint64_t distance = distance_rank(closest->shape, candidate, closest->aim);
     if (cost != UNREACHED &&
         (distance < closest->distance || (distance == closest->distance && cost < closest->cost)))
-        *closest = (approach){closest->aim, candidate, distance, cost};
+        *closest = (approach){closest->shape, closest->aim, candidate, distance, cost};
 }
 
 static bool consider_nearest_in_region(const job_query *query, cell from, uint64_t limit,
                                        approach *closest) {
     const region_set *regions = &query->grid->regions;
     cell_list *nearest = &query->workspace->candidates;
-    if (!regions_nearest_cells(regions, region_at(regions, from), closest->aim, UINT64_MAX,
-                               nearest))
+    if (!regions_nearest_cells(regions, region_at(regions, from), closest->aim, closest->shape,
+                               UINT64_MAX, nearest))
         return false;
     for (size_t i = 0; i < nearest->count; i++) {
         uint64_t cost;
@@ -90,7 +91,7 @@ static bool consider_all_in_range(const job_query *query, uint64_t limit, approa
 /* The region's own nearest cells usually decide it. Only if they cost too much is there a flood. */
 bool find_closest_approach(const job_query *query, cell from, cell aim, uint64_t limit,
                            cell *found) {
-    approach closest = {aim, from, UINT64_MAX, UNREACHED};
+    approach closest = {metric_shape(query->metric, aim.y), aim, from, UINT64_MAX, UNREACHED};
     bool ok =
         search_begin(&query->workspace->search, &query->prepared->space, &from, 1, FROM_SOURCE) &&
         consider_nearest_in_region(query, from, limit, &closest) &&

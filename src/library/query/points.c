@@ -37,7 +37,10 @@ static bp_point *list_smooth(const written_path *path, const index_list *kept, b
     return out;
 }
 
-static double add_lengths(double length, const bp_point *from, const bp_point *end) {
+static double add_lengths(const map_metric *metric, double length, const bp_point *from,
+                          const bp_point *end) {
+    for (; metric->spherical && from + 1 < end; from++)
+        length += metric_length(metric, from[0], from[1]);
     for (; from + 1 < end; from++)
         length += segment_length((segment){from[0], from[1]});
     return length;
@@ -59,7 +62,7 @@ bool path_to_points(const job_query *query, bp_point last) {
     }
     bp_point *end = form == BP_PATH_SMOOTH ? list_smooth(&path, &workspace->kept, out)
                                            : list_cells(&path, false, out);
-    query->result->length = add_lengths(query->result->length, out - 1, end);
+    query->result->length = add_lengths(query->metric, query->result->length, out - 1, end);
     if (form == BP_PATH_TURNS)
         end = list_cells(&path, true, out);
     if (form == BP_PATH_NONE)

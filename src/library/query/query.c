@@ -38,6 +38,19 @@ bool points_check(bp_points points, const char *key, bp_error *error) {
     return true;
 }
 
+static bool check_smoothing(const bp_job *job, const bp_map *map, bp_error *error) {
+    const resolved_profile *profile = &map->profiles[job->profile + 1];
+    if (job->path != BP_PATH_SMOOTH || profile->rules.cost_model != BP_COST_FRICTION)
+        return true;
+    if (map->heights.items)
+        return FAIL_AT(error, "path",
+                       "\"smooth\" would cut across slopes that the search went round, so it "
+                       "does not go with heights; use \"turns\"");
+    return !profile->metric.oblong || !job->report_clearance ||
+           FAIL_AT(error, "report",
+                   "the clearance of a \"smooth\" line needs pixels that are square on the ground");
+}
+
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
     if ((unsigned)job->kind >= COUNT_OF(KINDS))
         return FAIL_AT(error, "kind", "there is no kind %d", job->kind);
@@ -47,7 +60,8 @@ bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
         return FAIL_AT(error, "max_cost", "must be 0 or more");
     if (!(job_snap(job) >= 0))
         return FAIL_AT(error, "snap", "must be 0 or more");
-    return KINDS[job->kind].check(job, error);
+    return KINDS[job->kind].check(job, error) &&
+           (job->kind != BP_JOB_ROUTE || check_smoothing(job, map, error));
 }
 
 job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
@@ -58,6 +72,7 @@ job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_wo
                        prepared,
                        grid,
                        &grid->map->frame,
+                       &grid->profile->metric,
                        cost_limit(&prepared->space.rules, job->max_cost),
                        workspace,
                        result};

@@ -10,6 +10,7 @@
 typedef struct {
     search_space space;
     uint32_t *wall_distances; /* squared; there once a job has asked for clearance */
+    region_set wall_runs;     /* in place of those, where cells are oblong */
 } prepared_grid;
 
 typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_footing;
@@ -47,6 +48,7 @@ typedef struct {
     const prepared_grid *prepared;
     const bp_grid *grid;
     const map_frame *frame;
+    const map_metric *metric;
     uint64_t limit; /* the job's max_cost */
     query_workspace *workspace;
     bp_result *result;

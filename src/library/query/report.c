@@ -47,14 +47,73 @@ static double clearance(const job_query *query, size_t first_point) {
     uint32_t least = least_from_cells(query, smooth);
     if (least == NO_DISTANCE)
         return INFINITY;
-    return frame_clearance(query->frame,
+    return query->metric->scale *
+           frame_clearance(query->frame,
                            smooth ? least_from_line(query, first_point, least) : least);
 }
 
-void report_leg(const job_query *query, size_t first_point) {
+/* Each cell looks only as far as the nearest wall so far. Half a cell is half its shorter side. */
+static bool add_oblong_clearance(const job_query *query) {
+    const cell_list *path = &query->workspace->path;
+    cell_list *nearest = &query->workspace->candidates;
+    const bp_grid_info *size = &query->grid->info;
+    double *least = &query->result->clearance;
+    for (const cell *at = path->items; at < path->items + path->count; at++) {
+        cell_shape shape = metric_shape(query->metric, at->y);
+        double half = fmin(shape.across, shape.down) / 2, reach = *least + half;
+        if (!regions_nearest_cells(&query->prepared->wall_runs, ANY_REGION, *at, shape,
+                                   rank_of_double(reach * reach), nearest))
+            return false;
+        if (nearest->count > 0)
+            reach = sqrt(shaped_squared_distance(shape, *at, nearest->items[0]));
+        if (query->grid->profile->rules.map_edge == BP_EDGE_WALL)
+            reach = fmin(reach, fmin(MIN(at->x + 1, size->width - at->x) * shape.across,
+                                     MIN(at->y + 1, size->height - at->y) * shape.down));
+        *least = fmin(*least, reach - half);
+    }
+    return true;
+}
+
+static void add_climbs(const job_query *query) {
+    const cell_list *path = &query->workspace->path;
+    const bp_map *map = query->grid->map;
+    for (size_t i = 1; map->heights.items && i < path->count; i++) {
+        double rise = map_height(map, path->items[i]) - map_height(map, path->items[i - 1]);
+        *(rise > 0 ? &query->result->ascent : &query->result->descent) += fabs(rise);
+    }
+}
+
+bool report_leg(const job_query *query, size_t first_point) {
     query_workspace *workspace = query->workspace;
     for (size_t i = 1; query->job->report_layers && i < workspace->path.count; i++)
         workspace->layer_steps[grid_layer(query->grid, workspace->path.items[i])]++;
-    if (query->job->report_clearance)
-        query->result->clearance = fmin(query->result->clearance, clearance(query, first_point));
+    if (!query->job->report_clearance)
+        return true;
+    add_climbs(query);
+    if (query->metric->oblong)
+        return add_oblong_clearance(query);
+    query->result->clearance = fmin(query->result->clearance, clearance(query, first_point));
+    return true;
+}
+
+static bool find_wall_runs(const bp_grid *grid, region_set *runs) {
+    size_t count = map_cell_count(grid->map);
+    uint8_t *open = allocate_large(count, 1);
+    for (size_t i = 0; open && i < count; i++)
+        open[i] = !grid->walls[i];
+    region_set found = {0};
+    bool ok = open && regions_label(&found, open, grid->info.width, grid->info.height, true);
+    if (ok)
+        *runs = found;
+    else
+        regions_free(&found);
+    free(open);
+    return ok;
+}
+
+bool prepare_clearance(prepared_grid *prepared) {
+    const bp_grid *grid = prepared->space.grid;
+    if (grid->profile->metric.oblong)
+        return prepared->wall_runs.row_starts || find_wall_runs(grid, &prepared->wall_runs);
+    return prepared->wall_distances || (prepared->wall_distances = grid_wall_distances(grid));
 }

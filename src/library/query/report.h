@@ -7,6 +7,9 @@
 void report_start(const job_query *query, cell start);
 
 /* Adds the leg in the workspace, whose points begin at `first_point`. */
-void report_leg(const job_query *query, size_t first_point);
+bool report_leg(const job_query *query, size_t first_point);
+
+/* Builds what clearances are measured in, unless that is there already. */
+bool prepare_clearance(prepared_grid *prepared);
 
 #endif

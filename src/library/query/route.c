@@ -35,13 +35,12 @@ static bool place_stops(route_plan *route) {
     const bp_job *job = query->job;
     bp_points goals = goals_of(job);
     query->workspace->stops.count = 0;
-    if (!stops_add(query, (bp_points){&job->start, 1}, job->snap, ANY_REGION))
+    if (!stops_add(query, (bp_points){&job->start, 1}, job->snap, NULL))
         return false;
     stop start = query->workspace->stops.items[0];
-    uint32_t region =
-        start.footing == ON_GROUND ? region_at(&query->grid->regions, start.at) : ANY_REGION;
-    if (!stops_add(query, job->via, job->snap, region) ||
-        !stops_add(query, goals, job->snap, region))
+    const cell *origin = start.footing == ON_GROUND ? &start.at : NULL;
+    if (!stops_add(query, job->via, job->snap, origin) ||
+        !stops_add(query, goals, job->snap, origin))
         return false;
     stop *stops = query->workspace->stops.items;
     *route = (route_plan){query,          stops,       stops + 1, stops + 1 + job->via.count,
@@ -97,9 +96,8 @@ static bool finish_leg(const route_plan *route, bp_point last) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
     size_t first_point = workspace->points.count - 1;
-    if (!path_to_points(query, last))
+    if (!path_to_points(query, last) || !report_leg(query, first_point))
         return false;
-    report_leg(query, first_point);
     query->result->steps += workspace->path.count - 1;
     workspace->path.items[0] = path_end(route);
     workspace->path.count = 1;
@@ -169,6 +167,27 @@ static bool add_legs(route_plan *route) {
     return ok && (*status != BP_OK || add_last_leg(route));
 }
 
+/* Where there are cliffs, a search that found nothing within max_cost cannot say whether there is a
+ * path at all. So the legs are tried again with no limit. */
+static bool tell_no_path_from_too_dear(const route_plan *route) {
+    const job_query *query = route->query;
+    const search_space *space = &query->prepared->space;
+    searcher *search = &query->workspace->search;
+    uint64_t limit = space->rules.most_cost, cost = query->limit < limit ? 0 : UNREACHED;
+    size_t found = 0;
+    const stop *from = route->start;
+    for (; cost != UNREACHED && from + 1 < route->goals; from++)
+        if (!search_begin(search, space, &from[1].at, 1, TO_SOURCES) ||
+            !search_reach(search, from->at, limit, &cost))
+            return false;
+    if (cost != UNREACHED && !query->job->partial &&
+        !find_cheapest_goal(query, from->at, route->goals, route->goal_count, limit, &found))
+        return false;
+    if (cost == UNREACHED || found == route->goal_count)
+        query->result->status = BP_NO_PATH;
+    return true;
+}
+
 static bool note_move(const job_query *query, const stop *place, bp_point *point) {
     if (place->moved)
         *point = frame_point(query->frame, place->at);
@@ -200,5 +219,7 @@ bool route_answer(const job_query *query) {
     result->status = status_of_stops(&route);
     if (result->status == BP_OK && !add_legs(&route))
         return false;
+    if (result->status == BP_OVER_MAX_COST && query->prepared->space.rules.has_cliffs)
+        return tell_no_path_from_too_dear(&route);
     return !bp_status_has_path(result->status) || describe_path(&route);
 }

@@ -16,15 +16,28 @@ typedef struct {
     bool has[LAYER_SLOTS];
 } layer_set;
 
-/* A line's weight is the sum of its length inside each cell x (straight_cost + the penalty). */
+/* A line's weight is the sum of its length inside each cell x (straight_cost + the penalty), or
+ * under "friction" x the cell's weight. */
 typedef struct {
     double weight;
     bool enters_blocked;
 } line_verdict;
 
 static double weight_of(const bp_grid *grid, cell place) {
-    return grid->profile->rules.straight_cost +
-           (grid_is_open(grid, place) ? grid_penalty(grid, place) : 0);
+    bool open = grid_is_open(grid, place);
+    if (grid_has_friction(grid))
+        return open ? grid_weight(grid, place, grid_penalty(grid, place)) : 0;
+    return grid->profile->rules.straight_cost + (open ? grid_penalty(grid, place) : 0);
+}
+
+/* The true length of a line that is `in_cells` long, on cells that may be oblong. */
+static double ground_length(const bp_grid *grid, segment line, double in_cells) {
+    if (!grid->profile->metric.oblong)
+        return in_cells;
+    cell_shape shape = metric_shape(&grid->profile->metric, (int)((line.from.y + line.to.y) / 2));
+    return segment_length((segment){
+        {0, 0},
+        {(line.to.x - line.from.x) * shape.across, (line.to.y - line.from.y) * shape.down}});
 }
 
 /* Where a line next crosses a side along one axis. Progress is counted in ticks, |dx| x |dy| for
@@ -70,7 +83,7 @@ INLINE bool trace(const bp_grid *grid, segment line, const layer_set *layers,
         y.next += down * y.period;
         at = next;
     }
-    verdict->weight = sum / ticks * length;
+    verdict->weight = sum / ticks * ground_length(grid, line, length);
     return true;
 }
 
@@ -118,9 +131,16 @@ static bool is_sound(const written_path *path, size_t first, size_t last, segmen
     return trace(path->grid, line, &layers, &verdict) && verdict.weight <= most_weight;
 }
 
-/* Whether one line may replace the stretch between two cells of the path. In both, the small factor
+/* Whether one line may replace the stretch between two cells of the path. In each, the small factor
  * lets a straight stretch equal its own line. */
 typedef bool join_test(const written_path *path, size_t first, size_t last);
+
+static bool joins_by_friction(const written_path *path, size_t first, size_t last) {
+    double stretch = 0;
+    for (size_t i = first; i < last; i++)
+        stretch += trace_step(path->grid, between_centers(path, i, i + 1)).weight;
+    return is_sound(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-9));
+}
 
 static bool joins_centers(const written_path *path, size_t first, size_t last) {
     double halves[2] = {0, 0}; /* of straight steps and of diagonal ones */
@@ -191,7 +211,8 @@ static size_t pull(const written_path *path, join_test *joins, size_t first, siz
 
 void smooth_leg(const written_path *path, index_list *kept) {
     size_t from = 0, last = path->count - 1, *taut = kept->items + kept->count + last;
-    size_t lines = pull(path, joins_centers, from, last, taut);
+    size_t lines = pull(path, grid_has_friction(path->grid) ? joins_by_friction : joins_centers,
+                        from, last, taut);
     for (size_t i = 0; i < lines; from = taut[i++]) {
         if (taut[i] == from + 1 || holds_as_written(path, from, taut[i]))
             kept->items[kept->count++] = taut[i];

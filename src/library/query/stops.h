@@ -5,13 +5,14 @@
 #include "query/query.h"
 
 /* Appends the points to the workspace's stops. Each that is outside or blocked moves within `snap`
- * if it can, to `region` if it can. */
-bool stops_add(const job_query *query, bp_points points, double snap, uint32_t region);
+ * if it can, and if it can to a cell that a path from `origin` reaches. That may be NULL. */
+bool stops_add(const job_query *query, bp_points points, double snap, const cell *origin);
 
 /* Makes the points of a matrix or field the only stops, and gives the result their statuses. */
 bool stops_place_table(const job_query *query, bp_points first, bp_points second);
 
-/* Whether a path leads to the stop from a walkable cell. */
+/* Whether a path leads to the stop from a walkable cell; where there are cliffs, whether one may.
+ */
 static inline bool stop_is_reachable(const job_query *query, cell from, const stop *place) {
     return place->footing == ON_GROUND && grid_connects(query->grid, from, place->at);
 }

@@ -3,6 +3,7 @@
 #include "grid/grid.h"
 #include "map/image.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { RED = 0xff0000, RED_SHADE = 256 };
@@ -57,9 +58,30 @@ static void paint_rgb(const bp_grid *grid, const uint16_t *shades, bp_image *ima
             image_set_rgb(image, x, y, color_of(shades[grid_row(grid, y)[x]]));
 }
 
+static void paint_weights(const bp_grid *grid, bp_image *image) {
+    bp_range range = {INFINITY, 0};
+    for (int pass = 0; pass < 2; pass++) /* the first only finds the range */
+        for (cell at = {0, 0}; at.y < image->height; at.y++)
+            for (at.x = 0; at.x < image->width; at.x++) {
+                double weight =
+                    grid_is_open(grid, at) ? grid_weight(grid, at, grid_penalty(grid, at)) : NAN;
+                range = (bp_range){fmin(range.low, weight), fmax(range.high, weight)};
+                double share =
+                    range.low < range.high ? (weight - range.low) / (range.high - range.low) : 0;
+                image_set_rgb(image, at.x, at.y,
+                              color_of(isnan(weight) ? RED_SHADE : 255 - (int)(255 * share + 0.5)));
+            }
+}
+
 /* A palette makes a third of the bytes to compress, and nearly every heatmap fits one. */
 bool bp_render_heatmap(const bp_grid *grid, bp_image *image, bp_error *error) {
     *image = (bp_image){0};
+    if (grid_has_friction(grid)) {
+        if (!bp_image_create(image, grid->info.width, grid->info.height, BP_PIXELS_RGB, error))
+            return false;
+        paint_weights(grid, image);
+        return true;
+    }
     uint16_t *shades = tabulate_shades(&grid->info);
     if (!shades)
         return FAIL_MEMORY(error);

@@ -11,6 +11,8 @@ typedef struct {
     int width;
     bool by_distance;
     bp_diagonals corners;
+    bool by_table; /* each step's whole cost is laid out, and the other two are left as under
+                      "entry" and "always" */
 } variant;
 
 /* Transposing is one square of lanes after another, each a perfect shuffle. */
@@ -80,13 +82,32 @@ INLINE unsigned highest_penalty(const vec *rows) {
     return (unsigned)MAX(vec_greatest(highest, NARROW), 1) - 1;
 }
 
-/* Along one axis. A last fold repeats the one before with its halves swapped, for the step across
- * the middle. */
-typedef struct {
-    vec straight[(FOLDS + 1) * WIDEST],
-        diagonal[(FOLDS + 1) * WIDEST]; /* a cell's share of a step */
-    vec walls[(FOLDS + 1) * WIDEST];    /* lane_top, or 0 */
+enum { STRAIGHT_ON, FROM_BEFORE, FROM_AFTER, ARRIVALS };
+
+/* Along one axis. */
+typedef union {
+    /* A last fold repeats the one before with its halves swapped, for the step across the middle.
+     */
+    struct {
+        vec straight[(FOLDS + 1) * WIDEST],
+            diagonal[(FOLDS + 1) * WIDEST]; /* a cell's share of a step */
+        vec walls[(FOLDS + 1) * WIDEST];    /* lane_top, or 0 */
+    };
+    /* From a table: the steps that arrive at each fold from the outer line and from the inner, and
+     * for finding moves those from the cells before and after. */
+    struct {
+        vec across[2][FOLDS * ARRIVALS * WIDEST], along[2][FOLDS * WIDEST];
+    };
 } tile_ground;
+
+/* The cells of class k, out of a fold's two vectors of narrow lanes. Class k + 2 is in the 16 bits
+ * above class k. */
+INLINE vec widen_class(vec even, vec odd, int k, int width) {
+    vec narrow = k % 2 ? odd : even;
+    return width == NARROW
+               ? narrow
+               : vec_and(vec_shift_right(narrow, k / 2 * 16, width), vec_splat(UINT16_MAX, width));
+}
 
 INLINE vec share_of_step(vec penalty, vec wall, uint32_t base, const move_rules *rules,
                          variant kind) {
@@ -107,10 +128,7 @@ INLINE void lay_fold(tile_ground *restrict ground, int fold, vec even, vec odd,
     const int width = kind.width;
     UNROLL
     for (int k = 0; k < width; k++) {
-        vec penalty = k % 2 ? odd : even;
-        if (width > NARROW) /* class k + 2 is in the 16 bits above class k */
-            penalty =
-                vec_and(vec_shift_right(penalty, k / 2 * 16, width), vec_splat(UINT16_MAX, width));
+        vec penalty = widen_class(even, odd, k, width);
         vec wall = vec_and(vec_equal(penalty, vec_splat(BLOCKED, width), width),
                            vec_splat(lane_top(width), width));
         ground->straight[fold * width + k] =
@@ -167,6 +185,13 @@ typedef struct {
 INLINE arrivals arrive(const departures *line, const tile_ground *ground, int from, int to, int k,
                        variant kind) {
     const int width = kind.width;
+    if (kind.by_table) {
+        const vec *steps = &ground->across[from > to][to * ARRIVALS * width + k];
+        return (arrivals){
+            vec_sub(line->straight[k], steps[STRAIGHT_ON * width], width),
+            vec_sub(cells_before(line->diagonal, k, width), steps[FROM_BEFORE * width], width),
+            vec_sub(cells_after(line->diagonal, k, width), steps[FROM_AFTER * width], width)};
+    }
     arrivals left = {vec_sub(line->straight[k], ground->straight[to * width + k], width),
                      vec_zero(), vec_zero()};
     if (kind.corners == BP_DIAGONALS_NEVER)

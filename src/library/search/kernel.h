@@ -24,20 +24,45 @@ INLINE bool nears_ceiling(const tile_state *tile, uint64_t step, int width) {
     return vec_greatest(most, width) > lane_top(width) - step;
 }
 
+/* Loads what the tile's steps are made of, and returns a bound on the dearest. A table's steps have
+ * too many digits for narrow lanes. */
+INLINE uint64_t load_tile(const tile_engine *engine, const tile_state *tile,
+                          tile_penalties *penalties, bool *has_walls) {
+    const step_table *table = engine->rules->table;
+    if (table) {
+        UNROLL
+        for (int i = 0; i < 2 * NARROW; i++) /* its borders' penalties, which count for nothing */
+            penalties->axes[i / NARROW][i % NARROW] = vec_zero();
+        return cost_of_code(table->summaries[place_in_table(engine, tile->index)].most) +
+               NARROW_STEP;
+    }
+    *has_walls = load_rows(engine->grid, tile->corner, penalties->axes[0]);
+    transpose_narrow(penalties->axes[0], penalties->axes[1]);
+    if (engine->dearest_step <= NARROW_STEP)
+        return engine->dearest_step;
+    unsigned highest = highest_penalty(penalties->axes[0]);
+    return step_value(engine->rules, FIRST_DIAGONAL, highest, highest);
+}
+
 /* Relaxes a tile, in wider lanes or under a higher ceiling if its values come to need them. */
 static void settle(tile_engine *engine, tile_state *tile, tile_penalties *penalties) {
-    bool has_walls = load_rows(engine->grid, tile->corner, penalties->axes[0]);
-    transpose_narrow(penalties->axes[0], penalties->axes[1]);
-    uint64_t step = engine->dearest_step;
-    if (step > NARROW_STEP) {
-        unsigned highest = highest_penalty(penalties->axes[0]);
-        step = step_value(engine->rules, FIRST_DIAGONAL, highest, highest);
-    }
+    const move_rules *rules = engine->rules;
+    bool has_walls = false;
+    uint64_t step = load_tile(engine, tile, penalties, &has_walls);
     tile->ground_width = (uint8_t)width_for_step(step);
     if (tile->width < tile->ground_width)
         tiles_refit(engine, tile, step);
     for (;;) {
-        FOR_WIDTH(tile, relax, tile, penalties, engine->rules, has_walls);
+        const tile_routines *routines = routines_for(rules, tile->width, has_walls);
+        tile_ground grounds[2];
+        if (rules->table) {
+            lay_table_rows(&grounds[0], engine, tile, engine->way);
+            lay_table_columns(&grounds[1], engine, tile);
+        } else {
+            routines->lay_ground(&grounds[0], penalties->axes[0], rules);
+            routines->lay_ground(&grounds[1], penalties->axes[1], rules);
+        }
+        FOR_WIDTH(tile, relax, tile, routines, grounds, rules->table != NULL);
         if (!FOR_WIDTH(tile, nears_ceiling, tile, step))
             break;
         tiles_refit(engine, tile, step);
@@ -107,7 +132,8 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side,
                        from->corner.y + TOWARDS[side].y * TILE_STRIDE};
         bool alike = width == NARROW || width == from->ground_width; /* else it may do with less */
         to = tiles_add(engine, index, corner, alike ? from->ceiling : 0, alike ? width : 0);
-        prefetch_ground(engine->grid, corner);
+        if (!engine->rules->table)
+            prefetch_ground(engine->grid, corner);
         if (engine->guide.landmarks)
             prefetch_samples(engine, index);
     }
@@ -184,7 +210,12 @@ static void tight_moves(const tile_engine *engine, tile_state *tile) {
     bool has_walls = load_rows(engine->grid, tile->corner, penalties.axes[0]);
     const tile_routines *routines = routines_for(engine->rules, tile->width, has_walls);
     tile_ground ground;
-    routines->lay_ground(&ground, penalties.axes[0], engine->rules);
+    if (engine->rules->table) {
+        lay_table_rows(&ground, engine, tile, TO_SOURCES);
+        lay_table_along(&ground, engine, tile);
+    } else {
+        routines->lay_ground(&ground, penalties.axes[0], engine->rules);
+    }
     routines->find_moves(tile->lanes, &ground, tile->moves);
 }
 
@@ -219,8 +250,9 @@ static void measure_target(tile_engine *engine, tile_state *spread) {
             engine->rules->by_distance ? units : vec_or(vec_sub(units, own, NARROW), unreached);
         at[side] = border_index(engine, spread->index, side);
     }
-    memset(guide->at_target, 0, sizeof guide->at_target);
     for (int i = 0; i < landmarks->count; i++) {
+        if (engine->rules->directed && landmark_way(i) == engine->way)
+            continue;
         vec most = vec_zero();
         UNROLL
         for (int side = 0; side < SIDES; side++)

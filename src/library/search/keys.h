@@ -90,7 +90,10 @@ INLINE landmark_choice choose_landmarks(const tile_engine *engine, uint32_t inde
     vec best = vec_zero();
     for (int i = 0; i * TILE < landmarks->count; i++) {
         vec target = vec_join(&guide->at_target[i * TILE], &guide->at_target[i * TILE + TILE / 2]);
-        vec gap = vec_or(vec_sub(sample[i], target, NARROW), vec_sub(target, sample[i], NARROW));
+        vec behind = vec_sub(sample[i], target, NARROW), ahead = vec_sub(target, sample[i], NARROW);
+        vec gap = !engine->rules->directed    ? vec_or(behind, ahead)
+                  : engine->way == TO_SOURCES ? vec_pick(ahead, 0, behind, 1)
+                                              : vec_pick(behind, 0, ahead, 1);
         best = vec_max(
             best, vec_or(vec_and_not(gap, vec_splat(VECTORS - 1, NARROW)), vec_splat(i, NARROW)),
             NARROW);
@@ -108,7 +111,9 @@ INLINE landmark_choice choose_landmarks(const tile_engine *engine, uint32_t inde
 }
 
 /* ALT, by Goldberg and Harrelson. With F a landmark's values and p the penalties that values
- * include, the cost from c to t is at least F(t) - F(c), and F(c) - p(c) - F(t) + p(t). */
+ * include, the cost from c to t is at least F(t) - F(c), and F(c) - p(c) - F(t) + p(t). Where
+ * steps differ by direction, the first needs a field that spreads the search's way, and the second
+ * one that spreads against it. */
 INLINE vec landmark_estimates(const tile_engine *engine, const landmark_choice *choice,
                               vec penalties) {
     const tile_guide *guide = &engine->guide;
@@ -117,8 +122,10 @@ INLINE vec landmark_estimates(const tile_engine *engine, const landmark_choice *
     for (int i = 0; i < CHOSEN; i++) {
         vec values = *(const vec *)choice->borders[i],
             at_target = vec_splat(choice->at_target[i], NARROW);
-        ahead = vec_max(ahead, vec_sub(at_target, values, NARROW), NARROW);
-        behind = vec_max(behind, vec_sub(values, at_target, NARROW), NARROW);
+        if (!engine->rules->directed || (travel)i == engine->way)
+            ahead = vec_max(ahead, vec_sub(at_target, values, NARROW), NARROW);
+        if (!engine->rules->directed || (travel)i != engine->way)
+            behind = vec_max(behind, vec_sub(values, at_target, NARROW), NARROW);
     }
     if (!engine->rules->by_distance) {
         behind = vec_add(behind, vec_splat(guide->target_penalty >> guide->shift, NARROW), NARROW);

@@ -97,8 +97,10 @@ static int fitting_shift(const tile_engine *engine) {
 bool landmarks_build(landmark_set *set, int index, tile_engine *engine, const bp_grid *grid,
                      const move_rules *rules) {
     cell *sources = allocate_zeroed(grid->regions.count, sizeof *sources);
-    size_t count = sources ? place_sources(grid, landmark_point(grid, index), sources) : 0;
-    bool ok = sources && tiles_begin(engine, grid, rules, sources, count) &&
+    int point =
+        rules->directed ? index / 4 * 2 + index % 2 : index; /* each has a field both ways */
+    size_t count = sources ? place_sources(grid, landmark_point(grid, point), sources) : 0;
+    bool ok = sources && tiles_begin(engine, grid, rules, sources, count, landmark_way(index)) &&
               tiles_advance(engine, NULL, NULL, NO_LIMIT);
     free(sources);
     if (!ok)

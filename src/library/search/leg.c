@@ -10,6 +10,8 @@ static int move_towards(int dx, int dy) {
 
 /* Whether a path that costs just the estimate can be made only of two kinds of move. */
 static bool has_two_best_moves(const move_rules *rules) {
+    if (rules->table)
+        return false;
     return rules->corners == BP_DIAGONALS_NEVER ||
            (rules->least_straight < rules->least_diagonal &&
             rules->least_diagonal < 2 * rules->least_straight);

@@ -14,6 +14,7 @@ move_rules move_rules_of(const bp_grid *grid) {
     move_rules rules = {straight / factor, diagonal / factor,
                         straight,          by_distance,
                         stated->diagonals, by_distance ? 2 * straight / factor : 1};
+    rules.most_cost = NO_LIMIT;
     uint64_t least = grid->info.penalty_min;
     rules.least_straight = step_value(&rules, 0, least, least);
     rules.least_diagonal = rules.corners == BP_DIAGONALS_NEVER
@@ -23,6 +24,8 @@ move_rules move_rules_of(const bp_grid *grid) {
 }
 
 uint64_t cost_limit(const move_rules *rules, double max_cost) {
+    if (rules->table)
+        return (uint64_t)MIN(max_cost / rules->unit, (double)rules->most_cost);
     /* The millionth keeps a decimal such as 53.9, which no double holds, inclusive. */
     uint64_t factor = rules->straight_cost / rules->straight;
     double units = max_cost * (double)(rules->scale * factor) + 1e-6;

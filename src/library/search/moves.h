@@ -3,7 +3,10 @@
  * Engines keep a *value* for each cell, chosen so that a path has the same value in both directions
  * and one search serves routes to its sources and from them:
  *   "entry"     the path's cost plus the penalty of the cell that it starts on
- *   "distance"  the path's cost in the largest unit that makes every step whole */
+ *   "distance"  the path's cost in the largest unit that makes every step whole
+ *
+ * Under "friction" a value is a cost too, but steps come from a table. With heights they differ by
+ * direction, and a search to its sources reads the table reversed. */
 #ifndef SEARCH_MOVES_H
 #define SEARCH_MOVES_H
 
@@ -14,16 +17,28 @@
 typedef struct {
     uint32_t straight, diagonal; /* the bases; under "distance", without their common factor */
     uint32_t straight_cost;
-    bool by_distance;
+    bool by_distance; /* whether a value is just the cost, as it is with a table too */
     bp_diagonals corners;
     uint64_t scale;                          /* units in a cost of 1 */
     uint64_t least_straight, least_diagonal; /* on this grid */
+    const struct step_table *table;          /* under "friction"; else NULL */
+    double unit;                             /* in place of `scale`, with a table */
+    uint64_t most_cost;                      /* that can be counted and written */
+    bool directed;
+    bool has_cliffs; /* whether a slope bars any step, so that regions can only rule paths out */
 } move_rules;
 
+typedef enum { TO_SOURCES, FROM_SOURCE } travel;
+
+/* For a grid that needs no table. */
 move_rules move_rules_of(const bp_grid *grid);
 
 static inline cell cell_after(cell from, int move) {
     return (cell){from.x + MOVES[move].x, from.y + MOVES[move].y};
+}
+
+static inline int opposite_move(int move) {
+    return move ^ 2;
 }
 
 /* What a step adds to a value as the search spreads from one penalty to the next. It is also the
@@ -38,16 +53,21 @@ static inline uint64_t start_value(const move_rules *rules, uint16_t penalty) {
     return rules->by_distance ? 0 : penalty;
 }
 
-/* Whether the corner rule allows a move from the cell whose penalty is at `here`. */
-static inline bool corners_allow(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
-                                 int move) {
+/* Of the two cells beside a diagonal step. */
+static inline int open_sides_needed(bp_diagonals rule) {
     static const uint8_t OPEN_SIDES[] = {[BP_DIAGONALS_ALWAYS] = 0,
                                          [BP_DIAGONALS_ONE_OPEN] = 1,
                                          [BP_DIAGONALS_BOTH_OPEN] = 2,
                                          [BP_DIAGONALS_NEVER] = 3};
+    return OPEN_SIDES[rule];
+}
+
+/* Whether the corner rule allows a move from the cell whose penalty is at `here`. */
+static inline bool corners_allow(const move_rules *rules, const uint16_t *here, ptrdiff_t stride,
+                                 int move) {
     return move < FIRST_DIAGONAL ||
            (here[MOVES[move].x] != BLOCKED) + (here[MOVES[move].y * stride] != BLOCKED) >=
-               OPEN_SIDES[rules->corners];
+               open_sides_needed(rules->corners);
 }
 
 /* A lower bound on the cost between two cells. */
@@ -62,6 +82,8 @@ static inline bp_cost public_cost(const move_rules *rules, uint64_t cost) {
     uint64_t scale = rules->scale;
     if (cost >= UNREACHED)
         return BP_NO_COST;
+    if (rules->table)
+        return (bp_cost)((double)(int64_t)cost * (rules->unit * BP_COST_SCALE) + 0.5);
     if (!rules->by_distance)
         return (bp_cost)(cost * BP_COST_SCALE);
     return (bp_cost)(cost / scale * BP_COST_SCALE +

@@ -1,5 +1,7 @@
 #include "search/plain.h"
 
+#include "search/step_table.h"
+
 #include <string.h>
 
 static cell cell_of(const plain_engine *engine, uint32_t index) {
@@ -27,7 +29,7 @@ static void improve(plain_engine *engine, cell place, uint64_t value, const cell
 }
 
 bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *rules,
-                 const cell *sources, size_t count) {
+                 const cell *sources, size_t count, travel way) {
     size_t size = (size_t)grid->stride * (grid->info.height + 2);
     if (!engine->values)
         engine->values = allocate_large(size, sizeof *engine->values);
@@ -43,6 +45,7 @@ bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *ru
     engine->stamp += 2;
     engine->grid = grid;
     engine->rules = rules;
+    engine->way = way;
     engine->first = engine->last = sources[0];
     for (size_t i = 0; i < count; i++)
         improve(engine, sources[i], start_value(rules, grid_penalty(grid, sources[i])), NULL);
@@ -57,17 +60,27 @@ static void aim_queue(plain_engine *engine, const cell *target) {
             enqueue(engine, cell_of(engine, engine->open.items[i].item), target);
 }
 
+/* What the search adds as it spreads by a move between two open cells; UNREACHED if it cannot. */
+INLINE uint64_t spread_value(const plain_engine *engine, cell from, int move) {
+    const bp_grid *grid = engine->grid;
+    const uint16_t *here = grid->storage + plain_index(engine, from);
+    cell to = cell_after(from, move);
+    if (engine->rules->table)
+        return engine->way == TO_SOURCES ? table_step(engine->rules->table, to, opposite_move(move))
+                                         : table_step(engine->rules->table, from, move);
+    return corners_allow(engine->rules, here, grid->stride, move)
+               ? step_value(engine->rules, move, *here, grid_penalty(grid, to))
+               : UNREACHED;
+}
+
 static void settle(plain_engine *engine, uint32_t index, const cell *target) {
-    const uint16_t *here = engine->grid->storage + index;
     cell place = cell_of(engine, index);
     engine->marks[index] = engine->stamp + 1;
     for (int move = 0; move < MOVE_COUNT; move++) {
         cell next = cell_after(place, move);
-        if (!grid_is_open(engine->grid, next) ||
-            !corners_allow(engine->rules, here, engine->grid->stride, move))
-            continue;
-        uint64_t step = step_value(engine->rules, move, *here, grid_penalty(engine->grid, next));
-        improve(engine, next, engine->values[index] + step, target);
+        if (grid_is_open(engine->grid, next) && !is_settled(engine, plain_index(engine, next)))
+            improve(engine, next, engine->values[index] + spread_value(engine, place, move),
+                    target);
     }
 }
 
@@ -86,13 +99,12 @@ bool plain_advance(plain_engine *engine, const cell *target, uint64_t limit) {
 }
 
 unsigned plain_moves(const plain_engine *engine, cell at) {
-    const uint16_t *here = engine->grid->storage + plain_index(engine, at);
     unsigned moves = 0;
     for (int move = 0; move < MOVE_COUNT; move++) {
         cell next = cell_after(at, move);
-        uint64_t step = step_value(engine->rules, move, grid_penalty(engine->grid, next), *here);
-        if (plain_value(engine, next) + step == plain_value(engine, at) &&
-            corners_allow(engine->rules, here, engine->grid->stride, move))
+        if (grid_is_open(engine->grid, next) &&
+            plain_value(engine, next) + spread_value(engine, next, opposite_move(move)) ==
+                plain_value(engine, at))
             moves |= 1U << move;
     }
     return moves;

@@ -9,6 +9,7 @@
 typedef struct {
     const bp_grid *grid;
     const move_rules *rules;
+    travel way;
     uint64_t *values;
     uint32_t *marks; /* `stamp` once reached and one more once settled, so nothing is cleared */
     uint32_t stamp;
@@ -17,7 +18,7 @@ typedef struct {
 } plain_engine;
 
 bool plain_begin(plain_engine *engine, const bp_grid *grid, const move_rules *rules,
-                 const cell *sources, size_t count);
+                 const cell *sources, size_t count, travel way);
 
 /* Goes on until the target's value is exact or above `limit`; with no target, until every value up
  * to `limit` is exact. Every cell on a cheapest path to those is then exact too. */

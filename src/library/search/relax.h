@@ -3,7 +3,7 @@
 #ifndef SEARCH_RELAX_H
 #define SEARCH_RELAX_H
 
-#include "search/ground.h"
+#include "search/table_ground.h"
 
 /* Takes `line` from one fold to the next, and notes the lanes that gain. */
 INLINE void relax_fold(vec *line, vec *lanes, vec *gains, const tile_ground *ground, int from,
@@ -54,7 +54,14 @@ INLINE vec mark_tight(vec left, vec held, int low, int high, int k, int width) {
 /* The moves from a fold to the one outside it, if `outwards`, or inside it. */
 INLINE vec moves_across(const vec *line, const vec *held, const tile_ground *ground, int from,
                         int to, bool outwards, variant kind) {
-    enum { S = 1, N = 3, SE = 4, SW = 5, NW = 6, NE = 7 };
+    enum {
+        S = SOUTH,
+        N = NORTH,
+        SE = SOUTH_EAST,
+        SW = SOUTH_WEST,
+        NW = NORTH_WEST,
+        NE = NORTH_EAST
+    };
     departures leaving;
     vec moves = vec_zero();
     depart(&leaving, line, ground, from, kind);
@@ -74,18 +81,18 @@ INLINE vec moves_across(const vec *line, const vec *held, const tile_ground *gro
 }
 
 INLINE vec moves_along(const vec *held, const tile_ground *ground, int fold, variant kind) {
-    enum { E = 0, W = 2 };
     const int width = kind.width;
     departures leaving;
     vec moves = vec_zero();
     depart(&leaving, held, ground, fold, kind);
     UNROLL
     for (int k = 0; k < width; k++) {
-        vec share = ground->straight[fold * width + k];
-        vec from_before = vec_sub(cells_before(leaving.straight, k, width), share, width);
-        vec from_after = vec_sub(cells_after(leaving.straight, k, width), share, width);
-        moves = vec_or(moves, vec_or(mark_tight(from_before, held[k], W, W, k, width),
-                                     mark_tight(from_after, held[k], E, E, k, width)));
+        vec west = (kind.by_table ? ground->along[0] : ground->straight)[fold * width + k];
+        vec east = (kind.by_table ? ground->along[1] : ground->straight)[fold * width + k];
+        vec from_before = vec_sub(cells_before(leaving.straight, k, width), west, width);
+        vec from_after = vec_sub(cells_after(leaving.straight, k, width), east, width);
+        moves = vec_or(moves, vec_or(mark_tight(from_before, held[k], WEST, WEST, k, width),
+                                     mark_tight(from_after, held[k], EAST, EAST, k, width)));
     }
     return moves;
 }
@@ -112,23 +119,25 @@ INLINE void find_moves(const vec *rows, const tile_ground *ground, tile_moves *o
     }
 }
 
-/* The code for one variant. */
+/* The code for one variant. Those of a table have their ground laid by table_ground.h. */
 typedef struct {
     void (*lay_ground)(tile_ground *ground, const vec *penalties, const move_rules *rules);
     bool (*sweep)(vec *lanes, const tile_ground *ground);
     void (*find_moves)(const vec *rows, const tile_ground *ground, tile_moves *out);
 } tile_routines;
 
-#define DEFINE_ROUTINES(name, width, by_distance, corners)                                         \
-    static void lay_##name(tile_ground *ground, const vec *penalties, const move_rules *rules) {   \
-        lay_ground(ground, penalties, rules, (variant){width, by_distance, corners});              \
-    }                                                                                              \
+#define DEFINE_SEARCHING(name, ...)                                                                \
     static bool sweep_##name(vec *lanes, const tile_ground *ground) {                              \
-        return sweep(lanes, ground, (variant){width, by_distance, corners});                       \
+        return sweep(lanes, ground, (variant){__VA_ARGS__});                                       \
     }                                                                                              \
     static void moves_##name(const vec *rows, const tile_ground *ground, tile_moves *out) {        \
-        find_moves(rows, ground, out, (variant){width, by_distance, corners});                     \
+        find_moves(rows, ground, out, (variant){__VA_ARGS__});                                     \
     }
+#define DEFINE_ROUTINES(name, ...)                                                                 \
+    static void lay_##name(tile_ground *ground, const vec *penalties, const move_rules *rules) {   \
+        lay_ground(ground, penalties, rules, (variant){__VA_ARGS__});                              \
+    }                                                                                              \
+    DEFINE_SEARCHING(name, __VA_ARGS__)
 #define LIST_ROUTINES(name, width, by_distance, corners)                                           \
     [width / 4][by_distance][corners] = {lay_##name, sweep_##name, moves_##name},
 
@@ -142,46 +151,52 @@ typedef struct {
 #define EACH_VARIANT(X) EACH_MODEL(X, NARROW) EACH_MODEL(X, WIDE) EACH_MODEL(X, WIDEST)
 
 EACH_VARIANT(DEFINE_ROUTINES)
+DEFINE_SEARCHING(wide_table, WIDE, false, BP_DIAGONALS_ALWAYS, true)
+DEFINE_SEARCHING(widest_table, WIDEST, false, BP_DIAGONALS_ALWAYS, true)
 
 static const tile_routines ROUTINES[3][2][4] = {EACH_VARIANT(LIST_ROUTINES)};
+static const tile_routines TABLE_ROUTINES[] = {{NULL, sweep_wide_table, moves_wide_table},
+                                               {NULL, sweep_widest_table, moves_widest_table}};
 
 INLINE const tile_routines *routines_for(const move_rules *rules, int width, bool has_walls) {
     bool any_corner = !has_walls && rules->corners != BP_DIAGONALS_NEVER;
-    return &ROUTINES[width / 4][rules->by_distance]
-                    [any_corner ? BP_DIAGONALS_ALWAYS : rules->corners];
+    return rules->table ? &TABLE_ROUTINES[width == WIDEST]
+                        : &ROUTINES[width / 4][rules->by_distance]
+                                   [any_corner ? BP_DIAGONALS_ALWAYS : rules->corners];
+}
+
+INLINE void transpose_lanes(const vec *from, vec *to, int width) {
+    (width == NARROW ? transpose_narrow
+     : width == WIDE ? transpose_wide
+                     : transpose_widest)(from, to);
 }
 
 /* Sweeps the axes in turn. A sweep that follows one along the other axis and changes nothing
  * proves all steps relaxed: a straight step that the earlier sweep left open begins at a cell that
- * it lowered by a diagonal, and the straight step across the corner is at least as good. */
-INLINE void relax(tile_state *tile, const tile_penalties *penalties, const move_rules *rules,
-                  bool has_walls, int width) {
-    const tile_routines *routines = routines_for(rules, width, has_walls);
+ * it lowered by a diagonal, and the straight step across the corner is at least as good. A table's
+ * steps promise no such thing, so there both axes must be quiet. */
+INLINE void relax(tile_state *tile, const tile_routines *routines, const tile_ground grounds[2],
+                  bool by_table, int width) {
     vec *rows = tile->lanes, *sides = rows + FOLDS * width, columns[FOLDS * WIDEST];
-    tile_ground grounds[2];
     bool sides_fed = tile->fed & (1 << LEFT | 1 << RIGHT),
          rows_fed = tile->fed & ~(1 << LEFT | 1 << RIGHT);
-    routines->lay_ground(&grounds[0], penalties->axes[0], rules);
-    routines->lay_ground(&grounds[1], penalties->axes[1], rules);
-    if (rows_fed)
-        routines->sweep(rows, &grounds[0]);
+    bool rows_changed = rows_fed && routines->sweep(rows, &grounds[0]);
     for (bool first = true;; first = false) {
-        (width == NARROW ? transpose_narrow
-         : width == WIDE ? transpose_wide
-                         : transpose_widest)(rows, columns);
+        if (first || rows_changed)
+            transpose_lanes(rows, columns, width);
         UNROLL
         for (int k = 0; k < width; k++)
             columns[k] = vec_max(columns[k], sides[k], width);
-        bool changed = routines->sweep(columns, &grounds[1]);
+        bool columns_changed = routines->sweep(columns, &grounds[1]) || (first && sides_fed);
         UNROLL
         for (int k = 0; k < width; k++)
             sides[k] = columns[k];
-        if (!changed && !(first && sides_fed))
+        if (!columns_changed && !(by_table && rows_changed))
             return;
-        (width == NARROW ? transpose_narrow
-         : width == WIDE ? transpose_wide
-                         : transpose_widest)(columns, rows);
-        if (!routines->sweep(rows, &grounds[0]))
+        if (columns_changed)
+            transpose_lanes(columns, rows, width);
+        rows_changed = routines->sweep(rows, &grounds[0]);
+        if (!rows_changed && !(by_table && columns_changed))
             return;
     }
 }

@@ -31,9 +31,10 @@ static bool start_engine(searcher *search) {
     bool on_tiles = search->on_tiles;
     ++*(on_tiles ? &search->counts.tile_searches : &search->counts.plain_searches);
     const cell *cells = sources->items;
-    bool ok = on_tiles
-                  ? tiles_begin(&search->tiles, space->grid, &space->rules, cells, sources->count)
-                  : plain_begin(&search->plain, space->grid, &space->rules, cells, sources->count);
+    bool ok = on_tiles ? tiles_begin(&search->tiles, space->grid, &space->rules, cells,
+                                     sources->count, search->way)
+                       : plain_begin(&search->plain, space->grid, &space->rules, cells,
+                                     sources->count, search->way);
     if (!ok)
         search->space = NULL; /* there is nothing to take further */
     return ok;
@@ -41,9 +42,10 @@ static bool start_engine(searcher *search) {
 
 bool search_begin(searcher *search, const search_space *space, const cell *sources, size_t count,
                   travel way) {
+    bool turned = space->rules.directed && way != search->way;
     search->way = way;
     search->failed = false;
-    if (search->space == space && search->sources.count == count &&
+    if (search->space == space && !turned && search->sources.count == count &&
         memcmp(search->sources.items, sources, count * sizeof *sources) == 0)
         return true;
     if (!LIST_RESERVE(search->sources, count))
@@ -75,7 +77,7 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
         return true;
     /* Once aiming at one target after another has cost as much as the whole field, take that. */
     if (tiles->requeued > REQUEUES_PER_VISIT * tile_index_count(tiles))
-        return tiles_advance(tiles, NULL, NULL, NO_LIMIT);
+        return tiles_advance(tiles, NULL, NULL, tiles->rules->most_cost);
     bool distant =
         search->sources.count == 1 &&
         squared_distance(source, target) >= (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;

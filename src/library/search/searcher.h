@@ -17,8 +17,6 @@ typedef struct {
     uint32_t *ways_out; /* of dead ends; NULL until they are worth finding */
 } search_space;
 
-typedef enum { TO_SOURCES, FROM_SOURCE } travel;
-
 typedef struct {
     uint64_t tile_searches, plain_searches;
     uint64_t

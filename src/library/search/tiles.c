@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 
+#include <string.h>
+
 _Static_assert((int)GRID_MARGIN >= (int)TILE, "the last tiles must lie inside the grid's storage");
 
 bp_cpu tiles_usable_cpu(bp_cpu cap) {
@@ -63,7 +65,7 @@ int tiles_least_shift(const move_rules *rules) {
 }
 
 bool tiles_begin(tile_engine *engine, const bp_grid *grid, const move_rules *rules,
-                 const cell *sources, size_t count) {
+                 const cell *sources, size_t count, travel way) {
     if (!engine->tiles &&
         !(engine->tiles = allocate_zeroed(tile_index_count(engine), sizeof(void *))))
         return false;
@@ -73,6 +75,7 @@ bool tiles_begin(tile_engine *engine, const bp_grid *grid, const move_rules *rul
     engine->pool.blocks_used = engine->open.count = engine->requeued = 0;
     engine->grid = grid;
     engine->rules = rules;
+    engine->way = way;
     engine->dearest_step =
         step_value(rules, FIRST_DIAGONAL, grid->info.penalty_max, grid->info.penalty_max);
     engine->guide.aimed = false;
@@ -110,6 +113,22 @@ static void aim_queue(tile_engine *engine) {
 
 /* The tile that the target's values are measured in belongs to no search, and is dropped at once.
  */
+static bool measure_target(tile_engine *engine, travel way) {
+    cell target = engine->guide.target;
+    travel own_way = engine->way;
+    if (!tiles_reserve(engine, 0))
+        return false;
+    uint8_t *unused = engine->pool.next;
+    tile_state *spread =
+        tiles_create(engine, tile_index(engine, target), tile_corner(target), 0, 0);
+    tiles_seed(engine, spread, target);
+    engine->way = way;
+    engine->kernel->measure_target(engine, spread);
+    engine->way = own_way;
+    engine->pool.next = unused;
+    return true;
+}
+
 static bool aim_guide(tile_engine *engine, cell target, const landmark_set *landmarks) {
     tile_guide *guide = &engine->guide;
     guide->target = target;
@@ -118,15 +137,9 @@ static bool aim_guide(tile_engine *engine, cell target, const landmark_set *land
     guide->shift = landmarks ? landmarks->shift : tiles_least_shift(engine->rules);
     if (!landmarks)
         return true;
-    if (!tiles_reserve(engine, 0))
-        return false;
-    uint8_t *unused = engine->pool.next;
-    tile_state *spread =
-        tiles_create(engine, tile_index(engine, target), tile_corner(target), 0, 0);
-    tiles_seed(engine, spread, target);
-    engine->kernel->measure_target(engine, spread);
-    engine->pool.next = unused;
-    return true;
+    memset(guide->at_target, 0, sizeof guide->at_target);
+    return measure_target(engine, TO_SOURCES) &&
+           (!engine->rules->directed || measure_target(engine, FROM_SOURCE));
 }
 
 bool tiles_advance(tile_engine *engine, const cell *target, const landmark_set *landmarks,

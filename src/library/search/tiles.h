@@ -73,6 +73,11 @@ static inline int landmark_slot(int number) {
     return number / TILE * TILE + number / 2 % 2 * TILE / 2 + number % TILE / 4 * 2 + number % 2;
 }
 
+/* Where steps differ by direction, each half has the fields of one way. */
+static inline travel landmark_way(int number) {
+    return (travel)(number / 2 % 2);
+}
+
 static inline uint16_t *landmark_sample(const landmark_set *set, size_t border) {
     return set->samples + border * set->sample_size;
 }
@@ -98,7 +103,8 @@ typedef struct {
     void (*find_moves)(const tile_engine *engine, tile_state *tile);
     /* Its top and left borders, as a landmark keeps them. */
     void (*store_borders)(const tile_state *tile, int shift, landmark_border borders[2]);
-    /* Sets the guide's `at_target`, given a spare tile that is seeded at the target. */
+    /* Sets the guide's `at_target`, given a spare tile that is seeded at the target. Where steps
+     * differ by direction, it does so for the landmarks that spread against the engine's way. */
     void (*measure_target)(tile_engine *engine, tile_state *spread);
 } tile_kernel;
 
@@ -113,6 +119,7 @@ struct tile_engine {
     const tile_kernel *kernel;
     const bp_grid *grid;
     const move_rules *rules;
+    travel way;
     int columns, rows;
     tile_state **tiles; /* by index, with a spare row above and below; NULL if not reached */
     tile_state *newest;
@@ -133,7 +140,7 @@ void tiles_init(tile_engine *engine, const bp_map *map, bp_cpu cpu);
 void tiles_free(tile_engine *engine);
 
 bool tiles_begin(tile_engine *engine, const bp_grid *grid, const move_rules *rules,
-                 const cell *sources, size_t count);
+                 const cell *sources, size_t count, travel way);
 
 /* As plain_advance. `landmarks` may be NULL. */
 bool tiles_advance(tile_engine *engine, const cell *target, const landmark_set *landmarks,

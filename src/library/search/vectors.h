@@ -26,6 +26,7 @@ typedef struct __attribute__((may_alias)) {
 
 typedef uint16_t lanes16 __attribute__((vector_size(NATIVE_BYTES)));
 typedef int32_t lanes32 __attribute__((vector_size(NATIVE_BYTES)));
+typedef float float_lanes __attribute__((vector_size(NATIVE_BYTES)));
 typedef int64_t lanes64 __attribute__((vector_size(NATIVE_BYTES)));
 
 /* The body of a function whose result has `expression` as its part i. */
@@ -109,6 +110,16 @@ INLINE vec vec_shift_right(vec a, int bits, int width) {
     RETURN_PARTS(width == NARROW ? (native)((lanes16)a.parts[i] >> bits)
                  : width == WIDE ? (native)((lanes32)a.parts[i] >> bits)
                                  : (native)((lanes64)a.parts[i] >> bits));
+}
+
+/* The whole parts of floats, as wide lanes. */
+INLINE vec vec_truncate(vec floats) {
+    RETURN_PARTS(__builtin_convertvector((float_lanes)floats.parts[i], lanes32));
+}
+
+/* Each of the widest lanes by its own count. */
+INLINE vec vec_shift_left_by(vec a, vec bits) {
+    RETURN_PARTS((lanes64)a.parts[i] << (lanes64)bits.parts[i]);
 }
 
 INLINE vec vec_zip_low(vec a, vec b, int width) {

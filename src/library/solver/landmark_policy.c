@@ -45,7 +45,7 @@ static int landmarks_worth_adding(const bp_solver *solver, const profile_state *
 static bool dead_ends_worth_finding(const bp_solver *solver, const profile_state *state,
                                     double tasks_left) {
     double tiles = (double)tile_index_count(&solver->workers[0].workspace.search.tiles);
-    return !state->prepared.space.ways_out &&
+    return !state->prepared.space.ways_out && !state->table &&
            detours_left(solver, state, tasks_left) > DEAD_END_PRICE * tiles &&
            looks_like_maze(state->grid);
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "grid/clearance.h"
+#include "query/report.h"
 
 bp_solver_options bp_default_solver_options(void) {
     return (bp_solver_options){.threads = usable_cpus(), .cpu = BP_CPU_BEST};
@@ -41,6 +41,8 @@ void bp_solver_free(bp_solver *solver) {
         workspace_free(&solver->workers[i].workspace);
     for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
         grid_free(solver->profiles[i].grid);
+        step_table_free(solver->profiles[i].table);
+        regions_free(&solver->profiles[i].prepared.wall_runs);
         landmarks_drop_from(&solver->profiles[i].prepared.space.landmarks, 0);
         free(solver->profiles[i].prepared.space.ways_out);
         free(solver->profiles[i].prepared.wall_distances);
@@ -66,20 +68,25 @@ bool solver_shed_threads(bp_solver *solver) {
     return true;
 }
 
+static bool build_profile(bp_solver *solver, profile_state *state, int profile) {
+    bp_grid *grid = grid_build(solver->map, profile);
+    if (!grid ||
+        (grid_has_friction(grid) && !(state->table = step_table_build(grid, solver->threads)))) {
+        grid_free(grid);
+        return false;
+    }
+    state->prepared.space.grid = state->grid = grid;
+    state->prepared.space.rules =
+        state->table ? move_rules_of_table(grid, state->table) : move_rules_of(grid);
+    state->tasks_before = solver->tasks_done;
+    solver->statistics.grids++;
+    return true;
+}
+
 bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
     profile_state *state = &solver->profiles[profile + 1];
-    if (!state->grid) {
-        state->grid = grid_build(solver->map, profile);
-        if (!state->grid)
-            return false;
-        state->prepared.space.grid = state->grid;
-        state->prepared.space.rules = move_rules_of(state->grid);
-        state->tasks_before = solver->tasks_done;
-        solver->statistics.grids++;
-    }
-    if (clearance && !state->prepared.wall_distances)
-        state->prepared.wall_distances = grid_wall_distances(state->grid);
-    return !clearance || state->prepared.wall_distances;
+    return (state->grid || build_profile(solver, state, profile)) &&
+           (!clearance || prepare_clearance(&state->prepared));
 }
 
 bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error) {

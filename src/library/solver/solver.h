@@ -3,6 +3,7 @@
 #define SOLVER_SOLVER_H
 
 #include "query/query.h"
+#include "search/step_table.h"
 
 typedef struct {
     query_workspace workspace;
@@ -13,6 +14,7 @@ typedef struct {
 /* What the solver keeps for a profile once a job has used it. */
 typedef struct {
     bp_grid *grid;
+    step_table *table; /* or NULL */
     prepared_grid prepared;
     uint64_t detour_visits,
         tasks_before;      /* since its landmarks last grew, and the tasks until then */

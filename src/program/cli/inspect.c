@@ -10,6 +10,10 @@
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8 };
 
+static const char VALUES_ADVICE[] =
+    "If the numbers are heights, set \"values\" to \"elevation\"; if they are costs for a unit of "
+    "length, to \"friction\".\n";
+
 static bool show(const run_scene *scene, buffer *text, bp_error *error) {
     if (!text->failed)
         say_text(scene->console, buffer_span(text));
@@ -44,6 +48,7 @@ static bool show_colors(const run_scene *scene, const color_survey *colors, bp_e
                    colors->grays.high);
     else
         put_colors(&text, colors);
+    put_text(&text, colors->look == LOOKS_LIKE_RASTER ? VALUES_ADVICE : "");
     return show(scene, &text, error);
 }
 
@@ -69,7 +74,7 @@ static void put_guesses(buffer *text, const bp_settings *settings) {
     put_text(text, "The starter job file guesses the layers");
     if (put_layer_names(text, ", and blocks ", settings, walls) == 0)
         put_text(text, ", and blocks none of them");
-    put_text(text, ". Give them your own names and penalties.\n");
+    put_text(text, ". Give them your own names and costs.\n");
 }
 
 static bool advise_on_blur(run_scene *scene, bp_error *error) {
@@ -122,7 +127,11 @@ static bool show_grid(const run_scene *scene, bool guessed, bp_error *error) {
     double cells = (double)grid->width * grid->height;
     buffer text = {0};
     if (guessed) {
-        put_guesses(&text, &scene->config.settings);
+        if (scene->config.values == VALUES_UNSTATED)
+            put_guesses(&text, &scene->config.settings);
+        else
+            put_format(&text, "The starter job file guesses \"%s\".\n",
+                       scene->config.values == VALUES_FRICTION ? "friction" : "elevation");
         return show(scene, &text, error);
     }
     put_format(&text, "grid: %d x %d cells, penalties %d to %d\n", grid->width, grid->height,
@@ -132,7 +141,7 @@ static bool show_grid(const run_scene *scene, bool guessed, bp_error *error) {
     return show(scene, &text, error);
 }
 
-/* Its job crosses the largest region, so it has a path. */
+/* Its job crosses the largest region, so it has a path, if no slope bars the way. */
 static bool write_starter(const run_scene *scene, output_file *out, bp_error *error) {
     buffer text = {0};
     bp_region largest;
@@ -144,7 +153,7 @@ static bool write_starter(const run_scene *scene, output_file *out, bp_error *er
         put_json_points(&text, (bp_points){&largest.first, 1});
         put_text(&text, ",\"goal\":");
         put_json_points(&text, (bp_points){&largest.last, 1});
-        put_text(&text, "}\n");
+        put_text(&text, scene->config.settings.elevation ? ",\"partial\":true}\n" : "}\n");
     }
     put_text(&text, "  ]\n}\n");
     return output_take(out, &text, error);
@@ -177,7 +186,7 @@ static bool holds_numbers(const map_file *file) {
 
 static bool survey_and_guess(run_scene *scene, bp_error *error) {
     const bp_image *image = &scene->file.image;
-    bool guessed = !stack_has(&scene->stack, "layers");
+    bool guessed = !stack_has(&scene->stack, "layers") && !stack_has(&scene->stack, "values");
     if (!holds_numbers(&scene->file)) {
         color_survey colors;
         return survey_colors(&colors, image, error) && show_colors(scene, &colors, error) &&
@@ -187,6 +196,7 @@ static bool survey_and_guess(run_scene *scene, bp_error *error) {
     buffer text = {0};
     put_format(&text, "%s: %d x %d pixels, ", scene->map_label, image->width, image->height);
     put_numbers(&text, &numbers, (double)image->width * image->height);
+    put_text(&text, guessed ? VALUES_ADVICE : "");
     return show(scene, &text, error) &&
            (!guessed || guess_number_settings(&scene->stack, &numbers, error));
 }

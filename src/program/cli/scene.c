@@ -5,6 +5,14 @@ bool open_named_input(input_file *input, const char *name, bp_error *error) {
            FAIL_WITHIN(error, "%s: ", input->label);
 }
 
+static void warn_of_scale(const run_scene *scene, const map_file *file, const char *label) {
+    if (file->is_scaled)
+        say_warning(scene->console,
+                    "%s: its numbers are read as stored, without their scale and "
+                    "offset; `gdal_translate -unscale -ot Float32 IN OUT.tif` applies those",
+                    label);
+}
+
 static bool read_map_file(run_scene *scene, bp_error *error) {
     const char *name = scene->options->map;
     scene->map_label = is_standard_stream(name) ? "standard input" : name;
@@ -14,11 +22,7 @@ static bool read_map_file(run_scene *scene, bp_error *error) {
     if (scene->file.animated)
         say_warning(scene->console, "%s: this PNG is animated; only its first image is the map",
                     scene->map_label);
-    if (scene->file.is_scaled)
-        say_warning(scene->console,
-                    "%s: its numbers are read as stored, without their scale and "
-                    "offset; `gdal_translate -unscale -ot Float32 IN OUT.tif` applies those",
-                    scene->map_label);
+    warn_of_scale(scene, &scene->file, scene->map_label);
     return !scene->file.layers || stack_set(&scene->stack, "layers", span_of(scene->file.layers),
                                             scene->map_label, false, error);
 }
@@ -105,10 +109,14 @@ static void warn_of_crs(const run_scene *scene) {
                     "world.crs: %s is neither AUTHORITY:CODE, such as \"EPSG:32633\", nor "
                     "a URN; GDAL and QGIS may take the points as degrees",
                     quote(crs->name).text);
-    if (crs->kind == CRS_DEGREES)
+    const bp_settings *settings = &scene->config.settings;
+    int profile = scene->config.defaults.job.profile;
+    const bp_rules *rules =
+        profile == BP_UNSET ? &settings->rules : &settings->profiles[profile].rules;
+    if (crs->kind == CRS_DEGREES && rules->cost_model != BP_COST_FRICTION)
         say_warning(scene->console,
                     "%s: is in degrees, which the costs and lengths take as flat; "
-                    "project it, as with `gdalwarp -t_srs EPSG:CODE IN OUT.tif`",
+                    "for metres, set \"cost_model\" to \"friction\"",
                     scene->map_label);
 }
 
@@ -119,6 +127,8 @@ bool scene_build(run_scene *scene, bp_error *error) {
     if (!create_map(scene, error))
         return false;
     warn_of_crs(scene);
+    warn_of_scale(scene, &scene->context.heights, "elevation");
+    bp_image_free(&scene->context.heights.image);
     if (!scene->options->outputs[OUT_OVERLAY])
         bp_image_free(&scene->file.image);
     say_phase(scene->console, "sorting pixels into layers");
@@ -138,6 +148,6 @@ void scene_free(run_scene *scene) {
     arena_free(&scene->config.pool);
     stack_free(&scene->stack);
     job_file_close(&scene->jobs);
-    free(scene->context.inputs.items);
+    settings_context_free(&scene->context);
     map_file_free(&scene->file);
 }

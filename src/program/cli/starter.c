@@ -3,8 +3,6 @@
 #include "base/color.h"
 #include "base/error.h"
 
-#include <math.h>
-
 enum {
     NOISE = 24 * 24, /* squared distance within which two colours are one, in a soft picture */
     ON_BLEND = 8 * 8,
@@ -173,19 +171,17 @@ bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error 
            suggest(stack, "blur_radius", "3", error);
 }
 
-/* As GIS tools have it: cost goes by the length in each cell, and nothing is blurred. */
+/* Frictions are never negative, and seldom as large as heights in metres. */
 bool guess_number_settings(settings_stack *stack, const number_survey *numbers, bp_error *error) {
+    if (numbers->class_count == 0) {
+        bool heights = numbers->range.low < 0 || numbers->range.high > UINT8_MAX;
+        return suggest(stack, "values", heights ? "\"elevation\"" : "\"friction\"", error);
+    }
     buffer assignment = {0};
     put_text(&assignment, "layers=[");
     for (size_t i = 0; i < numbers->class_count; i++)
-        put_format(&assignment, "{\"name\":\"class%.0f\",\"value\":%.0f,\"penalty\":0},",
-                   numbers->classes[i].value, numbers->classes[i].value);
-    if (isnan(numbers->range.low))
-        put_text(&assignment, "{\"name\":\"ground\",\"value\":[null,null]}");
-    else if (numbers->class_count == 0)
-        put_format(&assignment, "{\"name\":\"ground\",\"value\":[%.*g,%.*g],\"penalty\":[0,100]}",
-                   numbers->digits, numbers->range.low, numbers->digits, numbers->range.high);
-    return assign_layers(stack, &assignment, error) &&
-           suggest(stack, "cost_model", "\"distance\"", error) &&
-           suggest(stack, "blur_radius", "0", error);
+        put_format(&assignment, "{\"name\":\"class%.0f\",\"value\":%.0f,%s},",
+                   numbers->classes[i].value, numbers->classes[i].value,
+                   stack_has(stack, "cost_model") ? "\"penalty\":0" : "\"friction\":1");
+    return assign_layers(stack, &assignment, error);
 }

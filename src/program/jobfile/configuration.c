@@ -8,7 +8,12 @@
 
 configuration default_configuration(settings_context *context) {
     const placement *place = &context->map->place;
-    configuration config = {bp_default_settings(), context, AXES_UNSTATED, .defaults = blank_job()};
+    configuration config = {bp_default_settings(),
+                            context,
+                            AXES_UNSTATED,
+                            .values = VALUES_UNSTATED,
+                            .model = {BP_UNSET, BP_UNSET},
+                            .defaults = blank_job()};
     config.settings.has_no_data = context->map->has_no_data;
     if (place->stated) {
         config.settings.world = &place->world;
@@ -101,6 +106,7 @@ const field LAYER_FIELDS[] = {
     {"gray", IN_SETTINGS, read_gray, .high = UINT16_MAX},
     {"value", IN_SETTINGS, read_value, .low = -INFINITY, .high = INFINITY},
     {"penalty", ANYWHERE, read_penalty, .high = BP_MAX_PENALTY},
+    {"friction", ANYWHERE, read_friction, .high = 1e15},
     {"walkable", ANYWHERE, read_flag, MEMBER(bp_layer, ground.walkable)},
     {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
     {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
@@ -112,16 +118,32 @@ static bool read_layer(const reading *in, const cJSON *value, const field *spec,
     return read_object(in, value, LAYER_FIELDS, IN_SETTINGS, out);
 }
 
+static void note_friction(configuration *config, const bp_layer *layer) {
+    if (layer->ground.friction_source == BP_FRICTION_STATED)
+        config->model.friction_key = "friction";
+}
+
 static bool read_layers(const reading *in, const cJSON *value, const field *spec, void *out) {
     bp_settings *settings = &((configuration *)out)->settings;
     if (cJSON_IsArray(value) && cJSON_GetArraySize(value) > BP_MAX_LAYERS)
         return FAIL(in->error, "past the limit of %d layers", BP_MAX_LAYERS);
     settings->layers =
         read_list(in, value, read_layer, spec, sizeof(bp_layer), &settings->layer_count);
+    for (size_t i = 0; settings->layers && i < settings->layer_count; i++)
+        note_friction(out, &settings->layers[i]);
     return settings->layers != NULL;
 }
 
 /* ---- Profiles. Each is read into a copy of the configuration. ---- */
+
+static bool change_layer(const reading *in, const cJSON *change, configuration *config,
+                         bp_layer *layer) {
+    bp_layer alone = bp_default_layer(); /* to see what the change itself states */
+    if (!read_object(in, change, LAYER_FIELDS, IN_PROFILE, &alone))
+        return false;
+    note_friction(config, &alone);
+    return read_object(in, change, LAYER_FIELDS, IN_PROFILE, layer);
+}
 
 static bool read_layer_changes(const reading *in, const cJSON *value, const field *spec,
                                void *out) {
@@ -145,7 +167,7 @@ static bool read_layer_changes(const reading *in, const cJSON *value, const fiel
         }
         if (is_repeated(value, change))
             return fail_repeated_key(in->error, change->string);
-        if (!read_object(in, change, LAYER_FIELDS, IN_PROFILE, &layers[index]))
+        if (!change_layer(in, change, out, &layers[index]))
             return FAIL_UNDER(in->error, "[%s]", quote(change->string).text);
     }
     return true;
@@ -153,8 +175,14 @@ static bool read_layer_changes(const reading *in, const cJSON *value, const fiel
 
 static bool read_profile(const reading *in, const cJSON *value, bp_profile *profile) {
     configuration variant = *in->config;
-    if (!read_object(in, value, SETTING_FIELDS, IN_PROFILE, &variant))
+    bp_rules *rules = &variant.settings.rules;
+    variant.model = (model_keys){BP_UNSET, variant.model.blur_radius};
+    rules->diagonal_cost = BP_UNSET;
+    if (!read_object(in, value, SETTING_FIELDS, IN_PROFILE, &variant) ||
+        !settle_model(&variant, in->error))
         return FAIL_UNDER(in->error, "[%s]", quote(value->string).text);
+    if (rules->diagonal_cost == BP_UNSET && rules->cost_model != BP_COST_FRICTION)
+        rules->diagonal_cost = in->config->settings.rules.diagonal_cost;
     bp_ground *grounds = arena_allocate(in->pool, variant.settings.layer_count, sizeof *grounds);
     for (size_t i = 0; grounds && i < variant.settings.layer_count; i++)
         grounds[i] = variant.settings.layers[i].ground;
@@ -190,6 +218,8 @@ static bool read_profiles(const reading *in, const cJSON *value, const field *sp
 
 #define SETTING(name) MEMBER(configuration, settings.name)
 #define RULE(name, reader) #name, IN_SETTINGS | IN_PROFILE, reader, SETTING(rules.name)
+#define MODEL_RULE(name, reader)                                                                   \
+#name, IN_SETTINGS | IN_PROFILE, reader, MEMBER(configuration, model.name)
 #define LATER_RULE(name, reader)                                                                   \
 #name, IN_SETTINGS | IN_PROFILE | LATER, reader, SETTING(rules.name)
 
@@ -198,14 +228,18 @@ const field SETTING_FIELDS[] = {
     {"layers", IN_PROFILE, read_layer_changes},
     {"unknown_color", IN_SETTINGS, read_choice, SETTING(unknown_color),
      WORDS("error", "walkable", "blocked", "nearest")},
-    {RULE(blur_radius, read_whole), 0, BP_MAX_BLUR_RADIUS},
+    {"values", IN_SETTINGS | LATER, read_values, WORDS("friction", "elevation")},
+    {"elevation", IN_SETTINGS | LATER, read_elevation},
+    {"slope", IN_SETTINGS | IN_PROFILE | LATER, read_slope},
+    {"max_slope", IN_SETTINGS | IN_PROFILE | LATER, read_max_slope, .high = INFINITY},
+    {MODEL_RULE(blur_radius, read_whole), 0, BP_MAX_BLUR_RADIUS},
     {LATER_RULE(blur_mode, read_choice), WORDS("mean", "margins")},
     {RULE(blur_rounding, read_choice), WORDS("nearest", "floor")},
     {RULE(obstacle_penalty, read_whole), 0, BP_MAX_PENALTY},
     {RULE(diagonals, read_choice), WORDS("both_open", "one_open", "always", "never")},
     {RULE(straight_cost, read_whole), 1, BP_MAX_STRAIGHT_COST},
     {RULE(diagonal_cost, read_whole), 1, 2 * BP_MAX_STRAIGHT_COST},
-    {RULE(cost_model, read_choice), WORDS("entry", "distance")},
+    {MODEL_RULE(cost_model, read_choice), WORDS("entry", "distance", "friction")},
     {RULE(agent_radius, read_number), 0, INFINITY},
     {LATER_RULE(map_edge, read_choice), WORDS("open", "wall")},
     {"cell_size", IN_SETTINGS, read_whole, SETTING(cell_size), 1, BP_MAX_SIDE},

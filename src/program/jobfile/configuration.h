@@ -10,10 +10,17 @@ typedef enum { AXES_UNSTATED = -1, AXES_XY, AXES_XZ } world_axes;
 
 typedef enum { POINTS_AS_ARRAYS, POINTS_AS_OBJECTS } point_style;
 
+/* What the settings or a profile state themselves, from which the cost model follows. */
+typedef struct {
+    int cost_model, blur_radius; /* or BP_UNSET */
+    const char *friction_key;    /* a key that needs "friction"; or NULL */
+} model_keys;
+
 /* What lies around the settings. */
 typedef struct {
     const map_file *map;
     LIST(const char *) inputs; /* the files that they name */
+    map_file heights;
 } settings_context;
 
 typedef struct configuration {
@@ -24,12 +31,20 @@ typedef struct configuration {
     const char *world_fault; /* why the map's own coordinates, which are in use, cannot be */
     place_book places;
     point_style points;
+    enum { VALUES_UNSTATED = -1, VALUES_FRICTION, VALUES_ELEVATION } values;
+    model_keys model;
     job_entry defaults;
     arena pool;
 } configuration;
 
 /* The settings when no key is given. */
 configuration default_configuration(settings_context *context);
+
+/* Frees what reading the settings has put in it. */
+void settings_context_free(settings_context *context);
+
+/* Sets the rules that follow from the `model` keys. */
+bool settle_model(configuration *config, bp_error *error);
 
 /* The index of the layer or profile with this name, or a failure that suggests one. */
 bool find_layer(const bp_settings *settings, const char *name, int *index, bp_error *error);

@@ -52,7 +52,7 @@ struct field {
     }
 
 extern const field SETTING_FIELDS[], LAYER_FIELDS[], WORLD_FIELDS[], JOB_FIELDS[], EXPECT_FIELDS[],
-    POINT_FIELDS[], PLACE_FIELDS[];
+    POINT_FIELDS[], PLACE_FIELDS[], ELEVATION_FIELDS[];
 
 enum { MOST_FIELDS = 32 };
 

@@ -3,7 +3,8 @@
 #include "system/input.h"
 
 /* The paths that lead to them. An empty step is any member or item. */
-static const char *const PATHS[][6] = {{"world", "file"}, {"places", ""}};
+static const char *const PATHS[][6] = {
+    {"world", "file"}, {"places", ""}, {"elevation"}, {"elevation", "file"}};
 
 static bool rebase(cJSON *value, const char *base, bp_error *error) {
     if (!base)

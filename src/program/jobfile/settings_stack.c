@@ -87,7 +87,14 @@ bool stack_resolve(const settings_stack *stack, settings_context *context, confi
     field_values settings = gather(stack, SETTING_FIELDS), defaults = gather(stack, JOB_FIELDS);
     reading in = {config, &config->pool, error};
     *config = blank;
+    /* Profiles are the last key, and start from the rules that the others come to. */
+    field_values profiles = {0};
+    ptrdiff_t last = find_setting("profiles") - SETTING_FIELDS;
+    profiles.values[last] = settings.values[last];
+    settings.values[last] = NULL;
     if (read_fields(&in, SETTING_FIELDS, &settings, &blank, config) &&
+        settle_model(config, error) &&
+        read_fields(&in, SETTING_FIELDS, &profiles, &blank, config) &&
         (config->world_fault || bp_settings_check(&config->settings, error)) &&
         read_fields(&in, JOB_FIELDS, &defaults, &blank.defaults, &config->defaults))
         return true;

@@ -183,14 +183,3 @@ bool read_point(const reading *in, const cJSON *value, const field *spec, void *
                   : read_object(in, value, POINT_FIELDS, ANYWHERE, xyz)) &&
            point_by_axes(in, xyz, count == 2, out);
 }
-
-bool open_setting_file(const reading *in, const cJSON *name, input_file *file) {
-    const char *label = "";
-    *file = (input_file){""};
-    if (!read_text(in, name, NULL, &label))
-        return false;
-    if (is_standard_stream(label))
-        label = "./-";
-    return (LIST_PUSH(in->config->context->inputs, label) || FAIL_MEMORY(in->error)) &&
-           (input_open(file, label, in->error) || FAIL_WITHIN(in->error, "%s: ", label));
-}

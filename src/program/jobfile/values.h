@@ -3,7 +3,7 @@
 #define JOBFILE_VALUES_H
 
 #include "jobfile/fields.h"
-#include "system/input.h"
+#include "raster/map_file.h"
 
 /* It writes the name of a type, or @{...}, for what lies too deep. */
 bool is_cut_off_by_powershell(const cJSON *value);
@@ -29,6 +29,10 @@ bool looks_like_point(const char *text);
  */
 bool open_setting_file(const reading *in, const cJSON *name, input_file *file);
 
+/* Reads such a file as a map, which must fit the run's own. If it does not, the message advises
+ * this method of resampling. */
+bool read_setting_map(const reading *in, const cJSON *name, const char *resampling, map_file *map);
+
 /* Reads each item of an array with `read`, into the next `size` bytes of `out`. */
 bool read_items(const reading *in, const cJSON *array, value_reader *read, const field *spec,
                 void *out, size_t size);
@@ -53,6 +57,9 @@ static inline bool is_pair(const cJSON *value) {
 value_reader read_layer_colors;
 
 /* These are given the whole configuration. */
-value_reader read_world, read_places;
+value_reader read_world, read_places, read_values, read_elevation, read_slope, read_max_slope;
+
+/* Sets a bp_layer's friction. */
+value_reader read_friction;
 
 #endif

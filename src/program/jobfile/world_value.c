@@ -84,6 +84,7 @@ static void apply_keys(world_draft *draft) {
     world->node_radius = draft->node_radius;
     if (draft->crs)
         draft->place.crs = crs_named(draft->crs);
+    world->in_degrees = draft->place.crs.kind == CRS_DEGREES;
 }
 
 bool read_world(const reading *in, const cJSON *value, const field *spec, void *out) {

@@ -91,7 +91,9 @@ bool geo_tags_place(const geo_tags *tags, int height, arena *pool, placement *pl
     else if (tags->values[GEO_TIE_POINTS].length > 0)
         *place = (placement){true, .fault = "the map is placed by control points; put it on a "
                                             "regular grid with `gdalwarp IN OUT.tif`"};
-    return find_crs(tags, pool, &place->crs);
+    bool ok = find_crs(tags, pool, &place->crs);
+    place->world.in_degrees = place->crs.kind == CRS_DEGREES;
+    return ok;
 }
 
 bool geo_tags_no_data(const geo_tags *tags, bool of_floats, bp_range *samples) {

@@ -2,7 +2,6 @@
 
 #include "raster/map_file.h"
 
-#include <float.h>
 #include <math.h>
 
 /* Returns whether the numbers may still be classes. */
@@ -24,7 +23,6 @@ static bool count_in_class(number_survey *numbers, double value) {
 number_survey survey_numbers(const bp_image *image) {
     number_survey numbers = {{NAN, NAN}};
     bool are_classes = true;
-    numbers.digits = image->format == BP_PIXELS_FLOAT32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++) {
             double value = bp_image_value(image, x, y);

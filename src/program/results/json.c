@@ -77,6 +77,12 @@ static void put_report(buffer *out, const answer *done) {
         put_text(out, "null");
     else
         put_distance(out, done->result->clearance);
+    if (!done->sheet->config->settings.elevation)
+        return;
+    put_key(out, "ascent");
+    put_distance(out, done->result->ascent);
+    put_key(out, "descent");
+    put_distance(out, done->result->descent);
 }
 
 static void put_indexes(buffer *out, const int32_t *indexes, size_t count, const char *none) {

@@ -203,8 +203,15 @@ static void add_layer_row(legend *key, const overlay *picture, int index) {
         profile == BP_UNSET ? &layer->ground : &config->settings.profiles[profile].grounds[index];
     label_room room;
     begin_row(key, layer_label(&config->settings, index, &room));
-    put_format(&key->text, ground->walkable ? ": penalty %d" : ": blocked",
-               MAX(ground->penalty, 0));
+    if (!ground->walkable)
+        put_text(&key->text, ": blocked");
+    else if (ground->friction_source == BP_FRICTION_STATED)
+        put_format(&key->text,
+                   ground->penalty > 0 || ground->penalty_at_high > 0 ? ": friction %g, penalty %d"
+                                                                      : ": friction %g",
+                   ground->friction, ground->penalty);
+    else if (config->values == VALUES_UNSTATED)
+        put_format(&key->text, ": penalty %d", MAX(ground->penalty, 0));
     if (ground->walkable && ground->penalty_at_high != BP_UNSET)
         put_format(&key->text, " to %d", ground->penalty_at_high);
     int64_t color = color_of_layer(layer, picture->image);

@@ -1,0 +1,14 @@
+/* Angles in radians, from correctly rounded operations alone. The C library's functions differ in
+ * their last digit from one system to the next. */
+#ifndef BASE_TRIGONOMETRY_H
+#define BASE_TRIGONOMETRY_H
+
+#define PI 3.14159265358979323846
+
+double sine(double angle);
+double cosine(double angle);
+
+/* Of a number from 0 to 1. */
+double arcsine(double number);
+
+#endif

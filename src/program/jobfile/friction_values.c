@@ -1,0 +1,136 @@
+/* The settings for real units and slope, each of which makes "friction" the cost model. */
+#include "jobfile/configuration.h"
+#include "jobfile/values.h"
+
+#include <float.h>
+#include <math.h>
+
+bool settle_model(configuration *config, bp_error *error) {
+    const model_keys *stated = &config->model;
+    bp_rules *rules = &config->settings.rules;
+    if (stated->friction_key && stated->cost_model != BP_UNSET &&
+        stated->cost_model != BP_COST_FRICTION)
+        return FAIL_AT(error, "cost_model", "must be \"friction\", or be left out, beside \"%s\"",
+                       stated->friction_key);
+    if (stated->friction_key || stated->cost_model != BP_UNSET)
+        rules->cost_model =
+            stated->friction_key ? BP_COST_FRICTION : (bp_cost_model)stated->cost_model;
+    rules->blur_radius = stated->blur_radius != BP_UNSET ? stated->blur_radius
+                         : rules->cost_model == BP_COST_FRICTION
+                             ? 0
+                             : bp_default_profile().rules.blur_radius;
+    return true;
+}
+
+bool read_friction(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_ground *ground = &((bp_layer *)out)->ground;
+    double friction;
+    if (!read_number(in, value, spec, &friction))
+        return false;
+    ground->friction = (float)friction;
+    ground->friction_source = BP_FRICTION_STATED;
+    return true;
+}
+
+/* ---- Slope ---- */
+
+static bool read_row(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    double row[2] = {0};
+    if (!is_pair(value))
+        return fail_expected(in, "a row, [slope, factor]", value);
+    bool ok = read_items(in, value, read_number, POINT_FIELDS, row, sizeof *row);
+    *(bp_point *)out = (bp_point){row[0], row[1]};
+    return ok;
+}
+
+bool read_slope(const reading *in, const cJSON *value, const field *spec, void *out) {
+    configuration *config = out;
+    bp_slope *slope = arena_allocate(in->pool, 1, sizeof *slope);
+    if (!slope)
+        return FAIL_MEMORY(in->error);
+    config->settings.rules.slope = slope;
+    config->model.friction_key = spec->key;
+    if (cJSON_IsString(value) && word_matches(value->valuestring, "tobler"))
+        return true;
+    if (!cJSON_IsArray(value) || !value->child)
+        return fail_expected(in, "\"tobler\" or a table, [[slope, factor], ...]", value);
+    slope->rows = read_list(in, value, read_row, spec, sizeof(bp_point), &slope->count);
+    return slope->rows != NULL;
+}
+
+bool read_max_slope(const reading *in, const cJSON *value, const field *spec, void *out) {
+    configuration *config = out;
+    config->settings.rules.has_max_slope = true;
+    config->model.friction_key = spec->key;
+    return read_number(in, value, spec, &config->settings.rules.max_slope);
+}
+
+/* ---- What a map's own numbers are ---- */
+
+static bp_elevation *add_elevation(const reading *in, configuration *config,
+                                   const bp_image *image) {
+    bp_elevation *elevation = arena_allocate(in->pool, 1, sizeof *elevation);
+    if (elevation)
+        *elevation = (bp_elevation){image, 1};
+    else
+        (void)FAIL_MEMORY(in->error);
+    config->settings.elevation = elevation;
+    return elevation;
+}
+
+/* They become one layer, which holds every finite number. */
+bool read_values(const reading *in, const cJSON *value, const field *spec, void *out) {
+    static const bp_range FINITE = {-DBL_MAX, DBL_MAX};
+    configuration *config = out;
+    bp_settings *settings = &config->settings;
+    if (!read_choice(in, value, spec, &config->values))
+        return false;
+    if (settings->layers != bp_default_settings().layers)
+        return FAIL(in->error,
+                    "stands in place of \"layers\"; remove one, or for heights under layers "
+                    "name their file as \"elevation\"");
+    bp_layer *layer = arena_allocate(in->pool, 1, sizeof *layer);
+    if (!layer)
+        return FAIL_MEMORY(in->error);
+    *layer = bp_default_layer();
+    layer->name = "ground";
+    layer->value = &FINITE;
+    layer->ground.friction_source =
+        config->values == VALUES_FRICTION ? BP_FRICTION_OF_PIXEL : BP_FRICTION_ONE;
+    settings->layers = layer;
+    settings->layer_count = 1;
+    config->model.friction_key = spec->key;
+    return config->values == VALUES_FRICTION ||
+           add_elevation(in, config, &config->context->map->image);
+}
+
+/* ---- Heights in a file of their own ---- */
+
+static bool read_heights(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    settings_context *context = in->config->context;
+    if (in->config->values == VALUES_ELEVATION)
+        return FAIL(in->error, "with \"values\": \"elevation\" the map is the heights, so only a "
+                               "\"scale\" may be given");
+    *(const bp_image **)out = &context->heights.image;
+    return read_setting_map(in, value, "bilinear", &context->heights);
+}
+
+const field ELEVATION_FIELDS[] = {
+    {"file", ANYWHERE, read_heights, offsetof(bp_elevation, image), sizeof(void *)},
+    {"scale", ANYWHERE, read_number, MEMBER(bp_elevation, scale), -INFINITY, INFINITY},
+    {0}};
+
+bool read_elevation(const reading *in, const cJSON *value, const field *spec, void *out) {
+    configuration *config = out;
+    bp_elevation *elevation = add_elevation(
+        in, config, config->values == VALUES_ELEVATION ? &config->context->map->image : NULL);
+    config->model.friction_key = spec->key;
+    if (!elevation ||
+        !(cJSON_IsString(value) ? read_heights(in, value, spec, &elevation->image)
+                                : read_object(in, value, ELEVATION_FIELDS, ANYWHERE, elevation)))
+        return false;
+    return elevation->image ||
+           FAIL(in->error, "needs a \"file\" of heights, unless \"values\" is \"elevation\"");
+}
