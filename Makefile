@@ -45,7 +45,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/library -Isrc/program
 # Fused multiply-adds would round differently from one processor to the next.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffp-contract=off -fno-math-errno \
-	-pthread -fPIC -fvisibility=hidden $(FLAGS_$(notdir $(basename $<)))
+	-fno-trapping-math -pthread -fPIC -fvisibility=hidden $(FLAGS_$(notdir $(basename $<)))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 PROGRAM_LIBS := -lpng -lcjson -lm $(if $(findstring linux,$(MACHINE)),-ldl)

@@ -23,10 +23,10 @@ packages_for() {
     case $1 in
     optional) echo libtiff-dev libyaml-dev ;;
     test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
-    test-all) echo "clang pkg-config jq gdal-bin python3-gdal godot3-server librsvg2-bin parallel strace zsh git" ;;
+    test-all) echo "clang pkg-config jq gdal-bin python3-gdal grass-core godot3-server librsvg2-bin parallel strace zsh git" ;;
     lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++" ;;
-    bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time gdal-bin python3-gdal" ;;
+    bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time gdal-bin python3-gdal grass-core" ;;
     fuzz) echo "$python python3-png clang libclang-rt-dev" ;;
     cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;

@@ -7,13 +7,14 @@ from pathlib import Path
 import cliffs
 import details
 import rasters
+import real_units
 import routes
 import solvers
 from measures import print_heading, print_row, typical
 from solvers import WORK
 from workloads import moving_ai
 
-PARTS = ("baseline", "peers", "details", "cliffs", "rasters")
+PARTS = ("baseline", "peers", "details", "cliffs", "rasters", "friction")
 
 
 def build_commit(commit: str) -> Path:
@@ -57,6 +58,7 @@ def main() -> None:
         "details": (details.speed_rows, details.size_rows, details.feature_rows),
         "cliffs": (cliffs.rows,),
         "rasters": (rasters.rows,),
+        "friction": (real_units.rows,),
     }
     for name in filter(tables.__contains__, parts):
         print_heading("measure", "result")

@@ -28,7 +28,7 @@ static void mark_walls(const bp_map *map, const resolved_profile *profile,
         walls[i] = is_wall[map->layers[i]];
 }
 
-static void mark_missing_heights(const bp_map *map, uint8_t *walls) {
+static void mark_missing_heights(const bp_map *map, uint8_t *restrict walls) {
     const frame_axis *across = &map->frame.x, *down = &map->frame.y;
     for (int y = 0; y < map->height; y++, walls += map->width)
         for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)

@@ -38,12 +38,12 @@ static void load_line(patch *ground, int line) {
 }
 
 /* Rounds to the nearest. Anything dearer than `most`, and what is no number, is NO_STEP. */
-INLINE uint16_t encode(float cost, int32_t most) {
+INLINE int32_t encode(float cost, int32_t most) {
     enum { DROPPED = 23 - STEP_FRACTION_BITS, ONE = 127 << 23 };
     int32_t bits;
     memcpy(&bits, &cost, sizeof bits);
     int32_t code = ((bits & INT32_MAX) - ONE + (1 << (DROPPED - 1))) >> DROPPED;
-    return (uint16_t)(code > most ? NO_STEP : MAX(code, 0));
+    return (MAX(code, 0) | -(code > most)) & NO_STEP;
 }
 
 /* What the corner rule adds to a diagonal step: nothing, or infinity. */
@@ -63,24 +63,24 @@ static bool encode_steps(const patch *ground, int line, int move, int first, int
     double across =
         way.x == 0 ? 0 : frame_gap(frame, &frame->x, count > 1 ? -1 : MIN(at.x, at.x + way.x));
     float length = (float)metric_step(&profile->metric, at.y, way.y, across),
-          per_length = 1 / length;
+          per_length = length > 0 ? 1 / length : 0;
     const float *from = ground->weights[line + 1] + first + 1,
                 *to = ground->weights[line + 1 + way.y] + first + 1;
     const double *low = ground->heights[line + 1] + first + 1,
                  *high = ground->heights[line + 1 + way.y] + first + 1;
-    float weights[PATCH_CELLS], factors[PATCH_CELLS];
+    float weights[PATCH_CELLS], slopes[PATCH_CELLS], factors[PATCH_CELLS];
     for (int i = 0; i < count; i++) {
         weights[i] = from[i] + to[i + way.x];
-        factors[i] = length > 0 ? (float)(high[i + way.x] - low[i]) * per_length : 0;
+        slopes[i] = (float)(high[i + way.x] - low[i]) * per_length;
     }
     if (move >= FIRST_DIAGONAL)
         add_corners(profile->rules.diagonals, from + way.x, to, count, weights);
-    slopes_to_factors(&profile->slope, factors, (size_t)count);
+    slopes_to_factors(&profile->slope, slopes, (size_t)count, factors);
     int32_t most = encode((float)profile->dearest_step, NO_STEP), cliffs = 0;
     for (int i = 0; i < count; i++) {
-        uint16_t code = encode(weights[i] * length * factors[i], most);
+        int32_t code = encode(weights[i] * length * factors[i], most);
         cliffs |= (code == NO_STEP) & (weights[i] < INFINITY);
-        codes[first + i] = code;
+        codes[i] = (uint16_t)code;
     }
     return cliffs;
 }
@@ -92,14 +92,15 @@ static void fill_line(const patch *ground, int line, int move, tile_steps *tiles
     int before_last = frame->x.cells - 2 + (MOVES[move].x < 0) - ground->corner.x;
     if (frame->cell_pixels != 1 && before_last >= 0 &&
         before_last < ground->cells) /* it may be nearer */
-        ground->summaries->has_cliffs |= encode_steps(ground, line, move, before_last, 1, codes);
+        ground->summaries->has_cliffs |=
+            encode_steps(ground, line, move, before_last, 1, codes + before_last);
     for (int tile = 0; tile < ground->tiles; tile++) {
-        uint16_t *restrict even = &tiles[tile].codes[move][code_index(line, 0)];
-        uint16_t *restrict odd = &tiles[tile].codes[move][code_index(line, 1)];
-        for (int i = 0; i < TILE / 2; i++) {
-            even[i] = codes[tile * TILE_STRIDE + 2 * i];
-            odd[i] = codes[tile * TILE_STRIDE + 2 * i + 1];
-        }
+        uint16_t cells[TILE], classes[NARROW][TILE / NARROW];
+        memcpy(cells, codes + tile * TILE_STRIDE, sizeof cells);
+        for (int x = 0; x < TILE; x++)
+            classes[x % NARROW][x / NARROW] = cells[x];
+        for (int k = 0; k < NARROW; k++)
+            memcpy(&tiles[tile].codes[move][code_index(line, k)], classes[k], sizeof classes[k]);
     }
 }
 

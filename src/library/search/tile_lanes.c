@@ -40,6 +40,8 @@ static void read_line(const tile_state *tile, int line, int first, int end, uint
             values[x - first] = UNREACHED;
     else if (tile->width == NARROW && end - first == TILE_STRIDE && first == 0) /* unrolled */
         read_cells(tile, line, 0, TILE_STRIDE, values, NARROW);
+    else if (tile->width == WIDE && end - first == TILE_STRIDE && first == 0)
+        read_cells(tile, line, 0, TILE_STRIDE, values, WIDE);
     else if (tile->width == NARROW)
         read_cells(tile, line, first, end, values, NARROW);
     else if (tile->width == WIDE)

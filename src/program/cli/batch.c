@@ -23,6 +23,17 @@ span batch_part(const job_batch *batch, const batch_item *item, result_part part
                   length};
 }
 
+/* A large part is nearly always alone in its buffer, and need not be copied. */
+char *batch_take_part(const job_batch *batch, const batch_item *item, result_part part) {
+    buffer *whole = &batch->workers[item->worker].parts[part];
+    span bytes = batch_part(batch, item, part);
+    bool alone = bytes.length > 0 && bytes.length == whole->count;
+    char *taken = alone ? whole->items : allocate_bytes(bytes.length + 1);
+    if (alone)
+        *whole = (buffer){0};
+    return alone || !taken ? taken : memcpy(taken, bytes.text, bytes.length);
+}
+
 static void fill_parts(const job_batch *batch, batch_item *item, const bp_result *result,
                        buffer *parts) {
     const batch_recipe *recipe = batch->recipe;

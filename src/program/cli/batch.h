@@ -55,6 +55,10 @@ bool batch_solve(job_batch *batch, size_t *window, bp_error *error);
 
 span batch_part(const job_batch *batch, const batch_item *item, result_part part);
 
+/* The same in memory that the caller must free, or NULL if there is none to be had. The batch may
+ * then no longer have the part. */
+char *batch_take_part(const job_batch *batch, const batch_item *item, result_part part);
+
 /* Empties it for the next jobs. */
 void batch_clear(job_batch *batch);
 void batch_free(job_batch *batch);

@@ -72,9 +72,11 @@ static bool deliver_item(result_delivery *delivery, const job_batch *batch,
                                                             : delivery->format->before_first));
     output_write(delivery->out, batch_part(batch, item, PART_TEXT));
     output_write(delivery->out, span_of(delivery->format->after_each));
-    return (!writes_raster(delivery) ||
-            field_stack_add(&delivery->fields, entry, batch_part(batch, item, PART_FIELD))) &&
-           (!delivery->picture || add_to_picture(delivery->picture, batch, item));
+    size_t field_bytes = batch_part(batch, item, PART_FIELD).length;
+    return (!delivery->picture || add_to_picture(delivery->picture, batch, item)) &&
+           (!writes_raster(delivery) ||
+            field_stack_add(&delivery->fields, entry, batch_take_part(batch, item, PART_FIELD),
+                            field_bytes));
 }
 
 /* The header waits for the first results, so that a run that fails early writes nothing. */

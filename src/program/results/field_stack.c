@@ -39,6 +39,8 @@ void pack_field(buffer *out, const bp_result *result) {
     size_t count = result->table.width * result->table.height;
     if (count == 0)
         return;
+    buffer_room(out, sizeof(packed_header) +
+                         (count + 1) * (sizeof(bp_cost) + (result->nearest ? sizeof(int32_t) : 0)));
     put_bytes(out, &(packed_header){result->table}, sizeof(packed_header));
     put_bytes(out, result->table.costs, count * sizeof(bp_cost));
     put_bytes(out, result->nearest, result->nearest ? count * sizeof(int32_t) : 0);
@@ -66,11 +68,13 @@ static bool add_band(field_stack *stack, field_band band, span id, const char *s
     return LIST_PUSH(stack->bands, band) && LIST_PUSH(stack->names, name);
 }
 
-bool field_stack_add(field_stack *stack, const job_entry *entry, span packed) {
+bool field_stack_add(field_stack *stack, const job_entry *entry, char *packed, size_t length) {
     const int32_t *nearest;
-    if (!(packed.text = arena_copy_text(&stack->pool, packed.text, packed.length)))
+    if (!packed || !LIST_PUSH(stack->packed, packed)) {
+        free(packed);
         return false;
-    bp_table window = unpack_field(packed, &nearest);
+    }
+    bp_table window = unpack_field((span){packed, length}, &nearest);
     return add_band(stack, (field_band){window}, entry->id_text, "") &&
            (!entry->job.nearest ||
             add_band(stack, (field_band){window, nearest}, entry->id_text, " nearest"));
@@ -123,6 +127,9 @@ bool put_field_stack(buffer *out, const field_stack *stack, const result_sheet *
 }
 
 void field_stack_free(field_stack *stack) {
+    for (size_t i = 0; i < stack->packed.count; i++)
+        free(stack->packed.items[i]);
+    free(stack->packed.items);
     free(stack->bands.items);
     free(stack->names.items);
     arena_free(&stack->pool);

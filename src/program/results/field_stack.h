@@ -19,11 +19,13 @@ typedef struct {
 typedef struct {
     LIST(field_band) bands;
     LIST(const char *) names;
+    LIST(char *) packed;
     arena pool;
 } field_stack;
 
-/* Adds a band for the job, and one for its `nearest`. Fails for lack of memory. */
-bool field_stack_add(field_stack *stack, const job_entry *entry, span packed);
+/* Adds a band for the job, and one for its `nearest`. It takes over the packed field, which is NULL
+ * if memory has run out, and fails only for that. */
+bool field_stack_add(field_stack *stack, const job_entry *entry, char *packed, size_t length);
 bool put_field_stack(buffer *out, const field_stack *stack, const result_sheet *sheet,
                      raster_writer *write, bp_error *error);
 void field_stack_free(field_stack *stack);
