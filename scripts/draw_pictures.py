@@ -54,6 +54,9 @@ def main() -> None:
     ):
         overlay(example, "jobs.json", *options).save(PICTURES / f"{example}.png", optimize=True)
     overlay("maze", "-s", "settings.json", "-r", "red:green").save(PICTURES / "maze.png")
+    ends = "500500,5204300", "504800,5201250"
+    hike = "-Dvalues=elevation", "-r" + ":".join(ends), "-r" + ":".join(ends[::-1])
+    overlay("valley", *hike, terrain="heights.tif").save(PICTURES / "hike.png", optimize=True)
     field = '{"kind": "field", "goals": "clinics"}'
     areas = overlay("valley", "-s", "cover.json", "-", terrain="cover.tif", job=field)
     areas.save(PICTURES / "surface.png", optimize=True)

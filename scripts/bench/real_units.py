@@ -46,7 +46,7 @@ def open_grass(raster: Path) -> None:
     base = subprocess.check_output(["grass", "--config", "path"], text=True).strip()
     (WORK / "grassrc").write_text(f"GISDBASE: {WORK}\nLOCATION_NAME: grass\nMAPSET: PERMANENT\n")
     os.environ.update(
-        GISBASE=base, GISRC=str(WORK / "grassrc"), GRASS_OVERWRITE="1", GRASS_VERBOSE="0"
+        GISBASE=base, GISRC=str(WORK / "grassrc"), GRASS_OVERWRITE="1", GRASS_VERBOSE="-1"
     )
     os.environ.update(PATH=f"{base}/bin:{os.environ['PATH']}", LD_LIBRARY_PATH=f"{base}/lib")
     wall_time("r.mapcalc", "expression=zero = 0.0")
@@ -58,7 +58,7 @@ def run_grass(raster: Path, *module: str) -> tuple[float, float]:
     start = "start_coordinates={},{}".format(*START)
     alone = wall_time(*module, start, "output=cost", "memory=2000")
     out = f"output={WORK / 'grass.tif'}", "createopt=COMPRESS=DEFLATE,ZLEVEL=1"
-    return files + alone + wall_time("r.out.gdal", "-c", "input=cost", *out), alone
+    return files + alone + wall_time("r.out.gdal", "-cf", "type=Float32", "input=cost", *out), alone
 
 
 def check_surfaces(scale: float) -> None:

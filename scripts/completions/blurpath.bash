@@ -9,7 +9,7 @@ _blurpath() {
     -D)
         choices="layers unknown_color= blur_radius= blur_rounding= obstacle_penalty= diagonals=
             straight_cost= diagonal_cost= cost_model= agent_radius= cell_size= world profiles
-            places points=
+            places points= values= elevation= slope= max_slope=
             blur_mode= map_edge= path= ties= max_cost= snap= partial= profile= report= expect="
         compopt -o nospace 2>/dev/null
         ;;

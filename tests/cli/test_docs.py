@@ -103,6 +103,7 @@ def test_the_schema_matches_the_parser():
         (defs["expect"], table("expect")),
         (defs["point"]["anyOf"][1], table("point")),
         (defs["place"], table("place")),
+        (defs["elevation"], table("elevation")),
     ):
         assert set(schema["properties"]) == set(rows)
         for key, row in rows.items():
@@ -142,7 +143,7 @@ def test_the_schema_takes_null_for_any_key():
 
 def test_the_manual_has_every_key_and_word():
     named = set(" ".join(re.findall(r"^\.(?:It )?Cm (.*)", MANUALS[5], re.M)).split())
-    for name in ("settings", "layer", "world", "job", "expect", "point", "place"):
+    for name in ("settings", "layer", "world", "job", "expect", "point", "place", "elevation"):
         for key, row in table(name).items():
             assert {key, *row.get("words", ())} <= named
 

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from support import ROOT, answers, numbers_in, read_back, refused, run, write
+from support import ROOT, answers, numbers_in, read_back, refused, run, save, write
 
 pytestmark = pytest.mark.outside
 PLACE = (500000.25, 30.5, 0, 5200000.75, 0, -30.4)
@@ -271,3 +271,42 @@ def test_ids_stay_text_in_gdal():
         (feature,) = json.loads(converted)["features"]
         assert feature["properties"]["id"] == "007"
         assert feature["geometry"]["coordinates"][0] == [502100, 5201150]
+
+
+@pytest.mark.parametrize("placed", [True, False])
+def test_the_command_for_heights_of_another_size_fits_them(placed):
+    ground = str(ROOT / "testdata/valley/cover.tif")
+    heights = ground.replace("cover", "heights")
+    gdal.Warp("small.tif", heights, dstSRS="EPSG:4326") if placed else save(
+        np.ones((9, 9)), "small.tif"
+    )
+    command = refused("-Delevation=small.tif", "-i", ground).split("`")[1]
+    subprocess.run(command.replace(" IN ", " small.tif ").split(), check=True)
+    assert (
+        '"ok"'
+        in run(ANY_NUMBER, "-Delevation=OUT.tif", "-r503000,5202000:504000,5203000", ground).out
+    )
+
+
+R_WALK = [[-10, 20.718], [-0.2125, 1.144575], [-0.2125, 0.295425], [0, 0.72], [10, 60.72]]
+
+
+@pytest.mark.parametrize(
+    "module, settings, scale",
+    [
+        ("r.cost input=ground", ["-Dvalues=friction"], 30),
+        ("r.walk elevation=ground friction=zero", ["-Dvalues=elevation", f"-Dslope={R_WALK}"], 1),
+    ],
+)
+def test_surfaces_agree_with_grass(module, settings, scale):
+    name = str(ROOT / "testdata/valley" / ("cover.tif" if scale > 1 else "heights.tif"))
+    script = (
+        f"r.in.gdal input={name} output=ground && r.mapcalc 'zero = 0.0' && "
+        f"{module} output=cost start_coordinates=503005,5202005 && r.out.gdal -c input=cost output=grass.tif"
+    )
+    subprocess.run(["grass", "--tmp-location", name, "--exec", "sh", "-c", script], check=True)
+    jobs = write("jobs.json", [{"kind": "field", "start": [503005, 5202005]}])
+    run(*settings, "-Ddiagonals=always", "-o", "cost.tif", name, jobs)
+    np.testing.assert_allclose(
+        as_gdal_reads("cost.tif"), as_gdal_reads("grass.tif") * scale, rtol=1e-3
+    )

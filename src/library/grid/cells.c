@@ -30,6 +30,12 @@ static void mark_walls(const bp_map *map, const resolved_profile *profile,
 
 static void mark_missing_heights(const bp_map *map, uint8_t *restrict walls) {
     const frame_axis *across = &map->frame.x, *down = &map->frame.y;
+    if (frame_cells_are_pixels(&map->frame) && map->heights.item_size == sizeof(float)) {
+        const float *heights = map->heights.items; /* the usual case, which vectorises */
+        for (size_t i = 0, count = map_cell_count(map); i < count; i++)
+            walls[i] |= !isfinite(heights[i]);
+        return;
+    }
     for (int y = 0; y < map->height; y++, walls += map->width)
         for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)
             for (int x = 0; x < map->width; x++)

@@ -65,15 +65,12 @@ static inline bool grid_has_friction(const bp_grid *grid) {
     return grid->profile->rules.cost_model == BP_COST_FRICTION;
 }
 
-/* Under "friction", what a unit of length costs in a cell that has this penalty. */
-static inline double grid_weight(const bp_grid *grid, cell place, int penalty) {
-    const bp_ground *ground = &grid->profile->grounds[grid_layer(grid, place)];
-    double friction = ground->friction_source == BP_FRICTION_OF_PIXEL
-                          ? band_at(grid->map->numbers, map_center_pixel(grid->map, place))
-                      : ground->friction_source == BP_FRICTION_STATED ? ground->friction
-                                                                      : 1;
-    return penalty == 0 ? friction
-                        : friction * (1 + (double)penalty / grid->profile->rules.straight_cost);
+/* Under "friction", what a unit of length costs in an open cell. */
+static inline double grid_weight(const bp_grid *grid, cell place) {
+    const bp_map *map = grid->map;
+    double number = map->numbers.items ? band_at(map->numbers, map_center_pixel(map, place)) : 0;
+    return profile_weight(grid->profile, grid_layer(grid, place), number,
+                          grid_penalty(grid, place));
 }
 
 #endif

@@ -83,14 +83,18 @@ static bool measure_frictions(const bp_map *map, const resolved_profile *profile
         if (ground->walkable && !of_pixel[i] && (i < layer_count || i == BP_UNKNOWN_LAYER))
             widen(range, ground->friction_source == BP_FRICTION_STATED ? ground->friction : 1);
     }
+    friction_range found = *range;
     for (size_t i = 0, count = (size_t)map->frame.x.pixels * map->frame.y.pixels; any && i < count;
          i++) {
-        double friction = of_pixel[map->layers[i]] ? band_at(map->numbers, i) : NAN;
+        double friction = band_at(map->numbers, i);
+        if ((friction >= found.above_zero.low && friction <= found.above_zero.high) ||
+            !of_pixel[map->layers[i]])
+            continue;
         if (friction < 0 || friction > MOST_FRICTION)
             return refuse_friction(map, i, error);
-        if (friction >= 0)
-            widen(range, friction);
+        widen(&found, friction);
     }
+    *range = found;
     return true;
 }
 

@@ -52,6 +52,17 @@ static inline size_t map_center_pixel(const bp_map *map, cell place) {
            frame->x.spans[place.x].center;
 }
 
+/* Under "friction", what a unit of length costs on a layer, where the map has this number. */
+static inline double profile_weight(const resolved_profile *profile, uint8_t layer, double number,
+                                    int penalty) {
+    const bp_ground *ground = &profile->grounds[layer];
+    double friction = ground->friction_source == BP_FRICTION_OF_PIXEL ? number
+                      : ground->friction_source == BP_FRICTION_STATED ? ground->friction
+                                                                      : 1;
+    return penalty == 0 ? friction
+                        : friction * (1 + (double)penalty / profile->rules.straight_cost);
+}
+
 static inline double map_height(const bp_map *map, cell place) {
     return band_at(map->heights, map_center_pixel(map, place)) * map->height_scale;
 }

@@ -17,7 +17,4 @@ typedef struct {
 bool slope_rule_create(slope_rule *rule, const bp_rules *rules, bool has_heights);
 void slope_rule_free(slope_rule *rule);
 
-/* Gives each slope's factor, or infinity where there is no step. */
-void slopes_to_factors(const slope_rule *rule, const float *slopes, size_t count, float *factors);
-
 #endif

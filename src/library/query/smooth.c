@@ -26,7 +26,7 @@ typedef struct {
 static double weight_of(const bp_grid *grid, cell place) {
     bool open = grid_is_open(grid, place);
     if (grid_has_friction(grid))
-        return open ? grid_weight(grid, place, grid_penalty(grid, place)) : 0;
+        return open ? grid_weight(grid, place) : 0;
     return grid->profile->rules.straight_cost + (open ? grid_penalty(grid, place) : 0);
 }
 

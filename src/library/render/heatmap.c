@@ -63,8 +63,7 @@ static void paint_weights(const bp_grid *grid, bp_image *image) {
     for (int pass = 0; pass < 2; pass++) /* the first only finds the range */
         for (cell at = {0, 0}; at.y < image->height; at.y++)
             for (at.x = 0; at.x < image->width; at.x++) {
-                double weight =
-                    grid_is_open(grid, at) ? grid_weight(grid, at, grid_penalty(grid, at)) : NAN;
+                double weight = grid_is_open(grid, at) ? grid_weight(grid, at) : NAN;
                 range = (bp_range){fmin(range.low, weight), fmax(range.high, weight)};
                 double share =
                     range.low < range.high ? (weight - range.low) / (range.high - range.low) : 0;

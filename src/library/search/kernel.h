@@ -5,6 +5,7 @@
 
 #include "search/keys.h"
 #include "search/relax.h"
+#include "search/step_costs.h"
 
 /* Calls a function whose last argument, the tile's width, must be a constant. */
 #define FOR_WIDTH(tile, function, ...)                                                             \
@@ -264,6 +265,7 @@ static void measure_target(tile_engine *engine, tile_state *spread) {
     }
 }
 
-const tile_kernel KERNEL = {advance, pending_key, tight_moves, store_borders, measure_target};
+const tile_kernel KERNEL = {advance,       pending_key,    tight_moves,
+                            store_borders, measure_target, fill_steps};
 
 #endif

@@ -11,12 +11,14 @@
 
 enum { NO_STEP = UINT16_MAX, STEP_ONE = 1 << STEP_FRACTION_BITS };
 
-typedef struct {
+enum { PATCH_TILES = 16 }; /* the most that the kernel fills at once */
+
+typedef struct tile_steps {
     _Alignas(64) uint16_t codes[MOVE_COUNT][TILE * TILE];
 } tile_steps;
 
 /* The codes of a tile's cheapest straight and diagonal steps, and of its dearest. */
-typedef struct {
+typedef struct tile_summary {
     uint16_t least[2], most;
     bool has_cliffs;
 } tile_summary;
@@ -28,7 +30,7 @@ typedef struct step_table {
 } step_table;
 
 /* Returns NULL if memory runs out. */
-step_table *step_table_build(const bp_grid *grid, int threads);
+step_table *step_table_build(const bp_grid *grid, const tile_kernel *kernel, int threads);
 void step_table_free(step_table *table);
 
 move_rules move_rules_of_table(const bp_grid *grid, const step_table *table);

@@ -94,6 +94,8 @@ typedef struct {
 } tile_guide;
 
 typedef struct tile_engine tile_engine;
+struct tile_steps;
+struct tile_summary;
 
 typedef struct {
     /* Visits tiles while the least key is at most both `limit` and the target's value. */
@@ -106,6 +108,9 @@ typedef struct {
     /* Sets the guide's `at_target`, given a spare tile that is seeded at the target. Where steps
      * differ by direction, it does so for the landmarks that spread against the engine's way. */
     void (*measure_target)(tile_engine *engine, tile_state *spread);
+    /* Works out the steps of some tiles of a row, for step_table.h. */
+    void (*fill_steps)(const bp_grid *grid, cell corner, int count, struct tile_steps *tiles,
+                       struct tile_summary *summaries);
 } tile_kernel;
 
 /* Tiles take their memory from blocks, which are kept from one search to the next. */

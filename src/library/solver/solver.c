@@ -69,9 +69,10 @@ bool solver_shed_threads(bp_solver *solver) {
 }
 
 static bool build_profile(bp_solver *solver, profile_state *state, int profile) {
+    const tile_kernel *kernel = solver->workers[0].workspace.search.tiles.kernel;
     bp_grid *grid = grid_build(solver->map, profile);
-    if (!grid ||
-        (grid_has_friction(grid) && !(state->table = step_table_build(grid, solver->threads)))) {
+    if (!grid || (grid_has_friction(grid) &&
+                  !(state->table = step_table_build(grid, kernel, solver->threads)))) {
         grid_free(grid);
         return false;
     }

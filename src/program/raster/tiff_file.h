@@ -13,12 +13,13 @@
     F(TIFFFlush)                                                                                   \
     F(TIFFSetErrorHandler)                                                                         \
     F(TIFFSetWarningHandler)                                                                       \
-    F(TIFFSetErrorHandlerExt) F(TIFFSetWarningHandlerExt) F(TIFFGetField) F(TIFFGetFieldDefaulted) \
-        F(TIFFSetField) F(TIFFFindField) F(TIFFFieldPassCount) F(TIFFFieldReadCount)               \
-            F(TIFFFieldDataType) F(TIFFMergeFieldInfo) F(TIFFReadDirectory) F(TIFFSetDirectory)    \
-                F(TIFFIsCODECConfigured) F(TIFFIsTiled) F(TIFFGetStrileByteCount)                  \
-                    F(TIFFGetStrileOffset) F(TIFFReadEncodedStrip) F(TIFFReadEncodedTile)          \
-                        F(TIFFWriteEncodedStrip)
+    F(TIFFSetErrorHandlerExt)                                                                      \
+    F(TIFFSetWarningHandlerExt)                                                                    \
+    F(TIFFGetField) F(TIFFGetFieldDefaulted) F(TIFFSetField) F(TIFFFindField)                      \
+        F(TIFFFieldPassCount) F(TIFFFieldReadCount) F(TIFFFieldDataType) F(TIFFMergeFieldInfo)     \
+            F(TIFFReadDirectory) F(TIFFSetDirectory) F(TIFFIsCODECConfigured) F(TIFFIsTiled)       \
+                F(TIFFGetStrileByteCount) F(TIFFGetStrileOffset) F(TIFFReadEncodedStrip)           \
+                    F(TIFFReadEncodedTile) F(TIFFWriteEncodedStrip)
 
 /* Start with `input` or `output` set, and the error. Close it even after a failure. */
 typedef struct {

@@ -94,6 +94,14 @@ static cell_type choose_type(const field_stack *stack) {
     return CELLS_FLOAT;
 }
 
+/* Its costs are good to four digits, so a float's seven lose nothing that is real. */
+static bool is_all_friction(const bp_settings *settings) {
+    bool all = settings->rules.cost_model == BP_COST_FRICTION;
+    for (size_t i = 0; i < settings->profile_count; i++)
+        all &= settings->profiles[i].rules.cost_model == BP_COST_FRICTION;
+    return all;
+}
+
 static void get_row(const raster_bands *bands, size_t index, int y, double *row) {
     const field_band *band = &((const field_stack *)bands->context)->bands.items[index];
     const bp_table *window = &band->window;
@@ -117,7 +125,7 @@ bool put_field_stack(buffer *out, const field_stack *stack, const result_sheet *
         return FAIL(error, "a raster needs a field, and there is none; add a job such as "
                            "{\"kind\": \"field\", \"start\": [x, y]}");
     raster_bands bands = bands_of_grid(sheet->config, sheet->grid);
-    bands.type = choose_type(stack);
+    bands.type = is_all_friction(&sheet->config->settings) ? CELLS_FLOAT : choose_type(stack);
     bands.no_data = NO_DATA;
     bands.band_count = stack->bands.count;
     bands.names = stack->names.items;
