@@ -43,6 +43,8 @@ enum {
     BP_MAX_PENALTY = 30000, /* of a layer, of centering and of obstacle_penalty */
     BP_MAX_BLUR_RADIUS = 1000,
     BP_MAX_STRAIGHT_COST = 10000,
+    BP_MAX_EDITS = 100000,        /* in one list, */
+    BP_MAX_EDIT_POINTS = 1000000, /* with this many points */
     BP_MAX_SLOPE_ROWS = 1024,
     BP_MAX_MATRIX_ENTRIES = 100000000,
     BP_MAX_THREADS = 1024
@@ -124,6 +126,11 @@ BP_API bool bp_image_count_colors(const bp_image *image, bp_color_count *top, si
 typedef struct {
     double x, y;
 } bp_point;
+
+typedef struct {
+    const bp_point *items;
+    size_t count;
+} bp_points;
 
 /* Both ends are included, and either may be infinite. */
 typedef struct {
@@ -212,11 +219,38 @@ typedef struct {
     bool has_max_slope;
 } bp_rules;
 
+typedef enum {
+    BP_SHAPE_RECT,
+    BP_SHAPE_LINE,
+    BP_SHAPE_CIRCLE,
+    BP_SHAPE_POLYGON,
+    BP_SHAPE_MASK
+} bp_shape;
+
+/* A shape to paint with a layer. Zero it to start. */
+typedef struct {
+    bp_shape shape;
+    int layer;
+    bp_points
+        points; /* two corners, a line's two or more, a centre, or a polygon's three or more */
+    double width, radius;
+    const bp_image *mask; /* of the map's size; not in a job */
+    const int *over;      /* the layers that it may replace; all if there are none */
+    size_t over_count;
+    uint64_t reserved[2];
+} bp_edit;
+
+typedef struct {
+    const bp_edit *items;
+    size_t count;
+} bp_edits;
+
 typedef struct {
     const char *name; /* for messages; may be NULL */
     bp_rules rules;
-    const bp_ground *grounds; /* one for each layer, or NULL for the layers' own */
-    uint64_t reserved[2];
+    const bp_ground *grounds;          /* one for each layer, or NULL for the layers' own */
+    BP_POINTER(const bp_edits, edits); /* or NULL */
+    uint64_t reserved[1];
 } bp_profile;
 
 /* World units. Give `resolution` or `size`, and leave the other 0. */
@@ -248,7 +282,8 @@ typedef struct {
     const bp_profile *profiles;
     size_t profile_count;
     BP_POINTER(const bp_elevation, elevation); /* or NULL */
-    uint32_t reserved[5];
+    BP_POINTER(const bp_edits, edits);         /* or NULL */
+    uint32_t reserved[3];
     /* Whether transparent pixels are no-data, rather than a colour that needs a layer. They always
      * are in an image of floats or doubles, and where a layer has a value. */
     bool has_no_data;
@@ -282,11 +317,23 @@ BP_API bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y);
 /* The least and the greatest x and y of the image's edges. */
 BP_API void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high);
 
-/* The points of a layer's walkable cells under a profile, in reading order. The caller gives them
- * to bp_free. It may be called while a solver is at work on the map. */
-BP_API bool bp_map_layer_points(const bp_map *map, int profile, int layer, bp_point **points,
-                                size_t *count, bp_error *error);
+/* The points of a layer's walkable cells under a profile and then some edits, or NULL, in reading
+ * order. The caller gives them to bp_free. It may be called while a solver is at work on the map.
+ */
+BP_API bool bp_map_layer_points(const bp_map *map, int profile, const bp_edits *edits, int layer,
+                                bp_point **points, size_t *count, bp_error *error);
 BP_API void bp_free(void *memory);
+
+/* The layer of each pixel under a profile that the map has, row after row. It lasts as long as the
+ * map. */
+BP_API const uint8_t *bp_map_pixel_layers(const bp_map *map, int profile);
+
+/* Receives the pixels of row y from `first` to `last`. */
+typedef void bp_span_callback(void *context, int y, int first, int last);
+
+/* Gives the pixels that an edit's shape covers, some perhaps twice. */
+BP_API bool bp_map_cover(const bp_map *map, int profile, const bp_edit *edit,
+                         bp_span_callback *callback, void *context, bp_error *error);
 
 /* Counts the cells of each layer, going by their centre pixels. */
 BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
@@ -296,11 +343,6 @@ BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAY
 typedef enum { BP_JOB_ROUTE, BP_JOB_MATRIX, BP_JOB_FIELD } bp_job_kind;
 typedef enum { BP_PATH_CELLS, BP_PATH_TURNS, BP_PATH_SMOOTH, BP_PATH_NONE } bp_path_form;
 typedef enum { BP_TIES_LINE, BP_TIES_FEWEST_TURNS } bp_ties;
-
-typedef struct {
-    const bp_point *items;
-    size_t count;
-} bp_points;
 
 /* A route goes from `start` through `via` to `goal`, or to the cheapest of `goals` if there are
  * any. A field spreads from `goals` if there are any, else from `start`. A matrix with no `to`
@@ -318,7 +360,9 @@ typedef struct {
     bp_ties ties;
     bool table_snaps; /* whether `snap` applies in a matrix or field */
     bool nearest;
-    uint32_t reserved[6];
+    bool report_cells;
+    BP_POINTER(const bp_edits, edits); /* or NULL */
+    uint32_t reserved[4];
 } bp_job;
 
 BP_API bp_job bp_default_job(void);
@@ -388,6 +432,9 @@ typedef struct {
     size_t point_count;
 
     double ascent, descent; /* of a route with report_clearance, on a map with heights */
+
+    /* With report_cells, the `steps` + 1 cells of a route, each as y * the grid's width + x. */
+    const uint32_t *cells;
 } bp_result;
 
 /* ---- Solving ---- */
@@ -421,7 +468,7 @@ BP_API void bp_solver_free(bp_solver *solver);
 typedef bool bp_result_callback(void *context, size_t index, int worker, const bp_result *result);
 
 /* Answers every job. A wrong job is a BP_INVALID result, not a failure. Jobs in one call that have
- * the same goal share a search. */
+ * the same goal share a search, and those with the same edits share the painting. */
 BP_API bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count,
                      bp_result_callback *callback, void *context, bp_error *error);
 

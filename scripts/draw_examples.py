@@ -68,6 +68,13 @@ def warehouse() -> Image.Image:
     return image
 
 
+def keepout() -> Image.Image:
+    """A mask for the warehouse that bars its widest way south."""
+    image = Image.new("L", (240, 160), 254)
+    ImageDraw.Draw(image).rectangle((145, 24, 182, 48), 0)
+    return image
+
+
 def ridge() -> Image.Image:
     """Slope as a grey cost raster, with white for no data."""
     y, x = np.mgrid[:160, :240]
@@ -144,5 +151,6 @@ def save_geotiff(image: Image.Image, name: str, no_data: int) -> None:
 if __name__ == "__main__":
     for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
+    keepout().save(TESTDATA / "warehouse/keepout.png", optimize=True)
     save_geotiff(valley_cover(), "cover.tif", 255)
     save_geotiff(Image.fromarray(valley_heights().round().astype(np.uint16)), "heights.tif", 0)

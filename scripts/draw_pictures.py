@@ -1,5 +1,6 @@
 """Draws the pictures in docs/pictures/, with build/blurpath."""
 import io
+import json
 import subprocess
 from pathlib import Path
 
@@ -10,8 +11,10 @@ PICTURES = ROOT / "docs/pictures"
 CAPTION_HEIGHT, GAP = 44, 16
 
 
-def overlay(example: str, *arguments: str, terrain: str = "map.png", job: str = "") -> Image.Image:
-    command = [str(ROOT / "build/blurpath"), "-o", "/dev/null", "-O", "-", terrain, *arguments]
+def overlay(
+    example: str, *arguments: str, terrain: str = "map.png", job: str = "", option: str = "-O"
+) -> Image.Image:
+    command = [str(ROOT / "build/blurpath"), "-o", "/dev/null", option, "-", terrain, *arguments]
     drawn = subprocess.check_output(command, cwd=ROOT / "testdata" / example, input=job.encode())
     return Image.open(io.BytesIO(drawn))
 
@@ -54,9 +57,15 @@ def main() -> None:
     ):
         overlay(example, "jobs.json", *options).save(PICTURES / f"{example}.png", optimize=True)
     overlay("maze", "-s", "settings.json", "-r", "red:green").save(PICTURES / "maze.png")
-    ends = "500500,5204300", "504800,5201250"
+    ends = "500800,5204100", "505900,5201500"
     hike = "-Dvalues=elevation", "-r" + ":".join(ends), "-r" + ":".join(ends[::-1])
     overlay("valley", *hike, terrain="heights.tif").save(PICTURES / "hike.png", optimize=True)
+    trips = [
+        {"start": [i * 7 % 130, i * 13 % 160], "goal": [180 + i * 11 % 60, i * 17 % 160]}
+        for i in range(2000)
+    ]
+    traffic = overlay("village", "-s", "jobs.json", "-", job=json.dumps(trips), option="-T")
+    traffic.save(PICTURES / "traffic.png", optimize=True)
     field = '{"kind": "field", "goals": "clinics"}'
     areas = overlay("valley", "-s", "cover.json", "-", terrain="cover.tif", job=field)
     areas.save(PICTURES / "surface.png", optimize=True)

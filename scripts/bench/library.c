@@ -2,7 +2,9 @@
  *
  * usage: bench-library decode MAP.png        seconds for libpng alone to decode it
  *        bench-library solve MAP.png JOBS    seconds for the library to answer the jobs on one
- *                                            thread, with no loading and no text */
+ *                                            thread, with no loading and no text
+ *        bench-library rebuild MAP.png JOBS  the same with a new grid for each job, and without
+ * their edits */
 #include "jobfile/job_file.h"
 #include "jobfile/job_reader.h"
 #include "raster/map_file.h"
@@ -38,23 +40,40 @@ static double time_decoding(const char *name) {
 
 static bool check_result(void *context, size_t index, int worker, const bp_result *result) {
     (void)context, (void)index, (void)worker;
-    return result->status == BP_OK;
+    return result->status != BP_INVALID;
 }
 
-static bp_solver *make_solver(const bp_image *image, const bp_settings *settings) {
-    bp_map *map;
+static bp_solver *make_solver(const bp_map *map) {
     bp_solver *solver = NULL;
     const bp_grid *grid;
     bp_solver_options options = bp_default_solver_options();
     options.threads = 1;
     options.cpu = BP_CPU_AVX2;
-    require(bp_map_create(&map, image, settings, &error) &&
-            bp_solver_create(&solver, map, &options, &error) &&
+    require(bp_solver_create(&solver, map, &options, &error) &&
             bp_solver_grid(solver, BP_UNSET, &grid, &error));
     return solver;
 }
 
-static double time_solving(const char *map_name, const char *jobs_name) {
+static double time_jobs(const bp_map *map, const bp_job *jobs, size_t count) {
+    bp_solver *solver = make_solver(map);
+    double began = seconds_now();
+    require(bp_solve(solver, jobs, count, check_result, NULL, &error));
+    return seconds_now() - began;
+}
+
+static double time_rebuilding(const bp_map *map, const bp_job *jobs, size_t count) {
+    double began = seconds_now();
+    for (size_t i = 0; i < count; i++) {
+        bp_solver *solver = make_solver(map);
+        bp_job job = jobs[i];
+        job.edits = NULL;
+        require(bp_solve(solver, &job, 1, check_result, NULL, &error));
+        bp_solver_free(solver);
+    }
+    return seconds_now() - began;
+}
+
+static double time_solving(const char *map_name, const char *jobs_name, bool rebuilds) {
     static LIST(bp_job) jobs;
     static settings_stack stack;
     static configuration config;
@@ -72,16 +91,16 @@ static double time_solving(const char *map_name, const char *jobs_name) {
     while (job_file_next(&file, true, &item, &error) && item.state == ITEM_READY)
         require(job_read(&reader, &item, 0, false, &config.pool, &entry, &error) && !entry.fault &&
                 LIST_PUSH(jobs, entry.job));
-    bp_solver *solver = make_solver(&map.image, &config.settings);
-    double began = seconds_now();
-    require(bp_solve(solver, jobs.items, jobs.count, check_result, NULL, &error));
-    return seconds_now() - began;
+    bp_map *sorted;
+    require(bp_map_create(&sorted, &map.image, &config.settings, &error));
+    return (rebuilds ? time_rebuilding : time_jobs)(sorted, jobs.items, jobs.count);
 }
 
 int main(int argc, char **argv) {
     require(argc >= 3);
     bool decode = strcmp(argv[1], "decode") == 0;
     require(argc == (decode ? 3 : 4));
-    printf("%.6f\n", decode ? time_decoding(argv[2]) : time_solving(argv[2], argv[3]));
+    printf("%.6f\n", decode ? time_decoding(argv[2])
+                            : time_solving(argv[2], argv[3], strcmp(argv[1], "rebuild") == 0));
     return 0;
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cliffs
 import details
+import edits
 import rasters
 import real_units
 import routes
@@ -14,7 +15,7 @@ from measures import print_heading, print_row, typical
 from solvers import WORK
 from workloads import moving_ai
 
-PARTS = ("baseline", "peers", "details", "cliffs", "rasters", "friction")
+PARTS = ("baseline", "peers", "details", "cliffs", "rasters", "friction", "edits")
 
 
 def build_commit(commit: str) -> Path:
@@ -59,6 +60,7 @@ def main() -> None:
         "cliffs": (cliffs.rows,),
         "rasters": (rasters.rows,),
         "friction": (real_units.rows,),
+        "edits": (edits.rows,),
     }
     for name in filter(tables.__contains__, parts):
         print_heading("measure", "result")

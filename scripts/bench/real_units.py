@@ -18,7 +18,7 @@ from workloads import blobs
 
 SIDE = 1225  # for 1.5 million cells
 START = [SIDE // 2 * CELL + CELL / 2] * 2
-R_WALK = [[-10, 20.718], [-0.2125, 1.144575], [-0.2125, 0.295425], [0, 0.72], [10, 60.72]]
+R_WALK = [[-10, 20.718], [-0.2125, 1.1449575], [-0.2125, 0.2950425], [0, 0.72], [10, 60.72]]
 Row = tuple[str, str]
 
 

@@ -52,13 +52,14 @@ def test_commands_in_the_manual():
 
 
 def test_files_in_the_manual():
-    jobs, profiles, results = literals(MANUALS[5])
+    jobs, profiles, edits, results = literals(MANUALS[5])
     assert run(save(np.full((3, 3), 128)), write("jobs.json", jobs)).out == results
     run(
         "-s",
         "jobs.json",
         "-D",
         f"profiles={profiles}",
+        f"-Dedits={edits}",
         "-D",
         "profile=tank",
         "map.png",
@@ -103,6 +104,7 @@ def test_the_schema_matches_the_parser():
         (defs["expect"], table("expect")),
         (defs["point"]["anyOf"][1], table("point")),
         (defs["place"], table("place")),
+        (defs["edit"], table("edit")),
         (defs["elevation"], table("elevation")),
     ):
         assert set(schema["properties"]) == set(rows)
@@ -143,7 +145,17 @@ def test_the_schema_takes_null_for_any_key():
 
 def test_the_manual_has_every_key_and_word():
     named = set(" ".join(re.findall(r"^\.(?:It )?Cm (.*)", MANUALS[5], re.M)).split())
-    for name in ("settings", "layer", "world", "job", "expect", "point", "place", "elevation"):
+    for name in (
+        "settings",
+        "layer",
+        "world",
+        "job",
+        "expect",
+        "point",
+        "place",
+        "elevation",
+        "edit",
+    ):
         for key, row in table(name).items():
             assert {key, *row.get("words", ())} <= named
 

@@ -288,7 +288,7 @@ def test_the_command_for_heights_of_another_size_fits_them(placed):
     )
 
 
-R_WALK = [[-10, 20.718], [-0.2125, 1.144575], [-0.2125, 0.295425], [0, 0.72], [10, 60.72]]
+R_WALK = [[-10, 20.718], [-0.2125, 1.1449575], [-0.2125, 0.2950425], [0, 0.72], [10, 60.72]]
 
 
 @pytest.mark.parametrize(

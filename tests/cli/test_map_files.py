@@ -146,7 +146,7 @@ def test_wrong_values(layer, says):
 @pytest.mark.parametrize("numbers", [[[1, 2, -9999]], [[0.1, 1e30, -3]], [[-9999]], [[0.5]]])
 def test_starters_run(numbers):
     assert all(
-        r["status"] == "ok"
+        r["status"] in ("ok", "partial")
         for r in answers("map.asc", "-", stdin=run("-i", ascii_grid(numbers)).out)
     )
 

@@ -108,6 +108,8 @@ def test_each_allocation_fails_in_turn(arguments):
         "cover.tif -s cover.json fields.json -o out.json -f tiff -O paths.svg -P heat.tif",
         "cover.tif -s cover.json trips.csv -o out.json -f csv -Dplaces.p=p.geojson -S1/1",
         "cover.tif -i -o out.json",
+        "map.png edits.json -o out.json -O paths.png -T heat.png",
+        "map.png edits.json -o out.json -T heat.tif -Dcost_model=friction",
         "heights.tif -s steep.json -r 500100,5200100:0,0 -r lakeside:upland -o out.json -H heat.png",
         "map.yaml -r free:dock -o out.json -Dplaces.s=stations.csv -Dworld.file=map.wld",
         "map.asc -Dlayers.white.penalty=1 -o out.json -f asc field.json -O paths.png",
@@ -127,6 +129,15 @@ def test_each_allocation_for_other_files_fails_in_turn(arguments):
         "world": {"resolution": [30, 31]},
     }
     write("steep.json", steep | {"snap": 1e7, "report": True, "places": {"a": "clinics.csv"}})
+    door = {
+        "start": "free",
+        "goal": [30, 20],
+        "edits": [{"layer": "wall", "polygon": [[9, 9], [20, 9], [9, 20]]}],
+    }
+    layers = [{"name": "free", "gray": [0, 255]}, {"name": "wall", "walkable": False}]
+    masked = {"edits": [{"layer": "wall", "mask": "map.yaml"}]}
+    jobs = [door | {"report": True, "profile": "p"}] + [door | {"start": [25, 20]}] * 60
+    write("edits.json", {"layers": layers, "profiles": {"p": masked}, "jobs": jobs})
     write("map.wld", "1 0 0 -1 -9 9")
     write("map.ppm", "P3 1 1 1 1 1 1")
     ascii_grid([[255, 255, 0]])

@@ -37,6 +37,7 @@ int main(void) {
     print_table(",", "job", JOB_FIELDS);
     print_table(",", "expect", EXPECT_FIELDS);
     print_table(",", "elevation", ELEVATION_FIELDS);
+    print_table(",", "edit", EDIT_FIELDS);
     print_table(",", "place", PLACE_FIELDS);
     print_table(",", "point", POINT_FIELDS);
     return puts("}") == EOF;

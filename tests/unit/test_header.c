@@ -15,6 +15,9 @@ static void structs_keep_their_layout(void **state) {
     assert_int_equal(sizeof(bp_settings), 152);
     assert_int_equal(sizeof(bp_job), 160);
     assert_int_equal(offsetof(bp_job, ties), 128);
+    assert_int_equal(offsetof(bp_job, edits), 136);
+    assert_int_equal(offsetof(bp_settings, has_no_data), 148);
+    assert_int_equal(offsetof(bp_world, in_degrees), 85);
     assert_int_equal(sizeof(bp_solver_options), 64);
     assert_int_equal(sizeof(bp_error), 2048);
     assert_int_equal(sizeof(bp_table), 40);

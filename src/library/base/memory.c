@@ -44,6 +44,11 @@ void *allocate_large(size_t count, size_t size) {
     return noted(system_allocate_aligned(alignment, bytes), bytes);
 }
 
+void *duplicate(const void *bytes, size_t size) {
+    void *copy = allocate_large(size, 1);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
 bool grow_array(void *address_of_items, size_t *capacity, size_t wanted, size_t size) {
     size_t larger = MAX(wanted, *capacity + *capacity / 2 + 16);
     void *items;

@@ -13,6 +13,9 @@ void *allocate_zeroed(size_t count, size_t size);
  * system has them. Pages that are never touched cost nothing. */
 void *allocate_large(size_t count, size_t size);
 
+/* A copy in such memory. */
+void *duplicate(const void *bytes, size_t size);
+
 /* As malloc, for other libraries to call. */
 void *allocate_bytes(size_t size);
 

@@ -3,29 +3,31 @@
 #include <math.h>
 #include <string.h>
 
-static void mark_coarse_walls(const bp_map *map, const uint8_t *is_wall, uint8_t *walls) {
+static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, uint8_t *walls) {
+    const bp_map *map = grid->map;
     const frame_axis *across = &map->frame.x, *down = &map->frame.y;
     memset(walls, 0, map_cell_count(map));
     for (int y = 0; y < map->height; y++, walls += map->width)
         for (int row = down->spans[y].first; row <= down->spans[y].last; row++) {
-            const uint8_t *layers = map->layers + (size_t)row * across->pixels;
+            const uint8_t *layers = grid->pixels + (size_t)row * across->pixels;
             for (int x = 0; x < map->width; x++)
                 for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
                     walls[x] |= is_wall[layers[column]];
         }
 }
 
-static void mark_walls(const bp_map *map, const resolved_profile *profile,
-                       uint8_t *restrict walls) {
+static void mark_walls(const bp_grid *grid, uint8_t *restrict walls) {
+    const bp_map *map = grid->map;
+    const uint8_t *pixels = grid->pixels;
     uint8_t is_wall[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
-        is_wall[i] = !profile->grounds[i].walkable;
+        is_wall[i] = !grid->profile->grounds[i].walkable;
     if (!frame_cells_are_pixels(&map->frame)) {
-        mark_coarse_walls(map, is_wall, walls);
+        mark_coarse_walls(grid, is_wall, walls);
         return;
     }
     for (size_t i = 0, count = map_cell_count(map); i < count; i++)
-        walls[i] = is_wall[map->layers[i]];
+        walls[i] = is_wall[pixels[i]];
 }
 
 static void mark_missing_heights(const bp_map *map, uint8_t *restrict walls) {
@@ -54,18 +56,18 @@ static size_t barrier_or_center_pixel(const bp_grid *grid, cell place) {
     for (int y = rows.first; y <= rows.last; y++)
         for (int x = columns.first; x <= columns.last; x++) {
             size_t at = (size_t)y * map->frame.x.pixels + x;
-            const bp_ground *ground = &grid->profile->grounds[map->layers[at]];
-            if (ground->barrier && ground->walkable == walkable && map->layers[at] < first_layer) {
-                first_layer = map->layers[at];
+            const bp_ground *ground = &grid->profile->grounds[grid->pixels[at]];
+            if (ground->barrier && ground->walkable == walkable && grid->pixels[at] < first_layer) {
+                first_layer = grid->pixels[at];
                 chosen = at;
             }
         }
-    return first_layer == map->layers[center] ? center : chosen;
+    return first_layer == grid->pixels[center] ? center : chosen;
 }
 
 /* Linear between the ends, with halves rounded up. On whole numbers, each step is exact. */
 static uint16_t pixel_penalty(const bp_grid *grid, size_t pixel) {
-    uint8_t layer = grid->map->layers[pixel];
+    uint8_t layer = grid->pixels[pixel];
     const bp_ground *ground = &grid->profile->grounds[layer];
     double low = grid->map->ranges[layer].low, high = grid->map->ranges[layer].high;
     if (ground->penalty_at_high == BP_UNSET || low == high)
@@ -77,7 +79,7 @@ static uint16_t pixel_penalty(const bp_grid *grid, size_t pixel) {
 }
 
 static void take_pixel(bp_grid *grid, size_t index, size_t pixel) {
-    grid->layers[index] = grid->map->layers[pixel];
+    grid->layers[index] = grid->pixels[pixel];
     if (grid->ramped)
         grid->ramped[index] = pixel_penalty(grid, pixel);
 }
@@ -141,19 +143,19 @@ bool cells_lay(bp_grid *grid) {
     grid->ramped = map->has_ramps ? allocate_large(map_cell_count(map), sizeof(uint16_t)) : NULL;
     if (!grid->walls || (map->has_ramps && !grid->ramped))
         return false;
-    mark_walls(map, grid->profile, grid->walls);
+    mark_walls(grid, grid->walls);
     if (map->heights.items)
         mark_missing_heights(map, grid->walls);
     if (barriers || !frame_cells_are_pixels(&map->frame))
         return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
-    grid->layers = map->layers;
+    grid->layers = (uint8_t *)grid->pixels;
     for (size_t i = 0, count = map_cell_count(map); grid->ramped && i < count; i++)
         grid->ramped[i] = pixel_penalty(grid, i);
     return true;
 }
 
 void cells_free(bp_grid *grid) {
-    if (grid->layers != grid->map->layers)
+    if (grid->layers != grid->pixels)
         free(grid->layers);
     free(grid->ramped);
     free(grid->walls);

@@ -163,7 +163,7 @@ static void apply_terms(const depth_relief *relief, bp_grid *grid) {
         }
 }
 
-static bool wants_centering(const resolved_profile *profile) {
+bool wants_centering(const resolved_profile *profile) {
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         if (profile->grounds[i].centering > 0)
             return true;

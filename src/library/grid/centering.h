@@ -7,4 +7,6 @@
 /* Replaces the blurred penalty of each walkable cell whose layer has `centering`. */
 bool center_penalties(bp_grid *grid);
 
+bool wants_centering(const resolved_profile *profile);
+
 #endif

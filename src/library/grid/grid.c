@@ -7,6 +7,7 @@
 #include "grid/clearance.h"
 #include "grid/distance.h"
 #include "grid/margins.h"
+#include "map/edits.h"
 
 /* The walls grown by the agent's size: a new array, or the walls themselves for a small agent. */
 static uint8_t *block_for_agent(const bp_grid *grid) {
@@ -59,15 +60,14 @@ static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
                : blur_penalties(grid, blocked);
 }
 
-static bool fill(bp_grid *grid) {
+static bool fill(bp_grid *grid, bool with_regions) {
     if (!cells_lay(grid))
         return false;
     uint8_t *blocked = block_for_agent(grid);
-    bool corners_connect = grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS;
     bool ok = blocked && allocate_penalties(grid) && spread_penalties(grid, blocked) &&
               center_penalties(grid) &&
-              regions_label(&grid->regions, blocked, grid->info.width, grid->info.height,
-                            corners_connect);
+              (!with_regions || regions_label(&grid->regions, blocked, grid->info.width,
+                                              grid->info.height, grid_corners_connect(grid)));
     if (blocked != grid->walls)
         free(blocked);
     free(grid->ramped);
@@ -75,24 +75,51 @@ static bool fill(bp_grid *grid) {
     return ok;
 }
 
-static bp_grid empty_grid(const bp_map *map, int profile_index) {
-    bp_grid grid = {{map->width, map->height}, map, &map->profiles[profile_index + 1]};
+static bp_grid empty_grid(const bp_map *map, const resolved_profile *profile,
+                          const uint8_t *pixels) {
+    bp_grid grid = {{map->width, map->height}, map, profile, pixels};
     frame_place_cells(&map->frame, &grid.info.corner, &grid.info.step);
     return grid;
 }
 
-bp_grid *grid_build(const bp_map *map, int profile_index) {
+static bp_grid *build(bp_grid empty, bool with_regions) {
     bp_grid *grid = allocate_zeroed(1, sizeof *grid);
     if (!grid)
         return NULL;
-    *grid = empty_grid(map, profile_index);
-    if (!fill(grid)) {
+    *grid = empty;
+    if (!fill(grid, with_regions)) {
         grid_free(grid);
         return NULL;
     }
     measure_penalties(grid);
     grid->info.region_count = grid->regions.count;
     return grid;
+}
+
+bp_grid *grid_build(const bp_map *map, int profile_index) {
+    const resolved_profile *profile = &map->profiles[profile_index + 1];
+    return build(empty_grid(map, profile, profile->pixels), true);
+}
+
+bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile,
+                              const uint8_t *pixels) {
+    return build(empty_grid(map, profile, pixels), false);
+}
+
+bp_grid *grid_copy(const bp_grid *grid) {
+    bp_grid *copy = allocate_zeroed(1, sizeof *copy);
+    size_t cells = map_cell_count(grid->map);
+    if (!copy)
+        return NULL;
+    *copy = (bp_grid){grid->info, grid->map, grid->profile, grid->pixels};
+    if (!(copy->layers = duplicate(grid->layers, cells)) ||
+        !(copy->walls = duplicate(grid->walls, cells)) || !allocate_penalties(copy)) {
+        grid_free(copy);
+        return NULL;
+    }
+    memcpy(copy->penalties, grid->penalties,
+           grid->info.height * grid->stride * sizeof *grid->penalties);
+    return copy;
 }
 
 void grid_free(bp_grid *grid) {
@@ -104,13 +131,15 @@ void grid_free(bp_grid *grid) {
     free(grid);
 }
 
-bool bp_map_layer_points(const bp_map *map, int profile, int layer, bp_point **points,
-                         size_t *count, bp_error *error) {
-    if (!map_check_profile(map, profile, error))
+bool bp_map_layer_points(const bp_map *map, int profile, const bp_edits *edits, int layer,
+                         bp_point **points, size_t *count, bp_error *error) {
+    if (!map_check_profile(map, profile, error) || !edits_check(edits, map, true, error))
         return false;
-    bp_grid grid = empty_grid(map, profile);
+    const resolved_profile *rules = &map->profiles[profile + 1];
+    uint8_t *painted = has_edits(edits) ? paint_copy(edits, rules) : NULL;
+    bp_grid grid = empty_grid(map, rules, has_edits(edits) ? painted : rules->pixels);
     LIST(bp_point) found = {0};
-    uint8_t *blocked = cells_lay(&grid) ? block_for_agent(&grid) : NULL;
+    uint8_t *blocked = grid.pixels && cells_lay(&grid) ? block_for_agent(&grid) : NULL;
     bool ok = blocked != NULL;
     for (size_t i = 0, cells = map_cell_count(map); ok && i < cells; i++)
         if (grid.layers[i] == layer && !blocked[i])
@@ -118,6 +147,7 @@ bool bp_map_layer_points(const bp_map *map, int profile, int layer, bp_point **p
     if (blocked != grid.walls)
         free(blocked);
     cells_free(&grid);
+    free(painted);
     if (!ok)
         free(found.items);
     *points = ok ? found.items : NULL;

@@ -1,4 +1,5 @@
-/* A grid: one profile's penalties, walls and regions. It is immutable once built. */
+/* A grid: one profile's penalties, walls and regions. It is immutable once built, but for the
+ * copies that patch.h changes. */
 #ifndef GRID_GRID_H
 #define GRID_GRID_H
 
@@ -21,10 +22,11 @@ struct bp_grid {
     bp_grid_info info;
     const bp_map *map;
     const resolved_profile *profile;
-    uint16_t *penalties; /* of cell (0, 0), inside `storage` */
+    const uint8_t *pixels; /* the layer of each, with all edits */
+    uint16_t *penalties;   /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
     uint16_t *storage;
-    uint8_t *layers;  /* of each cell; the map's own array if the cells are just its pixels */
+    uint8_t *layers;  /* of each cell; `pixels` itself if the cells are just those */
     uint16_t *ramped; /* each cell's own penalty, if the map has ramps; only while it is built */
     uint8_t *walls;   /* 1 for a cell that is blocked in its own right, not by the agent's size */
     region_set regions;
@@ -32,6 +34,13 @@ struct bp_grid {
 
 /* Returns NULL if memory runs out. */
 bp_grid *grid_build(const bp_map *map, int profile_index);
+
+/* The same from other pixels, without the regions. The map may be a window of the profile's. */
+bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile,
+                              const uint8_t *pixels);
+
+/* A grid with arrays of its own, to be changed; or NULL. It has no regions yet. */
+bp_grid *grid_copy(const bp_grid *grid);
 void grid_free(bp_grid *grid);
 
 static inline uint16_t *grid_row(const bp_grid *grid, int y) {
@@ -44,6 +53,10 @@ static inline uint16_t grid_penalty(const bp_grid *grid, cell place) {
 
 static inline bool grid_is_open(const bp_grid *grid, cell place) {
     return grid_penalty(grid, place) != BLOCKED;
+}
+
+static inline bool grid_corners_connect(const bp_grid *grid) {
+    return grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS;
 }
 
 /* Whether a path joins two walkable cells. */

@@ -59,20 +59,43 @@ static bool number_regions(region_set *regions) {
     return regions->summaries != NULL;
 }
 
-bool regions_label(region_set *regions, const uint8_t *blocked, int width, int height,
-                   bool corners_connect) {
-    *regions = (region_set){.height = height,
-                            .row_starts = allocate_zeroed((size_t)height + 1, sizeof(uint32_t))};
-    if (!regions->row_starts || !LIST_RESERVE(regions->runs, (size_t)height))
+static bool copy_runs(region_set *regions, const region_set *from, int y) {
+    if (!LIST_RESERVE(regions->runs,
+                      regions->runs.count + from->row_starts[y + 1] - from->row_starts[y]))
         return false;
-    for (int y = 0; y < height; y++) {
-        if (!add_runs(regions, blocked + (size_t)y * width, width))
+    for (uint32_t i = from->row_starts[y]; i < from->row_starts[y + 1]; i++, regions->runs.count++)
+        regions->runs.items[regions->runs.count] = (open_run){
+            from->runs.items[i].first, from->runs.items[i].last, (uint32_t)regions->runs.count};
+    return true;
+}
+
+bool regions_label_rows(region_set *regions, const region_rows *rows) {
+    size_t expected = rows->like ? rows->like->runs.count + rows->height : (size_t)rows->height;
+    *regions =
+        (region_set){.height = rows->height,
+                     .row_starts = allocate_zeroed((size_t)rows->height + 1, sizeof(uint32_t))};
+    if (!regions->row_starts || !LIST_RESERVE(regions->runs, expected))
+        return false;
+    for (int y = 0; y < rows->height; y++) {
+        const uint8_t *blocked = rows->get(rows, y);
+        if (!(blocked ? add_runs(regions, blocked, rows->width)
+                      : rows->like && copy_runs(regions, rows->like, y)))
             return false;
         regions->row_starts[y + 1] = (uint32_t)regions->runs.count;
         if (y > 0)
-            join_to_row_above(regions, y, corners_connect);
+            join_to_row_above(regions, y, rows->corners_connect);
     }
     return number_regions(regions);
+}
+
+static const uint8_t *row_of_array(const region_rows *rows, int y) {
+    return (const uint8_t *)rows->context + (size_t)y * rows->width;
+}
+
+bool regions_label(region_set *regions, const uint8_t *blocked, int width, int height,
+                   bool corners_connect) {
+    return regions_label_rows(
+        regions, &(region_rows){width, height, corners_connect, row_of_array, blocked});
 }
 
 void regions_free(region_set *regions) {

@@ -29,6 +29,17 @@ typedef struct {
 
 bool regions_label(region_set *regions, const uint8_t *blocked, int width, int height,
                    bool corners_connect);
+
+typedef struct region_rows {
+    int width, height;
+    bool corners_connect;
+    /* A row with 1 for each blocked cell; or NULL if it is as in `like`. */
+    const uint8_t *(*get)(const struct region_rows *rows, int y);
+    const void *context;
+    const region_set *like;
+} region_rows;
+
+bool regions_label_rows(region_set *regions, const region_rows *rows);
 void regions_free(region_set *regions);
 
 /* The cell must be walkable. */

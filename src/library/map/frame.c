@@ -178,6 +178,55 @@ bool frame_locate(const map_frame *frame, bp_point point, cell *place) {
     return locate_along(frame, &frame->y, point.y, &place->y) && across;
 }
 
+static double pixel_along(const frame_axis *axis, double coordinate) {
+    double along = pixels_along(axis, coordinate);
+    double pixel = floor(to_millionths(CLAMP(along, -FARTHEST_PIXEL, FARTHEST_PIXEL)));
+    return axis->upwards ? axis->pixels - 1 - pixel : pixel;
+}
+
+bp_point frame_pixel(const map_frame *frame, bp_point point) {
+    return (bp_point){pixel_along(&frame->x, point.x), pixel_along(&frame->y, point.y)};
+}
+
+/* How many cells end before a pixel, or with `begun` how many begin at it or before. */
+static int cells_up_to(const frame_axis *axis, int pixel, bool begun) {
+    int low = 0;
+    for (int high = axis->cells; low < high;) {
+        int middle = (low + high) / 2;
+        if (begun ? axis->spans[middle].first <= pixel : axis->spans[middle].last < pixel)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int clamp_to_axis(const frame_axis *axis, int index) {
+    return CLAMP(index, 0, axis->cells - 1);
+}
+
+cell_box frame_cells_over(const map_frame *frame, cell_box pixels, int margin) {
+    const frame_axis *x = &frame->x, *y = &frame->y;
+    return (cell_box){{clamp_to_axis(x, cells_up_to(x, pixels.first.x, false) - margin),
+                       clamp_to_axis(y, cells_up_to(y, pixels.first.y, false) - margin)},
+                      {clamp_to_axis(x, cells_up_to(x, pixels.last.x, true) - 1 + margin),
+                       clamp_to_axis(y, cells_up_to(y, pixels.last.y, true) - 1 + margin)}};
+}
+
+static frame_axis axis_window(frame_axis axis, int first, int last) {
+    axis.cells = last - first + 1;
+    axis.spans += first;
+    axis.coordinates += first;
+    return axis;
+}
+
+map_frame frame_window(const map_frame *frame, cell_box cells) {
+    map_frame window = *frame;
+    window.x = axis_window(frame->x, cells.first.x, cells.last.x);
+    window.y = axis_window(frame->y, cells.first.y, cells.last.y);
+    return window;
+}
+
 bp_point frame_to_image(const map_frame *frame, bp_point point) {
     if (!frame->world) /* a whole number names a pixel, and stands for its middle */
         return (bp_point){point.x + (point.x == floor(point.x) ? 0.5 : 0),

@@ -51,8 +51,26 @@ static inline bp_point frame_point(const map_frame *frame, cell place) {
 }
 
 static inline bool frame_cells_are_pixels(const map_frame *frame) {
-    return !frame->nodes && frame->cell_pixels == 1;
+    return !frame->nodes && frame->cell_pixels == 1 && frame->x.cells == frame->x.pixels &&
+           frame->y.cells == frame->y.pixels;
 }
+
+/* A rectangle of cells or of pixels, with both corners in it. */
+typedef struct {
+    cell first, last;
+} cell_box;
+
+/* The cells that hold any of some pixels, and `margin` more on each side, as far as the grid goes.
+ */
+cell_box frame_cells_over(const map_frame *frame, cell_box pixels, int margin);
+
+/* Some of a frame's cells as a frame of their own, over the same pixels. It owns no memory. */
+map_frame frame_window(const map_frame *frame, cell_box cells);
+
+#define FARTHEST_PIXEL 1e60 /* so that products of four coordinates are finite */
+
+/* The column and row of the pixel that holds a point, on a lattice that goes on past the image. */
+bp_point frame_pixel(const map_frame *frame, bp_point point);
 
 void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
 

@@ -20,7 +20,7 @@ enum {
 
 /* ---- Heights ---- */
 
-static bool read_heights(bp_map *map, const bp_elevation *elevation, bp_error *error) {
+bool read_heights(bp_map *map, const bp_elevation *elevation, bp_error *error) {
     const bp_image *image = elevation->image;
     size_t count = (size_t)image->width * image->height;
     if (!image_check(image, error))
@@ -74,21 +74,20 @@ static bool refuse_friction(const bp_map *map, size_t index, bp_error *error) {
 }
 
 static bool measure_frictions(const bp_map *map, const resolved_profile *profile,
-                              size_t layer_count, friction_range *range, bp_error *error) {
+                              friction_range *range, bp_error *error) {
     bool of_pixel[LAYER_SLOTS], any = false;
     *range = (friction_range){{INFINITY, 0}};
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         const bp_ground *ground = &profile->grounds[i];
         any |= of_pixel[i] = ground->walkable && ground->friction_source == BP_FRICTION_OF_PIXEL;
-        if (ground->walkable && !of_pixel[i] && (i < layer_count || i == BP_UNKNOWN_LAYER))
+        if (ground->walkable && !of_pixel[i] && (i < map->layer_count || i == BP_UNKNOWN_LAYER))
             widen(range, ground->friction_source == BP_FRICTION_STATED ? ground->friction : 1);
     }
     friction_range found = *range;
-    for (size_t i = 0, count = (size_t)map->frame.x.pixels * map->frame.y.pixels; any && i < count;
-         i++) {
+    for (size_t i = 0, count = map_pixel_count(map); any && i < count; i++) {
         double friction = band_at(map->numbers, i);
         if ((friction >= found.above_zero.low && friction <= found.above_zero.high) ||
-            !of_pixel[map->layers[i]])
+            !of_pixel[profile->pixels[i]])
             continue;
         if (friction < 0 || friction > MOST_FRICTION)
             return refuse_friction(map, i, error);
@@ -167,29 +166,21 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
                 frame->nodes ? "node_radius" : "agent_radius");
 }
 
-static bool prepare_profile(const bp_map *map, resolved_profile *profile,
-                            const bp_settings *settings, bp_error *error) {
+bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_world *world,
+                   bp_error *error) {
     bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
-    friction_range frictions;
-    profile->metric =
-        metric_of(&map->frame, by_friction && settings->world && settings->world->in_degrees);
+    profile->metric = metric_of(&map->frame, by_friction && world && world->in_degrees);
     profile->rules.agent_radius /= profile->metric.scale;
-    if (!check_shape(map, profile, error))
-        return false;
-    if (by_friction &&
-        !slope_rule_create(&profile->slope, &profile->rules, settings->elevation != NULL))
-        return FAIL_MEMORY(error);
-    profile->rules.slope = NULL; /* it is the caller's */
-    return !by_friction ||
-           (measure_frictions(map, profile, settings->layer_count, &frictions, error) &&
-            choose_unit(map, profile, frictions, error));
+    return check_shape(map, profile, error);
 }
 
-bool prepare_real_units(bp_map *map, const bp_settings *settings, bp_error *error) {
-    if (settings->elevation && !read_heights(map, settings->elevation, error))
-        return FAIL_UNDER(error, "elevation");
-    for (size_t i = 0; i <= map->profile_count; i++)
-        if (!prepare_profile(map, &map->profiles[i], settings, error))
-            return i > 0 && fail_in_profile(&settings->profiles[i - 1], error);
-    return true;
+bool prepare_steps(const bp_map *map, resolved_profile *profile, bp_error *error) {
+    friction_range frictions;
+    if (profile->rules.cost_model != BP_COST_FRICTION)
+        return true;
+    if (!slope_rule_create(&profile->slope, &profile->rules, map->heights.items != NULL))
+        return FAIL_MEMORY(error);
+    profile->rules.slope = NULL; /* it is the caller's */
+    return measure_frictions(map, profile, &frictions, error) &&
+           choose_unit(map, profile, frictions, error);
 }

@@ -9,7 +9,13 @@
  * that is cheapest in such steps is then within 0.1% of the cheapest. */
 enum { STEP_FRACTION_BITS = 10 };
 
-/* Needs the map's pixels sorted into layers. */
-bool prepare_real_units(bp_map *map, const bp_settings *settings, bp_error *error);
+bool read_heights(bp_map *map, const bp_elevation *elevation, bp_error *error);
+
+/* Fails if the profile's rules cannot keep their meaning on the map's pixels. */
+bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_world *world,
+                   bp_error *error);
+
+/* Sets its slopes and its unit. It needs the heights, its metric and its pixels. */
+bool prepare_steps(const bp_map *map, resolved_profile *profile, bp_error *error);
 
 #endif

@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "map/classify.h"
+#include "map/edits.h"
 #include "map/friction.h"
-#include "map/image.h"
+#include "map/settings.h"
 
+#include <math.h>
 #include <string.h>
 
 static void resolve_profile(resolved_profile *resolved, const bp_settings *settings,
@@ -20,6 +22,7 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
 }
 
 static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
+    map->layer_count = settings->layer_count;
     map->profile_count = settings->profile_count;
     map->profiles = allocate_zeroed(map->profile_count + 1, sizeof *map->profiles);
     if (!map->profiles)
@@ -52,6 +55,32 @@ static bool allocate_pixels(bp_map *map, const bp_image *image) {
     return map->numbers.items != NULL;
 }
 
+/* The settings' own rules come first, and their edits are painted on the map itself. */
+static bool paint_profile(bp_map *map, resolved_profile *profile, const bp_edits *edits,
+                          bp_error *error) {
+    profile->pixels = map->layers;
+    if (!edits_check(edits, map, false, error))
+        return false;
+    if (profile == map->profiles)
+        return edits_paint(edits, &profile->metric, map->layers, NULL) || FAIL_MEMORY(error);
+    return !has_edits(edits) || (profile->pixels = paint_copy(edits, profile)) ||
+           FAIL_MEMORY(error);
+}
+
+static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error *error) {
+    if (settings->elevation && !read_heights(map, settings->elevation, error))
+        return FAIL_UNDER(error, "elevation");
+    for (size_t i = 0; i <= map->profile_count; i++) {
+        resolved_profile *profile = &map->profiles[i];
+        if (!choose_metric(map, profile, settings->world, error) ||
+            !paint_profile(map, profile, i == 0 ? settings->edits : settings->profiles[i - 1].edits,
+                           error) ||
+            !prepare_steps(map, profile, error))
+            return i > 0 && fail_in_profile(&settings->profiles[i - 1], error);
+    }
+    return true;
+}
+
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
                   bp_error *error) {
     if (!frame_create(&map->frame, image->width, image->height, settings, error))
@@ -60,7 +89,7 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
     map->height = map->frame.y.cells;
     if (!resolve_profiles(map, settings) || !allocate_pixels(map, image))
         return FAIL_MEMORY(error);
-    return classify_pixels(map, image, settings, error) && prepare_real_units(map, settings, error);
+    return classify_pixels(map, image, settings, error) && prepare_profiles(map, settings, error);
 }
 
 bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
@@ -82,14 +111,24 @@ bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *setti
 void bp_map_free(bp_map *map) {
     if (!map)
         return;
-    free(map->layers);
     free(map->numbers.items);
     free(map->heights.items);
-    for (size_t i = 0; map->profiles && i <= map->profile_count; i++)
+    for (size_t i = 0; map->profiles && i <= map->profile_count; i++) {
         slope_rule_free(&map->profiles[i].slope);
+        if (map->profiles[i].pixels != map->layers)
+            free(map->profiles[i].pixels);
+    }
+    free(map->layers);
     free(map->profiles);
     frame_free(&map->frame);
     free(map);
+}
+
+bool points_check(bp_points points, const char *key, bp_error *error) {
+    for (size_t i = 0; i < points.count; i++)
+        if (!isfinite(points.items[i].x) || !isfinite(points.items[i].y))
+            return FAIL_AT(error, key, "coordinates must be finite");
+    return true;
 }
 
 bool map_check_profile(const bp_map *map, int profile, bp_error *error) {
@@ -111,6 +150,10 @@ bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y) {
 
 void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high) {
     frame_extent(&map->frame, low, high);
+}
+
+const uint8_t *bp_map_pixel_layers(const bp_map *map, int profile) {
+    return map->profiles[profile + 1].pixels;
 }
 
 void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {

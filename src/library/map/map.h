@@ -12,6 +12,7 @@ enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 typedef struct {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
+    uint8_t *pixels;   /* the layer of each; the map's own array unless the profile has edits */
     map_metric metric; /* the rules' agent_radius has been divided by its scale */
     /* Under "friction": */
     slope_rule slope;
@@ -21,8 +22,9 @@ typedef struct {
 
 struct bp_map {
     map_frame frame;
-    int width, height;   /* in cells */
-    uint8_t *layers;     /* of each pixel */
+    int width, height; /* in cells */
+    uint8_t *layers;   /* of each pixel, with the settings' edits */
+    size_t layer_count;
     number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
     number_band heights; /* of each pixel, before their scale; empty if there are none */
     double height_scale;
@@ -36,6 +38,10 @@ static inline size_t map_cell_count(const bp_map *map) {
     return (size_t)map->width * map->height;
 }
 
+static inline size_t map_pixel_count(const bp_map *map) {
+    return (size_t)map->frame.x.pixels * map->frame.y.pixels;
+}
+
 static inline size_t map_index(const bp_map *map, cell place) {
     return (size_t)place.y * map->width + place.x;
 }
@@ -44,6 +50,7 @@ static inline cell map_cell(const bp_map *map, size_t index) {
     return (cell){(int)(index % map->width), (int)(index / map->width)};
 }
 
+bool points_check(bp_points points, const char *key, bp_error *error);
 bool map_check_profile(const bp_map *map, int profile, bp_error *error);
 
 static inline size_t map_center_pixel(const bp_map *map, cell place) {

@@ -58,6 +58,15 @@ cell_shape metric_shape(const map_metric *metric, int row) {
     return (cell_shape){side * frame->x.resolution * squeeze, side * frame->y.resolution};
 }
 
+cell_shape metric_pixel(const map_metric *metric, double row) {
+    const map_frame *frame = metric->frame;
+    cell_shape shape = metric_shape(metric, (int)CLAMP(row / frame->cell_pixels, 0, BP_MAX_SIDE));
+    double side = frame->resolution * metric->scale;
+    return metric->oblong
+               ? (cell_shape){shape.across / frame->cell_pixels, shape.down / frame->cell_pixels}
+               : (cell_shape){side, side};
+}
+
 uint64_t metric_snap_reach(const map_metric *metric, cell_shape shape, double snap) {
     if (shape.down == 0)
         return frame_snap_reach(metric->frame, snap / metric->scale);

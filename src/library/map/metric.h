@@ -28,6 +28,9 @@ typedef struct {
 
 cell_shape metric_shape(const map_metric *metric, int row);
 
+/* The sides of the pixels near a row of them, which are equal unless pixels are oblong. */
+cell_shape metric_pixel(const map_metric *metric, double row);
+
 /* Doubles that are not negative sort as their bits do. */
 static inline uint64_t rank_of_double(double number) {
     uint64_t bits;

@@ -127,7 +127,8 @@ static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     for (size_t i = 0; layer->name && i < index; i++)
         if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
             return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
-    if (layer_is_gray(layer) + (layer->color_count > 0) + (layer->value != NULL) != 1)
+    int ways = layer_is_gray(layer) + (layer->color_count > 0) + (layer->value != NULL);
+    if (ways > 1 || (ways == 0 && !layer->name)) /* edits can paint one that has a name */
         return FAIL(error, "give one of \"color\", \"gray\" and \"value\"");
     if (layer->value && !(layer->value->low <= layer->value->high))
         return FAIL_AT(error, "value", "the low end comes first");

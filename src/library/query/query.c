@@ -1,6 +1,7 @@
 #include "query/query.h"
 
 #include "base/error.h"
+#include "map/edits.h"
 #include "query/field.h"
 #include "query/matrix.h"
 #include "query/route.h"
@@ -31,13 +32,6 @@ static const struct {
              [BP_JOB_MATRIX] = {matrix_check, matrix_answer},
              [BP_JOB_FIELD] = {field_check, field_answer}};
 
-bool points_check(bp_points points, const char *key, bp_error *error) {
-    for (size_t i = 0; i < points.count; i++)
-        if (!isfinite(points.items[i].x) || !isfinite(points.items[i].y))
-            return FAIL_AT(error, key, "coordinates must be finite");
-    return true;
-}
-
 static bool check_smoothing(const bp_job *job, const bp_map *map, bp_error *error) {
     const resolved_profile *profile = &map->profiles[job->profile + 1];
     if (job->path != BP_PATH_SMOOTH || profile->rules.cost_model != BP_COST_FRICTION)
@@ -60,7 +54,7 @@ bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
         return FAIL_AT(error, "max_cost", "must be 0 or more");
     if (!(job_snap(job) >= 0))
         return FAIL_AT(error, "snap", "must be 0 or more");
-    return KINDS[job->kind].check(job, error) &&
+    return KINDS[job->kind].check(job, error) && edits_check(job->edits, map, true, error) &&
            (job->kind != BP_JOB_ROUTE || check_smoothing(job, map, error));
 }
 
@@ -90,6 +84,7 @@ void workspace_free(query_workspace *workspace) {
     free(workspace->candidates.items);
     free(workspace->kept.items);
     free(workspace->points.items);
+    free(workspace->cells.items);
     free(workspace->cost_rows.items);
     free(workspace->costs.items);
     free(workspace->moves.items);

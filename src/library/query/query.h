@@ -10,7 +10,7 @@
 typedef struct {
     search_space space;
     uint32_t *wall_distances; /* squared; there once a job has asked for clearance */
-    region_set wall_runs;     /* in place of those, where cells are oblong */
+    region_set wall_runs;     /* in place of those, where cells are oblong or routes are few */
 } prepared_grid;
 
 typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_footing;
@@ -32,6 +32,7 @@ typedef struct {
     cell_list candidates;
     index_list kept; /* indexes into `path` */
     LIST(bp_point) points;
+    LIST(uint32_t) cells;
     LIST(uint64_t) cost_rows;
     LIST(bp_cost) costs;
     LIST(char) moves;
@@ -58,10 +59,12 @@ static inline double job_snap(const bp_job *job) {
     return job->kind == BP_JOB_ROUTE || job->table_snaps ? job->snap : 0;
 }
 
+static inline bool job_wants_clearance(const bp_job *job) {
+    return job->kind == BP_JOB_ROUTE && job->report_clearance;
+}
+
 /* Says why a job cannot run. Only a job that passes may be answered. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
-
-bool points_check(bp_points points, const char *key, bp_error *error);
 
 job_query query_begin(const bp_job *job, const prepared_grid *prepared, query_workspace *workspace,
                       bp_result *result);

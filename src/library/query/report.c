@@ -7,6 +7,7 @@
 
 void report_start(const job_query *query, cell start) {
     query_workspace *workspace = query->workspace;
+    workspace->cells.count = 0;
     if (query->job->report_layers) {
         query->result->layer_steps =
             memset(workspace->layer_steps, 0, sizeof workspace->layer_steps);
@@ -16,16 +17,26 @@ void report_start(const job_query *query, cell start) {
         query->result->clearance = INFINITY;
 }
 
-/* The least squared distance to a wall from the cells that were kept, or from all. */
-static uint32_t least_from_cells(const job_query *query, bool kept) {
-    const index_list *indexes = &query->workspace->kept;
-    const cell_list *path = &query->workspace->path;
-    uint32_t least = NO_DISTANCE;
-    for (size_t i = 0; i < (kept ? indexes->count : path->count); i++) {
-        size_t at = map_index(query->grid->map, path->items[kept ? indexes->items[i] : i]);
-        least = MIN(least, query->prepared->wall_distances[at]);
+static cell cells_to_edge(const bp_grid *grid, cell at) {
+    return (cell){MIN(at.x + 1, grid->info.width - at.x), MIN(at.y + 1, grid->info.height - at.y)};
+}
+
+/* Lowers a squared distance to that from a cell to the nearest wall. */
+static bool approach_wall(const job_query *query, cell at, uint32_t *least) {
+    const prepared_grid *prepared = query->prepared;
+    cell_list *nearest = &query->workspace->candidates;
+    if (prepared->wall_distances) {
+        *least = MIN(*least, prepared->wall_distances[map_index(query->grid->map, at)]);
+        return true;
     }
-    return least;
+    cell edge = cells_to_edge(query->grid, at);
+    if (query->grid->profile->rules.map_edge == BP_EDGE_WALL)
+        *least = MIN(*least, (uint32_t)(MIN(edge.x, edge.y) * MIN(edge.x, edge.y)));
+    if (!regions_nearest_cells(&prepared->wall_runs, ANY_REGION, at, (cell_shape){0, 0}, *least,
+                               nearest))
+        return false;
+    *least = nearest->count > 0 ? (uint32_t)squared_distance(at, nearest->items[0]) : *least;
+    return true;
 }
 
 /* The line has a point in each kept cell, which bounds how far to look. */
@@ -42,21 +53,26 @@ static double least_from_line(const job_query *query, size_t first_point,
     return least;
 }
 
-static double clearance(const job_query *query, size_t first_point) {
+static bool add_clearance(const job_query *query, size_t first_point) {
+    const index_list *kept = &query->workspace->kept;
+    const cell_list *path = &query->workspace->path;
     bool smooth = query->job->path == BP_PATH_SMOOTH;
-    uint32_t least = least_from_cells(query, smooth);
+    uint32_t least = NO_DISTANCE;
+    for (size_t i = 0; i < (smooth ? kept->count : path->count); i++)
+        if (!approach_wall(query, path->items[smooth ? kept->items[i] : i], &least))
+            return false;
     if (least == NO_DISTANCE)
-        return INFINITY;
-    return query->metric->scale *
-           frame_clearance(query->frame,
-                           smooth ? least_from_line(query, first_point, least) : least);
+        return true;
+    double room =
+        frame_clearance(query->frame, smooth ? least_from_line(query, first_point, least) : least);
+    query->result->clearance = fmin(query->result->clearance, room * query->metric->scale);
+    return true;
 }
 
 /* Each cell looks only as far as the nearest wall so far. Half a cell is half its shorter side. */
 static bool add_oblong_clearance(const job_query *query) {
     const cell_list *path = &query->workspace->path;
     cell_list *nearest = &query->workspace->candidates;
-    const bp_grid_info *size = &query->grid->info;
     double *least = &query->result->clearance;
     for (const cell *at = path->items; at < path->items + path->count; at++) {
         cell_shape shape = metric_shape(query->metric, at->y);
@@ -66,9 +82,9 @@ static bool add_oblong_clearance(const job_query *query) {
             return false;
         if (nearest->count > 0)
             reach = sqrt(shaped_squared_distance(shape, *at, nearest->items[0]));
+        cell edge = cells_to_edge(query->grid, *at);
         if (query->grid->profile->rules.map_edge == BP_EDGE_WALL)
-            reach = fmin(reach, fmin(MIN(at->x + 1, size->width - at->x) * shape.across,
-                                     MIN(at->y + 1, size->height - at->y) * shape.down));
+            reach = fmin(reach, fmin(edge.x * shape.across, edge.y * shape.down));
         *least = fmin(*least, reach - half);
     }
     return true;
@@ -83,17 +99,28 @@ static void add_climbs(const job_query *query) {
     }
 }
 
+static bool add_cells(const job_query *query) {
+    query_workspace *workspace = query->workspace;
+    const cell_list *path = &workspace->path;
+    if (!LIST_RESERVE(workspace->cells, workspace->cells.count + path->count))
+        return false;
+    for (size_t i = workspace->cells.count > 0; i < path->count; i++)
+        workspace->cells.items[workspace->cells.count++] =
+            (uint32_t)map_index(query->grid->map, path->items[i]);
+    query->result->cells = workspace->cells.items;
+    return true;
+}
+
 bool report_leg(const job_query *query, size_t first_point) {
     query_workspace *workspace = query->workspace;
     for (size_t i = 1; query->job->report_layers && i < workspace->path.count; i++)
         workspace->layer_steps[grid_layer(query->grid, workspace->path.items[i])]++;
+    if (query->job->report_cells && !add_cells(query))
+        return false;
     if (!query->job->report_clearance)
         return true;
     add_climbs(query);
-    if (query->metric->oblong)
-        return add_oblong_clearance(query);
-    query->result->clearance = fmin(query->result->clearance, clearance(query, first_point));
-    return true;
+    return query->metric->oblong ? add_oblong_clearance(query) : add_clearance(query, first_point);
 }
 
 static bool find_wall_runs(const bp_grid *grid, region_set *runs) {
@@ -111,9 +138,16 @@ static bool find_wall_runs(const bp_grid *grid, region_set *runs) {
     return ok;
 }
 
-bool prepare_clearance(prepared_grid *prepared) {
+bool prepare_clearance(prepared_grid *prepared, bool for_few) {
     const bp_grid *grid = prepared->space.grid;
-    if (grid->profile->metric.oblong)
+    if (grid->profile->metric.oblong || for_few)
         return prepared->wall_runs.row_starts || find_wall_runs(grid, &prepared->wall_runs);
     return prepared->wall_distances || (prepared->wall_distances = grid_wall_distances(grid));
+}
+
+void forget_clearance(prepared_grid *prepared) {
+    free(prepared->wall_distances);
+    regions_free(&prepared->wall_runs);
+    prepared->wall_distances = NULL;
+    prepared->wall_runs = (region_set){0};
 }

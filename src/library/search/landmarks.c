@@ -105,8 +105,11 @@ bool landmarks_build(landmark_set *set, int index, tile_engine *engine, const bp
     free(sources);
     if (!ok)
         return false;
-    if (index == 0)
+    if (index == 0) {
+        set->grid = grid;
+        set->rules = rules;
         set->shift = fitting_shift(engine);
+    }
     for (size_t i = 0; i < tile_index_count(engine); i++) {
         if (engine->tiles[i])
             engine->kernel->store_borders(engine->tiles[i], set->shift, &set->tables[index][2 * i]);

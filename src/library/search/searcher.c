@@ -45,7 +45,8 @@ bool search_begin(searcher *search, const search_space *space, const cell *sourc
     bool turned = space->rules.directed && way != search->way;
     search->way = way;
     search->failed = false;
-    if (search->space == space && !turned && search->sources.count == count &&
+    if (search->space == space && search->space_version == space->version && !turned &&
+        search->sources.count == count &&
         memcmp(search->sources.items, sources, count * sizeof *sources) == 0)
         return true;
     if (!LIST_RESERVE(search->sources, count))
@@ -53,6 +54,7 @@ bool search_begin(searcher *search, const search_space *space, const cell *sourc
     memcpy(search->sources.items, sources, count * sizeof *sources);
     search->sources.count = count;
     search->space = space;
+    search->space_version = space->version;
     search->targets = 0;
     return start_engine(search);
 }

@@ -12,6 +12,7 @@
 /* A grid with what searches on it need. */
 typedef struct {
     const bp_grid *grid;
+    uint64_t version; /* changes whenever the grid does */
     move_rules rules;
     landmark_set landmarks;
     uint32_t *ways_out; /* of dead ends; NULL until they are worth finding */
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const search_space *space;
+    uint64_t space_version;
     cell_list sources;
     travel way;
     int targets; /* how many the search has been aimed at */

@@ -8,32 +8,91 @@ typedef struct {
     step_table *table;
 } table_build;
 
-static bool fill_row(void *context, size_t row, int worker) {
-    const table_build *build = context;
+static void fill_tiles(const table_build *build, int row, int first_column, int last_column) {
     step_table *table = build->table;
-    (void)worker;
-    for (int column = 0; column < table->columns; column += PATCH_TILES) {
-        size_t first = row * table->columns + column;
+    for (int column = first_column; column <= last_column; column += PATCH_TILES) {
+        size_t first = (size_t)row * table->columns + column;
         build->kernel->fill_steps(build->grid,
-                                  (cell){column * TILE_STRIDE - 1, (int)row * TILE_STRIDE - 1},
-                                  MIN(PATCH_TILES, table->columns - column), &table->tiles[first],
+                                  (cell){column * TILE_STRIDE - 1, row * TILE_STRIDE - 1},
+                                  MIN(PATCH_TILES, last_column + 1 - column), &table->tiles[first],
                                   &table->summaries[first]);
     }
+}
+
+static bool fill_row(void *context, size_t row, int worker) {
+    const table_build *build = context;
+    (void)worker;
+    fill_tiles(build, (int)row, 0, build->table->columns - 1);
     return true;
 }
 
-step_table *step_table_build(const bp_grid *grid, const tile_kernel *kernel, int threads) {
-    int columns = tile_count_along(grid->info.width), rows = tile_count_along(grid->info.height);
+static step_table *create_table(int columns, int rows) {
     step_table *table = allocate_zeroed(1, sizeof *table);
     if (!table)
         return NULL;
     *table = (step_table){columns, rows, allocate_large((size_t)columns * rows, sizeof(tile_steps)),
                           allocate_zeroed((size_t)columns * rows, sizeof(tile_summary))};
-    if (table->tiles && table->summaries &&
-        parallel_for(threads, (size_t)rows, fill_row, &(table_build){grid, kernel, table}))
+    if (table->tiles && table->summaries)
         return table;
     step_table_free(table);
     return NULL;
+}
+
+step_table *step_table_build(const bp_grid *grid, const tile_kernel *kernel, int threads) {
+    step_table *table =
+        create_table(tile_count_along(grid->info.width), tile_count_along(grid->info.height));
+    if (table &&
+        parallel_for(threads, (size_t)table->rows, fill_row, &(table_build){grid, kernel, table}))
+        return table;
+    step_table_free(table);
+    return NULL;
+}
+
+static void copy_tiles(step_table *to, const step_table *from, size_t first, size_t count) {
+    memcpy(&to->tiles[first], &from->tiles[first], count * sizeof *to->tiles);
+    memcpy(&to->summaries[first], &from->summaries[first], count * sizeof *to->summaries);
+}
+
+step_table *step_table_copy(const step_table *table) {
+    step_table *copy = create_table(table->columns, table->rows);
+    if (copy)
+        copy_tiles(copy, table, 0, (size_t)table->columns * table->rows);
+    return copy;
+}
+
+/* A cell that steps to the first of them may also be the last of the tile before its own. */
+static cell_box tiles_around(cell_box cells) {
+    return (cell_box){
+        {tile_along(MAX(cells.first.x - 2, -1)), tile_along(MAX(cells.first.y - 2, -1))},
+        {tile_along(cells.last.x + 1), tile_along(cells.last.y + 1)}};
+}
+
+static bool has_cheaper_step(const tile_steps *now, const tile_steps *before) {
+    int cheaper = 0;
+    for (int move = 0; move < MOVE_COUNT; move++)
+        for (int i = 0; i < TILE * TILE; i++)
+            cheaper |= now->codes[move][i] < before->codes[move][i];
+    return cheaper;
+}
+
+bool step_table_refill(step_table *table, const bp_grid *grid, const tile_kernel *kernel,
+                       cell_box cells, const step_table *base) {
+    cell_box tiles = tiles_around(cells);
+    bool cheaper = false;
+    for (int row = tiles.first.y; row <= tiles.last.y; row++) {
+        size_t start = (size_t)row * table->columns;
+        fill_tiles(&(table_build){grid, kernel, table}, row, tiles.first.x, tiles.last.x);
+        for (size_t i = start + tiles.first.x; !cheaper && i <= start + tiles.last.x; i++)
+            cheaper = has_cheaper_step(&table->tiles[i], &base->tiles[i]);
+    }
+    return cheaper;
+}
+
+void step_table_restore(step_table *table, cell_box cells, const step_table *base) {
+    cell_box tiles = tiles_around(cells);
+    for (size_t row = tiles.first.y; row <= (size_t)tiles.last.y; row++)
+        copy_tiles(table, base, row * table->columns + tiles.first.x,
+                   (size_t)tiles.last.x - tiles.first.x + 1);
 }
 
 void step_table_free(step_table *table) {

@@ -31,6 +31,15 @@ typedef struct step_table {
 
 /* Returns NULL if memory runs out. */
 step_table *step_table_build(const bp_grid *grid, const tile_kernel *kernel, int threads);
+step_table *step_table_copy(const step_table *table);
+
+/* Works out anew the tiles that have a step to or from some cells. Returns whether any of their
+ * steps is cheaper than in `base`. */
+bool step_table_refill(step_table *table, const bp_grid *grid, const tile_kernel *kernel,
+                       cell_box cells, const step_table *base);
+
+/* Makes those tiles as they are in `base`. */
+void step_table_restore(step_table *table, cell_box cells, const step_table *base);
 void step_table_free(step_table *table);
 
 move_rules move_rules_of_table(const bp_grid *grid, const step_table *table);

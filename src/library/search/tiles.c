@@ -116,15 +116,21 @@ static void aim_queue(tile_engine *engine) {
 static bool measure_target(tile_engine *engine, travel way) {
     cell target = engine->guide.target;
     travel own_way = engine->way;
+    const bp_grid *own_grid = engine->grid;
+    const move_rules *own_rules = engine->rules;
     if (!tiles_reserve(engine, 0))
         return false;
     uint8_t *unused = engine->pool.next;
     tile_state *spread =
         tiles_create(engine, tile_index(engine, target), tile_corner(target), 0, 0);
-    tiles_seed(engine, spread, target);
     engine->way = way;
+    engine->grid = engine->guide.landmarks->grid;
+    engine->rules = engine->guide.landmarks->rules;
+    tiles_seed(engine, spread, target);
     engine->kernel->measure_target(engine, spread);
     engine->way = own_way;
+    engine->grid = own_grid;
+    engine->rules = own_rules;
     engine->pool.next = unused;
     return true;
 }
@@ -132,7 +138,7 @@ static bool measure_target(tile_engine *engine, travel way) {
 static bool aim_guide(tile_engine *engine, cell target, const landmark_set *landmarks) {
     tile_guide *guide = &engine->guide;
     guide->target = target;
-    guide->target_penalty = grid_penalty(engine->grid, target);
+    guide->target_penalty = grid_penalty(landmarks ? landmarks->grid : engine->grid, target);
     guide->landmarks = landmarks;
     guide->shift = landmarks ? landmarks->shift : tiles_least_shift(engine->rules);
     if (!landmarks)

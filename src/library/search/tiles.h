@@ -59,6 +59,9 @@ enum { ROUNDINGS = 6 };
 
 /* Borders are numbered 2 x a tile's index for its top, and one more for its left. */
 typedef struct {
+    /* What they were measured on. They also bound any grid on which no step is cheaper. */
+    const bp_grid *grid;
+    const move_rules *rules;
     int count;
     int shift; /* the unit is 2 to this; the first landmark sets it */
     landmark_border *tables[MAX_LANDMARKS];

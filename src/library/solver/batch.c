@@ -1,6 +1,7 @@
 /* Running a batch of jobs on all threads. */
 #include "base/error.h"
 #include "base/parallel.h"
+#include "map/edits.h"
 #include "query/matrix.h"
 #include "solver/solver.h"
 
@@ -11,11 +12,6 @@ enum {
     ROUND_GROWTH = 4,
     SHARED_MATRIX_LINES = 8 /* a matrix with this many lines is spread over the threads */
 };
-
-/* Groups, in the order in which they run: routes by profile and goal, then these. */
-#define ALONE (UINT64_MAX - 2)
-#define INVALID (UINT64_MAX - 1)
-#define ON_ALL_THREADS UINT64_MAX
 
 typedef struct {
     bp_solver *solver;
@@ -34,12 +30,7 @@ static uint64_t group_of(const bp_solver *solver, const bp_job *job) {
     if (job->kind != BP_JOB_ROUTE || job->goals.count > 0 || job->via.count > 0 ||
         !frame_locate(&solver->map->frame, job->goal, &goal))
         return ALONE;
-    return (uint64_t)(job->profile + 1) << 32 | map_index(solver->map, goal);
-}
-
-static int by_group(const void *left, const void *right) {
-    const job_order *a = left, *b = right;
-    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->index, b->index);
+    return map_index(solver->map, goal);
 }
 
 /* The size that was refused is known only on the thread that asked for it. */
@@ -58,14 +49,17 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
         const bp_job *job = &jobs[i];
         bool valid = job_check(job, solver->map, &solver->workers[0].workspace.error);
         if (valid && !solver_prepare(solver, job->profile,
-                                     job->kind == BP_JOB_ROUTE && job->report_clearance))
+                                     job_wants_clearance(job) && !has_edits(job->edits)))
             return note_failure(solver, 0, i);
-        solver->order.items[i] = (job_order){valid ? group_of(solver, job) : INVALID, i};
+        solver->order.items[i] = (job_order){valid ? group_of(solver, job) : INVALID, 0, i,
+                                             valid ? job->profile + 1 : 0};
     }
     solver->order.count = count;
-    if (count > 1)
-        qsort(solver->order.items, count, sizeof(job_order), by_group);
-    return true;
+    return solver_sort_jobs(solver, jobs);
+}
+
+static bool share_a_grid(const job_order *a, const job_order *b) {
+    return a->state == b->state && a->edits == b->edits;
 }
 
 /* A task is a group, or as much of one as leaves work for the other threads. The list ends with
@@ -78,8 +72,8 @@ static bool cut_tasks(bp_solver *solver) {
         if (at == count || order[at].group == ON_ALL_THREADS)
             return true;
         size_t first = at++;
-        while (at < count && at - first < longest && order[at].group == order[first].group &&
-               order[at].group < ALONE)
+        while (at < count && at - first < longest && share_a_grid(&order[at], &order[first]) &&
+               order[at].group == order[first].group && order[at].group < ALONE)
             at++;
     }
     return false;
@@ -92,10 +86,14 @@ static bool deliver(batch *run, job_order *entry, int worker_index, const bp_res
     return !run->stopped;
 }
 
-static job_query begin_job(batch *run, size_t index, int worker_index, bp_result *result) {
-    const bp_job *job = &run->jobs[index];
-    return query_begin(job, &run->solver->profiles[job->profile + 1].prepared,
-                       &run->solver->workers[worker_index].workspace, result);
+static bool begin_job(batch *run, const job_order *entry, int worker_index, bp_result *result,
+                      job_query *query) {
+    worker *self = &run->solver->workers[worker_index];
+    const bp_job *job = &run->jobs[entry->index];
+    const prepared_grid *prepared = solver_grid_for(run->solver, self, entry, job);
+    if (prepared)
+        *query = query_begin(job, prepared, &self->workspace, result);
+    return prepared != NULL;
 }
 
 static bool run_job(batch *run, job_order *entry, int worker_index) {
@@ -105,12 +103,12 @@ static bool run_job(batch *run, job_order *entry, int worker_index) {
     if (entry->group == INVALID) {
         job_check(job, run->solver->map, &self->workspace.error);
     } else {
-        job_query query = begin_job(run, entry->index, worker_index, &result);
+        job_query query;
         self->workspace.search.counts.detour_visits = 0;
-        if (!query_answer(&query))
+        if (!begin_job(run, entry, worker_index, &result, &query) || !query_answer(&query))
             return note_failure(run->solver, worker_index, entry->index);
-        if (job->kind == BP_JOB_ROUTE)
-            self->detour_visits[job->profile + 1] += self->workspace.search.counts.detour_visits;
+        if (job->kind == BP_JOB_ROUTE && !(entry->edits && self->edited.is_cheaper))
+            self->detour_visits[entry->state] += self->workspace.search.counts.detour_visits;
     }
     return deliver(run, entry, worker_index, &result);
 }
@@ -156,11 +154,13 @@ static bool run_large_matrices(batch *run) {
          i < solver->order.count; i++) {
         size_t index = solver->order.items[i].index;
         bp_result result;
-        job_query query = begin_job(run, index, 0, &result);
+        job_query query;
         run->matrix = &query;
-        bool ok =
-            (matrix_prepare(&query) || note_failure(solver, 0, index)) &&
-            parallel_for(solver->threads, matrix_line_count(query.job), fill_matrix_line, run);
+        bool ok = ((begin_job(run, &solver->order.items[i], 0, &result, &query) &&
+                    matrix_prepare(&query)) ||
+                   note_failure(solver, 0, index)) &&
+                  parallel_for(solver->threads, matrix_line_count(&run->jobs[index]),
+                               fill_matrix_line, run);
         run->matrix = NULL;
         if (!ok || !deliver(run, &solver->order.items[i], 0, &result))
             return false;

@@ -45,9 +45,9 @@ static int landmarks_worth_adding(const bp_solver *solver, const profile_state *
 static bool dead_ends_worth_finding(const bp_solver *solver, const profile_state *state,
                                     double tasks_left) {
     double tiles = (double)tile_index_count(&solver->workers[0].workspace.search.tiles);
-    return !state->prepared.space.ways_out && !state->table &&
+    return !state->prepared.space.ways_out && !state->prepared.space.rules.table &&
            detours_left(solver, state, tasks_left) > DEAD_END_PRICE * tiles &&
-           looks_like_maze(state->grid);
+           looks_like_maze(state->prepared.space.grid);
 }
 
 typedef struct {
@@ -103,13 +103,13 @@ static bool improve_profile(bp_solver *solver, profile_state *state, double task
 }
 
 bool solver_add_landmarks(bp_solver *solver, double tasks_left) {
-    for (size_t i = 0; i <= solver->map->profile_count; i++) {
+    for (int i = 0; i < solver_state_count(solver); i++) {
         profile_state *state = &solver->profiles[i];
         for (int k = 0; k < solver->options.threads; k++) {
             state->detour_visits += solver->workers[k].detour_visits[i];
             solver->workers[k].detour_visits[i] = 0;
         }
-        if (!improve_profile(solver, state, tasks_left))
+        if ((state->grid || state->in_use) && !improve_profile(solver, state, tasks_left))
             return false;
     }
     return true;

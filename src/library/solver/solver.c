@@ -21,7 +21,7 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
     fresh->options = *options;
     fresh->threads = options->threads;
     fresh->statistics.cpu = tiles_usable_cpu(options->cpu);
-    fresh->profiles = allocate_zeroed(map->profile_count + 1, sizeof *fresh->profiles);
+    fresh->profiles = allocate_zeroed(solver_state_count(fresh), sizeof *fresh->profiles);
     fresh->workers = allocate_zeroed(options->threads, sizeof *fresh->workers);
     if (!fresh->profiles || !fresh->workers) {
         bp_solver_free(fresh);
@@ -34,18 +34,34 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
     return true;
 }
 
+static void worker_free(worker *self) {
+    workspace_free(&self->workspace);
+    edited_free(&self->edited);
+    forget_clearance(&self->prepared);
+    free(self->key.items);
+}
+
+void solver_drop_landmarks(bp_solver *solver, profile_state *state) {
+    landmark_set *landmarks = &state->prepared.space.landmarks;
+    solver->statistics.landmarks -= landmarks->count;
+    landmarks_drop_from(landmarks, 0);
+    state->detour_visits = state->build_visits = 0;
+    state->tasks_before = solver->tasks_done;
+}
+
 void bp_solver_free(bp_solver *solver) {
     if (!solver)
         return;
     for (int i = 0; solver->workers && i < solver->options.threads; i++)
-        workspace_free(&solver->workers[i].workspace);
-    for (size_t i = 0; solver->profiles && i <= solver->map->profile_count; i++) {
-        grid_free(solver->profiles[i].grid);
-        step_table_free(solver->profiles[i].table);
-        regions_free(&solver->profiles[i].prepared.wall_runs);
-        landmarks_drop_from(&solver->profiles[i].prepared.space.landmarks, 0);
-        free(solver->profiles[i].prepared.space.ways_out);
-        free(solver->profiles[i].prepared.wall_distances);
+        worker_free(&solver->workers[i]);
+    for (int i = solver_state_count(solver) - 1; solver->profiles && i >= 0; i--) { /* bases last */
+        profile_state *state = &solver->profiles[i];
+        edited_free(&state->edited);
+        grid_free(state->grid);
+        step_table_free(state->table);
+        solver_drop_landmarks(solver, state);
+        free(state->prepared.space.ways_out);
+        forget_clearance(&state->prepared);
     }
     free(solver->workers);
     free(solver->profiles);
@@ -58,10 +74,9 @@ bool solver_shed_threads(bp_solver *solver) {
     if (solver->threads == 1)
         return false;
     for (int i = 0; i < solver->threads; i++) {
-        query_workspace *workspace = &solver->workers[i].workspace;
-        workspace_free(workspace);
-        *workspace = (query_workspace){0};
-        searcher_init(&workspace->search, solver->map, solver->options.engine,
+        worker_free(&solver->workers[i]);
+        solver->workers[i] = (worker){0};
+        searcher_init(&solver->workers[i].workspace.search, solver->map, solver->options.engine,
                       solver->statistics.cpu);
     }
     solver->threads /= 2;
@@ -69,10 +84,10 @@ bool solver_shed_threads(bp_solver *solver) {
 }
 
 static bool build_profile(bp_solver *solver, profile_state *state, int profile) {
-    const tile_kernel *kernel = solver->workers[0].workspace.search.tiles.kernel;
     bp_grid *grid = grid_build(solver->map, profile);
-    if (!grid || (grid_has_friction(grid) &&
-                  !(state->table = step_table_build(grid, kernel, solver->threads)))) {
+    if (!grid ||
+        (grid_has_friction(grid) &&
+         !(state->table = step_table_build(grid, solver_kernel(solver), solver->threads)))) {
         grid_free(grid);
         return false;
     }
@@ -87,7 +102,7 @@ static bool build_profile(bp_solver *solver, profile_state *state, int profile) 
 bool solver_prepare(bp_solver *solver, int profile, bool clearance) {
     profile_state *state = &solver->profiles[profile + 1];
     return (state->grid || build_profile(solver, state, profile)) &&
-           (!clearance || prepare_clearance(&state->prepared));
+           (!clearance || prepare_clearance(&state->prepared, false));
 }
 
 bool bp_solver_grid(bp_solver *solver, int profile, const bp_grid **grid, bp_error *error) {

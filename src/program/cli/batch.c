@@ -48,6 +48,8 @@ static void fill_parts(const job_batch *batch, batch_item *item, const bp_result
         JSON_FORMAT.put_answer(&parts[PART_JSON], &done);
     if (recipe->keeps_points)
         put_bytes(&parts[PART_POINTS], result->path.items, result->path.count * sizeof(bp_point));
+    if (result->cells && bp_status_has_path(result->status))
+        put_bytes(&parts[PART_CELLS], result->cells, (result->steps + 1) * sizeof *result->cells);
     if (recipe->keeps_fields && kind_of(&item->entry)->has_window)
         pack_field(&parts[PART_FIELD], result);
     if (result->status == BP_INVALID) {
@@ -109,6 +111,7 @@ static bool add_job(job_batch *batch, size_t index) {
                     &(bp_result){.status = BP_INVALID, .error = item->entry.fault});
     if (job.path == BP_PATH_NONE && batch->recipe->keeps_points)
         job.path = BP_PATH_TURNS; /* to be drawn; it is still not written */
+    job.report_cells = batch->recipe->keeps_cells;
     return item->done || (LIST_PUSH(batch->jobs, job) && LIST_PUSH(batch->item_of_job, index));
 }
 

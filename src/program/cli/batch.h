@@ -12,6 +12,7 @@ typedef enum {
     PART_JSON,       /* for golden files */
     PART_POINTS,     /* for the overlay: bp_points */
     PART_FIELD,      /* for it and for rasters: as pack_field leaves it */
+    PART_CELLS,      /* for the traffic: their indexes, as uint32_t */
     PART_COUNT
 } result_part;
 
@@ -21,7 +22,7 @@ typedef struct {
     int threads;
     const result_sheet *sheet;
     const result_format *format; /* or NULL */
-    bool keeps_json, keeps_points, keeps_fields;
+    bool keeps_json, keeps_points, keeps_fields, keeps_cells;
     run_console *console;
 } batch_recipe;
 

@@ -46,6 +46,9 @@ static bool add_to_picture(overlay *picture, const job_batch *batch, const batch
     const job_kind *kind = kind_of(&item->entry);
     const int32_t *nearest;
     span points = batch_part(batch, item, PART_POINTS);
+    if (item->entry.job.edits && item->status != BP_INVALID &&
+        !overlay_add_edits(picture, &item->entry.job))
+        return false;
     if (kind->has_window)
         return overlay_add_field(picture, &item->entry,
                                  unpack_field(batch_part(batch, item, PART_FIELD), &nearest));
@@ -72,6 +75,9 @@ static bool deliver_item(result_delivery *delivery, const job_batch *batch,
                                                             : delivery->format->before_first));
     output_write(delivery->out, batch_part(batch, item, PART_TEXT));
     output_write(delivery->out, span_of(delivery->format->after_each));
+    span cells = batch_part(batch, item, PART_CELLS);
+    if (cells.length > 0)
+        traffic_add(delivery->traffic, (const void *)cells.text, cells.length / sizeof(uint32_t));
     size_t field_bytes = batch_part(batch, item, PART_FIELD).length;
     return (!delivery->picture || add_to_picture(delivery->picture, batch, item)) &&
            (!writes_raster(delivery) ||

@@ -5,9 +5,9 @@
 #include "cli/advice.h"
 #include "compare/golden.h"
 #include "results/field_stack.h"
-#include "results/overlay.h"
+#include "results/traffic.h"
 
-/* Start with the members down to `picture` set. */
+/* Start with the members down to `traffic` set. */
 typedef struct {
     const result_format *format;
     result_sheet sheet;
@@ -15,7 +15,8 @@ typedef struct {
     run_console *console;
     output_file *out;
     golden_set *goldens;
-    overlay *picture; /* or NULL */
+    overlay *picture;     /* or NULL */
+    traffic_map *traffic; /* likewise */
     bool kind_chosen, begun;
     size_t bands_admitted;
     field_stack fields;

@@ -16,6 +16,7 @@ typedef struct {
     run_scene scene;
     golden_set goldens;
     overlay picture;
+    traffic_map traffic;
     result_delivery delivery;
 } program_run;
 
@@ -85,7 +86,8 @@ static bool answer_jobs(program_run *run, bp_error *error) {
     run->goldens.map = scene->map;
     const bp_grid_info *grid = bp_grid_describe(scene->grid);
     const result_format *written = results->label ? options->format : NULL;
-    bool draws = options->outputs[OUT_OVERLAY] != NULL;
+    bool draws = options->outputs[OUT_OVERLAY] != NULL,
+         counts = options->outputs[OUT_TRAFFIC] != NULL;
     run->picture = (overlay){&scene->file.image, scene->map, &scene->config, grid};
     run->delivery = (result_delivery){options->format,
                                       {&scene->config, grid},
@@ -93,7 +95,8 @@ static bool answer_jobs(program_run *run, bp_error *error) {
                                       &run->console,
                                       results,
                                       &run->goldens,
-                                      draws ? &run->picture : NULL};
+                                      draws ? &run->picture : NULL,
+                                      counts ? &run->traffic : NULL};
     batch_recipe recipe = {scene->solver,
                            options->solver.threads,
                            &run->delivery.sheet,
@@ -101,10 +104,13 @@ static bool answer_jobs(program_run *run, bp_error *error) {
                            options->goldens.count > 0,
                            draws,
                            draws || writes_raster(&run->delivery),
+                           counts,
                            &run->console};
     job_source source;
     bool ok = source_open(&source, options, &scene->jobs, &scene->config, scene->map, error) &&
-              (goldens_check_grid(&run->goldens, scene->grid) || FAIL_MEMORY(error)) &&
+              (((!counts || traffic_create(&run->traffic, grid)) &&
+                goldens_check_grid(&run->goldens, scene->grid)) ||
+               FAIL_MEMORY(error)) &&
               run_pipeline(&source, &recipe, &run->delivery, error);
     source_close(&source);
     return ok;
@@ -165,8 +171,8 @@ static bool perform(program_run *run, bp_error *error) {
         report_work(run);
     }
     for (int role = OUT_RESULTS + 1; role < OUTPUT_COUNT; role++)
-        if (options->outputs[role] && !write_picture(&run->scene, &run->picture, (output_role)role,
-                                                     &run->outputs[role], error))
+        if (options->outputs[role] && !write_picture(&run->scene, &run->picture, &run->traffic,
+                                                     (output_role)role, &run->outputs[role], error))
             return false;
     if (!outputs_commit(run->outputs, OUTPUT_COUNT, error))
         return false;
@@ -204,6 +210,7 @@ int main(int argc, char **argv) {
                       : "; allow it more memory, or use fewer threads (-j1), a larger "
                         "\"cell_size\", or \"max_cost\" on fields");
     delivery_free(&run.delivery);
+    traffic_free(&run.traffic);
     overlay_free(&run.picture);
     goldens_free(&run.goldens);
     outputs_close(run.outputs, OUTPUT_COUNT);

@@ -160,6 +160,8 @@ static const option OPTIONS[] = {
     {'f', "FORMAT", take_format, 0, "json, jsonl, csv, geojson, tiff or asc; by default from -o"},
     {'O', "FILE", take_file, AT(outputs[OUT_OVERLAY]),
      "draw paths and fields over the map, as .png or .svg"},
+    {'T', "FILE", take_file, AT(outputs[OUT_TRAFFIC]),
+     "show how many routes pass each cell, as PNG, .tif or .asc"},
     {'H', "FILE", take_file, AT(outputs[OUT_HEATMAP]), "write a heatmap of the penalties, as PNG"},
     {'P', "FILE", take_file, AT(outputs[OUT_PENALTIES]),
      "write the penalties themselves, as 16-bit PNG, .tif or .asc"},
@@ -295,11 +297,15 @@ static bool settle_inputs(run_options *options, bp_error *error) {
 static bool settle_outputs(run_options *options, bp_error *error) {
     const char **outputs = options->outputs, *overlay = outputs[OUT_OVERLAY];
     if (options->inspect && (options->route_count || options->goldens.count || options->shard ||
-                             options->format || overlay))
-        return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f or -O");
+                             options->format || overlay || outputs[OUT_TRAFFIC]))
+        return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f, -O or -T");
     options->overlay_is_svg = has_extension(overlay, "svg");
     if (*extension_of(overlay) && !options->overlay_is_svg && !has_extension(overlay, "png"))
         return FAIL(error, "-O: the name must end in .png or .svg");
+    const char *traffic = outputs[OUT_TRAFFIC];
+    if (*extension_of(traffic) && !has_extension(traffic, "png") &&
+        !format_of_name(traffic)->put_raster)
+        return FAIL(error, "-T: the name must end in .png, .tif, .tiff or .asc");
     if (format_of_name(outputs[OUT_HEATMAP]) == &ASC_FORMAT)
         return FAIL(error, "-H: an ASCII grid cannot hold colours; -P writes the penalties as one");
     options->unwritten_extension = advice_on_extension(outputs[OUT_RESULTS]);

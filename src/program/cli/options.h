@@ -5,7 +5,14 @@
 #include "results/results.h"
 #include "system/input.h"
 
-typedef enum { OUT_RESULTS, OUT_HEATMAP, OUT_PENALTIES, OUT_OVERLAY, OUTPUT_COUNT } output_role;
+typedef enum {
+    OUT_RESULTS,
+    OUT_HEATMAP,
+    OUT_PENALTIES,
+    OUT_OVERLAY,
+    OUT_TRAFFIC,
+    OUTPUT_COUNT
+} output_role;
 
 typedef LIST(const char *) text_list;
 

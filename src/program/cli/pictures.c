@@ -23,28 +23,33 @@ static bool put_as_raster(buffer *out, const run_scene *scene, const bp_image *i
 }
 
 static bool put_grid_picture(buffer *out, const run_scene *scene, output_role role,
-                             bp_error *error) {
-    const result_format *format = format_of_name(scene->options->outputs[role]);
+                             raster_writer *write, bp_error *error) {
     bp_image image = {0};
     bool ok =
         (role == OUT_HEATMAP ? bp_render_heatmap : bp_render_penalties)(scene->grid, &image, error);
-    if (ok && format->put_raster)
-        ok = put_as_raster(out, scene, &image, format->put_raster, error);
+    if (ok && write)
+        ok = put_as_raster(out, scene, &image, write, error);
     else if (ok)
         put_png(out, &image);
     bp_image_free(&image);
     return ok;
 }
 
-bool write_picture(const run_scene *scene, const overlay *picture, output_role role,
-                   output_file *out, bp_error *error) {
+bool write_picture(const run_scene *scene, const overlay *picture, const traffic_map *traffic,
+                   output_role role, output_file *out, bp_error *error) {
+    raster_writer *write = format_of_name(scene->options->outputs[role])->put_raster;
     buffer bytes = {0};
-    if (role == OUT_OVERLAY) {
+    bool ok = true;
+    if (role == OUT_OVERLAY)
         (scene->options->overlay_is_svg ? put_overlay_svg : put_overlay_png)(&bytes, picture);
-    } else if (!put_grid_picture(&bytes, scene, role, error)) {
-        free(bytes.items);
-        return false;
-    }
+    else if (role != OUT_TRAFFIC)
+        ok = put_grid_picture(&bytes, scene, role, write, error);
+    else if (write)
+        ok = put_traffic_raster(&bytes, traffic, picture, write, error);
+    else
+        put_traffic_png(&bytes, traffic, picture);
     say_phase(scene->console, "drawing a picture");
-    return output_take(out, &bytes, error);
+    if (!ok)
+        free(bytes.items);
+    return ok && output_take(out, &bytes, error);
 }

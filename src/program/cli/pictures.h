@@ -3,9 +3,9 @@
 #define CLI_PICTURES_H
 
 #include "cli/scene.h"
-#include "results/overlay.h"
+#include "results/traffic.h"
 
-bool write_picture(const run_scene *scene, const overlay *picture, output_role role,
-                   output_file *out, bp_error *error);
+bool write_picture(const run_scene *scene, const overlay *picture, const traffic_map *traffic,
+                   output_role role, output_file *out, bp_error *error);
 
 #endif

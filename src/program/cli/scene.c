@@ -129,7 +129,7 @@ bool scene_build(run_scene *scene, bp_error *error) {
     warn_of_crs(scene);
     warn_of_scale(scene, &scene->context.heights, "elevation");
     bp_image_free(&scene->context.heights.image);
-    if (!scene->options->outputs[OUT_OVERLAY])
+    if (!scene->options->outputs[OUT_OVERLAY] && !scene->options->outputs[OUT_TRAFFIC])
         bp_image_free(&scene->file.image);
     say_phase(scene->console, "sorting pixels into layers");
     bp_solver_options solving = scene->options->solver;
@@ -145,9 +145,9 @@ bool scene_build(run_scene *scene, bp_error *error) {
 void scene_free(run_scene *scene) {
     bp_solver_free(scene->solver);
     bp_map_free(scene->map);
+    settings_context_free(&scene->context);
     arena_free(&scene->config.pool);
     stack_free(&scene->stack);
     job_file_close(&scene->jobs);
-    settings_context_free(&scene->context);
     map_file_free(&scene->file);
 }

@@ -177,6 +177,7 @@ static bool read_profile(const reading *in, const cJSON *value, bp_profile *prof
     configuration variant = *in->config;
     bp_rules *rules = &variant.settings.rules;
     variant.model = (model_keys){BP_UNSET, variant.model.blur_radius};
+    variant.settings.edits = NULL;
     rules->diagonal_cost = BP_UNSET;
     if (!read_object(in, value, SETTING_FIELDS, IN_PROFILE, &variant) ||
         !settle_model(&variant, in->error))
@@ -190,6 +191,7 @@ static bool read_profile(const reading *in, const cJSON *value, bp_profile *prof
     profile->name = arena_copy_text(in->pool, value->string, strlen(value->string));
     profile->rules = variant.settings.rules;
     profile->grounds = grounds;
+    profile->edits = variant.settings.edits;
     return (grounds && profile->name) || FAIL_MEMORY(in->error);
 }
 
@@ -247,5 +249,7 @@ const field SETTING_FIELDS[] = {
     {"places", IN_SETTINGS | LATER, read_places},
     {"points", IN_SETTINGS | LATER, read_choice, MEMBER(configuration, points),
      WORDS("arrays", "objects")},
+    {"edits", IN_SETTINGS | IN_PROFILE | LATER, read_edits, offsetof(configuration, settings.edits),
+     sizeof(void *)},
     {"profiles", IN_SETTINGS, read_profiles},
     {0}};

@@ -21,6 +21,7 @@ typedef struct {
     const map_file *map;
     LIST(const char *) inputs; /* the files that they name */
     map_file heights;
+    LIST(map_file *) masks; /* in the configuration's pool, so free the context first */
 } settings_context;
 
 typedef struct configuration {

@@ -4,7 +4,8 @@
 
 /* The paths that lead to them. An empty step is any member or item. */
 static const char *const PATHS[][6] = {
-    {"world", "file"}, {"places", ""}, {"elevation"}, {"elevation", "file"}};
+    {"world", "file"},     {"places", ""},        {"elevation"},
+    {"elevation", "file"}, {"edits", "", "mask"}, {"profiles", "", "edits", "", "mask"}};
 
 static bool rebase(cJSON *value, const char *base, bp_error *error) {
     if (!base)

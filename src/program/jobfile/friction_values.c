@@ -79,27 +79,35 @@ static bp_elevation *add_elevation(const reading *in, configuration *config,
     return elevation;
 }
 
-/* They become one layer, which holds every finite number. */
+static bool names_pixels(const bp_layer *layer) {
+    return layer->color_count > 0 || layer->gray_low != BP_UNSET || layer->value;
+}
+
+/* They become a last layer, which holds every finite number. */
 bool read_values(const reading *in, const cJSON *value, const field *spec, void *out) {
     static const bp_range FINITE = {-DBL_MAX, DBL_MAX};
     configuration *config = out;
     bp_settings *settings = &config->settings;
+    size_t count = settings->layers == bp_default_settings().layers ? 0 : settings->layer_count;
     if (!read_choice(in, value, spec, &config->values))
         return false;
-    if (settings->layers != bp_default_settings().layers)
-        return FAIL(in->error,
-                    "stands in place of \"layers\"; remove one, or for heights under layers "
-                    "name their file as \"elevation\"");
-    bp_layer *layer = arena_allocate(in->pool, 1, sizeof *layer);
-    if (!layer)
+    for (size_t i = 0; i < count; i++)
+        if (names_pixels(&settings->layers[i]))
+            return FAIL(
+                in->error,
+                "stands in place of \"layers\" that have colours or values; remove one, or for "
+                "heights under layers name their file as \"elevation\"");
+    bp_layer *layers = arena_allocate(in->pool, count + 1, sizeof *layers);
+    if (!layers)
         return FAIL_MEMORY(in->error);
+    settings->layers = memcpy(layers, settings->layers, count * sizeof *layers);
+    settings->layer_count = count + 1;
+    bp_layer *layer = &layers[count];
     *layer = bp_default_layer();
     layer->name = "ground";
     layer->value = &FINITE;
     layer->ground.friction_source =
         config->values == VALUES_FRICTION ? BP_FRICTION_OF_PIXEL : BP_FRICTION_ONE;
-    settings->layers = layer;
-    settings->layer_count = 1;
     config->model.friction_key = spec->key;
     return config->values == VALUES_FRICTION ||
            add_elevation(in, config, &config->context->map->image);

@@ -30,13 +30,6 @@ static bool read_status(const reading *in, const cJSON *value, const field *spec
     return read_choice(in, value, &(field){.words = names}, out);
 }
 
-static bool read_layer_name(const reading *in, const cJSON *value, const field *spec, void *out) {
-    (void)spec;
-    return cJSON_IsString(value)
-               ? find_layer(&in->config->settings, value->valuestring, out, in->error)
-               : fail_expected(in, "a layer's name", value);
-}
-
 static bool read_avoids(const reading *in, const cJSON *value, const field *spec, void *out) {
     expectation *expect = out;
     expect->avoids = read_one_or_list(in, value, !cJSON_IsString(value), read_layer_name, spec,
@@ -79,6 +72,8 @@ const field JOB_FIELDS[] = {
     {"meta", IN_ALL_JOBS | COMPOUND, NULL, MEMBER(job_entry, meta)},
     {JOB(kind, IN_ALL_JOBS, read_kind)},
     {JOB(profile, IN_ALL_JOBS | IN_SETTINGS, read_profile_name)},
+    {"edits", IN_ALL_JOBS | LATER | COMPOUND, read_edits, offsetof(job_entry, job.edits),
+     sizeof(void *)},
     {JOB(start, IN_SOME_JOBS, read_stop)},
     {JOB(goal, IN_SOME_JOBS, read_stop)},
     {JOB(goals, IN_SOME_JOBS | COMPOUND, read_point_set)},

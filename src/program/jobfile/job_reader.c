@@ -67,10 +67,9 @@ static void note_stray_key(job_reader *reader, const char *key) {
     if (reader->stray_count++ >= STRAYS_WARNED_OF)
         return;
     put_format(&reader->warnings, "ignoring the key %s, which %s%c", quote(key).text,
-               find_field(SETTING_FIELDS, IN_SETTINGS, key)
+               find_field(JOB_FIELDS, IN_JOB, key) ? "this job cannot take in that form"
+               : find_field(SETTING_FIELDS, IN_SETTINGS, key)
                    ? "is a setting; put it in the settings or in a profile"
-               : find_field(JOB_FIELDS, IN_JOB, key)
-                   ? "this job cannot take in that form"
                    : "means nothing in a job; put your own data under \"meta\"",
                '\0');
 }
@@ -128,8 +127,18 @@ static bool is_left_empty(const job_draft *job, const field *spec, span value) {
 
 /* A later key in any other form is an older file's stray key. */
 static bool has_own_type(const field *spec, span value) {
+    span item;
+    json_cursor items = json_enter(value);
+    if (spec->places & COMPOUND && json_is_array(value)) {
+        while (json_next_item(&items, &item))
+            if (!json_is_object(item))
+                return false;
+        return true;
+    }
     bool is_flag = value.text[0] == 't' || value.text[0] == 'f';
-    return json_is_null(value) || (spec->read == read_flag ? is_flag : json_is_string(value));
+    return json_is_null(value) ||
+           (spec->read == read_flag ? is_flag
+                                    : !(spec->places & COMPOUND) && json_is_string(value));
 }
 
 static bool take_member(job_draft *job, const json_member *member) {

@@ -75,4 +75,7 @@ bool read_setting_map(const reading *in, const cJSON *name, const char *resampli
 void settings_context_free(settings_context *context) {
     free(context->inputs.items);
     map_file_free(&context->heights);
+    for (size_t i = 0; i < context->masks.count; i++)
+        map_file_free(context->masks.items[i]);
+    free(context->masks.items);
 }

@@ -37,19 +37,39 @@ static bp_point nearest_to_mean(bp_points points) {
     return best;
 }
 
-static const layer_cells *cells_of_layer(const reading *in, int profile, int layer) {
+static bool list_cells(const reading *in, layer_cells *cells) {
+    if (!bp_map_layer_points(in->names->map, cells->profile, in->names->job->job.edits,
+                             cells->layer, &cells->points, &cells->count, in->error))
+        return false;
+    if (cells->count > 0)
+        cells->middle = nearest_to_mean((bp_points){cells->points, cells->count});
+    return true;
+}
+
+/* Those under a job's own edits last only as long as the job. */
+static bool list_edited_cells(const reading *in, layer_cells *cells) {
+    if (!list_cells(in, cells))
+        return false;
+    bp_point *listed = cells->points;
+    size_t bytes = cells->count * sizeof *listed;
+    cells->points = arena_allocate(in->pool, bytes, 1);
+    if (cells->points && bytes > 0)
+        memcpy(cells->points, listed, bytes);
+    in->names->bytes_copied += bytes;
+    bp_free(listed);
+    return cells->points || FAIL_MEMORY(in->error);
+}
+
+static bool find_cells(const reading *in, layer_cells *cells) {
     name_book *names = in->names;
+    if (names->job->job.edits)
+        return list_edited_cells(in, cells);
     for (size_t i = 0; i < names->layers.count; i++)
-        if (names->layers.items[i].profile == profile && names->layers.items[i].layer == layer)
-            return &names->layers.items[i];
-    layer_cells fresh = {profile, layer};
-    if (!(LIST_RESERVE(names->layers, names->layers.count + 1) || FAIL_MEMORY(in->error)) ||
-        !bp_map_layer_points(names->map, profile, layer, &fresh.points, &fresh.count, in->error))
-        return NULL;
-    if (fresh.count > 0)
-        fresh.middle = nearest_to_mean((bp_points){fresh.points, fresh.count});
-    names->layers.items[names->layers.count] = fresh;
-    return &names->layers.items[names->layers.count++];
+        if (names->layers.items[i].profile == cells->profile &&
+            names->layers.items[i].layer == cells->layer)
+            return (*cells = names->layers.items[i]), true;
+    return (LIST_RESERVE(names->layers, names->layers.count + 1) || FAIL_MEMORY(in->error)) &&
+           list_cells(in, cells) && LIST_PUSH(names->layers, *cells);
 }
 
 static bool fail_unknown_name(const reading *in, const char *name) {
@@ -80,13 +100,16 @@ static bool resolve(const reading *in, const char *name, named_points *found, bp
     }
     if (!find_layer(&in->config->settings, name, &layer, in->error))
         return fail_unknown_name(in, name);
-    const layer_cells *cells = cells_of_layer(in, in->names->job->job.profile, layer);
-    if (!cells)
+    if (!in->names)
+        return FAIL(in->error, "%s is a layer, whose name stands for points only in a job",
+                    quote(name).text);
+    layer_cells cells = {in->names->job->job.profile, layer};
+    if (!find_cells(in, &cells))
         return false;
-    *found = (named_points){{cells->points, cells->count}};
+    *found = (named_points){{cells.points, cells.count}};
     if (middle)
-        *middle = cells->middle;
-    return cells->count > 0 ||
+        *middle = cells.middle;
+    return cells.count > 0 ||
            FAIL(in->error, "the layer %s has no walkable cell", quote(name).text);
 }
 
@@ -135,7 +158,8 @@ static bool join_items(const reading *in, const set_item *items, size_t count, n
     if (!points || !ids)
         return FAIL_MEMORY(in->error);
     *set = (named_points){{points, total}, ids};
-    in->names->bytes_copied += total * (sizeof *points + sizeof *ids);
+    if (in->names)
+        in->names->bytes_copied += total * (sizeof *points + sizeof *ids);
     for (const set_item *item = items; item < items + count; item++)
         for (size_t i = 0; i < item->named.points.count; i++) {
             *points++ = item->named.points.items[i];
@@ -145,7 +169,7 @@ static bool join_items(const reading *in, const set_item *items, size_t count, n
 }
 
 bool read_point_set(const reading *in, const cJSON *value, const field *spec, void *out) {
-    job_entry *entry = in->names->job;
+    job_entry *entry = in->names ? in->names->job : NULL;
     size_t count;
     const set_item *items = check_list(in, value)
                                 ? read_one_or_list(in, value, !cJSON_IsString(value), read_set_item,
@@ -157,7 +181,7 @@ bool read_point_set(const reading *in, const cJSON *value, const field *spec, vo
     if (count != 1 && !join_items(in, items, count, &set))
         return false;
     *(bp_points *)out = set.points;
-    if (out == &entry->job.from || out == &entry->job.to)
+    if (entry && (out == &entry->job.from || out == &entry->job.to))
         entry->matrix_ids[out == &entry->job.to] = set.ids;
     return true;
 }

@@ -17,7 +17,8 @@ typedef struct name_book {
 
 void names_free(name_book *names);
 
-/* The job's profile must have been read before these. */
+/* A job's profile and edits must have been read before these. In the settings, only places have
+ * names. */
 value_reader read_stop;      /* a point; a name is the one nearest to the mean of its points */
 value_reader read_stops;     /* a list of those */
 value_reader read_point_set; /* a list in which a name is all of its points */

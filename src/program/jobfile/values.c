@@ -123,6 +123,13 @@ void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, valu
     return (item ? read(in, value, spec, item) : FAIL_MEMORY(in->error)) ? item : NULL;
 }
 
+bool read_layer_name(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    return cJSON_IsString(value)
+               ? find_layer(&in->config->settings, value->valuestring, out, in->error)
+               : fail_expected(in, "a layer's name", value);
+}
+
 static bool read_end(const reading *in, const cJSON *value, const field *spec, void *out) {
     return cJSON_IsNull(value) || read_number(in, value, spec, out);
 }

@@ -11,13 +11,15 @@ bool is_cut_off_by_powershell(const cJSON *value);
 bool fail_expected(const reading *in, const char *wanted, const cJSON *value);
 
 /* A number may also be written as text. */
-value_reader read_number; /* a double from `low` to `high` */
-value_reader read_whole;  /* an int from `low` to `high` */
-value_reader read_flag;   /* a bool */
-value_reader read_choice; /* an enum, from `words` */
-value_reader read_text;   /* a const char * */
-value_reader read_point;  /* a bp_point, by the world's axes */
-value_reader read_range;  /* a bp_range: a number, or a pair with null for no end */
+value_reader read_number;     /* a double from `low` to `high` */
+value_reader read_whole;      /* an int from `low` to `high` */
+value_reader read_flag;       /* a bool */
+value_reader read_choice;     /* an enum, from `words` */
+value_reader read_text;       /* a const char * */
+value_reader read_point;      /* a bp_point, by the world's axes */
+value_reader read_layer_name; /* its index, an int */
+value_reader read_edits;      /* a pointer to bp_edits */
+value_reader read_range;      /* a bp_range: a number, or a pair with null for no end */
 
 /* Picks the two of x, y and z that count. Those that were not given are NAN. */
 bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_point *point);

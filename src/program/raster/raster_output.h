@@ -7,6 +7,8 @@
 
 typedef enum { CELLS_RGB, CELLS_UINT16, CELLS_FLOAT, CELLS_DOUBLE } cell_type;
 
+enum { LARGEST_WHOLE_FLOAT = 1 << 24 };
+
 typedef struct raster_bands {
     const bp_grid_info *grid;
     const crs_info *crs; /* NULL if points are pixels */

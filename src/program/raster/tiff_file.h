@@ -7,19 +7,16 @@
 
 #include <tiffio.h>
 
-#define TIFF_FUNCTIONS(F)                                                                          \
-    F(TIFFClientOpen)                                                                              \
-    F(TIFFClose)                                                                                   \
-    F(TIFFFlush)                                                                                   \
-    F(TIFFSetErrorHandler)                                                                         \
-    F(TIFFSetWarningHandler)                                                                       \
-    F(TIFFSetErrorHandlerExt)                                                                      \
-    F(TIFFSetWarningHandlerExt)                                                                    \
-    F(TIFFGetField) F(TIFFGetFieldDefaulted) F(TIFFSetField) F(TIFFFindField)                      \
-        F(TIFFFieldPassCount) F(TIFFFieldReadCount) F(TIFFFieldDataType) F(TIFFMergeFieldInfo)     \
-            F(TIFFReadDirectory) F(TIFFSetDirectory) F(TIFFIsCODECConfigured) F(TIFFIsTiled)       \
-                F(TIFFGetStrileByteCount) F(TIFFGetStrileOffset) F(TIFFReadEncodedStrip)           \
-                    F(TIFFReadEncodedTile) F(TIFFWriteEncodedStrip)
+// clang-format off
+#define TIFF_FUNCTIONS(F) \
+    F(TIFFClientOpen) F(TIFFClose) F(TIFFFlush) F(TIFFSetErrorHandler) F(TIFFSetWarningHandler) \
+    F(TIFFSetErrorHandlerExt) F(TIFFSetWarningHandlerExt) F(TIFFGetField) \
+    F(TIFFGetFieldDefaulted) F(TIFFSetField) F(TIFFFindField) F(TIFFFieldPassCount) \
+    F(TIFFFieldReadCount) F(TIFFFieldDataType) F(TIFFMergeFieldInfo) F(TIFFReadDirectory) \
+    F(TIFFSetDirectory) F(TIFFIsCODECConfigured) F(TIFFIsTiled) F(TIFFGetStrileByteCount) \
+    F(TIFFGetStrileOffset) F(TIFFReadEncodedStrip) F(TIFFReadEncodedTile) \
+    F(TIFFWriteEncodedStrip)
+// clang-format on
 
 /* Start with `input` or `output` set, and the error. Close it even after a failure. */
 typedef struct {

@@ -7,9 +7,11 @@
 
 enum { DEEPEST = 64, LONGEST_KEY = 63 };
 
-#define YAML_FUNCTIONS(F)                                                                          \
-    F(yaml_parser_initialize)                                                                      \
-    F(yaml_parser_set_input_string) F(yaml_parser_parse) F(yaml_event_delete) F(yaml_parser_delete)
+// clang-format off
+#define YAML_FUNCTIONS(F) \
+    F(yaml_parser_initialize) F(yaml_parser_set_input_string) F(yaml_parser_parse) \
+    F(yaml_event_delete) F(yaml_parser_delete)
+// clang-format on
 
 typedef struct {
     YAML_FUNCTIONS(FUNCTION_POINTER)

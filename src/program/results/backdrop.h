@@ -1,19 +1,31 @@
-/* What lies under an overlay's routes: the map, and over it any costs as bands of colour. */
+/* What lies under an overlay's routes: the map with its edits, and any costs as bands of colour. */
 #ifndef RESULTS_BACKDROP_H
 #define RESULTS_BACKDROP_H
 
+#include "results/color_scale.h"
 #include "results/overlay.h"
 
-/* Bands of equal width from 0. There are none without a field. */
-typedef struct {
-    double width;
-    int count;
-} cost_scale;
+/* There are no bands without a field. */
+color_scale scale_of_costs(const overlay *picture);
 
-cost_scale scale_of_costs(const overlay *picture);
-bp_color band_color(cost_scale scale, int band);
+/* BP_UNSET for a ramp, and where nothing says what it looks like. */
+int64_t color_of_layer(const overlay *picture, int layer);
 
-/* Creates an RGB image. Fails for lack of memory. */
+/* Both create an RGB image, and fail for lack of memory. The first is the map alone, with the edits
+ * of the settings and their profile. */
+bool render_map(const overlay *picture, int zoom, bp_image *canvas);
 bool render_backdrop(const overlay *picture, int zoom, bp_image *canvas);
+
+/* Where the top left corner of a cell lies on such an image. */
+bp_point cell_on_canvas(const overlay *picture, int zoom, int column, int row);
+
+static inline void set_pixel(bp_image *canvas, int x, int y, bp_color color) {
+    uint8_t *pixel = canvas->pixels + ((size_t)y * canvas->width + x) * 3;
+    for (int i = 0; i < 3; i++)
+        pixel[i] = (uint8_t)(color >> (16 - 8 * i));
+}
+
+/* Fills the pixels whose middles lie between two corners. */
+void fill_box(bp_image *canvas, bp_point first, bp_point last, bp_color color);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { NO_DATA = -1, LARGEST_WHOLE_FLOAT = 1 << 24 };
+enum { NO_DATA = -1 };
 
 const result_format TIFF_FORMAT = {"tiff",
                                    "tif",

@@ -85,7 +85,50 @@ bool overlay_add_field(overlay *picture, const job_entry *entry, bp_table field)
     return ok;
 }
 
+/* A shape is covered three times: to mark its pixels, to find where they end, and to unmark them.
+ */
+enum { INSIDE = OUTLINE_SIDES + 1 };
+
+static void mark_span(void *context, int y, int first, int last) {
+    const overlay *picture = context;
+    for (int x = first; x <= last; x++)
+        picture->outlines[(size_t)y * picture->image->width + x] |= INSIDE;
+}
+
+static void outline_span(void *context, int y, int first, int last) {
+    const overlay *picture = context;
+    ptrdiff_t width = picture->image->width;
+    for (int x = first; x <= last; x++) {
+        uint8_t *at = &picture->outlines[y * width + x];
+        bool goes_on[] = {x > 0 && at[-1] & INSIDE, x + 1 < width && at[1] & INSIDE,
+                          y > 0 && at[-width] & INSIDE,
+                          y + 1 < picture->image->height && at[width] & INSIDE};
+        for (size_t side = 0; side < COUNT_OF(goes_on); side++)
+            *at |= goes_on[side] ? 0 : 1 << side;
+    }
+}
+
+static void unmark_span(void *context, int y, int first, int last) {
+    const overlay *picture = context;
+    for (int x = first; x <= last; x++)
+        picture->outlines[(size_t)y * picture->image->width + x] &= OUTLINE_SIDES;
+}
+
+bool overlay_add_edits(overlay *picture, const bp_job *job) {
+    static bp_span_callback *const PASSES[] = {mark_span, outline_span, unmark_span};
+    bp_error error;
+    if (!picture->outlines &&
+        !(picture->outlines = allocate_zeroed(picture->image->height, picture->image->width)))
+        return false;
+    for (size_t i = 0; i < job->edits->count * COUNT_OF(PASSES); i++)
+        if (!bp_map_cover(picture->map, job->profile, &job->edits->items[i / COUNT_OF(PASSES)],
+                          PASSES[i % COUNT_OF(PASSES)], picture, &error))
+            return false;
+    return true;
+}
+
 void overlay_free(overlay *picture) {
+    free(picture->outlines);
     free(picture->costs);
     free(picture->routes.items);
     free(picture->points.items);

@@ -1,5 +1,4 @@
 #include "base/color.h"
-#include "raster/number_survey.h"
 #include "raster/png_file.h"
 #include "results/backdrop.h"
 #include "json/writer.h"
@@ -175,24 +174,13 @@ static void end_with_swatch(legend *key, const char *fill) {
         key->y - 7, fill);
 }
 
-static void add_scale_rows(legend *key, cost_scale scale) {
+static void add_scale_rows(legend *key, color_scale scale) {
     for (int band = 0; band < scale.count; band++) {
         begin_row(key, "cost");
         put_format(&key->text, " %.12g to %.12g", band * scale.width, (band + 1) * scale.width);
         end_with_swatch(key, name_color(band_color(scale, band)).text);
     }
     key->y += scale.count > 0 ? LEGEND_ROW / 2 : 0;
-}
-
-/* BP_UNSET if the layer has no one colour. */
-static int64_t color_of_layer(const bp_layer *layer, const bp_image *image) {
-    if (layer->color_count > 0)
-        return layer->colors[0];
-    bool one_index = layer->value && layer->value->low == layer->value->high &&
-                     layer->value->low >= 0 && layer->value->low <= UINT8_MAX;
-    return one_index && image->format == BP_PIXELS_INDEXED && !image_is_plain_numbers(image)
-               ? (int64_t)image->palette[(int)layer->value->low]
-               : BP_UNSET;
 }
 
 static void add_layer_row(legend *key, const overlay *picture, int index) {
@@ -214,7 +202,7 @@ static void add_layer_row(legend *key, const overlay *picture, int index) {
         put_format(&key->text, ": penalty %d", MAX(ground->penalty, 0));
     if (ground->walkable && ground->penalty_at_high != BP_UNSET)
         put_format(&key->text, " to %d", ground->penalty_at_high);
-    int64_t color = color_of_layer(layer, picture->image);
+    int64_t color = color_of_layer(picture, index);
     end_with_swatch(key, color == BP_UNSET         ? "url(#ramp)"
                          : color == BP_TRANSPARENT ? "none"
                                                    : name_color((bp_color)color).text);
@@ -224,6 +212,13 @@ static void fill_legend(legend *key, const overlay *picture) {
     add_mark_row(key, "start", MARK_START, MARK_FILL);
     add_mark_row(key, "goal", MARK_GOAL, MARK_FILL);
     add_mark_row(key, "ends of a failed job", MARK_FAILED, FAILED_COLOR);
+    if (picture->outlines) {
+        begin_row(key, "a job's own edit");
+        put_format(&key->text,
+                   "</text><rect x=\"16\" y=\"%d\" width=\"16\" height=\"14\" stroke=\"%s\" "
+                   "stroke-width=\"2\"/>\n",
+                   key->y - 7, name_color(OUTLINE_COLOR).text);
+    }
     end_list(key, 0);
     add_scale_rows(key, scale_of_costs(picture));
     for (size_t i = 0; i < MIN(picture->routes.count, LEGEND_LIST); i++)

@@ -1,0 +1,32 @@
+/* Painting shapes over the layers of a map's pixels. */
+#ifndef MAP_EDITS_H
+#define MAP_EDITS_H
+
+#include "base/buffer.h"
+#include "map/map.h"
+
+enum { BLOCK = 32 }; /* pixels along the side of a square in which changes are noted */
+
+static inline int blocks_along(int pixels) {
+    return (pixels - 1) / BLOCK + 1;
+}
+
+static inline bool has_edits(const bp_edits *edits) {
+    return edits && edits->count > 0;
+}
+
+/* The list may be NULL. Only one that passes may be painted. */
+bool edits_check(const bp_edits *edits, const bp_map *map, bool in_job, bp_error *error);
+
+/* Unless `changed` is NULL, it gets a 1 for each block in which a pixel changes. Fails for lack of
+ * memory. */
+bool edits_paint(const bp_edits *edits, const map_metric *metric, uint8_t *layers,
+                 uint8_t *changed);
+
+/* A new array: a profile's layers with the edits painted on. NULL for lack of memory. */
+uint8_t *paint_copy(const bp_edits *edits, const resolved_profile *profile);
+
+/* Appends bytes that are equal for equal edits of a job. */
+void put_edits_key(buffer *out, const bp_edits *edits);
+
+#endif

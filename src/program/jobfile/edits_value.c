@@ -1,0 +1,131 @@
+/* Lists of edits. The library checks the shapes themselves. */
+#include "jobfile/configuration.h"
+#include "jobfile/names.h"
+#include "jobfile/values.h"
+#include "raster/number_survey.h"
+
+#include <math.h>
+
+enum { ROS_OCCUPIED = 100 };
+
+typedef struct {
+    bp_edit edit;
+    bp_points shapes[BP_SHAPE_MASK]; /* the items of one that is not given are NULL */
+} edit_draft;
+
+/* No-data and unknown colours may be painted over too. */
+static bool read_layer_under(const reading *in, const cJSON *value, const field *spec, void *out) {
+    const bp_settings *settings = &in->config->settings;
+    const int others[] = {(int)settings->layer_count, BP_UNKNOWN_LAYER};
+    if (read_layer_name(in, value, spec, out))
+        return true;
+    for (size_t i = 0; cJSON_IsString(value) && i < COUNT_OF(others); i++)
+        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_room){""})) == 0)
+            return (*(int *)out = others[i]), true;
+    return false;
+}
+
+static bool read_over(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_edit *edit = out;
+    edit->over = read_one_or_list(in, value, cJSON_IsArray(value), read_layer_under, spec,
+                                  sizeof(int), &edit->over_count);
+    return edit->over != NULL;
+}
+
+/* A name that stands alone is all its points. */
+static bool read_outline(const reading *in, const cJSON *value, const field *spec, void *out) {
+    if (cJSON_IsArray(value) && cJSON_GetArraySize(value) > BP_MAX_EDIT_POINTS)
+        return FAIL(in->error, "past the limit of %d points", BP_MAX_EDIT_POINTS);
+    return (cJSON_IsString(value) ? read_point_set : read_stops)(in, value, spec, out);
+}
+
+static bool read_center(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_points *points = out;
+    points->items =
+        read_one_or_list(in, value, false, read_stop, spec, sizeof(bp_point), &points->count);
+    return points->items != NULL;
+}
+
+/* The library paints what is dark. */
+static bool darken_mask(map_file *mask, bp_error *error) {
+    bp_image *image = &mask->image;
+    for (size_t i = 0; mask->layers && i < COUNT_OF(image->palette); i++) /* a ROS map */
+        image->palette[i] = i == ROS_OCCUPIED ? 0 : 0xffffff;
+    double highest = image_is_plain_numbers(image) ? survey_numbers(image).range.high : NAN;
+    double half =
+        image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16 ? 32768 : 1.5;
+    return !(highest > 0 && highest < half) ||
+           FAIL(error,
+                "its numbers reach only %g, so all of it is dark. To paint its highest, convert it "
+                "with `gdal_translate -ot Byte -scale 0 %g 255 0 IN OUT.tif`",
+                highest, highest);
+}
+
+static bool read_mask(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    edit_draft *draft = out;
+    settings_context *context = in->config->context;
+    if (in->names)
+        return FAIL(in->error, "a job may name no file; put the mask in a profile");
+    map_file *mask = arena_allocate(in->pool, 1, sizeof *mask);
+    if (!mask || !LIST_PUSH(context->masks, mask))
+        return FAIL_MEMORY(in->error);
+    draft->edit.mask = &mask->image;
+    return read_setting_map(in, value, "near", mask) && darken_mask(mask, in->error);
+}
+
+#define SHAPE(name) MEMBER(edit_draft, shapes[BP_SHAPE_##name])
+
+const field EDIT_FIELDS[] = {
+    {"layer", ANYWHERE, read_layer_name, MEMBER(edit_draft, edit.layer)},
+    {"rect", ANYWHERE, read_outline, SHAPE(RECT)},
+    {"line", ANYWHERE, read_outline, SHAPE(LINE)},
+    {"circle", ANYWHERE, read_center, SHAPE(CIRCLE)},
+    {"polygon", ANYWHERE, read_outline, SHAPE(POLYGON)},
+    {"mask", ANYWHERE, read_mask},
+    {"width", ANYWHERE, read_number, MEMBER(edit_draft, edit.width), 0, INFINITY},
+    {"radius", ANYWHERE, read_number, MEMBER(edit_draft, edit.radius), 0, INFINITY},
+    {"over", ANYWHERE, read_over},
+    {0}};
+
+static bool choose_shape(edit_draft *draft, bp_error *error) {
+    bp_edit *edit = &draft->edit;
+    int given = edit->mask != NULL;
+    edit->shape = BP_SHAPE_MASK;
+    for (int shape = 0; shape < BP_SHAPE_MASK; shape++)
+        if (draft->shapes[shape].items) {
+            edit->shape = (bp_shape)shape;
+            edit->points = draft->shapes[shape];
+            given++;
+        }
+    if (given != 1)
+        return FAIL(
+            error, "an edit needs one of \"rect\", \"line\", \"circle\", \"polygon\" and \"mask\"");
+    if (edit->shape == BP_SHAPE_CIRCLE && isnan(edit->radius))
+        return FAIL(error, "a circle needs a \"radius\"");
+    if ((edit->width > 0 && edit->shape != BP_SHAPE_LINE) ||
+        (edit->radius > 0 && edit->shape != BP_SHAPE_CIRCLE))
+        return FAIL(error, "only a line takes \"width\", and only a circle \"radius\"");
+    edit->radius = fmax(edit->radius, 0);
+    return edit->layer != BP_UNSET || FAIL(error, "an edit needs the \"layer\" that it paints");
+}
+
+static bool read_edit(const reading *in, const cJSON *value, const field *spec, void *out) {
+    (void)spec;
+    edit_draft draft = {{.layer = BP_UNSET, .radius = NAN}};
+    bool ok =
+        read_object(in, value, EDIT_FIELDS, ANYWHERE, &draft) && choose_shape(&draft, in->error);
+    *(bp_edit *)out = draft.edit;
+    return ok;
+}
+
+bool read_edits(const reading *in, const cJSON *value, const field *spec, void *out) {
+    bp_edits *edits = arena_allocate(in->pool, 1, sizeof *edits);
+    if (!edits)
+        return FAIL_MEMORY(in->error);
+    if (cJSON_IsArray(value) && cJSON_GetArraySize(value) > BP_MAX_EDITS)
+        return FAIL(in->error, "past the limit of %d shapes", BP_MAX_EDITS);
+    edits->items = read_list(in, value, read_edit, spec, sizeof(bp_edit), &edits->count);
+    *(const bp_edits **)out = edits->items ? edits : NULL;
+    return edits->items != NULL;
+}
