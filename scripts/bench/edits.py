@@ -16,8 +16,8 @@ def small_edit(load: Workload, index: int) -> list[dict[str, Any]]:
     return [{"layer": (WALL, ROAD)[index % 2], "rect": corners}]
 
 
-def routes(load: Workload, name: str, edits: list[Any], **settings: Any) -> tuple[Path, Path]:
-    jobs = [{"start": a, "goal": b, "edits": own} for (a, b), own in zip(load.routes, edits)]
+def routes(load: Workload, name: str, each: list[Any], **settings: Any) -> tuple[Path, Path]:
+    jobs = [{"start": a, "goal": b, "edits": own} for (a, b), own in zip(load.routes, each)]
     return load.map, load.write(name, jobs, **settings)
 
 

@@ -59,4 +59,5 @@ def surface_ratio(**settings: Any) -> tuple[str, float]:
 def rows() -> Iterator[tuple[str, str]]:
     for settings in ({}, {"cost_model": "distance"}):
         kind, ratio = surface_ratio(**settings)
-        yield f"GeoTIFF to a {kind} surface at 4096², over GDAL's copy and our search", f"{ratio:.2f}×"
+        measure = f"GeoTIFF to a {kind} surface at 4096², over GDAL's copy and our search"
+        yield measure, f"{ratio:.2f}×"

@@ -83,7 +83,8 @@ def surface_rows(
     pairs = [(run_grass(raster, *module), run_blurpath("-ftiff", raster, jobs)) for _ in range(5)]
     check_surfaces(scale)
     whole, alone = (median(theirs[i] / ours.seconds for theirs, ours in pairs) for i in (0, 1))
-    yield f"`{module[0]}` over our surface: file to file; the module alone", f"{times(whole)}; {times(alone)}"
+    measure = f"`{module[0]}` over our surface: file to file; the module alone"
+    yield measure, f"{times(whole)}; {times(alone)}"
 
 
 def route_rows(raster: Path) -> Iterator[Row]:

@@ -16,7 +16,7 @@ def hills(rng, shape, width):
 
 
 class Ground:
-    """Writes friction.asc and heights.asc. Cells are (column, row), and nodes their flat indexes."""
+    """Writes friction.asc and heights.asc. Cells are (column, row); nodes are flat indexes."""
 
     def __init__(self, seed, shape=None):
         rng = self.rng = np.random.default_rng(seed)

@@ -302,7 +302,8 @@ def test_surfaces_agree_with_grass(module, settings, scale):
     name = str(ROOT / "testdata/valley" / ("cover.tif" if scale > 1 else "heights.tif"))
     script = (
         f"r.in.gdal input={name} output=ground && r.mapcalc 'zero = 0.0' && "
-        f"{module} output=cost start_coordinates=503005,5202005 && r.out.gdal -c input=cost output=grass.tif"
+        f"{module} output=cost start_coordinates=503005,5202005 && "
+        "r.out.gdal -c input=cost output=grass.tif"
     )
     subprocess.run(["grass", "--tmp-location", name, "--exec", "sh", "-c", script], check=True)
     jobs = write("jobs.json", [{"kind": "field", "start": [503005, 5202005]}])

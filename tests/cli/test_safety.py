@@ -110,7 +110,7 @@ def test_each_allocation_fails_in_turn(arguments):
         "cover.tif -i -o out.json",
         "map.png edits.json -o out.json -O paths.png -T heat.png",
         "map.png edits.json -o out.json -T heat.tif -Dcost_model=friction",
-        "heights.tif -s steep.json -r 500100,5200100:0,0 -r lakeside:upland -o out.json -H heat.png",
+        "heights.tif -s steep.json -r500100,5200100:0,0 -rlakeside:upland -o out.json -H heat.png",
         "map.yaml -r free:dock -o out.json -Dplaces.s=stations.csv -Dworld.file=map.wld",
         "map.asc -Dlayers.white.penalty=1 -o out.json -f asc field.json -O paths.png",
         "map.ppm -i -o out.json",
