@@ -57,7 +57,7 @@ def surface_ratio(**settings: Any) -> tuple[str, float]:
 
 
 def rows() -> Iterator[tuple[str, str]]:
-    for settings in ({}, {"cost_model": "distance"}):
-        kind, ratio = surface_ratio(**settings)
+    for model in ("entry", "distance"):
+        kind, ratio = surface_ratio(cost_model=model)
         measure = f"GeoTIFF to a {kind} surface at 4096², over GDAL's copy and our search"
         yield measure, f"{ratio:.2f}×"

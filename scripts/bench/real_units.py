@@ -26,7 +26,7 @@ def frictions() -> Path:
     """Minutes for a metre, over five orders of magnitude, with lakes as no-data."""
     rng = np.random.default_rng(1)
     cover = blobs(rng, SIDE, 40)
-    classes = np.float32([0.012, 0.02, 0.035, 0.06])[(cover * 3.99).astype(int)]
+    classes = np.array([0.012, 0.02, 0.035, 0.06])[(cover * 3.99).astype(int)]
     zones = [abs(blobs(rng, SIDE, 300) - 0.5) < 0.006, cover > 0.99, cover < 0.02]
     return save_geotiff(
         "friction.tif", np.select(zones, [0.0006, 60, np.nan], classes).astype("f4")
@@ -94,9 +94,8 @@ def route_rows(raster: Path) -> Iterator[Row]:
     ratio = paired(lambda: seconds("-eplain", *routes), lambda: seconds(*routes), 1)
     yield "1,000 routes over heights: the plain engine over tiles", times(ratio)
     field = write_jobs("field.json", [{"kind": "field", "goals": [START]}], values="elevation")
-    peaks = [
-        run_blurpath(*run, repeats=1).peak_bytes for run in (routes, ["-ftiff", raster, field])
-    ]
+    surface: list[Argument] = ["-ftiff", raster, field]
+    peaks = [run_blurpath(*run, repeats=1).peak_bytes for run in (routes, surface)]
     yield "peak bytes a cell: those routes; a surface", "; ".join(
         f"{p / SIDE**2:.0f}" for p in peaks
     )
