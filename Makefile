@@ -1,27 +1,32 @@
 # make            build/blurpath and the library; installs nothing
-# make demo       solve an example                    \
-# make test       the quick tests                      |
-# make test-all   also sanitizers, clang and GDAL      | These install what they lack,
-# make lint       the linters                          | through scripts/deps.sh.
-# make bench      the benchmark (MAPS, AGAINST)        |
-# make fuzz       the fuzzers, for FUZZ_SECONDS each   |
-# make cross      the golden tests on aarch64         /
-# make install, uninstall (PREFIX, DESTDIR), dist, pictures, format, clean
+# make check      the quick tests; installs nothing
+# make demo       solve an example                         \
+# make test       the quick tests                           |
+# make test-all   also sanitizers, clang and GDAL           | These install what they lack,
+# make lint       the linters                               | through scripts/deps.sh.
+# make bench      the benchmark (MAPS, AGAINST)             |
+# make fuzz       the fuzzers, for FUZZ_SECONDS each        |
+# make cross      the golden tests on aarch64               |
+# make windows    build/windows/blurpath.exe and the DLL    |
+# make test-windows  the command's tests, under wine       /
+# make install, uninstall (prefix, DESTDIR), dist, reference, pictures, format, clean, distclean
 #
 # `make VARIANT=NAME` builds into build/NAME/, with the flags that are set for NAME below.
 
 VERSION := $(shell sed -n 's/^.define BP_VERSION "\(.*\)"/\1/p' include/blurpath.h)
-SONAME := libblurpath.so.$(firstword $(subst ., ,$(VERSION)))
+MAJOR := $(firstword $(subst ., ,$(VERSION)))
 
-PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-DATADIR ?= $(PREFIX)/share
-MANDIR ?= $(DATADIR)/man
+# Each folder may be given in either case.
+PREFIX ?= $(or $(prefix),/usr/local)
+BINDIR ?= $(or $(bindir),$(PREFIX)/bin)
+LIBDIR ?= $(or $(libdir),$(PREFIX)/lib)
+INCLUDEDIR ?= $(or $(includedir),$(PREFIX)/include)
+DATADIR ?= $(or $(datadir),$(PREFIX)/share)
+MANDIR ?= $(or $(mandir),$(DATADIR)/man)
 
 CFLAGS ?= -O3 -g
 OBJCOPY ?= objcopy
+PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
 FUZZ_SECONDS ?= 600
 
@@ -36,69 +41,121 @@ override CC := clang
 override CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 else ifeq ($(VARIANT),aarch64)
 override CC := aarch64-linux-gnu-gcc
+PKG_CONFIG := false
+else ifeq ($(VARIANT),windows)
+override CC := x86_64-w64-mingw32-gcc
+override CFLAGS := -O3
+override CPPFLAGS := -isystem build/windows/libraries/include -DYAML_DECLARE_STATIC -DCJSON_HIDE_SYMBOLS
+override LDFLAGS := -static -s -Lbuild/windows/libraries/lib
+override LDLIBS := -ljpeg -lzstd -lz
+PKG_CONFIG := false
 endif
 
 OUT := build$(if $(VARIANT),/$(VARIANT))
 
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/library -Isrc/program
-# Fused multiply-adds would round differently from one processor to the next.
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffp-contract=off -fno-math-errno \
-	-fno-trapping-math -pthread -fPIC -fvisibility=hidden $(FLAGS_$(notdir $(basename $<)))
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
+# ---- What differs by system
+
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
-PROGRAM_LIBS := -lpng -lcjson -lm $(if $(findstring linux,$(MACHINE)),-ldl)
+is = $(strip $(foreach word,$1,$(findstring $(word),$(MACHINE))))
+
+SHARED := libblurpath.so.$(MAJOR)
+SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
+SYSTEM_FLAGS := -pthread -fPIC -fvisibility=hidden
+THREADS := -pthread
+OTHER_SYSTEM := %_windows.c
+HIDE_NAMES = $(OBJCOPY) --localize-hidden
+ifneq ($(call is,darwin macos),)
+SHARED := libblurpath.$(MAJOR).dylib
+SHARED_FLAGS = -dynamiclib -install_name "$$LIBDIR/$(SHARED)"
+HIDE_NAMES := : # its linker has done that
+else ifneq ($(call is,mingw),)
+EXE := .exe
+SHARED := libblurpath-$(MAJOR).dll
+SHARED_FLAGS := -shared $(OUT)/blurpath.def -Wl,--out-implib,$(OUT)/libblurpath.dll.a
+# GCC does not align the stack for AVX there.
+SYSTEM_FLAGS := -Wa,-muse-unaligned-vector-move
+THREADS :=
+OTHER_SYSTEM := %_posix.c
+endif
+
+# ---- Libraries
+
+# usage: $(call package,cflags or libs,PACKAGE,WHAT TO USE WITHOUT PKG-CONFIG)
+package = $(shell $(PKG_CONFIG) --$1 $2 2>/dev/null || echo $3)
+PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(foreach name,libpng libcjson libtiff-4 yaml-0.1,$(call package,cflags,$(name))))
+CHECK_LIBRARIES = CC="$(CC) $(CPPFLAGS) $(PACKAGE_FLAGS)" scripts/deps.sh
 
 # The optional libraries whose headers are here. Each has its own files, NAME_*.c, or else a stand-in.
 ifeq ($(origin OPTIONAL),undefined)
-OPTIONAL := $(shell CC="$(CC) $(CPPFLAGS)" scripts/deps.sh --optional)
+OPTIONAL := $(shell $(CHECK_LIBRARIES) --optional)
 endif
-LEFT_OUT := $(foreach name,tiff yaml,src/program/raster/$(if $(filter $(name),$(OPTIONAL)),without_$(name).c,$(name)_%))
+LEFT_OUT := $(OTHER_SYSTEM) $(if $(call is,x86_64 amd64),,src/library/search/kernel_avx%) \
+	$(foreach name,tiff yaml,src/program/raster/$(if $(filter $(name),$(OPTIONAL)),without_$(name).c,$(name)_%))
+PROGRAM_LIBS := $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lm
+
+# On Linux they are loaded when a file needs them, unless LINKED_IN is set.
+LINKED_IN ?= $(if $(call is,linux),,yes)
+ifeq ($(LINKED_IN),)
+PROGRAM_LIBS += -ldl
+else
+LEFT_OUT += %/shared_library.c
+PACKAGE_FLAGS += -DLINKED_IN
+PROGRAM_LIBS += $(if $(filter tiff,$(OPTIONAL)),$(call package,libs,libtiff-4,-ltiff)) \
+	$(if $(filter yaml,$(OPTIONAL)),$(call package,libs,yaml-0.1,-lyaml))
+endif
+
+# ---- Building
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/library -Isrc/program
+# Fused multiply-adds would round differently from one processor to the next. The library is never
+# left to link-time optimisation, under which its internal names could not be hidden.
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(PACKAGE_FLAGS) $(CFLAGS) -ffp-contract=off \
+	-fno-math-errno -fno-trapping-math $(SYSTEM_FLAGS) $(if $(filter src/library/%,$<),-fno-lto) \
+	$(FLAGS_$(notdir $(basename $<)))
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)
 
 # Only these two files may use wider instructions; the processor is asked before they run.
 FLAGS_kernel_avx2 := -mavx2
 FLAGS_kernel_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl
-X86 := $(findstring x86_64,$(MACHINE))
 
-sources = $(sort $(wildcard $(1:%=%/*.c)))
+sources = $(filter-out $(LEFT_OUT),$(sort $(wildcard $(1:%=%/*.c))))
 objects = $(1:%.c=$(OUT)/obj/%.o)
-LIBRARY_SOURCES := $(filter-out $(if $(X86),,src/library/search/kernel_avx%),$(call sources,src/library/*))
-LIBRARY := $(call objects,$(LIBRARY_SOURCES))
-PROGRAM := $(call objects,$(filter-out $(LEFT_OUT),$(call sources,src/program/*))) $(LIBRARY)
+LIBRARY := $(call objects,$(call sources,src/library/*))
+PROGRAM := $(call objects,$(call sources,src/program/*)) $(LIBRARY)
 PARTS := $(filter-out %/main.o,$(PROGRAM))
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
-.PHONY: all objects demo test test-all lint bench fuzz cross pictures format install uninstall dist clean
+.PHONY: all objects demo check test test-all lint bench fuzz cross windows test-windows reference \
+	pictures format install uninstall dist clean distclean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(OUT)/blurpath $(OUT)/libblurpath.a $(OUT)/$(SONAME)
+all: $(OUT)/blurpath$(EXE) $(OUT)/$(SHARED) $(if $(EXE),,$(OUT)/libblurpath.a)
 
 $(OUT)/prerequisites:
-	@CC="$(CC) $(CPPFLAGS)" scripts/deps.sh --check build
+	@$(CHECK_LIBRARIES) --check build
 	@mkdir -p $(@D) && touch $@
 
 $(OUT)/obj/%.o: %.c Makefile | $(OUT)/prerequisites
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
-$(OUT)/blurpath: $(PROGRAM)
+$(OUT)/blurpath$(EXE): $(PROGRAM)
 	$(LINK) $^ $(PROGRAM_LIBS) $(LDLIBS) -o $@
-
-# What a machine with only libpng and cJSON builds.
-$(OUT)/blurpath-minimal: $(filter-out $(foreach name,tiff yaml,$(OUT)/obj/src/program/raster/$(name)_%),$(PROGRAM)) \
-		$(call objects,$(wildcard src/program/raster/without_*.c))
-	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
 # One object with only the header's names visible, so that the others cannot clash with a user's.
 $(OUT)/libblurpath.a: $(LIBRARY)
 	$(CC) -r -nostdlib $^ -o $(OUT)/obj/libblurpath.o
-	$(OBJCOPY) --localize-hidden $(OUT)/obj/libblurpath.o
+	$(HIDE_NAMES) $(OUT)/obj/libblurpath.o
 	rm -f $@ && $(AR) rcs $@ $(OUT)/obj/libblurpath.o
 
-$(OUT)/$(SONAME): $(LIBRARY)
-	$(LINK) -shared -Wl,-soname,$(SONAME) $^ -lm -o $@
+$(OUT)/$(SHARED): $(LIBRARY) $(if $(EXE),$(OUT)/blurpath.def)
+	$(LINK) $(SHARED_FLAGS) $(LIBRARY) -lm -o $@
+
+$(OUT)/blurpath.def: include/blurpath.h | $(OUT)/prerequisites
+	{ echo EXPORTS; sed -n 's/^BP_API [^(]*[ *]\(bp_[a-z_]*\)(.*/\1/p' $<; } >$@
 
 -include $(wildcard $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)
 
@@ -112,8 +169,13 @@ $(OUT)/unit-tests: $(call objects,$(call sources,tests/unit)) $(LIBRARY)
 $(OUT)/blurpath-failing: $(call objects,tests/tools/failing_allocator.c) $(PROGRAM)
 	$(LINK) $(foreach name,malloc calloc realloc posix_memalign,-Wl,--wrap=$(name)) $^ $(PROGRAM_LIBS) -o $@
 
-$(OUT)/tool-%: $(OUT)/obj/tests/tools/%.o $(PARTS)
+# What a machine with only libpng and cJSON builds.
+$(OUT)/blurpath-minimal: $(filter-out $(foreach name,tiff yaml,$(OUT)/obj/src/program/raster/$(name)_%),$(PROGRAM)) \
+		$(call objects,$(wildcard src/program/raster/without_*.c))
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
+
+$(OUT)/tool-%$(EXE): $(OUT)/obj/tests/tools/%.o $(PARTS)
+	$(LINK) $^ $(PROGRAM_LIBS) $(LDLIBS) -o $@
 
 $(OUT)/fuzz-%: $(OUT)/obj/tests/fuzz/%.o $(PARTS)
 	$(LINK) -fsanitize=fuzzer $^ $(PROGRAM_LIBS) -o $@
@@ -132,8 +194,13 @@ demo:
 	@echo "The paths are in build/demo/paths.json, and drawn in build/demo/paths.svg."
 	@echo "The heatmap is build/demo/heatmap.png."
 
+check:
+	@scripts/deps.sh --check optional test
+	+@PYTHON=$(PYTHON) scripts/test.sh
+
 test-all: test
-test test-all lint fuzz cross:
+test-windows: windows
+test test-all lint fuzz cross windows test-windows:
 	@scripts/deps.sh build optional $@
 	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE)" scripts/$@.sh
 
@@ -141,6 +208,9 @@ bench:
 	@scripts/deps.sh build optional bench
 	@$(MAKE) --no-print-directory -s build/blurpath build/bench-library
 	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --against "$$AGAINST" $(BENCH)
+
+reference:
+	$(PYTHON) scripts/manual_to_markdown.py
 
 pictures:
 	@scripts/deps.sh build optional pictures
@@ -157,7 +227,7 @@ export DESTDIR BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR
 
 install: all
 install uninstall:
-	scripts/install.sh $@ $(OUT) $(VERSION)
+	scripts/install.sh $@ $(OUT) $(VERSION) $(SHARED)
 
 dist:
 	@mkdir -p build
@@ -167,3 +237,6 @@ dist:
 
 clean:
 	rm -rf build
+
+distclean: clean
+	find scripts tests -name __pycache__ -prune -exec rm -rf {} +

@@ -23,13 +23,13 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #define BP_API __attribute__((visibility("default")))
 #else
 #define BP_API
 #endif
 
-#define BP_VERSION "1.0.0"
+#define BP_VERSION "1.1.0"
 
 /* The version of the library that is linked, which may be later than BP_VERSION. */
 BP_API const char *bp_version(void);

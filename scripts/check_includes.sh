@@ -43,6 +43,7 @@ only "knows libpng" '<(png|zlib)\.h>' '/raster/png_'
 only "knows libtiff" '<tiffio\.h>' '/raster/tiff_'
 only "knows libyaml" '<yaml\.h>' '/raster/yaml_'
 only "knows cJSON" 'cJSON[_.]' '/json/value\.|/jobfile/'
-only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|sys/[a-z]+)\.h>' '/base/system\.c|/system/'
+only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|windows|sys/[a-z]+)\.h>' \
+    '/base/system_|/system/(files_|process_|shared_library|temporaries)'
 only "may print through stdio, or exit" '\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
 exit $status

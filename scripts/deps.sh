@@ -1,35 +1,41 @@
 #!/bin/sh
 # Installs the Debian packages that some groups of commands need, if any are missing.
 #
-# usage: deps.sh GROUP...        build, optional, test, test-all, lint, bench, fuzz, cross or pictures
-#        deps.sh --check build   installs nothing, and names what is missing
-#        deps.sh --optional      names the optional libraries that are there
+# usage: deps.sh GROUP...          build, optional, or the name of a target of make
+#        deps.sh --check GROUP...  installs nothing, and names what is missing
+#        deps.sh --optional        names the optional libraries that are there
 set -eu
 
+# usage: has_header NAME [CONDITION]
 has_header() {
     # shellcheck disable=SC2086 # CC may hold flags
-    echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1
+    printf '#include <%s>\n#if !(%s)\n#error\n#endif\n' "$1" "${2:-1}" | ${CC:-cc} -E -x c - >/dev/null 2>&1
 }
 
 # Asks the compiler, not the package manager, so that it works on any system.
 missing_for_build() {
+    command -v make >/dev/null || command -v gmake >/dev/null || echo make
     has_header stdio.h || echo gcc libc6-dev
     has_header png.h || echo libpng-dev
-    has_header cjson/cJSON.h || echo libcjson-dev
+    has_header cjson/cJSON.h || { echo libcjson-dev && return; }
+    has_header cjson/cJSON.h 'CJSON_VERSION_MAJOR * 10000 + CJSON_VERSION_MINOR * 100 + CJSON_VERSION_PATCH >= 10713' ||
+        { echo "blurpath needs cJSON 1.7.13 or later, and this one is older." >&2 && exit 1; }
 }
 
 packages_for() {
     python="python3 python3-numpy python3-scipy python3-pil"
     case $1 in
-    optional) echo libtiff-dev libyaml-dev ;;
+    optional) echo libtiff-dev libyaml-dev pkg-config ;;
     test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
     test-all) echo "clang pkg-config jq gdal-bin python3-gdal grass-core godot3-server librsvg2-bin parallel strace zsh git" ;;
-    lint) echo "$python libcmocka-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
+    lint) echo "$python libcmocka-dev mingw-w64-x86-64-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++" ;;
     bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time gdal-bin python3-gdal grass-core" ;;
     fuzz) echo "$python python3-png clang libclang-rt-dev" ;;
     cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 libz-mingw-w64-dev cmake dpkg-dev xz-utils ;;
+    test-windows) echo "$(packages_for test) wine wine64" ;;
     pictures) echo "$python fonts-dejavu-core" ;;
     *) echo "deps.sh: there is no group $1" >&2 && exit 2 ;;
     esac
@@ -71,6 +77,7 @@ missing=$(echo "$missing" | sort -u | xargs)
 if ! $may_install || ! command -v apt-get >/dev/null; then
     echo "blurpath needs these, by their Debian names: $missing" >&2
     echo "On Debian or Ubuntu, 'scripts/deps.sh $*' installs them." >&2
+    echo "With Homebrew or on FreeBSD, README.md names the packages." >&2
     exit 1
 fi
 echo "Installing $missing"

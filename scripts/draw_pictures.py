@@ -29,7 +29,20 @@ def side_by_side(panels: dict[str, Image.Image]) -> Image.Image:
     return sheet
 
 
+def overview() -> Image.Image:
+    paths = overlay("village", "deliveries.json")
+    panels = {
+        "map.png": Image.open(ROOT / "testdata/village/map.png"),
+        "heat.png": overlay("village", "deliveries.json", option="-H"),
+        "paths.png": paths,
+    }
+    return side_by_side(
+        {name: panel.resize(paths.size, Image.Resampling.NEAREST) for name, panel in panels.items()}
+    )
+
+
 def main() -> None:
+    overview().save(PICTURES / "overview.png", optimize=True)
     route = "-s", "jobs.json", "-r", "6,141:233,26"
     side_by_side(
         {

@@ -1,10 +1,11 @@
 #!/bin/sh
 # Behind `make install` and `make uninstall`, which give the folders in the environment.
 #
-# usage: install.sh install|uninstall BUILD_FOLDER VERSION
+# usage: install.sh install|uninstall BUILD_FOLDER VERSION SHARED_LIBRARY
 set -eu
-action=$1 out=$2 version=$3
-soname=libblurpath.so.${version%%.*}
+action=$1 out=$2 version=$3 shared=$4
+link=$(echo "$shared" | sed 's/\.[0-9][0-9]*//')
+umask 022 # for the folders that it makes
 
 # usage: place MODE SOURCE TARGET
 place() {
@@ -31,7 +32,7 @@ fi
 place 755 "$out/blurpath" "$BINDIR/blurpath"
 place 644 include/blurpath.h "$INCLUDEDIR/blurpath.h"
 place 644 "$out/libblurpath.a" "$LIBDIR/libblurpath.a"
-place 644 "$out/$soname" "$LIBDIR/$soname"
+place 644 "$out/$shared" "$LIBDIR/$shared"
 place 644 "$out/blurpath.pc" "$LIBDIR/pkgconfig/blurpath.pc"
 place 644 man/blurpath.1 "$MANDIR/man1/blurpath.1"
 place 644 man/blurpath.5 "$MANDIR/man5/blurpath.5"
@@ -39,8 +40,8 @@ place 644 scripts/completions/blurpath.bash "$DATADIR/bash-completion/completion
 place 644 scripts/completions/_blurpath "$DATADIR/zsh/site-functions/_blurpath"
 place 644 docs/blurpath.schema.json "$DATADIR/blurpath/blurpath.schema.json"
 if [ "$action" = install ]; then
-    ln -sf "$soname" "${DESTDIR-}$LIBDIR/libblurpath.so"
+    ln -sf "$shared" "${DESTDIR-}$LIBDIR/$link"
 else
-    rm -f "${DESTDIR-}$LIBDIR/libblurpath.so"
+    rm -f "${DESTDIR-}$LIBDIR/$link"
     rmdir "${DESTDIR-}$DATADIR/blurpath" 2>/dev/null || true
 fi

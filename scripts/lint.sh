@@ -13,6 +13,7 @@ scripts/check_includes.sh
 shellcheck .ci/run scripts/*.sh scripts/completions/blurpath.bash
 # Style notes would only say that the other page is not installed.
 mandoc -Tlint -Wwarning man/blurpath.1 man/blurpath.5
+"$PYTHON" scripts/manual_to_markdown.py --check
 "$PYTHON" -m flake8 scripts tests
 "$PYTHON" -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts/*.py scripts/bench/*.py
 for compiler in gcc clang; do
@@ -20,7 +21,9 @@ for compiler in gcc clang; do
 done
 # One file at a time, since clang-tidy 14 carries state from one to the next.
 # shellcheck disable=SC2086 # lists of words
-echo "$c_files" | grep '\.c$' | grep -v "$not_here" |
+echo "$c_files" | grep '\.c$' | grep -v -e "$not_here" -e _windows |
     xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- $LANGUAGE_FLAGS $x86_flags -fno-caret-diagnostics
+# shellcheck disable=SC2086 # a list of words
+echo "$c_files" | grep _windows | xargs -I {} clang-tidy --quiet {} -- $LANGUAGE_FLAGS --target=x86_64-w64-mingw32
 clang-tidy --quiet scripts/bench/boost.cpp -- -fno-caret-diagnostics
 echo "The linters found nothing."

@@ -41,6 +41,15 @@ def refused(*arguments, **options):
     return message
 
 
+def killed_by(number):
+    """The return code after a signal."""
+    return 128 + number if PROGRAM[-1].endswith(".exe") else -number
+
+
+def posix_only(*values):
+    return pytest.param(*values, marks=pytest.mark.posix)
+
+
 def skip_without(cpu):
     said = run(
         "-v",
@@ -88,12 +97,15 @@ def answers(*arguments, **options):
     return json.loads(run(*arguments, **options).out)["results"]
 
 
+def tool(name):
+    """The command for a program of tests/tools, built and started as blurpath is."""
+    return [*PROGRAM[:-1], BUILD / f"tool-{name}{Path(PROGRAM[-1]).suffix}"]
+
+
 def read_back(name, *arguments):
     """The words that the map reader's tool prints for each pixel."""
     with open(name, "rb") as file:
-        printed = subprocess.check_output(
-            [BUILD / "tool-pixels", *arguments], stdin=file, text=True
-        )
+        printed = subprocess.check_output([*tool("pixels"), *arguments], stdin=file, text=True)
     return [line.split() for line in printed.splitlines()]
 
 

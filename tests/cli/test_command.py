@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support import JOB, PROGRAM, draw, refused, run, wait_for_first_result, write
+from support import JOB, PROGRAM, draw, posix_only, refused, run, wait_for_first_result, write
 
 
 def test_help_fits_a_screen_and_starts_with_examples():
@@ -48,7 +48,7 @@ def test_options_work_anywhere(env):
         ("map.png nothing.json", "nothing.json: cannot open"),
         ("nothing.png", "nothing.png: cannot open"),
         ("map.png map.png", "an image, not JSON"),
-        ("map.png .", "cannot read"),
+        ("map.png .", "Is a directory"),
         ("- -", "standard input"),
         ("map.png -r 0,0:0,0 -H -", "standard output"),
     ],
@@ -67,11 +67,24 @@ def test_the_instruction_set_can_be_capped():
     assert "BLURPATH_CPU" in refused("map.png", env={"BLURPATH_CPU": "sse"})
 
 
+def test_file_names_in_any_script():
+    os.mkdir("карты")
+    write("карты/点.csv", "id,x,y\nà,0,0\n🙂,2,0")
+    write("карты/ρυθμίσεις.json", {"places": {"all": "点.csv"}})
+    write("карты/résultat 🙂.jsonl", "old")
+    run("-sкарты/ρυθμίσεις.json", "-rà:🙂", "-oкарты/résultat 🙂.jsonl", draw(name="地図.png"))
+    assert sorted(os.listdir("карты")) == ["résultat 🙂.jsonl", "ρυθμίσεις.json", "点.csv"]
+    with open("карты/résultat 🙂.jsonl") as results:
+        assert json.load(results)["cost"] == 20
+    assert "無.png: cannot open" in refused("無.png")
+
+
 def test_a_picture_can_take_standard_output():
     assert run("-H", "-", draw()).stdout.startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("options", ["-f csv", "-f json", "-i"])
+@pytest.mark.posix
 def test_a_terminal_gets_no_control_characters_from_a_user(options):
     nasty = "a\x1b[2J\x9b\x7f\r"
     write(
@@ -89,7 +102,8 @@ def test_a_terminal_gets_no_control_characters_from_a_user(options):
     assert "a\\u001b[2J\\u009b\\u007f" in shown and not set(shown) & set("\x1b\x9b\x7f\r")
 
 
-@pytest.mark.parametrize("options", ["-H heat.png", "-r 0,0:1,0", "jobs.json"])
+# Wine cannot tell whether a Linux pipe holds anything, which the last case needs.
+@pytest.mark.parametrize("options", ["-H heat.png", "-r 0,0:1,0", posix_only("jobs.json")])
 def test_jobs_on_standard_input_are_not_ignored_in_silence(options):
     arguments = draw(), *options.split()
     with open(write("jobs.json", JOB)) as file:
@@ -98,6 +112,7 @@ def test_jobs_on_standard_input_are_not_ignored_in_silence(options):
     assert run(*arguments).err == ""
 
 
+@pytest.mark.posix
 def test_progress_and_summary_only_on_a_terminal():
     terminal, its_end = pty.openpty()
     with subprocess.Popen(

@@ -15,14 +15,22 @@ pytestmark = pytest.mark.outside
 SCHEMA = json.loads((ROOT / "docs/blurpath.schema.json").read_text())
 MANUALS = {section: (ROOT / f"man/blurpath.{section}").read_text() for section in (1, 5)}
 COMPLETIONS = sorted((ROOT / "scripts/completions").iterdir())
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
+IN_SETTINGS, IN_PROFILE, IN_ANY_JOB = 1, 2, 12
+
+
+def commands_in(page):
+    """Each script, with the output that the page shows for it, if any."""
+    return re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page.read_text(), re.S)
+
+
 BLOCKS = [
     pytest.param(script, output, id=f"{page.name}:{i}")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    for i, (script, output) in enumerate(
-        re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page.read_text(), re.S)
-    )
+    for page in PAGES
+    for i, (script, output) in enumerate(commands_in(page))
+    if page != TUTORIAL
 ]
-IN_SETTINGS, IN_PROFILE, IN_ANY_JOB = 1, 2, 12
 
 
 def shell(script):
@@ -47,6 +55,16 @@ def test_commands_in_pages(script, output):
     assert printed == output or not output
 
 
+def test_the_tutorial_from_start_to_end():
+    scripts, outputs = zip(*commands_in(TUTORIAL))
+    assert shell("exec 2>&1\n" + "".join(scripts)) == "".join(outputs)
+
+
+def test_the_readme_shows_the_job_file_that_it_runs():
+    shown = re.search(r"```json\n(.*?)```", PAGES[0].read_text(), re.S)[1]
+    assert shown == (ROOT / "testdata/village/deliveries.json").read_text()
+
+
 def test_commands_in_the_manual():
     assert shell("cd testdata/village\n" + "".join(literals(MANUALS[1]))).count('"status":"ok"') > 2
 
@@ -68,7 +86,7 @@ def test_files_in_the_manual():
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in PAGES:
         for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), (page, link)
 

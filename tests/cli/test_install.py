@@ -10,6 +10,7 @@ import pytest
 from support import ROOT
 
 pytestmark = pytest.mark.outside
+VERSION = re.search(r'BP_VERSION "(.*)"', (ROOT / "include/blurpath.h").read_text())[1]
 
 
 def shell(script):
@@ -25,12 +26,18 @@ def files_under(folder):
 
 
 @pytest.mark.parametrize(
-    "fetch",
+    "fetch, prefix, flags",
     [
-        'make -s -C "$ROOT" dist; mkdir source;'
-        ' tar -xzf "$ROOT"/build/blurpath-*.tar.gz -C source --strip-components 1',
+        (
+            'make -s -C "$ROOT" dist; mkdir source;'
+            f' tar -xzf "$ROOT"/build/blurpath-{VERSION}.tar.gz -C source --strip-components 1',
+            "prefix",
+            "-O1 -flto",
+        ),
         pytest.param(
             'git clone -q "file://$ROOT" source',
+            "PREFIX",
+            "-O1",
             marks=pytest.mark.skipif(
                 not (ROOT / ".git").exists(), reason="this is no git checkout"
             ),
@@ -38,11 +45,12 @@ def files_under(folder):
     ],
     ids=["tarball", "clone"],
 )
-def test_install_run_and_uninstall(fetch):
-    places = 'DESTDIR="$PWD/a stage" PREFIX="/opt/b p&:"'
-    shell(
-        f"{fetch}; make -s -j2 -C source install CFLAGS=-O1 {places}; ln -s 'a stage/opt/b p&:' bp"
-    )
+def test_install_run_and_uninstall(fetch, prefix, flags):
+    places = f'DESTDIR="$PWD/a stage" {prefix}="/opt/b p&:"'
+    shell(f"{fetch}; umask 077; make -s -j2 -C source install CFLAGS='{flags}' {places}")
+    shell("ln -s 'a stage/opt/b p&:' bp")
+    assert shell("find 'a stage' ! -perm -o=r") == ""
+    assert "[libblurpath.so.1]" in shell("readelf -d bp/lib/libblurpath.so")
     assert files_under("a stage/opt/b p&:") == [
         "bin/blurpath",
         "include/blurpath.h",
@@ -78,6 +86,7 @@ def test_install_run_and_uninstall(fetch):
     shell(f"make -s -C source uninstall {places}")
     bystander.unlink()
     assert files_under("a stage") == []
+    shell("make -s -C source distclean; test ! -e source/build")
 
 
 def test_plain_make_names_what_is_missing():
@@ -85,3 +94,13 @@ def test_plain_make_names_what_is_missing():
     Path("headers/cjson/cJSON.h").write_text("#error")
     said = shell('! make -s -C "$ROOT" OUT="$PWD/out" CPPFLAGS="-I$PWD/headers" 2>&1')
     assert "needs these, by their Debian names: libcjson-dev\n" in said and "Installing" not in said
+
+
+def test_an_old_cjson_is_named():
+    os.makedirs("headers/cjson")
+    parts = {"MAJOR": 1, "MINOR": 7, "PATCH": 12}
+    Path("headers/cjson/cJSON.h").write_text(
+        "".join(f"#define CJSON_VERSION_{part} {number}\n" for part, number in parts.items())
+    )
+    said = shell('! make -s -C "$ROOT" OUT="$PWD/out" CPPFLAGS="-I$PWD/headers" 2>&1')
+    assert "needs cJSON 1.7.13 or later" in said

@@ -11,7 +11,7 @@ import png
 import pytest
 from PIL import Image
 
-from support import BUILD, JOB, draw, penalties, refused, run, save, solve, write
+from support import JOB, draw, penalties, refused, run, save, solve, tool, write
 
 
 def chunk(name, data):
@@ -29,7 +29,7 @@ def make_png(width, height, depth, kind, rows, *extra):
 
 
 def read_colors(data):
-    return subprocess.check_output([BUILD / "tool-pixels"], input=data).decode().split()
+    return subprocess.check_output(tool("pixels"), input=data).decode().split()
 
 
 def color_name(samples, top):

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import JOB, PROGRAM, ROOT, draw, run, save, skip_without, write
+from support import JOB, PROGRAM, ROOT, draw, killed_by, run, save, skip_without, write
 
 MAP, SETTINGS = ROOT / "testdata/village/map.png", ROOT / "testdata/village/jobs.json"
 
@@ -121,5 +121,5 @@ def test_a_closed_pipe_ends_the_run_quietly():
         stderr=subprocess.PIPE,
     ) as process:
         process.stdout.close()
-        assert process.stderr.read() == b"" and process.wait() == -signal.SIGPIPE
+        assert process.stderr.read() == b"" and process.wait() == killed_by(signal.SIGPIPE)
     assert sorted(path.name for path in Path().iterdir()) == ["jobs.json", "map.png"]

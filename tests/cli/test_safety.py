@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from support import BUILD, JOB, PROGRAM, ROOT, ascii_grid, draw, refused, run, save
-from support import wait_for_first_result, write
+from support import killed_by, posix_only, wait_for_first_result, write
 from test_maps import make_png
 
 OUTPUTS = ["-o", "out.json", "-H", "heat.png", "-P", "penalties.png", "-O", "paths.svg"]
@@ -98,6 +98,7 @@ def write_busy_inputs():
     ],
     ids=["everything", "plain", "landmarks", "inspect"],
 )
+@pytest.mark.posix
 def test_each_allocation_fails_in_turn(arguments):
     fail_each_allocation([*write_busy_inputs(), *arguments])
 
@@ -116,6 +117,7 @@ def test_each_allocation_fails_in_turn(arguments):
         "map.ppm -i -o out.json",
     ],
 )
+@pytest.mark.posix
 def test_each_allocation_for_other_files_fails_in_turn(arguments):
     for example in ("valley", "warehouse"):
         shutil.copytree(ROOT / "testdata" / example, ".", dirs_exist_ok=True)
@@ -172,6 +174,7 @@ def fail_each_allocation(arguments):
         assert folder() == before
 
 
+@pytest.mark.posix
 def test_writes_fail_at_every_size():
     arguments = [*OUTPUTS, *write_busy_inputs(), "jobs.json"]
     run(*arguments, code=1)
@@ -200,9 +203,10 @@ def test_a_write_fails_while_other_threads_solve():
 
 @pytest.mark.parametrize(
     "number",
-    [
-        getattr(signal, "SIG" + name)
-        for name in "INT TERM HUP USR1 USR2 ALRM ABRT VTALRM RTMIN".split()
+    [signal.SIGINT]
+    + [
+        posix_only(getattr(signal, "SIG" + name))
+        for name in "TERM HUP USR1 USR2 ALRM ABRT VTALRM RTMIN".split()
     ],
 )
 def test_a_signal_leaves_nothing_behind(number):
@@ -217,7 +221,7 @@ def test_a_signal_leaves_nothing_behind(number):
         process.stdin.flush()
         wait_for_first_result()
         process.send_signal(number)
-        assert process.wait() == -number
+        assert process.wait() == killed_by(number)
     assert folder() == before
 
 
@@ -258,6 +262,7 @@ def test_outputs_are_synced_before_they_are_renamed():
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root may give a file away")
+@pytest.mark.posix
 def test_owner_and_group_are_kept():
     os.chown(write("out.json", "old"), 12, 34)
     run("-o", "out.json", "-r", "0,0:2,0", draw())
@@ -274,6 +279,7 @@ def test_owner_and_group_are_kept():
         "link 3>>log",
     ],
 )
+@pytest.mark.posix
 def test_an_open_descriptor_is_written_to_as_it_is(redirection):
     write("log", "earlier\n")
     os.symlink("/dev/fd/3", "link")
@@ -291,7 +297,7 @@ def test_an_open_descriptor_is_written_to_as_it_is(redirection):
         ("-H a.png -P ./a.png", "two outputs"),
         ("-H no/a.png", "no/a.png: cannot create"),
         ("-o .", "cannot create"),
-        ("-o a.json -H /dev/fd/3", "/dev/fd/3: cannot create"),
+        posix_only("-o a.json -H /dev/fd/3", "/dev/fd/3: cannot create"),
     ],
 )
 def test_bad_outputs_are_refused_before_the_work(options, says):
@@ -303,6 +309,7 @@ def test_bad_outputs_are_refused_before_the_work(options, says):
     assert says in refused(*options.split(), "map.png", "jobs.json") and folder() == before
 
 
+@pytest.mark.posix
 def test_links_modes_and_devices_stay_as_they_are():
     os.chmod(write("real", "old"), 0o640)
     os.symlink("real", "link")

@@ -19,8 +19,13 @@
 #define UNROLL _Pragma("GCC unroll 128")
 #define ROLLED _Pragma("GCC unroll 1")
 
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's */
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
 #define PRINTF_LIKE(format_index)                                                                  \
-    __attribute__((format(printf, (format_index), (format_index) + 1)))
+    __attribute__((format(PRINTF_STYLE, (format_index), (format_index) + 1)))
 
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";

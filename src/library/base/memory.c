@@ -36,12 +36,24 @@ void *allocate_zeroed(size_t count, size_t size) {
     return noted(calloc(MAX(count, 1), size), MAX(count, 1) * size);
 }
 
-void *allocate_large(size_t count, size_t size) {
+static void *allocate_with(void *(*allocate)(size_t, size_t), size_t count, size_t size) {
     if (!fits(count, size))
         return NULL;
     size_t alignment = count * size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
     size_t bytes = round_up(MAX(count * size, 1), alignment);
-    return noted(system_allocate_aligned(alignment, bytes), bytes);
+    return noted(allocate(alignment, bytes), bytes);
+}
+
+void *allocate_large(size_t count, size_t size) {
+    return allocate_with(system_allocate_large, count, size);
+}
+
+void *allocate_aligned(size_t count, size_t size) {
+    return allocate_with(system_allocate_aligned, count, size);
+}
+
+void free_aligned(void *memory) {
+    system_free_aligned(memory);
 }
 
 void *duplicate(const void *bytes, size_t size) {

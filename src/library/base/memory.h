@@ -1,5 +1,5 @@
 /* Checked allocation. Each call gives NULL or false when memory runs out or a size overflows, and
- * all that it returns goes back to free(). */
+ * all that it returns goes back to free() unless it says otherwise. */
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
@@ -9,11 +9,15 @@
 
 void *allocate_zeroed(size_t count, size_t size);
 
-/* Unset memory for an array as large as the map: aligned for vectors, and on huge pages where the
- * system has them. Pages that are never touched cost nothing. */
+/* Unset memory for an array as large as the map, on huge pages where the system has them. Pages
+ * that are never touched cost nothing. */
 void *allocate_large(size_t count, size_t size);
 
-/* A copy in such memory. */
+/* The same, aligned for vectors and to cache lines. It goes back to free_aligned. */
+void *allocate_aligned(size_t count, size_t size);
+void free_aligned(void *memory);
+
+/* A copy in memory from allocate_large. */
 void *duplicate(const void *bytes, size_t size);
 
 /* As malloc, for other libraries to call. */

@@ -1,14 +1,17 @@
-/* All that the library asks of the operating system: threads, processors and large memory. */
+/* All that the library asks of the operating system: threads, processors and large memory.
+ * system_posix.c or system_windows.c provides it. */
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
 #include "base/common.h"
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, STACK_BYTES = 1 << 20 };
 
-/* Memory for free(), or NULL. With an alignment of HUGE_PAGE it is put on such pages if it can be.
- */
+/* Both give NULL for lack of memory. With an alignment of HUGE_PAGE, it is put on such pages if it
+ * can be. The first is for free(), and so may be aligned no better than malloc's. */
+void *system_allocate_large(size_t alignment, size_t bytes);
 void *system_allocate_aligned(size_t alignment, size_t bytes);
+void system_free_aligned(void *memory);
 
 /* Runs `body` on up to `helpers` new threads, as many as the system allows, and `own_part` on this
  * one, and waits for them all. */
@@ -18,8 +21,9 @@ void system_run_threads(size_t helpers, void *(*body)(void *), void (*own_part)(
 /* How many CPUs this process may use. */
 int usable_cpus(void);
 
-/* How many CPUs' worth of time a Linux control group may use, rounded up; or INT_MAX. The two
- * arguments are the files that are usually /proc/self/cgroup and /sys/fs/cgroup. */
+/* Not on Windows: how many CPUs' worth of time a Linux control group may use, rounded up; or
+ * INT_MAX. The two arguments are the files that are usually /proc/self/cgroup and /sys/fs/cgroup.
+ */
 int cgroup_cpus(const char *membership, const char *root);
 
 #endif

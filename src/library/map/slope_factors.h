@@ -70,7 +70,7 @@ static inline void interpolate(const slope_table *table, const float *restrict s
         const slope_row row = table->rows[k];
         for (size_t i = 0; i < count; i++) {
             float factor = along_row(row, slopes[i]), before = factors[i];
-            factors[i] = (k == 0) | (slopes[i] >= row.slope) ? factor : before;
+            factors[i] = ((k == 0) | (slopes[i] >= row.slope)) ? factor : before;
         }
     }
 }
@@ -89,7 +89,7 @@ static inline void slopes_to_factors(const slope_rule *rule, const float *restri
         for (size_t i = 0; i < count; i++)
             factors[i] = tobler(slopes[i]);
     for (size_t i = 0; i < count; i++)
-        factors[i] += (slopes[i] >= lowest) & (slopes[i] <= highest) ? 0 : INFINITY;
+        factors[i] += ((slopes[i] >= lowest) & (slopes[i] <= highest)) ? 0 : INFINITY;
 }
 
 #endif

@@ -12,7 +12,7 @@ size_t landmark_bytes(const tile_engine *engine) {
 }
 
 bool landmarks_add(landmark_set *set, const tile_engine *engine, int more) {
-    landmark_border *block = allocate_large(more, 2 * tile_index_count(engine) * sizeof *block);
+    landmark_border *block = allocate_aligned(more, 2 * tile_index_count(engine) * sizeof *block);
     if (!block)
         return false;
     set->starts_block[set->count] = true;
@@ -24,12 +24,12 @@ bool landmarks_add(landmark_set *set, const tile_engine *engine, int more) {
 void landmarks_drop_from(landmark_set *set, int first) {
     for (int i = first; i < set->count; i++) {
         if (set->starts_block[i])
-            free(set->tables[i]);
+            free_aligned(set->tables[i]);
         set->starts_block[i] = false;
     }
     set->count = first;
     if (first == 0) {
-        free(set->samples);
+        free_aligned(set->samples);
         set->samples = NULL;
     }
 }
@@ -132,10 +132,10 @@ static int middle_lane(const landmark_border *border) {
 bool landmarks_sample(landmark_set *set, const tile_engine *engine) {
     size_t borders = 2 * tile_index_count(engine),
            size = (size_t)(set->count + TILE - 1) / TILE * TILE;
-    uint16_t *samples = allocate_large(borders, size * sizeof *samples);
+    uint16_t *samples = allocate_aligned(borders, size * sizeof *samples);
     if (!samples)
         return false;
-    free(set->samples);
+    free_aligned(set->samples);
     set->samples = memset(samples, 0, borders * size * sizeof *samples);
     set->sample_size = size;
     for (int i = 0; i < MAX_LANDMARKS; i++)

@@ -30,8 +30,9 @@ static step_table *create_table(int columns, int rows) {
     step_table *table = allocate_zeroed(1, sizeof *table);
     if (!table)
         return NULL;
-    *table = (step_table){columns, rows, allocate_large((size_t)columns * rows, sizeof(tile_steps)),
-                          allocate_zeroed((size_t)columns * rows, sizeof(tile_summary))};
+    *table =
+        (step_table){columns, rows, allocate_aligned((size_t)columns * rows, sizeof(tile_steps)),
+                     allocate_zeroed((size_t)columns * rows, sizeof(tile_summary))};
     if (table->tiles && table->summaries)
         return table;
     step_table_free(table);
@@ -98,7 +99,7 @@ void step_table_restore(step_table *table, cell_box cells, const step_table *bas
 void step_table_free(step_table *table) {
     if (!table)
         return;
-    free(table->tiles);
+    free_aligned(table->tiles);
     free(table->summaries);
     free(table);
 }

@@ -36,7 +36,7 @@ void tiles_init(tile_engine *engine, const bp_map *map, bp_cpu cpu) {
 
 void tiles_free(tile_engine *engine) {
     for (size_t i = 0; i < engine->pool.blocks.count; i++)
-        free(engine->pool.blocks.items[i]);
+        free_aligned(engine->pool.blocks.items[i]);
     free(engine->pool.blocks.items);
     free(engine->tiles);
     free(engine->open.items);
@@ -48,7 +48,7 @@ bool tiles_grow(tile_engine *engine, size_t entries) {
         return queue_reserve(&engine->open, entries);
     if (pool->blocks_used == pool->blocks.count) {
         if (!LIST_RESERVE(pool->blocks, pool->blocks.count + 1) ||
-            !(pool->blocks.items[pool->blocks.count] = allocate_large(pool->block_bytes, 1)))
+            !(pool->blocks.items[pool->blocks.count] = allocate_aligned(pool->block_bytes, 1)))
             return false;
         pool->blocks.count++;
     }

@@ -130,7 +130,7 @@ static void forget_text(job_batch *batch, size_t most_kept) {
 
 static bool prepare(job_batch *batch, size_t end) {
     size_t threads = batch->recipe->threads;
-    if (!batch->workers && (batch->workers = allocate_large(threads, sizeof(worker_text))))
+    if (!batch->workers && (batch->workers = allocate_aligned(threads, sizeof(worker_text))))
         memset(batch->workers, 0, threads * sizeof(worker_text));
     forget_text(batch, MOST_HELD / MIN(threads, 8));
     batch->jobs.count = batch->item_of_job.count = 0;
@@ -174,7 +174,7 @@ void batch_clear(job_batch *batch) {
 
 void batch_free(job_batch *batch) {
     forget_text(batch, 0);
-    free(batch->workers);
+    free_aligned(batch->workers);
     free(batch->items.items);
     free(batch->jobs.items);
     free(batch->item_of_job.items);

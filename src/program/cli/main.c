@@ -196,7 +196,7 @@ static bool print_about(program_run *run, bp_error *error) {
 int main(int argc, char **argv) {
     static program_run run;
     bp_error error;
-    process_init();
+    process_init(&argc, &argv);
     json_init();
     bool ok = options_parse(&run.options, argc, argv, &error) &&
               output_open(&run.standard_output, "-", &error);

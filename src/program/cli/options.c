@@ -250,8 +250,8 @@ static bool take_arguments(run_options *options, int argc, char **argv, bp_error
 
 /* Without the dot; empty if there is none. */
 static const char *extension_of(const char *name) {
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot && !strchr(dot, '/') ? dot + 1 : "";
+    const char *dot = name ? strrchr(name + folder_length(name), '.') : NULL;
+    return dot ? dot + 1 : "";
 }
 
 static bool has_extension(const char *name, const char *extension) {
@@ -280,7 +280,7 @@ static bool settle_inputs(run_options *options, bp_error *error) {
                  outputs[OUT_HEATMAP] || outputs[OUT_PENALTIES] || outputs[OUT_OVERLAY];
     if (!options->map)
         return FAIL(error, "no map is named; usage: " USAGE "\nblurpath -h shows examples");
-    if (!options->jobs && !asked && standard_input_is_terminal())
+    if (!options->jobs && !asked && file_is_terminal(STANDARD_INPUT))
         return FAIL(error,
                     "no jobs: name a job file, give a route with -r X,Y:X,Y, or start with -i");
     if (!options->jobs && !asked)

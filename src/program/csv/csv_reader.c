@@ -148,7 +148,7 @@ bool csv_next(csv_reader *reader, bool may_wait, csv_state *state, bp_error *err
     for (*state = ROW_NONE_LEFT; reader->at < input->length || !input->file.ended;) {
         size_t start = reader->at, end;
         if (!scan_row(input, start, reader->delimiter, row, &end)) {
-            if (!may_wait && !input_is_ready(&input->file, 0))
+            if (!may_wait && !file_is_ready(input->file.fd, 0))
                 return (*state = ROW_NOT_YET), true;
             text_drop(input, start);
             reader->at = 0;

@@ -123,7 +123,7 @@ static bool read_more(json_stream *stream, bp_error *error) {
     do
         ok = text_read(input, error);
     while (ok && !input->file.ended && input->length < 4 * held && input->length <= most &&
-           input_is_ready(&input->file, (int)(held / CHECKED_IN_1_MS)));
+           file_is_ready(input->file.fd, (int)(held / CHECKED_IN_1_MS)));
     if (!ok && error->code == BP_ERROR_MEMORY && held > TELLING_LENGTH)
         error_append(error, ", within %s", LIMIT);
     return ok;
@@ -131,7 +131,7 @@ static bool read_more(json_stream *stream, bp_error *error) {
 
 static bool find_item(json_stream *stream, bool may_wait, json_item *item, bp_error *error) {
     for (scan(stream, item); item->state == ITEM_NOT_YET; scan(stream, item)) {
-        if (!may_wait && !input_is_ready(&stream->input.file, 0))
+        if (!may_wait && !file_is_ready(stream->input.file.fd, 0))
             break;
         if (!read_more(stream, error))
             return false;

@@ -52,8 +52,8 @@ bool read_world_file(input_file *file, int height, placement *place, bp_error *e
 
 const char *find_world_file(buffer *room, const char *map_name) {
     static const char *const EXTENSIONS[] = {"pgw", "pngw", "tfw", "tifw", "wld", "PGW", "TFW"};
-    const char *dot = strrchr(map_name, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - map_name) : strlen(map_name));
+    const char *dot = strrchr(map_name + folder_length(map_name), '.');
+    int stem = (int)(dot ? (size_t)(dot - map_name) : strlen(map_name));
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
         room->count = 0;
         put_format(room, "%.*s.%s%c", stem, map_name, EXTENSIONS[i], '\0');

@@ -10,10 +10,8 @@ static const uint16_t TAG_NUMBERS[GEO_TAG_COUNT] = {
     [GDAL_METADATA] = 42112,   [GDAL_NO_DATA] = 42113};
 
 static bool load(tiff_file *file, bp_error *error) {
-    static const char *const FILES[] = {"libtiff.so.6", "libtiff.so.5", "libtiff.6.dylib",
-                                        "libtiff.so", NULL};
-    static const char *const NAMES[] = {TIFF_FUNCTIONS(FUNCTION_NAME) NULL};
-    return load_shared_library(FILES, NAMES, &file->library) ||
+    return LOAD_LIBRARY(&file->library, TIFF_FUNCTIONS, "libtiff.so.6", "libtiff.so.5",
+                        "libtiff.so") ||
            FAIL(error, "TIFF needs libtiff 4.1 or later, which cannot be loaded; install it (on "
                        "Debian, libtiff6)");
 }
@@ -22,8 +20,8 @@ bool tiff_is_available(bp_error *error) {
     return load(&(tiff_file){0}, error);
 }
 
-__attribute__((format(printf, 3, 0))) static void on_error(thandle_t context, const char *module,
-                                                           const char *format, va_list arguments) {
+__attribute__((format(PRINTF_STYLE, 3, 0))) static void
+on_error(thandle_t context, const char *module, const char *format, va_list arguments) {
     tiff_file *file = context;
     (void)module;
     if (file && !file->fault[0])
@@ -31,7 +29,7 @@ __attribute__((format(printf, 3, 0))) static void on_error(thandle_t context, co
 }
 
 /* A decoder that only warns has made up the pixels that it lacked. Old-style LZW is sound. */
-__attribute__((format(printf, 3, 0))) static void
+__attribute__((format(PRINTF_STYLE, 3, 0))) static void
 on_warning(thandle_t context, const char *module, const char *format, va_list arguments) {
     if (context && ((tiff_file *)context)->strict && !strstr(format, "Old-style"))
         on_error(context, module, format, arguments);

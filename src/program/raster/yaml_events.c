@@ -18,9 +18,7 @@ typedef struct {
 } yaml_library;
 
 static bool load(yaml_library *yaml, bp_error *error) {
-    static const char *const FILES[] = {"libyaml-0.so.2", "libyaml-0.2.dylib", "libyaml.so", NULL};
-    static const char *const NAMES[] = {YAML_FUNCTIONS(FUNCTION_NAME) NULL};
-    return load_shared_library(FILES, NAMES, yaml) ||
+    return LOAD_LIBRARY(yaml, YAML_FUNCTIONS, "libyaml-0.so.2", "libyaml.so") ||
            FAIL(error,
                 "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
 }

@@ -3,35 +3,23 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { PIECE = 64 << 10 };
 
 bool input_open(input_file *file, const char *name, bp_error *error) {
-    struct stat status;
-    *file = is_standard_stream(name) ? (input_file){"standard input", STDIN_FILENO}
-                                     : (input_file){name, open(name, O_RDONLY)};
+    *file = is_standard_stream(name) ? (input_file){"standard input", STANDARD_INPUT}
+                                     : (input_file){name, file_open(name)};
     if (file->fd < 0)
         return FAIL(error, "cannot open: %s", strerror(errno));
-    if (fstat(file->fd, &status) == 0 && S_ISREG(status.st_mode))
-        file->size = (uint64_t)status.st_size;
+    file->size = file_size(file->fd);
     return true;
 }
 
 void input_close(input_file *file) {
-    if (file->fd > STDIN_FILENO)
-        close(file->fd);
+    if (file->fd > STANDARD_INPUT)
+        file_close(file->fd);
     free(file->bytes.items);
     *file = (input_file){file->label};
-}
-
-bool input_is_ready(const input_file *file, int milliseconds) {
-    struct pollfd request = {.fd = file->fd, .events = POLLIN};
-    return poll(&request, 1, milliseconds) != 0;
 }
 
 bool input_fill(input_file *file, size_t count, bp_error *error) {
@@ -39,9 +27,7 @@ bool input_fill(input_file *file, size_t count, bp_error *error) {
         char *room = buffer_room(&file->bytes, PIECE);
         if (!room)
             return FAIL_MEMORY(error);
-        ssize_t fresh;
-        while ((fresh = read(file->fd, room, PIECE)) < 0 && (errno == EINTR || errno == EAGAIN))
-            input_is_ready(file, -1);
+        ptrdiff_t fresh = file_read(file->fd, room, PIECE);
         if (fresh < 0)
             return FAIL(error, "cannot read: %s", strerror(errno));
         file->ended = fresh == 0;
@@ -59,7 +45,7 @@ bool input_fill_all(input_file *file, size_t most_mib, bp_error *error) {
 }
 
 bool input_allow_seeking(input_file *file, bp_error *error) {
-    if (file->size > 0 && (uint64_t)lseek(file->fd, 0, SEEK_CUR) == file->bytes_read)
+    if (file->size > 0 && file_position(file->fd) == file->bytes_read)
         return true;
     bool ok = input_fill(file, SIZE_MAX, error);
     file->size = file->bytes.count;
@@ -73,8 +59,8 @@ size_t input_read_at(const input_file *file, uint64_t offset, void *bytes, size_
         return count;
     }
     size_t done = 0;
-    for (ssize_t fresh = 1; done < count && fresh > 0; done += (size_t)MAX(fresh, 0))
-        fresh = pread(file->fd, (char *)bytes + done, count - done, (off_t)(offset + done));
+    for (ptrdiff_t fresh = 1; done < count && fresh > 0; done += (size_t)MAX(fresh, 0))
+        fresh = file_read_at(file->fd, (char *)bytes + done, count - done, offset + done);
     return done;
 }
 
@@ -83,40 +69,18 @@ bool input_has_folder(const input_file *file) {
     for (size_t i = 0; i < COUNT_OF(DESCRIPTORS); i++)
         if (strncmp(file->label, DESCRIPTORS[i], strlen(DESCRIPTORS[i])) == 0)
             return false;
-    return file->fd != STDIN_FILENO && file->size > 0;
+    return file->fd != STANDARD_INPUT && file->size > 0;
 }
 
 void put_path_beside(buffer *out, const char *base, const char *name) {
-    const char *slash = name[0] == '/' ? NULL : strrchr(base, '/');
-    if (slash)
-        put_bytes(out, base, (size_t)(slash + 1 - base));
-    else if (is_standard_stream(name))
-        put_text(out, "./");
+    size_t folder = is_absolute(name) ? 0 : folder_length(base);
+    put_bytes(out, base, folder);
+    put_text(out, folder == 0 && is_standard_stream(name) ? "./" : "");
     put_bytes(out, name, strlen(name) + 1);
-}
-
-bool file_exists(const char *name) {
-    return access(name, F_OK) == 0;
 }
 
 void input_drop(input_file *file, size_t count) {
     file->bytes.count -= count;
     if (count > 0)
         memmove(file->bytes.items, file->bytes.items + count, file->bytes.count);
-}
-
-stdin_state standard_input_state(void) {
-    struct stat status;
-    int waiting = 0;
-    if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
-        return STDIN_EMPTY;
-    if (S_ISREG(status.st_mode))
-        return lseek(STDIN_FILENO, 0, SEEK_CUR) < status.st_size ? STDIN_HAS_BYTES : STDIN_EMPTY;
-    if (!input_is_ready(&(input_file){.fd = STDIN_FILENO}, 0))
-        return STDIN_OPEN_PIPE;
-    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting ? STDIN_HAS_BYTES : STDIN_EMPTY;
-}
-
-bool standard_input_is_terminal(void) {
-    return isatty(STDIN_FILENO);
 }

@@ -1,145 +1,46 @@
 #include "system/output.h"
 
 #include "base/error.h"
-#include "system/input.h"
 #include "system/process.h"
+#include "system/temporaries.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { MOST_LINKS = 40, NO_DESCRIPTOR = -1 };
 
 static bool fail_system(const output_file *out, const char *action, bp_error *error) {
     return FAIL(error, "%s: cannot %s: %s", out->label, action, strerror(errno));
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
-static bool same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool stat_name(const char *name, int standard_fd, struct stat *status) {
-    return (is_standard_stream(name) ? fstat(standard_fd, status) : stat(name, status)) == 0;
-}
-
-static bool same_folder(const char *a, const char *b) {
-    struct stat folders[2];
-    char name[PATH_MAX + 1];
-    for (int i = 0; i < 2; i++) {
-        snprintf(name, sizeof name, "%.*s.", (int)folder_length(i ? b : a), i ? b : a);
-        if (stat(name, &folders[i]) != 0)
-            return false;
-    }
-    return same_file(&folders[0], &folders[1]);
-}
-
-bool would_overwrite(const char *output, const char *input) {
-    struct stat written, read;
-    return stat_name(output, STDOUT_FILENO, &written) && S_ISREG(written.st_mode) &&
-           stat_name(input, STDIN_FILENO, &read) && same_file(&written, &read);
-}
-
 bool is_standard_output(const output_file *out) {
-    return out->label && out->fd == STDOUT_FILENO;
+    return out->label && out->target.fd == STANDARD_OUTPUT;
 }
 
 bool outputs_collide(const output_file *a, const output_file *b) {
-    const char *first = a->target, *second = b->target;
-    if (!*first || !*second)
+    if (!a->target.name[0] || !b->target.name[0])
         return is_standard_output(a) && is_standard_output(b) && !a->is_terminal;
-    return strcmp(first + folder_length(first), second + folder_length(second)) == 0 &&
-           same_folder(first, second);
-}
-
-/* Renaming onto a link would replace the link, so the target is what it leads to. A name in /dev/fd
- * stands for a descriptor, whose file may be open for appending, and the way ends there. */
-static bool follow_links(output_file *out) {
-    char link[PATH_MAX], *end;
-    const char *name = out->label;
-    for (size_t i = 0, kept = 0; i < MOST_LINKS; i++) {
-        errno = ENAMETOOLONG;
-        if ((size_t)snprintf(out->target + kept, PATH_MAX - kept, "%s", name) >= PATH_MAX - kept)
-            return false;
-        const char *last = out->target + folder_length(out->target);
-        long number = strtol(last, &end, 10);
-        if (end > last && !*end && same_folder(out->target, "/dev/fd/"))
-            return (out->fd = (int)CLAMP(number, 0, INT_MAX)), true;
-        ssize_t length = readlink(out->target, link, sizeof link - 1);
-        if (length < 0)
-            return errno == EINVAL || errno == ENOENT;
-        link[length] = '\0';
-        name = link;
-        kept = link[0] == '/' ? 0 : folder_length(out->target);
-    }
-    errno = ELOOP;
-    return false;
-}
-
-/* The new file takes the old one's owner, group and mode, as far as this user may give them. */
-static bool open_beside(output_file *out, const struct stat *old) {
-    mode_t mask = umask(0);
-    umask(mask);
-    if (old && access(out->target, W_OK) != 0)
-        return false;
-    out->fd = temporary_create((span){out->target, folder_length(out->target)}, &out->temporary);
-    if (out->fd < 0)
-        return false;
-    if (old && fchown(out->fd, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(out->fd, (uid_t)-1, old->st_gid);
-    fchmod(out->fd, old ? old->st_mode & 0777 : 0666 & ~mask);
-    return true;
-}
-
-static bool open_by_name(output_file *out) {
-    struct stat old, standard;
-    bool exists = stat(out->label, &old) == 0;
-    if (!follow_links(out))
-        return false;
-    for (int fd = STDOUT_FILENO; exists && out->fd == NO_DESCRIPTOR && fd <= STDERR_FILENO; fd++)
-        if (!S_ISCHR(old.st_mode) && fstat(fd, &standard) == 0 && same_file(&old, &standard))
-            out->fd = fd;
-    out->owns_fd = out->fd == NO_DESCRIPTOR;
-    if (out->owns_fd && (!exists || S_ISREG(old.st_mode)))
-        return open_beside(out, exists ? &old : NULL);
-    out->target[0] = '\0';
-    if (out->owns_fd)
-        return (out->fd = open(out->label, O_WRONLY)) >= 0;
-    errno = EBADF; /* also for one that this program has opened for another output */
-    return fcntl(out->fd, F_GETFD) == 0 && (fcntl(out->fd, F_GETFL) & O_ACCMODE) != O_RDONLY;
+    return is_same_target(a->target.name, b->target.name);
 }
 
 bool output_open(output_file *out, const char *name, bp_error *error) {
     out->label = is_standard_stream(name) ? "standard output" : name;
-    out->fd = is_standard_stream(name) ? STDOUT_FILENO : NO_DESCRIPTOR;
-    if (!is_standard_stream(name) && !open_by_name(out))
+    out->target.fd = STANDARD_OUTPUT;
+    if (!is_standard_stream(name) && !open_target(&out->target, name))
         return fail_system(out, "create", error);
-    if (out->owns_fd)
-        fcntl(out->fd, F_SETFD, FD_CLOEXEC);
-    out->is_terminal = isatty(out->fd);
+    out->is_terminal = file_is_terminal(out->target.fd);
     return true;
 }
 
 void output_open_standard_error(output_file *out) {
     out->label = "standard error";
-    out->fd = STDERR_FILENO;
-    out->is_terminal = isatty(out->fd);
+    out->target.fd = STANDARD_ERROR;
+    out->is_terminal = file_is_terminal(STANDARD_ERROR);
 }
 
 static void write_all(output_file *out, span bytes) {
     while (bytes.length > 0 && !out->failure) {
-        ssize_t count = write(out->fd, bytes.text, bytes.length);
+        ptrdiff_t count = file_write(out->target.fd, bytes);
         if (count >= 0)
             bytes = (span){bytes.text + count, bytes.length - (size_t)count};
-        else if (errno == EAGAIN || errno == EINTR)
-            poll(&(struct pollfd){.fd = out->fd, .events = POLLOUT}, 1, -1);
         else if ((out->failure = errno) == EPIPE)
             die_of_closed_pipe();
     }
@@ -183,10 +84,8 @@ void output_write(output_file *out, span bytes) {
 
 bool output_flush(output_file *out, bp_error *error) {
     write_pending(out);
-#ifdef SYNC_FILE_RANGE_WRITE
-    if (out->target[0]) /* the disk works meanwhile, so that the sync at the end is short */
-        sync_file_range(out->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
+    if (out->target.name[0])
+        file_begin_sync(out->target.fd);
     errno = out->failure;
     return !out->failure || fail_system(out, "write", error);
 }
@@ -204,10 +103,10 @@ bool output_take(output_file *out, buffer *bytes, bp_error *error) {
 static bool finish(output_file *out, bp_error *error) {
     if (!output_flush(out, error))
         return false;
-    if (out->target[0] && fsync(out->fd) != 0 && errno != EINVAL)
+    if (out->target.name[0] && !file_sync(out->target.fd))
         return fail_system(out, "write", error);
-    bool closed = !out->owns_fd || close(out->fd) == 0;
-    out->owns_fd = false;
+    bool closed = !out->target.owns_fd || file_close(out->target.fd);
+    out->target.owns_fd = false;
     return closed || fail_system(out, "write", error);
 }
 
@@ -215,14 +114,15 @@ bool outputs_commit(output_file *outs, size_t count, bp_error *error) {
     for (size_t i = 0; i < count; i++)
         if (!finish(&outs[i], error))
             return false;
-    ignore_fatal_signals();
+    hold_fatal_signals(true); /* for good, so that all outputs are replaced or none */
     for (size_t i = 0; i < count; i++) {
-        if (!outs[i].target[0] || temporary_install(outs[i].temporary, outs[i].target))
+        if (!outs[i].target.name[0] ||
+            temporary_install(outs[i].target.temporary, outs[i].target.name))
             continue;
         fail_system(&outs[i], "replace", error);
         while (i-- > 0)
-            if (outs[i].target[0])
-                temporary_uninstall(outs[i].temporary, outs[i].target);
+            if (outs[i].target.name[0])
+                temporary_uninstall(outs[i].target.temporary, outs[i].target.name);
         return false;
     }
     return true;
@@ -230,7 +130,7 @@ bool outputs_commit(output_file *outs, size_t count, bp_error *error) {
 
 void outputs_close(output_file *outs, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (outs[i].owns_fd && outs[i].fd >= 0)
-            close(outs[i].fd);
+        if (outs[i].target.owns_fd && outs[i].target.fd >= 0)
+            file_close(outs[i].target.fd);
     temporaries_remove();
 }

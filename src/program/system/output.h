@@ -3,19 +3,15 @@
 #ifndef SYSTEM_OUTPUT_H
 #define SYSTEM_OUTPUT_H
 
-#include "base/buffer.h"
 #include "blurpath.h"
-
-#include <limits.h>
+#include "system/files.h"
 
 /* A zeroed one is an output that was not asked for, and writing to it does nothing. */
 typedef struct {
     const char *label;
-    int fd;
-    bool owns_fd, is_terminal;
-    int failure;           /* the errno of the first write that failed */
-    char target[PATH_MAX]; /* with links followed; empty if it is written directly */
-    int temporary;         /* the slot that holds it until then */
+    write_target target;
+    bool is_terminal;
+    int failure; /* the errno of the first write that failed */
     size_t pending;
     char bytes[64 << 10];
 } output_file;
@@ -23,8 +19,6 @@ typedef struct {
 bool output_open(output_file *out, const char *name, bp_error *error);
 void output_open_standard_error(output_file *out);
 
-/* Whether writing to the first name would destroy the file that the second is read from. */
-bool would_overwrite(const char *output, const char *input);
 bool outputs_collide(const output_file *a, const output_file *b);
 bool is_standard_output(const output_file *out);
 

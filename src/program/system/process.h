@@ -1,29 +1,20 @@
-/* The process: its standard streams, clock and signals, and temporary files that no signal leaves
- * behind. A handler can reach only static storage, so their names are the program's one global. */
+/* The process: its arguments, standard streams, clock and signals, as process_posix.c or
+ * process_windows.c provides them. */
 #ifndef SYSTEM_PROCESS_H
 #define SYSTEM_PROCESS_H
 
-#include "base/buffer.h"
+#include "base/common.h"
 
-/* Must come first. */
-void process_init(void);
+/* Must come first. Afterwards the arguments are UTF-8, and a fatal signal removes the temporary
+ * files. */
+void process_init(int *argc, char ***argv);
 
 double seconds_now(void);
 
-/* Ends the run silently by SIGPIPE, from any thread. */
+/* Ends the run silently, as SIGPIPE does, from any thread. */
 void die_of_closed_pipe(void);
 
-/* For the last moment of a run, so that all outputs are replaced or none. */
-void ignore_fatal_signals(void);
-
-/* Creates a file in a folder, which is empty or ends in a slash. Returns its descriptor, or -1.
- * Failures here and below set errno. */
-int temporary_create(span folder, int *slot);
-
-/* Renames the file to its target. What was there is kept until temporaries_remove, so that it can
- * be put back. */
-bool temporary_install(int slot, const char *target);
-void temporary_uninstall(int slot, const char *target);
-void temporaries_remove(void);
+/* Puts off fatal signals until it is called again with false. */
+void hold_fatal_signals(bool held);
 
 #endif

@@ -1,14 +1,27 @@
-/* Libraries that are loaded only when a file needs them, so that other runs start at once. */
+/* The functions of an optional library, as a struct of pointers. On Linux the library is loaded
+ * only when a file needs it, so that other runs start at once. With LINKED_IN it is part of the
+ * program. */
 #ifndef SYSTEM_SHARED_LIBRARY_H
 #define SYSTEM_SHARED_LIBRARY_H
 
 #include "base/common.h"
 
-/* One list of a library's functions, given to these in turn, makes a struct and its names. */
+/* A library has a macro that lists its functions. Given the first of these, it makes the struct. */
 #define FUNCTION_POINTER(name) __typeof__(name) *(name);
 #define FUNCTION_NAME(name) #name,
+#define FUNCTION_ADDRESS(name) name,
 
-/* Fills that struct from the first of the files that can be loaded. Both lists end with NULL. */
+/* Fills the struct from the first of some files that can be loaded, and gives whether there was
+ * one. */
+#ifdef LINKED_IN
+#define LOAD_LIBRARY(functions, LISTED, ...)                                                       \
+    (*(functions) = (__typeof__(*(functions))){LISTED(FUNCTION_ADDRESS)}, true)
+#else
+#define LOAD_LIBRARY(functions, LISTED, ...)                                                       \
+    load_shared_library((const char *const[]){__VA_ARGS__, NULL},                                  \
+                        (const char *const[]){LISTED(FUNCTION_NAME) NULL}, functions)
+#endif
+
 bool load_shared_library(const char *const *files, const char *const *names, void *functions);
 
 #endif

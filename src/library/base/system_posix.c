@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 1 << 20, LONGEST_PATH = 1024 };
+enum { LONGEST_PATH = 1024 };
 
 void *system_allocate_aligned(size_t alignment, size_t bytes) {
     void *memory;
@@ -23,6 +23,14 @@ void *system_allocate_aligned(size_t alignment, size_t bytes) {
         madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
     return memory;
+}
+
+void *system_allocate_large(size_t alignment, size_t bytes) {
+    return system_allocate_aligned(alignment, bytes);
+}
+
+void system_free_aligned(void *memory) {
+    free(memory);
 }
 
 /* Helpers block all signals, which leaves the handling of those to the application's threads. */

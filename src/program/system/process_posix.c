@@ -1,0 +1,67 @@
+#include "system/process.h"
+
+#include "system/temporaries.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* Dying of the same signal is what a shell expects. */
+static void on_fatal_signal(int number) {
+    temporaries_remove();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static sigset_t fatal_signals(void) {
+    static const int HARMLESS[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    sigset_t set;
+    sigfillset(&set);
+    for (size_t i = 0; i < COUNT_OF(HARMLESS); i++)
+        sigdelset(&set, HARMLESS[i]);
+#ifdef SIGINFO
+    sigdelset(&set, SIGINFO);
+#endif
+    return set;
+}
+
+void process_init(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    /* A file opened later would otherwise take the place of a standard stream that was closed.
+     * Opened the wrong way round, the stand-in fails as that stream would have. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    signal(SIGXFSZ, SIG_IGN); /* these two then show as a write that fails */
+    signal(SIGPIPE, SIG_IGN);
+    struct sigaction action = {.sa_handler = on_fatal_signal, .sa_mask = fatal_signals()}, before;
+    for (int number = 1; number < NSIG; number++) /* one that is ignored, as by nohup, stays so */
+        if (sigismember(&action.sa_mask, number) == 1 && sigaction(number, NULL, &before) == 0 &&
+            before.sa_handler == SIG_DFL)
+            sigaction(number, &action, NULL);
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1); /* else each thread reserves 64 MiB, though it seldom allocates */
+#endif
+}
+
+double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void die_of_closed_pipe(void) {
+    temporaries_remove();
+    signal(SIGPIPE, SIG_DFL);
+    kill(getpid(), SIGPIPE);
+}
+
+void hold_fatal_signals(bool held) {
+    static sigset_t before;
+    sigset_t fatal = fatal_signals();
+    sigprocmask(held ? SIG_BLOCK : SIG_SETMASK, held ? &fatal : &before, held ? &before : NULL);
+}
