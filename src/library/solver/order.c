@@ -33,13 +33,15 @@ static profile_state *find_shared(bp_solver *solver, const job_order *entry, spa
     return NULL;
 }
 
-/* Moves a job to the state that has its edits, if there is one. */
+/* Moves a job to the state that has its edits, if there is one. Fails for lack of memory. */
 static bool join_shared(bp_solver *solver, job_order *entry, const bp_job *job) {
     span key = key_of(&solver->workers[0], job);
+    if (key.length == 0)
+        return false;
     profile_state *state = find_shared(solver, entry, key);
     entry->edits = state ? 0 : span_hash(key);
     if (!state)
-        return key.length > 0;
+        return true;
     entry->state = (int)(state - solver->profiles);
     state->in_use = true;
     return !job_wants_clearance(job) || prepare_clearance(&state->prepared, false);

@@ -5,6 +5,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static void write_punctuation(result_delivery *delivery, const char *text) {
+    if (text)
+        output_write(delivery->out, span_of(text));
+}
+
 static bool is_sound(const batch_item *item) {
     return !item->skipped && !item->entry.fault;
 }
@@ -71,10 +76,10 @@ static bool deliver_item(result_delivery *delivery, const job_batch *batch,
         warn_of_job(&delivery->adviser, entry, complaints);
     if (!goldens_check_result(delivery->goldens, entry, batch_part(batch, item, PART_JSON)))
         return false;
-    output_write(delivery->out, span_of(delivery->written++ ? delivery->format->before_next
-                                                            : delivery->format->before_first));
+    write_punctuation(delivery, delivery->written++ ? delivery->format->before_next
+                                                    : delivery->format->before_first);
     output_write(delivery->out, batch_part(batch, item, PART_TEXT));
-    output_write(delivery->out, span_of(delivery->format->after_each));
+    write_punctuation(delivery, delivery->format->after_each);
     span cells = batch_part(batch, item, PART_CELLS);
     if (cells.length > 0)
         traffic_add(delivery->traffic, (const void *)cells.text, cells.length / sizeof(uint32_t));
@@ -120,7 +125,7 @@ static bool write_raster(result_delivery *delivery, bp_error *error) {
 bool delivery_finish(result_delivery *delivery, bp_error *error) {
     if (!begin(delivery, error) || (writes_raster(delivery) && !write_raster(delivery, error)))
         return false;
-    output_write(delivery->out, span_of(delivery->format->footer));
+    write_punctuation(delivery, delivery->format->footer);
     if (!goldens_finish(delivery->goldens))
         return FAIL_MEMORY(error);
     if (!output_flush(delivery->out, error) || !output_flush(delivery->goldens->out, error))

@@ -5,6 +5,8 @@
 #include "results/results.h"
 #include "system/input.h"
 
+#define USAGE "blurpath [options] MAP [JOBS]"
+
 typedef enum {
     OUT_RESULTS,
     OUT_HEATMAP,
@@ -34,6 +36,10 @@ typedef struct {
 /* Fills in all that the command line leaves to a default. Free the options even after a failure. */
 bool options_parse(run_options *options, int argc, char **argv, bp_error *error);
 void options_free(run_options *options);
+
+/* The part of options_parse that chooses the standard streams and the format, and refuses a clash.
+ */
+bool options_settle_files(run_options *options, bp_error *error);
 
 /* By its extension, and else JSON. */
 const result_format *format_of_name(const char *name);

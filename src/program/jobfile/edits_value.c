@@ -68,6 +68,7 @@ static bool read_mask(const reading *in, const cJSON *value, const field *spec, 
     if (in->names)
         return FAIL(in->error, "a job may name no file; put the mask in a profile");
     map_file *mask = arena_allocate(in->pool, 1, sizeof *mask);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the list is one of pointers */
     if (!mask || !LIST_PUSH(context->masks, mask))
         return FAIL_MEMORY(in->error);
     draft->edit.mask = &mask->image;

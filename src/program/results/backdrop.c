@@ -35,7 +35,7 @@ static bool stretch(const bp_image *image, bp_range range, bp_image *greys) {
         for (int x = 0; x < image->width; x++) {
             double share = (bp_image_value(image, x, y) / 2 - range.low / 2) /
                            (range.high / 2 - range.low / 2);
-            *out++ = isfinite(share) ? (uint8_t)(share * 254 + 0.5) : UINT8_MAX;
+            *out++ = isfinite(share) ? (uint8_t)lround(share * 254) : UINT8_MAX;
         }
     return true;
 }

@@ -9,7 +9,7 @@
 color_scale scale_of_costs(const overlay *picture);
 
 /* BP_UNSET for a ramp, and where nothing says what it looks like. */
-int64_t color_of_layer(const overlay *picture, int layer);
+int64_t color_of_layer(const overlay *picture, int index);
 
 /* Both create an RGB image, and fail for lack of memory. The first is the map alone, with the edits
  * of the settings and their profile. */

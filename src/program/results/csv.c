@@ -84,15 +84,11 @@ static void put_answer(buffer *out, const answer *done) {
     (done->sheet->kind == BP_JOB_MATRIX ? put_matrix : put_route)(out, done);
 }
 
-const result_format CSV_FORMAT = {"csv",
-                                  NULL,
-                                  put_header,
-                                  put_answer,
-                                  "",
-                                  "",
-                                  "\n",
-                                  "",
-                                  KIND_BIT(BP_JOB_ROUTE) | KIND_BIT(BP_JOB_MATRIX),
-                                  "routes, or only matrices",
+const result_format CSV_FORMAT = {.name = "csv",
+                                  .put_header = put_header,
+                                  .put_answer = put_answer,
+                                  .after_each = "\n",
+                                  .kinds = KIND_BIT(BP_JOB_ROUTE) | KIND_BIT(BP_JOB_MATRIX),
+                                  .holds = "routes, or only matrices",
                                   .drops_meta = true,
                                   .drops_report = true};

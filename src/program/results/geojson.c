@@ -24,6 +24,11 @@ static void put_answer(buffer *out, const answer *done) {
     put_text(out, "]}}");
 }
 
-const result_format GEOJSON_FORMAT = {
-    "geojson", NULL, put_header, put_answer, "\n", ",\n", "", "\n]}\n", KIND_BIT(BP_JOB_ROUTE),
-    "routes"};
+const result_format GEOJSON_FORMAT = {.name = "geojson",
+                                      .put_header = put_header,
+                                      .put_answer = put_answer,
+                                      .before_first = "\n",
+                                      .before_next = ",\n",
+                                      .footer = "\n]}\n",
+                                      .kinds = KIND_BIT(BP_JOB_ROUTE),
+                                      .holds = "routes"};

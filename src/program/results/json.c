@@ -178,5 +178,11 @@ static void put_answer(buffer *out, const answer *done) {
     put_answer_json(out, done, true);
 }
 
-const result_format JSON_FORMAT = {"json", NULL, put_header, put_answer, "\n", ",\n", "", "\n]}\n"};
-const result_format JSONL_FORMAT = {"jsonl", "ndjson", NULL, put_answer, "", "", "\n", ""};
+const result_format JSON_FORMAT = {.name = "json",
+                                   .put_header = put_header,
+                                   .put_answer = put_answer,
+                                   .before_first = "\n",
+                                   .before_next = ",\n",
+                                   .footer = "\n]}\n"};
+const result_format JSONL_FORMAT = {
+    .name = "jsonl", .other_extension = "ndjson", .put_answer = put_answer, .after_each = "\n"};

@@ -26,7 +26,7 @@ typedef struct {
     const char *name, *other_extension;
     void (*put_header)(buffer *out, const result_sheet *sheet);
     void (*put_answer)(buffer *out, const answer *done);
-    const char *before_first, *before_next, *after_each, *footer;
+    const char *before_first, *before_next, *after_each, *footer; /* each may be NULL */
     unsigned kinds;    /* that it holds, one of them in a run; 0 for any mix */
     const char *holds; /* those in words */
     bool drops_meta, drops_report;
