@@ -108,7 +108,11 @@ def test_jobs_on_standard_input_are_not_ignored_in_silence(options):
     arguments = draw(), *options.split()
     with open(write("jobs.json", JOB)) as file:
         assert "standard input was not read" in run(*arguments, stdin=file).err
-    assert "standard input was not read" in run(*arguments, stdin=json.dumps(JOB)).err
+    pipe, its_end = os.pipe()  # filled first, or the run could end before anything is in it
+    os.write(its_end, json.dumps(JOB).encode())
+    assert "standard input was not read" in run(*arguments, stdin=pipe).err
+    os.close(pipe)
+    os.close(its_end)
     assert run(*arguments).err == ""
 
 
