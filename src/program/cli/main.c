@@ -135,7 +135,7 @@ static void warn_of_unread_input(program_run *run) {
     if (state == STDIN_HAS_BYTES ||
         (state == STDIN_OPEN_PIPE && !options->jobs && !options->inspect))
         say_warning(&run->console, "standard input was not read for jobs; to read it, give - after "
-                                   "the map, and else use </dev/null");
+                                   "the map; to silence this, use </dev/null");
 }
 
 static void warn_of_output(program_run *run) {
