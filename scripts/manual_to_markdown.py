@@ -16,11 +16,17 @@ def link_to(heading: str) -> str:
     return f"[{heading}](#{heading.lower().replace(' ', '-')})"
 
 
+def unescaped(markdown: str) -> str:
+    return html.unescape(markdown.replace("\\", ""))
+
+
 def convert(section: str, title: str) -> str:
     source = f"man/blurpath.{section}"
     text = subprocess.check_output(["mandoc", "-T", "markdown", ROOT / source], text=True)
     body = text[text.index("# NAME") : text.rstrip().rindex("\n")]  # less its header and footer
     body = re.sub(r"&#\d{3,};", lambda entity: html.unescape(entity[0]), body)
+    # Inside a list, mandoc turns an example into a quotation.
+    body = re.sub(r"^> > (\{.*)", lambda line: f"> `{unescaped(line[1])}`", body, flags=re.M)
     contents = [link_to(heading) for heading in re.findall(r"^# (.*)", body, re.M)[1:-1]]
     for heading in re.findall(r"^#+ (.*)", body, re.M):
         body = re.sub(rf"(?<!\*)\*{heading}\*", link_to(heading), body)

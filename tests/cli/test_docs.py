@@ -9,7 +9,7 @@ import jsonschema
 import numpy as np
 import pytest
 
-from support import BUILD, ROOT, run, save, write
+from support import BUILD, ROOT, draw, penalties, run, save, solve, write
 
 pytestmark = pytest.mark.outside
 SCHEMA = json.loads((ROOT / "docs/blurpath.schema.json").read_text())
@@ -83,6 +83,21 @@ def test_files_in_the_manual():
         "map.png",
         cwd=ROOT / "testdata/village",
     )
+
+
+def test_small_examples_in_the_manual():
+    grass = {"layers": [{"color": "fff", "penalty": 20}, {"color": "000", "walkable": False}]}
+    draw("#../#../#..")
+    assert penalties(grass | {"blur_radius": 1})[1, 1] == 23
+    steps = [{"start": [1, 0], "goal": [2, y]} for y in (0, 1)]
+    for model, costs in ("entry", [30, 34]), ("distance", [30, 42]):
+        results = solve(grass | {"blur_radius": 0, "cost_model": model}, steps)
+        assert [result["cost"] for result in results] == costs
+    results = solve({}, [steps[0] | {"gaol": 1}, steps[0] | {"nearest": "depot"}], code=1)
+    assert [result["status"] for result in results] == ["invalid", "ok"]
+    assert [result["id"] for result in solve({}, steps * 50, "-S2/4")] == list(range(25, 50))
+    save([[100]])
+    assert penalties({"layers": [{"gray": [0, 200], "penalty": [0, 50]}]})[0, 0] == 25
 
 
 def test_links_lead_somewhere():
