@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { GRAY_STEP = 0x010101 }; /* a grey is its level times this */
+
 typedef struct {
     int r, g, b;
 } rgb;
@@ -33,6 +35,14 @@ static inline int rgb_gap_to_blend(rgb color, rgb a, rgb b) {
     if (along <= 0 || along >= whole)
         return rgb_gap(color, along <= 0 ? a : b);
     return rgb_gap(color, a) - (int)(along * along / whole);
+}
+
+/* The image is BP_PIXELS_RGB. */
+static inline void image_set_rgb(bp_image *image, int x, int y, bp_color color) {
+    uint8_t *at = image->pixels + ((size_t)y * image->width + x) * 3;
+    at[0] = (uint8_t)(color >> 16);
+    at[1] = (uint8_t)(color >> 8);
+    at[2] = (uint8_t)color;
 }
 
 typedef struct {

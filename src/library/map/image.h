@@ -2,12 +2,13 @@
 #ifndef MAP_IMAGE_H
 #define MAP_IMAGE_H
 
+#include "base/color.h"
 #include "base/common.h"
 #include "blurpath.h"
 
 /* A pixel as stored: a bp_color, or GRAY16_FLAG with a 16-bit grey. */
 typedef uint32_t pixel;
-enum { GRAY16_FLAG = 1 << 25, GRAY_STEP = 0x010101 };
+enum { GRAY16_FLAG = 1 << 25 };
 
 /* Equal pixels side by side. Most maps are flat colour, so they are read a run at a time. */
 typedef struct {
@@ -30,13 +31,6 @@ static inline bool image_is_gray16(const bp_image *image) {
 
 static inline bool image_has_floats(const bp_image *image) {
     return image->format == BP_PIXELS_FLOAT32 || image->format == BP_PIXELS_FLOAT64;
-}
-
-static inline void image_set_rgb(bp_image *image, int x, int y, bp_color color) {
-    uint8_t *at = image->pixels + ((size_t)y * image->width + x) * 3;
-    at[0] = (uint8_t)(color >> 16);
-    at[1] = (uint8_t)(color >> 8);
-    at[2] = (uint8_t)color;
 }
 
 static inline int gray16_to_8(int gray) {

@@ -51,6 +51,7 @@ static bool darken_mask(map_file *mask, bp_error *error) {
     bp_image *image = &mask->image;
     for (size_t i = 0; mask->layers && i < COUNT_OF(image->palette); i++) /* a ROS map */
         image->palette[i] = i == ROS_OCCUPIED ? 0 : 0xffffff;
+    /* A mask of 0 and 1, or of 8-bit greys in a 16-bit file, would paint the whole map. */
     double highest = image_is_plain_numbers(image) ? survey_numbers(image).range.high : NAN;
     double half =
         image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16 ? 32768 : 1.5;

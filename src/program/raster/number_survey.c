@@ -1,5 +1,6 @@
 #include "raster/number_survey.h"
 
+#include "base/color.h"
 #include "raster/map_file.h"
 
 #include <math.h>
@@ -39,7 +40,7 @@ number_survey survey_numbers(const bp_image *image) {
 
 bool image_is_plain_numbers(const bp_image *image) {
     for (bp_color i = 0; image->format == BP_PIXELS_INDEXED && i < COUNT_OF(image->palette); i++)
-        if (image->palette[i] != i * 0x010101 && image->palette[i] != BP_TRANSPARENT)
+        if (image->palette[i] != i * GRAY_STEP && image->palette[i] != BP_TRANSPARENT)
             return false;
     return image_is_one_band(image);
 }

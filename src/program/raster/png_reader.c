@@ -1,4 +1,5 @@
 /* PNG, through libpng's classic interface, which leaves colours as they are stored. */
+#include "base/color.h"
 #include "base/error.h"
 #include "raster/readers.h"
 
@@ -78,7 +79,7 @@ static int make_gray_palette(const reader *in, int depth) {
     png_color_16p clear = NULL;
     int count = 1 << depth;
     for (int i = 0; i < count; i++)
-        in->image->palette[i] = (bp_color)(i * 255 / (count - 1)) * 0x010101;
+        in->image->palette[i] = (bp_color)(i * 255 / (count - 1)) * GRAY_STEP;
     if (png_get_tRNS(in->png, in->info, NULL, NULL, &clear))
         in->image->palette[clear->gray % count] = BP_TRANSPARENT;
     return count;

@@ -124,7 +124,7 @@ static bool convert(const ros_settings *ros, const map_file *picture, bp_image *
         return false;
     for (int i = 0; i < 256; i++) {
         occupancies[i] = occupancy_of(ros, i);
-        image->palette[i] = (i > OCCUPIED ? 205 : 254 * (OCCUPIED - i) / OCCUPIED) * 0x010101U;
+        image->palette[i] = (i > OCCUPIED ? 205 : 254 * (OCCUPIED - i) / OCCUPIED) * GRAY_STEP;
     }
     uint8_t *out = image->pixels;
     for (int y = 0; y < image->height; y++)

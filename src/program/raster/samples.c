@@ -1,5 +1,6 @@
 #include "raster/samples.h"
 
+#include "base/color.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -40,7 +41,7 @@ bool samples_begin(map_file *map, int width, int height, const sample_layout *la
     for (int i = 0; layout->type == SAMPLES_WHOLE && i <= MIN(layout->white, UINT8_MAX); i++)
         map->image.palette[i] = is_no_data(layout, i) ? BP_TRANSPARENT
                                 : layout->palette     ? layout->palette[i]
-                                                      : to_8_bits(i, layout->white) * 0x010101U;
+                                                      : to_8_bits(i, layout->white) * GRAY_STEP;
     return true;
 }
 

@@ -11,9 +11,8 @@ enum {
     RASTER_GRAYS = 24
 };
 
-#define SOFT_SHARE                                                                                 \
-    0.8                /* of a colour's pixels; in a random scatter, half lie between two others   \
-                        */
+/* Of a colour's pixels. In a random scatter, half lie between two others. */
+#define SOFT_SHARE 0.8
 #define FLAT_SHARE 0.6 /* that the four commonest colours have of a drawn map */
 
 static bp_color color_at(const bp_image *image, int x, int y) {
@@ -93,7 +92,7 @@ static bool measure_grays(color_survey *colors, const bp_image *image) {
             bp_color color = bp_image_color(image, x, y);
             if (color == BP_TRANSPARENT)
                 continue;
-            if (color != (color & 255) * 0x010101)
+            if (color != (color & 255) * GRAY_STEP)
                 return false;
             int gray = stored ? (int)bp_image_value(image, x, y) : (int)(color & 255);
             colors->grays.sixteen_bit |= stored && gray % 257 != 0;

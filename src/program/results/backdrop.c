@@ -1,5 +1,6 @@
 #include "results/backdrop.h"
 
+#include "base/color.h"
 #include "raster/number_survey.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ color_scale scale_of_costs(const overlay *picture) {
 void fill_box(bp_image *canvas, bp_point first, bp_point last, bp_color color) {
     for (int y = (int)fmax(ceil(first.y - 0.5), 0); y < canvas->height && y + 0.5 < last.y; y++)
         for (int x = (int)fmax(ceil(first.x - 0.5), 0); x < canvas->width && x + 0.5 < last.x; x++)
-            set_pixel(canvas, x, y, color);
+            image_set_rgb(canvas, x, y, color);
 }
 
 /* ---- The map ---- */
@@ -46,7 +47,7 @@ static bp_color color_of_paint(const overlay *picture, int index) {
     if (own != BP_UNSET && own != BP_TRANSPARENT)
         return (bp_color)own;
     if (layer->gray_low != BP_UNSET && layer->gray_high <= UINT8_MAX)
-        return (bp_color)(layer->gray_low + layer->gray_high) / 2 * 0x010101;
+        return (bp_color)(layer->gray_low + layer->gray_high) / 2 * GRAY_STEP;
     return layer->ground.walkable ? PAINTED_GROUND : PAINTED_WALL;
 }
 
@@ -125,7 +126,7 @@ bp_point cell_on_canvas(const overlay *picture, int zoom, int column, int row) {
 }
 
 static bp_color grey_of(bp_color color) {
-    return ((color >> 16 & 255) + 2 * (color >> 8 & 255) + (color & 255)) / 4 * 0x010101;
+    return ((color >> 16 & 255) + 2 * (color >> 8 & 255) + (color & 255)) / 4 * GRAY_STEP;
 }
 
 /* The map turns grey, so that a colour means nothing but a cost. */
@@ -145,7 +146,8 @@ static void paint_costs(const overlay *picture, int zoom, bp_image *canvas) {
             double cost = on_grid ? picture->costs[(size_t)row * width + (size_t)column] : -1;
             bp_color grey = grey_of(bp_image_color(canvas, x, y));
             int band = MIN((int)(cost / scale.width), scale.count - 1);
-            set_pixel(canvas, x, y, cost < 0 ? grey : blend(grey, colors[band], BAND_OPACITY, 100));
+            image_set_rgb(canvas, x, y,
+                          cost < 0 ? grey : blend(grey, colors[band], BAND_OPACITY, 100));
         }
     }
 }

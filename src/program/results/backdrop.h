@@ -19,12 +19,6 @@ bool render_backdrop(const overlay *picture, int zoom, bp_image *canvas);
 /* Where the top left corner of a cell lies on such an image. */
 bp_point cell_on_canvas(const overlay *picture, int zoom, int column, int row);
 
-static inline void set_pixel(bp_image *canvas, int x, int y, bp_color color) {
-    uint8_t *pixel = canvas->pixels + ((size_t)y * canvas->width + x) * 3;
-    for (int i = 0; i < 3; i++)
-        pixel[i] = (uint8_t)(color >> (16 - 8 * i));
-}
-
 /* Fills the pixels whose middles lie between two corners. */
 void fill_box(bp_image *canvas, bp_point first, bp_point last, bp_color color);
 

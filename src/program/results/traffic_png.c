@@ -1,4 +1,5 @@
 /* The map is washed out, and the busier a cell is, the darker and the thicker it is drawn. */
+#include "base/color.h"
 #include "raster/png_file.h"
 #include "results/backdrop.h"
 #include "results/traffic.h"
@@ -66,7 +67,7 @@ static void draw_traffic(bp_image *canvas, const bp_image *map, const traffic_ma
     color_scale scale = scale_up_to(traffic->most, 1);
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++)
-            set_pixel(canvas, x, y, blend(bp_image_color(map, x, y), PAPER, WASH, 100));
+            image_set_rgb(canvas, x, y, blend(bp_image_color(map, x, y), PAPER, WASH, 100));
     for (int band = 0; band < scale.count; band++)
         draw_cells(canvas, traffic, picture, scale, band);
     fill_box(canvas, (bp_point){0, map->height}, (bp_point){canvas->width, canvas->height}, PAPER);
