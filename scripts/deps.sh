@@ -35,7 +35,7 @@ packages_for() {
     cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;
     windows) echo gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 libz-mingw-w64-dev cmake dpkg-dev xz-utils ;;
-    test-windows) echo "$(packages_for test) wine wine64" ;;
+    test-windows) echo "$(packages_for test) wine wine64 wine64-preloader" ;;
     pictures) echo "$python fonts-dejavu-core" ;;
     *) echo "deps.sh: there is no group $1" >&2 && exit 2 ;;
     esac

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Behind `make test-windows`: the command's quick tests under wine, but for those that are about POSIX.
 set -eu
-export WINEPREFIX="$PWD/build/windows/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
+# Wine says nothing, unless it cannot lay out its memory and so cannot start.
+export WINEPREFIX="$PWD/build/windows/wine" WINEDEBUG=-all,err+virtual LC_ALL=C.UTF-8
 
 make --no-print-directory -s VARIANT=windows build/windows/tool-pixels.exe
 mkdir -p "$WINEPREFIX"
