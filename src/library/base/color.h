@@ -37,14 +37,6 @@ static inline int rgb_gap_to_blend(rgb color, rgb a, rgb b) {
     return rgb_gap(color, a) - (int)(along * along / whole);
 }
 
-/* The image is BP_PIXELS_RGB. */
-static inline void image_set_rgb(bp_image *image, int x, int y, bp_color color) {
-    uint8_t *at = image->pixels + ((size_t)y * image->width + x) * 3;
-    at[0] = (uint8_t)(color >> 16);
-    at[1] = (uint8_t)(color >> 8);
-    at[2] = (uint8_t)color;
-}
-
 typedef struct {
     char text[12];
 } color_name;

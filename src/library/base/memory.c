@@ -98,7 +98,7 @@ void *arena_allocate(arena *pool, size_t count, size_t size) {
 
 char *arena_copy_text(arena *pool, const char *text, size_t length) {
     char *copy = arena_allocate(pool, length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
+    return copy && length > 0 ? memcpy(copy, text, length) : copy;
 }
 
 void arena_free(arena *pool) {

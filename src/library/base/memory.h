@@ -49,6 +49,7 @@ typedef struct {
 } arena;
 
 void *arena_allocate(arena *pool, size_t count, size_t size); /* zeroed */
+/* Adds a zero byte. Empty text may be NULL. */
 char *arena_copy_text(arena *pool, const char *text, size_t length);
 void arena_free(arena *pool);
 

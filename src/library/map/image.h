@@ -4,6 +4,7 @@
 
 #include "base/color.h"
 #include "base/common.h"
+#include "base/pixels.h"
 #include "blurpath.h"
 
 /* A pixel as stored: a bp_color, or GRAY16_FLAG with a 16-bit grey. */
@@ -24,14 +25,6 @@ bool image_next_run(const bp_image *image, pixel_run *run);
 
 /* Each pixel's number, or its grey if it has three channels. Fails if a pixel has neither. */
 bool image_to_floats(const bp_image *image, float *numbers);
-
-static inline bool image_is_gray16(const bp_image *image) {
-    return image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
-}
-
-static inline bool image_has_floats(const bp_image *image) {
-    return image->format == BP_PIXELS_FLOAT32 || image->format == BP_PIXELS_FLOAT64;
-}
 
 static inline int gray16_to_8(int gray) {
     return (gray + 128) / 257;

@@ -2,6 +2,7 @@
 
 #include "base/color.h"
 #include "base/error.h"
+#include "base/pixels.h"
 #include "cli/advice.h"
 #include "cli/starter.h"
 #include "json/writer.h"
@@ -179,8 +180,7 @@ static void put_numbers(buffer *text, const number_survey *numbers, double pixel
 
 /* A file that has its own coordinates, or numbers that no grey can show, is data. */
 static bool holds_numbers(const map_file *file) {
-    bp_pixel_format format = file->image.format;
-    return format == BP_PIXELS_FLOAT32 || format == BP_PIXELS_FLOAT64 ||
+    return image_has_floats(&file->image) ||
            (image_is_one_band(&file->image) && file->place.stated);
 }
 

@@ -46,8 +46,7 @@ static void sort_results(golden *file, int (*order)(const void *, const void *))
 }
 
 static bool keep(golden *file, span *text) {
-    *text = (span){arena_copy_text(&file->pool, text->length ? text->text : "", text->length),
-                   text->length};
+    *text = (span){arena_copy_text(&file->pool, text->text, text->length), text->length};
     return text->text != NULL;
 }
 

@@ -1,4 +1,5 @@
 /* Lists of edits. The library checks the shapes themselves. */
+#include "base/pixels.h"
 #include "jobfile/configuration.h"
 #include "jobfile/names.h"
 #include "jobfile/values.h"
@@ -53,8 +54,7 @@ static bool darken_mask(map_file *mask, bp_error *error) {
         image->palette[i] = i == ROS_OCCUPIED ? 0 : 0xffffff;
     /* A mask of 0 and 1, or of 8-bit greys in a 16-bit file, would paint the whole map. */
     double highest = image_is_plain_numbers(image) ? survey_numbers(image).range.high : NAN;
-    double half =
-        image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16 ? 32768 : 1.5;
+    double half = image_is_gray16(image) ? 32768 : 1.5;
     return !(highest > 0 && highest < half) ||
            FAIL(error,
                 "its numbers reach only %g, so all of it is dark. To paint its highest, convert it "

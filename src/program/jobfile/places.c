@@ -55,7 +55,7 @@ static bool fill_draft(place_draft *draft, const cJSON *value) {
 }
 
 static const void *copy_items(arena *pool, const void *items, size_t count, size_t size) {
-    return arena_copy_text(pool, count > 0 ? items : "", count * size);
+    return arena_copy_text(pool, items, count * size);
 }
 
 static bool read_list_of_places(const reading *in, const cJSON *value, size_t room,

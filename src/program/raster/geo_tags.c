@@ -58,7 +58,7 @@ static bool find_transform(const geo_tags *tags, affine_transform *transform) {
 }
 
 static bool keep(arena *pool, const void *bytes, size_t size, span *copy) {
-    *copy = (span){arena_copy_text(pool, size > 0 ? bytes : "", size), size};
+    *copy = (span){arena_copy_text(pool, bytes, size), size};
     return copy->text != NULL;
 }
 

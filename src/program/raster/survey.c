@@ -1,6 +1,7 @@
 #include "raster/survey.h"
 
 #include "base/color.h"
+#include "base/pixels.h"
 
 #include <stdlib.h>
 
@@ -84,7 +85,7 @@ static bool has_soft_edges(color_survey *colors, const bp_image *image) {
 
 /* Returns whether every pixel that is not transparent is grey. */
 static bool measure_grays(color_survey *colors, const bp_image *image) {
-    bool stored = image->format == BP_PIXELS_GRAY16 || image->format == BP_PIXELS_GRAY_ALPHA16;
+    bool stored = image_is_gray16(image);
     bool seen[UINT16_MAX + 1] = {false};
     colors->grays.low = UINT16_MAX;
     for (int y = 0; y < image->height; y++)

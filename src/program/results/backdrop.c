@@ -1,6 +1,7 @@
 #include "results/backdrop.h"
 
 #include "base/color.h"
+#include "base/pixels.h"
 #include "raster/number_survey.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The map is washed out, and the busier a cell is, the darker and the thicker it is drawn. */
-#include "base/color.h"
+#include "base/pixels.h"
 #include "raster/png_file.h"
 #include "results/backdrop.h"
 #include "results/traffic.h"
