@@ -45,5 +45,5 @@ only "knows libyaml" '<yaml\.h>' '/raster/yaml_'
 only "knows cJSON" 'cJSON[_.]' '/json/value\.|/jobfile/'
 only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|windows|sys/[a-z]+)\.h>' \
     '/base/system_|/system/(files_|process_|shared_library|temporaries)'
-only "may print through stdio, or exit" '[^/]\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
+only "may print through stdio, or exit" '(^|[^/])\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
 exit $status

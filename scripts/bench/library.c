@@ -39,8 +39,10 @@ static double time_decoding(const char *name) {
 }
 
 static bool check_result(void *context, size_t index, int worker, const bp_result *result) {
-    (void)context, (void)index, (void)worker;
-    return result->status != BP_INVALID;
+    const bp_job *job = (const bp_job *)context + index;
+    (void)worker;
+    return job->edits ? result->status != BP_INVALID
+                      : result->status == BP_OK; /* a wall may shut it in */
 }
 
 static bp_solver *make_solver(const bp_map *map) {
@@ -57,7 +59,7 @@ static bp_solver *make_solver(const bp_map *map) {
 static double time_jobs(const bp_map *map, const bp_job *jobs, size_t count) {
     bp_solver *solver = make_solver(map);
     double began = seconds_now();
-    require(bp_solve(solver, jobs, count, check_result, NULL, &error));
+    require(bp_solve(solver, jobs, count, check_result, (void *)jobs, &error));
     return seconds_now() - began;
 }
 
@@ -67,7 +69,7 @@ static double time_rebuilding(const bp_map *map, const bp_job *jobs, size_t coun
         bp_solver *solver = make_solver(map);
         bp_job job = jobs[i];
         job.edits = NULL;
-        require(bp_solve(solver, &job, 1, check_result, NULL, &error));
+        require(bp_solve(solver, &job, 1, check_result, &job, &error));
         bp_solver_free(solver);
     }
     return seconds_now() - began;

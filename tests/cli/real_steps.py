@@ -3,9 +3,9 @@ import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
+from reference import MOVES
 from support import ascii_grid
 
-MOVES = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]
 RADIUS = 6371008.8
 SIDES_NEEDED = {"always": 0, "one_open": 1, "both_open": 2, "never": 3}
 

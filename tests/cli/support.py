@@ -37,7 +37,8 @@ def run(*arguments, code=0, stdin=None, env={}, **options):
 def refused(*arguments, **options):
     """The message of a run that must end with exit 2."""
     message = run(*arguments, code=2, **options).err
-    assert "\nblurpath: " in "\n" + message
+    after_inspection = "-i" in arguments and "\nblurpath: " in message
+    assert message.startswith("blurpath: ") or after_inspection
     return message
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from real_steps import MOVES, Ground
+from real_steps import Ground
+from reference import MOVES
 from support import answers, ascii_grid, draw, refused, run, save, skip_without, solve, write
 
 SEEDS = range(40)

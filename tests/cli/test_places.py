@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from reference import MOVES
 from support import PROGRAM, answers, draw, refused, run, save, solve, write
 
 PLACES = {"ends": [{"id": "west", "x": 0, "y": 0}, [2, 0], {"id": 7, "x": 6, "y": 0}], "none": []}
@@ -239,11 +240,10 @@ def test_nearest_is_where_the_moves_lead(seed):
     job = {"kind": "field", "goals": goals, "nearest": True, "max_cost": 150 * (seed + 1)}
     (field,) = solve({}, [job])
     left, top, width, height = field["window"]
-    steps = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]
     for row, column in np.ndindex(height, width):
         x, y = column, row
         while (move := field["moves"][y][x]) != ".":
-            x, y = x + steps[int(move)][0], y + steps[int(move)][1]
+            x, y = x + MOVES[int(move)][0], y + MOVES[int(move)][1]
         wanted = None if field["costs"][row][column] is None else goals.index([left + x, top + y])
         assert field["nearest"][row][column] == wanted
 
