@@ -96,8 +96,8 @@ typedef enum {
 typedef struct {
     int width, height;
     bp_pixel_format format;
-    uint8_t *pixels; /* rows from the top, with no gaps between them */
-    bp_color palette[256];
+    uint8_t *pixels;       /* rows from the top, with no gaps between them */
+    bp_color palette[256]; /* an entry with the bit BP_TRANSPARENT is that, whatever its others */
 } bp_image;
 
 BP_API size_t bp_pixel_size(bp_pixel_format format);
@@ -144,6 +144,11 @@ typedef struct {
     double low, high;
 } bp_range;
 
+typedef struct {
+    const bp_range *items;
+    size_t count;
+} bp_ranges;
+
 /* A pointer that takes the room of a reserved member on any machine. */
 #define BP_POINTER(type, name)                                                                     \
     union {                                                                                        \
@@ -178,6 +183,7 @@ typedef struct {
     size_t size;
     const bp_slope *slope; /* or NULL for that of the rules */
     bp_one_way one_way;
+    bool isolated;
 } bp_ground_extension;
 
 /* What a layer means under a profile. */
@@ -199,7 +205,7 @@ typedef struct {
     size_t color_count;
     int gray_low, gray_high; /* in place of colors; else BP_UNSET */
     bp_ground ground;
-    BP_POINTER(const bp_range, value);                /* in place of both; else NULL */
+    BP_POINTER(const bp_ranges, value);               /* in place of both; else NULL */
     BP_POINTER(const bp_ground_extension, extension); /* or NULL */
 } bp_layer;
 
@@ -207,7 +213,8 @@ typedef enum {
     BP_UNKNOWN_ERROR,
     BP_UNKNOWN_WALKABLE,
     BP_UNKNOWN_BLOCKED,
-    BP_UNKNOWN_NEAREST
+    BP_UNKNOWN_NEAREST,
+    BP_UNKNOWN_SURROUNDINGS
 } bp_unknown_color;
 
 /* The layer of pixels that BP_UNKNOWN_WALKABLE or BP_UNKNOWN_BLOCKED took in. No-data that no layer
@@ -276,10 +283,12 @@ typedef struct {
         points; /* two corners, a line's two or more, a centre, or a polygon's three or more */
     double width, radius;
     const bp_image *mask; /* of the map's size; not in a job */
-    const int *over;      /* the layers that it may replace; all if there are none */
+    /* The layers that it may replace. With none it replaces all, but is refused if it would turn
+     * blocked ground into a one-way layer or a dear one, unless it is `over_any`. */
+    const int *over;
     size_t over_count;
     BP_POINTER(const bp_parts, parts); /* in place of `points`; `width` is that of points too */
-    uint64_t reserved[1];
+    bool over_any;
 } bp_edit;
 
 typedef struct {
@@ -287,7 +296,8 @@ typedef struct {
     size_t count;
 } bp_edits;
 
-/* A point, or the middle of a layer's walkable cells under the settings' own rules and edits. */
+/* A point, or the middle of a layer under the settings' own rules and edits. That must be one
+ * patch. */
 typedef struct {
     bp_point point;
     bool is_layer;
@@ -419,10 +429,9 @@ BP_API bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y);
 /* The least and the greatest x and y of the image's edges. */
 BP_API void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high);
 
-/* The points of a layer's walkable cells under a profile and then some edits, or NULL, in reading
- * order. The caller gives them to bp_free. It may be called while a solver is at work on the map.
+/* As bp_grid_layer_points, under a profile. It may be called while a solver is at work on the map.
  */
-BP_API bool bp_map_layer_points(const bp_map *map, int profile, const bp_edits *edits, int layer,
+BP_API bool bp_map_layer_points(const bp_map *map, int profile, int layer, bool as_middles,
                                 bp_point **points, size_t *count, bp_error *error);
 BP_API void bp_free(void *memory);
 
@@ -472,7 +481,8 @@ typedef struct {
 } bp_places;
 
 /* Places stand in for the job's member of the same name. In `start`, `goal`, and `via` unless the
- * route is a tour, each gives the point that is nearest to the mean of its points. */
+ * route is a tour, a layer gives the middles of its patches. With several points, `start` acts as
+ * `starts` and `goal` as `goals`. */
 typedef struct {
     size_t size;
     bp_places start, goal, goals, via, from, to;
@@ -482,6 +492,7 @@ typedef struct {
     bp_via_order via_order; /* any but the first makes a route a tour, */
     bool ends_at_via;       /* which then need have no goal */
     bool has_slack;
+    bool partial_is_default; /* then it yields to several goals, and is no error beside them */
     bool report_legs, report_breakdown, report_along, report_moves;
     bool report_reach; /* what can be reached, where there is no path */
 } bp_job_extension;
@@ -534,8 +545,9 @@ BP_API const char *bp_status_name(bp_status status);
  */
 BP_API bool bp_status_has_path(bp_status status);
 
-/* A cost in thousandths, halves rounded up. Searches compare the unrounded costs. */
-typedef int64_t bp_cost;
+/* A cost in thousandths, halves rounded up. It is whole, but under BP_COST_FRICTION one below
+ * BP_COST_SCALE has four significant digits. Searches compare the unrounded costs. */
+typedef double bp_cost;
 enum { BP_COST_SCALE = 1000, BP_NO_COST = -1 };
 
 /* The costs of a matrix or of a field, row after row. */
@@ -548,7 +560,8 @@ typedef struct {
 
 /* Where a route takes a link, or crosses a wrapped edge. Both ends are points of its path. */
 typedef struct {
-    size_t at;    /* the index of the first, or under BP_PATH_NONE the steps before it */
+    size_t at;    /* the index of the first; 0 under BP_PATH_NONE */
+    size_t steps; /* before it */
     int link;     /* or BP_UNSET */
     bp_cost cost; /* of a link, with report_breakdown */
 } bp_jump;
@@ -556,12 +569,13 @@ typedef struct {
 typedef struct {
     bp_cost cost;
     double length;
-    size_t end; /* as a jump's `at` */
+    size_t end, steps; /* where it ends, as in a jump */
 } bp_leg;
 
 /* A layer's part of a route. */
 typedef struct {
-    double length, cost;
+    double length;
+    bp_cost cost;
 } bp_share;
 
 /* Cells that lie side by side in a row. */
@@ -604,10 +618,6 @@ typedef struct {
     /* With report_cells, the `cell_count` cells that a route passes through, each as y * the grid's
      * width + x. With 8 directions, those are `steps` + 1. */
     const uint32_t *cells;
-
-    /* Of a route or a table, before it was rounded to thousandths. Above 1, it may be any of its
-     * costs. */
-    double greatest_cost;
 
     /* The job. Unless it is BP_INVALID, its members and its places have the points of its layers.
      */
@@ -705,7 +715,9 @@ typedef struct {
     int width, height;            /* in cells */
     int penalty_min, penalty_max; /* over the walkable cells; 0 if there are none */
     size_t region_count;          /* of walkable cells that no walls part */
-    bp_point corner, step; /* the first cell's top left corner, and from it to its bottom right */
+    bp_point corner, step;  /* the first cell's top left corner, and from it to its bottom right */
+    bp_point image_corner;  /* the same corner, as bp_map_to_image counts */
+    double pixels_per_cell; /* along a side */
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
@@ -715,6 +727,11 @@ BP_API bool bp_grid_is_open(const bp_grid *grid, int x, int y);
 
 /* The layer of each cell, row after row from the top. It lasts as long as the grid. */
 BP_API const uint8_t *bp_grid_layers(const bp_grid *grid);
+
+/* The points of a layer's walkable cells in reading order, or else the middles of its patches. The
+ * caller gives them to bp_free. */
+BP_API bool bp_grid_layer_points(const bp_grid *grid, int layer, bool as_middles, bp_point **points,
+                                 size_t *count, bp_error *error);
 
 typedef struct {
     uint32_t cells;
@@ -732,7 +749,7 @@ BP_API bool bp_solver_regions(bp_solver *solver, int profile, bp_region *top, si
 
 typedef struct {
     bp_point from, to; /* their cells' */
-    bool is_shut;      /* whether one of those is blocked */
+    bool is_shut; /* whether one of those is blocked, even after moving out of the body's way */
 } bp_link_ends;
 
 /* Those of all of a profile's links, in order. They last as long as the solver. */

@@ -5,11 +5,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from real_steps import MOVES, cuts, hills
-from reference import SIDES_NEEDED
+from reference import SIDES_NEEDED, center, share_inside
 from support import write
 
 WAYS = {"E": (1, 0), "S": (0, 1), "W": (-1, 0), "N": (0, -1)}
-PENALTIES = {".": 0, "~": 25, "#": 0, "E": 0, "S": 3, "W": 0, "N": 0}
+PENALTIES = {".": 0, "~": 25, "#": 0, "E": 0, "S": 3, "W": 0, "N": 0, "o": 2}
 
 
 class Level:
@@ -47,7 +47,7 @@ class Level:
         self.build()
 
     def layer(self, mark):
-        layer = {"name": mark, "char": mark, "walkable": mark != "#"}
+        layer = {"name": mark, "char": mark, "walkable": mark != "#", "isolated": mark == "o"}
         if self.model == "friction":
             layer["friction"] = 1 + PENALTIES[mark] / 10
         else:
@@ -58,13 +58,15 @@ class Level:
         rng = self.rng
         marks = self.marks = np.full(self.shape, ".")
         marks[hills(rng, self.shape, 2) > rng.choice([0.5, 9])] = "~"
-        for mark in "ESWN" * rng.choice([0, 0, 1, 3]) + "#" * rng.integers(
+        for mark in "ESWNo" * rng.choice([0, 0, 1, 3]) + "#" * rng.integers(
             sum(self.shape) // 8 + 1
         ):
             x, y = self.anywhere()
             long = rng.integers(1, max(self.shape) // 2 + 2)
             width, height = rng.permutation([long, 1 if mark == "#" else rng.integers(1, 4)])
             marks[y : y + height, x : x + width] = mark
+            if mark in WAYS:  # it goes on from a corner
+                marks[y + height : y + 2 * height, x + width : x + 2 * width] = mark
         density = rng.choice([0, 0.05, 0.3]) / self.settings["agent_size"] ** 3
         marks[rng.random(self.shape) < density] = "#"
         write("level.txt", "\n".join(map("".join, marks)))
@@ -83,7 +85,7 @@ class Level:
         for mark in self.rng.choice([*".#~E"], self.rng.integers(4)):
             (x, y), (width, height) = self.anywhere(), self.rng.integers(0, 4, 2).tolist()
             self.marks[y : y + height + 1, x : x + width + 1] = mark
-            edits.append({"layer": mark, "rect": [[x, y], [x + width, y + height]]})
+            edits.append({"layer": mark, "rect": [[x, y], [x + width, y + height]], "over": "*"})
         return edits
 
     def shifted(self, cells, dx, dy, outside):
@@ -97,8 +99,14 @@ class Level:
     def build(self):
         size, edge = self.settings["agent_size"], self.settings["map_edge"] == "wall"
         square = np.array(list(np.ndindex(size, size))) - (size - 1) // 2
-        self.open = ~np.any([self.shifted(self.marks == "#", *at, edge) for at in square], 0)
-        self.penalty = np.vectorize(PENALTIES.get)(self.marks)
+
+        def worst(cells, outside=0):
+            return np.max([self.shifted(cells, *at, outside) for at in square], 0)
+
+        self.open = ~worst(self.marks == "#", edge)
+        self.penalty = worst(np.vectorize(PENALTIES.get)(self.marks))
+        self.covers = {mark: worst(self.marks == mark, False) for mark in [*WAYS, "o"]}
+        self.link_ends = [[self.moved(link[key]) for key in ("from", "to")] for link in self.links]
         self.nodes = np.arange(self.marks.size).reshape(self.shape)
         self.moves = {move: self.step_costs(*move) for move in MOVES[: self.directions]}
         parts = [
@@ -113,14 +121,49 @@ class Level:
             (costs[cheapest], (starts[cheapest], ends[cheapest])), (self.marks.size,) * 2
         )
 
+    def moved(self, end):
+        """Where a link ends: if only the agent's size blocks it, at the nearest cell in sight."""
+        x, y = end
+        if self.open[y, x] or self.marks[y, x] == "#":
+            return x, y
+
+        def at(cells, dx, dy, outside):
+            (u, v), wrap = self.after(end, (dx, dy)), self.settings["wrap"]
+            inside = (u == x + dx or "x" in wrap) and (v == y + dy or "y" in wrap)
+            return cells[v, u] if inside else outside
+
+        def sees(dx, dy):
+            return all(
+                share_inside(center((0, 0)), center((dx, dy)), (u, v)) is None
+                for u in range(min(dx, 0), max(dx, 0) + 1)
+                for v in range(min(dy, 0), max(dy, 0) + 1)
+                if abs(u * dy - v * dx) <= abs(dx) + abs(dy) and at(self.marks, u, v, "#") == "#"
+            )
+
+        most = int(np.hypot(*self.shape))
+        offsets = np.mgrid[-most : most + 1, -most : most + 1].reshape(2, -1).T
+        gaps, found = (offsets**2).sum(1), []
+        for gap, (dx, dy) in zip(np.sort(gaps), offsets[np.argsort(gaps)].tolist()):
+            if gap > np.dot(self.shape, self.shape) or found and gap > found[0][0]:
+                break
+            if at(self.open, dx, dy, False) and sees(dx, dy):
+                found.append((gap, self.after(end, (dx, dy))[::-1]))
+        return min(found)[1][::-1] if found else (x, y)
+
     def step_costs(self, dx, dy):
         ends = list(cuts(dx, dy))
         barred = [mark for mark, way in WAYS.items() if np.dot(way, (dx, dy)) < 0]
-        usable = self.open & ~np.isin(self.marks, barred)
+        usable = self.open & ~np.any([self.covers[mark] for mark in barred], 0)
+        touched = [at for end in ends for at, _ in end]
         allowed = np.all([self.shifted(usable, *at, False) for end in ends for at, _ in end], 0)
         if abs(dx * dy) == 1:
             sides = self.shifted(self.open * 1, dx, 0, 0) + self.shifted(self.open * 1, 0, dy, 0)
             allowed &= sides >= SIDES_NEEDED[self.settings["diagonals"]]
+            touched += [(dx, 0), (0, dy)]
+            for cells in map(self.covers.get, barred):
+                allowed &= ~(self.shifted(cells, dx, 0, False) & self.shifted(cells, 0, dy, False))
+        for at in touched:
+            allowed &= self.shifted(self.covers["o"], *at, False) == self.covers["o"]
         at_cuts = [
             sum(self.shifted(self.penalty, *at, 0) * part for at, part in end) for end in ends
         ]
@@ -130,8 +173,7 @@ class Level:
         return np.where(allowed, cost / (10 if self.model == "friction" else 1), np.inf)
 
     def link_steps(self):
-        for link in self.links:
-            ends = tuple(link["from"]), tuple(link["to"])
+        for link, ends in zip(self.links, self.link_ends):
             for a, b in [ends] + [ends[::-1]] * (not link["one_way"]):
                 if self.open[a[::-1]] and self.open[b[::-1]]:
                     arrival = self.penalty[b[::-1]] * (self.model == "entry")

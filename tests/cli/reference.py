@@ -352,7 +352,7 @@ class Stop:
     def __init__(self, land, point, snap=0, reachable=()):
         (x, inside_x), (y, inside_y) = land.x.locate(point[0]), land.y.locate(point[1])
         self.given = self.cell = x, y
-        self.point, self.moved = point, False
+        self.point, self.moved, self.ties = point, False, [self.cell]
         self.fault = (
             "outside"
             if not (inside_x and inside_y)
@@ -363,8 +363,11 @@ class Stop:
             near = [c for c in land.penalty if gap(c, self.given) <= reach]
             near.sort(key=lambda c: (c not in reachable, gap(c, self.given), c[::-1]))
             anywhere = self.fault == "outside" or self.given in land.walls
-            if cell := next((c for c in near if anywhere or land.sees(self.given, c)), None):
-                self.move(land, cell)
+            seen = (c for c in near if anywhere or land.sees(self.given, c))
+            ranks = itertools.groupby(seen, lambda c: (c in reachable, gap(c, self.given)))
+            if ties := list(next(ranks, (0, []))[1]):
+                self.move(land, ties[0])
+                self.ties = ties
 
     def move(self, land, cell):
         self.cell, self.point, self.fault, self.moved = cell, land.point(cell), None, True
@@ -430,9 +433,11 @@ def route(land, job, limit):
         onward = {
             c: v for c, v in land.field([stops[-1].cell], False).items() if spent + v <= limit
         }
-        within = [g for g in goals if not g.fault and g.cell in onward]
+        within = [(g, c) for g in goals if not g.fault for c in g.ties if c in onward]
         if within:
-            goal = min(within, key=lambda g: onward[g.cell])
+            goal, cell = min(within, key=lambda pair: onward[pair[1]])
+            if goal.moved:
+                goal.move(land, cell)
             result |= {"goal_index": goals.index(goal)} if "goals" in job else {}
         elif partial and onward:
             goal.move(land, min(onward, key=lambda c: (gap(c, goal.given), onward[c], c[::-1])))

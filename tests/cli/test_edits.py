@@ -9,6 +9,7 @@ from PIL import Image
 
 from real_steps import hills
 from support import (
+    JOB,
     answers,
     ascii_grid,
     draw,
@@ -76,7 +77,8 @@ def covered(edit, shape):
 def repainted(pixels, edits):
     pixels = pixels.copy()
     for edit in edits:
-        under = np.isin(pixels, [NAMES.index(name) for name in edit.get("over", NAMES)])
+        names = NAMES if edit.get("over", "*") == "*" else edit["over"]
+        under = np.isin(pixels, [NAMES.index(name) for name in names])
         pixels[covered(edit, pixels.shape) & under] = NAMES.index(edit["layer"])
     return pixels
 
@@ -92,7 +94,7 @@ def random_edit(rng, shape, size, layers=NAMES):
             {"circle": points[0], "radius": rng.integers(2 * size) / 2},
             {"polygon": points},
         ][rng.integers(4)]
-        | [{}, {}, {"over": rng.choice(NAMES, 2).tolist()}][rng.integers(3)]
+        | {"over": ["*", "*", rng.choice(NAMES, 2).tolist()][rng.integers(3)]}
     )
 
 
@@ -214,7 +216,7 @@ def test_a_small_edit_reaches_as_far_as_it_should(seed, mode):
         "agent_radius": seed / 2,
     }
     for layer in NAMES:
-        edits = [{"layer": layer, "rect": [[96, 96], [127, 127]]}]
+        edits = [{"layer": layer, "rect": [[96, 96], [127, 127]], "over": "*"}]
         field = {"kind": "field", "start": [9, 9], "snap": 30}
         assert solve(settings, [field | {"edits": edits}]) == solve(
             settings | {"edits": edits}, [field]
@@ -266,7 +268,7 @@ def test_masks():
     save([[0, 127, 128, 255]], "in/mask.png")
     write(
         "in/mask.yaml",
-        "{image: mask.png, resolution: 1, origin: [0, 0, 0], negate: 1, mode: scale,"
+        "{image: mask.png, resolution: 1, origin: [0, 0, 0], negate: 1, mode: trinary,"
         " occupied_thresh: 0.65, free_thresh: 0.1}",
     )
     for name, blocked in (("mask.png", [1, 1, 0, 0]), ("mask.yaml", [0, 0, 0, 1])):
@@ -324,10 +326,10 @@ def test_limits():
         assert "past the limit" in refused("map.png", write("jobs.json", {"edits": edits}))
 
 
-def test_edits_in_another_form_are_a_stray_key():
+def test_edits_in_another_form_are_invalid():
     for edits in (3, "none", [1, {}], {"layer": "black"}):
-        done = run(draw(), write("jobs.json", {"start": [0, 0], "goal": [2, 0], "edits": edits}))
-        assert "ignoring" in done.err and '"ok"' in done.out
+        (result,) = answers(draw(), write("jobs.json", [JOB | {"edits": edits}]), code=1)
+        assert result["error"].startswith("edits")
 
 
 def test_pictures_show_edits():

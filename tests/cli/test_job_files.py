@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from support import JOB, draw, refused, run, solve, write
+from support import JOB, answers, draw, refused, run, solve, write
 
 SETTINGS = {"blur_radius": 0, "straight_cost": 7}
 JOBS = [{"id": "é😀", "start": [0, 0], "goal": [2, 0]}, {"start": [2, 0], "goal": [1, 0]}]
@@ -295,11 +295,28 @@ def test_a_stray_key_gets_one_warning():
 
 
 @pytest.mark.parametrize(
-    "stray", [{"ties": 3}, {"tiles": "x"}, {"blur_mode": "margins"}, {"map_edges": 1}]
+    "wrong, says",
+    [
+        ({"ties": 3}, "ties: must be a word"),
+        ({"tiles": "x"}, 'did you mean "ties"'),
+        ({"blur_mode": "margins"}, "is a setting"),
+        ({"map_edges": 1}, 'did you mean "map_edge"'),
+        ({"slack": 0.1}, 'a route takes no "slack"'),
+        ({"avoids": "black"}, 'belongs in "expect"'),
+        ({"walkable": False}, "belongs in a layer"),
+        ({"radius": 2}, 'one of the "edits"'),
+    ],
 )
-def test_keys_added_since_the_first_release_stay_stray_in_a_job(stray):
-    done = run("-f", "jsonl", "map.png", stdin=2 * (text(JOB | stray) + "\n"))
-    assert done.out.count('"ok"') == 2 and done.err.count("ignoring the key") == 1
+def test_no_known_key_is_dropped(wrong, says):
+    (result,) = answers("map.png", stdin=text([JOB | wrong]), code=1)
+    assert says in result["error"]
+
+
+def test_a_default_that_a_kind_has_no_use_for_may_be_stated():
+    stated = {"nearest": False, "partial": False, "ties": "line", "path": "cells"}
+    jobs = [JOB, {"kind": "matrix", "from": [[0, 0], [2, 0]]}]
+    wanted = answers("-W", "map.png", stdin=text(jobs))
+    assert answers("-W", "map.png", stdin=text([job | stated for job in jobs])) == wanted
 
 
 def test_game_axes():

@@ -156,15 +156,16 @@ def test_snap_and_partial_end_where_the_start_can_get_to(seed):
     for start, goal in trips:
         costs, partial, snapped = level.costs_from(start), next(found), next(found)
         gaps = abs(np.indices(level.shape) - np.reshape(goal[::-1], (2, 1, 1)))
-        flat = np.hypot(*gaps)
         for axis, letter in enumerate("yx"):
             if letter in level.settings["wrap"]:
                 gaps[axis] = np.minimum(gaps[axis], level.shape[axis] - gaps[axis])
-        for result, gap in (partial, np.hypot(*gaps)), (snapped, flat):
+        gap = np.hypot(*gaps)
+        for result in partial, snapped:
             least = gap[np.isfinite(costs)].min()
             if result is partial or least == 0 or (least <= 3.5 and level.marks[goal[::-1]] == "#"):
                 end = tuple(result["path"][-1])[::-1]
-                assert gap[end] == least and result["cost"] == near(level, costs[end])
+                assert gap[end] == least
+                assert result["cost"] == near(level, costs[gap == least].min())
                 check_path(level, result)
 
 

@@ -25,7 +25,7 @@ def test_names_stand_for_points():
         {"start": "black", "goal": "7"},
     ]
     found = solve({"places": PLACES, "blur_radius": 0}, jobs, code=1)
-    assert [(r["cost"], r.get("goal_index")) for r in found[:3]] == [(60, None), (20, 2), (30, 0)]
+    assert [(r["cost"], r.get("goal_index")) for r in found[:3]] == [(60, None), (0, 2), (30, 0)]
     assert found[3]["costs"] == [[0, 20, 60, 30]]
     for result, says in zip(found[4:], ('mean "west"', "no points", "no walkable cell")):
         assert says in result["error"]
@@ -114,9 +114,9 @@ def test_only_settings_name_files():
     assert "is also an input" in refused("-o", "in/a.csv", *both) and Path("in/a.csv").exists()
     for arguments in (["-"], ["/dev/stdin"], ["-s", "-", "-r0,0:0,0"]):
         assert "may name none" in refused("map.png", *arguments, stdin=text)
-    job = {"start": [0, 0], "goal": [1, 0]}
-    assert "may name none" in refused("map.png", write("jobs.json", job | {"world": {"file": "w"}}))
-    assert "is a setting" in run("map.png", write("jobs.json", job | {"places": {"a": "no"}})).err
+    job = write("jobs.json", {"start": [0, 0], "goal": "b", "places": {"b": "b.csv"}})
+    assert answers("map.png", job)[0]["steps"] == 2
+    assert "is a setting" in run("-s", "in/settings.json", "map.png", job, code=1).err
 
 
 # ---- Jobs in CSV
@@ -248,14 +248,14 @@ def test_nearest_is_where_the_moves_lead(seed):
         assert field["nearest"][row][column] == wanted
 
 
-def test_nearest_elsewhere_is_a_stray_key():
+def test_nearest_elsewhere_is_invalid():
     for job in (
         {"goal": [1, 0], "nearest": True},
         {"kind": "field", "nearest": True},
         {"goal": [1, 0], "nearest": "a"},
     ):
-        done = run(draw(), write("jobs.json", [{"start": [0, 0]} | job]))
-        assert "nearest" in done.err and "nearest" not in done.out
+        (result,) = answers(draw(), write("jobs.json", [{"start": [0, 0]} | job]), code=1)
+        assert "nearest" in result["error"]
 
 
 def test_matrices_in_csv():

@@ -110,7 +110,8 @@ def test_shapes_agree_with_gdal_away_from_their_outlines(seed):
 def test_a_wrong_feature_is_named(wrong, message):
     name = collection(feature("Point", [0, 0]), wrong)
     assert message in refused(draw(), "-r0,0:1,0", f"-Dplaces.all={name}")
-    assert message in refused("map.png", name, "-Dgoal=[0,0]")
+    good, bad = answers("map.png", name, "-Dgoal=[0,0]", code=1)
+    assert good["status"] == "ok" and message in bad["error"]
 
 
 def test_geojson_that_is_cut_off_anywhere_is_refused():
@@ -165,12 +166,12 @@ def test_villages_go_to_their_nearest_clinics(form):
     assert list(properties.values()) == ["b", "east", "+3", 2, None]
 
 
-def test_a_column_of_goals_counts_only_without_goal_columns():
+def test_a_column_of_goals():
     places = draw("." * 10), "-Dplaces.clinics=" + write("clinics.csv", CLINICS)
     for header in "x,y,goals", "start_x,start_y,goals":
         assert answers(*places, write("jobs.csv", f"{header}\n2,0,east\n"))[0]["cost"] == 70
-    (old,) = answers(*places, write("jobs.csv", "start,goal,goals\nwest,east,3\n"))
-    assert old["meta"] == {"goals": "3"}
+    both = write("jobs.csv", "start,goal,goals\nwest,east,\nwest,,clinics\n")
+    assert [result["cost"] for result in answers(*places, both)] == [90, 0]
 
 
 def test_a_default_goal_reaches_only_routes_and_corridors_without_one():
@@ -187,10 +188,10 @@ def test_a_default_goal_reaches_only_routes_and_corridors_without_one():
 def test_columns_of_a_matrix_and_a_column_that_no_result_has():
     job = {"id": "m", "kind": "matrix", "from": "clinics", "meta": {"a.b": 1}}
     settings = {"places": {"clinics": write("clinics.csv", CLINICS)}, "jobs": [job]}
-    settings["columns"] = ["to", "cost", "meta.a.b", "cots"]
+    settings["columns"] = ["to", "cost", "meta.a.b"]
     done = run(draw("." * 10), write("jobs.json", settings), "-fcsv")
-    assert done.out.splitlines()[:3] == ["to,cost,meta.a.b,cots", "west,0,1,", "east,90,1,"]
-    assert 'did you mean "cost"' in done.err
+    assert done.out.splitlines()[:3] == ["to,cost,meta.a.b", "west,0,1", "east,90,1"]
+    assert 'did you mean "cost"' in refused("map.png", "jobs.json", '-Dcolumns=["cots"]')
 
 
 def test_a_stop_that_cannot_be_reached_is_named():

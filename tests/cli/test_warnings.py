@@ -14,16 +14,8 @@ def test_the_examples_are_sound(jobs):
 
 def test_strict_runs_fail_but_still_write():
     assert run("-Wq", draw(), stdin=json.dumps(JOB)).err == ""
-    done = run("-Wq", "map.png", stdin=json.dumps(JOB | {"edit": []}), code=1)
+    done = run("-Wq", "map.png", stdin=json.dumps(JOB | {"owner": 7}), code=1)
     assert done.err == "" and '"cost":20' in done.out
-
-
-def test_a_list_as_one_point():
-    jobs = [{"start": [0, 0], "via": "shops", "goal": [0, 0]}] * 485
-    write("jobs.json", {"places": {"shops": [[0, 0], [1, 0], [2, 0]]}, "jobs": jobs})
-    (said,) = run("-W", draw(), "jobs.json", code=1).err.splitlines()
-    assert '"shops" names 3 places' in said and "485 such jobs" in said
-    run("-W", "-Dplaces.shops=[[1,0]]", "map.png", "jobs.json")
 
 
 def test_points_are_counted():

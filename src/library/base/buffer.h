@@ -25,6 +25,10 @@ static inline span span_of(const char *text) {
     return (span){text, strlen(text)};
 }
 
+static inline span span_from(span text, size_t first) {
+    return (span){text.text + first, text.length - first};
+}
+
 static inline bool span_equals(span a, span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
 }

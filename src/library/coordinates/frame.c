@@ -167,12 +167,16 @@ void frame_extent(const map_frame *frame, bp_point *low, bp_point *high) {
 }
 
 /* Nodes are laid from the origin, and other cells from the image's top. */
-void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step) {
+void frame_place_cells(const map_frame *frame, bp_grid_info *grid) {
     const frame_axis *y = &frame->y;
     double height = frame->cell_pixels * y->resolution;
     double top = frame->nodes ? y->origin + y->cells * height : far_edge(y);
-    *corner = (bp_point){frame->x.origin, y->upwards ? top : y->origin};
-    *step = (bp_point){frame->cell_pixels * frame->x.resolution, y->upwards ? -height : height};
+    grid->corner = (bp_point){frame->x.origin, y->upwards ? top : y->origin};
+    grid->step =
+        (bp_point){frame->cell_pixels * frame->x.resolution, y->upwards ? -height : height};
+    grid->image_corner.y =
+        frame->nodes && y->upwards ? y->pixels - y->cells * frame->cell_pixels : 0;
+    grid->pixels_per_cell = frame->cell_pixels;
 }
 
 double frame_gap(const map_frame *frame, const frame_axis *axis, int index) {
@@ -242,18 +246,22 @@ cell_box frame_cells_over(const map_frame *frame, cell_box pixels) {
                        MAX(cells_up_to(y, pixels.last.y, true) - 1, first.y)}};
 }
 
-static frame_axis axis_window(frame_axis axis, int first, int last) {
-    axis.cells = last - first + 1;
-    axis.spans += first;
-    axis.coordinates += first;
-    return axis;
+static bool copy_spans(frame_axis *window, const frame_axis *axis, int first, int last) {
+    window->cells = last - first + 1;
+    window->spans = allocate_zeroed(window->cells, sizeof *window->spans);
+    window->coordinates = NULL;
+    for (int i = 0; window->spans && i < window->cells; i++)
+        window->spans[i] = axis->spans[axis_wrap(axis, first + i)];
+    return window->spans != NULL;
 }
 
-map_frame frame_window(const map_frame *frame, cell_box cells) {
-    map_frame window = *frame;
-    window.x = axis_window(frame->x, cells.first.x, cells.last.x);
-    window.y = axis_window(frame->y, cells.first.y, cells.last.y);
-    return window;
+bool frame_window(map_frame *window, const map_frame *frame, cell_box cells) {
+    *window = *frame;
+    bool has_columns = copy_spans(&window->x, &frame->x, cells.first.x, cells.last.x);
+    bool has_rows = copy_spans(&window->y, &frame->y, cells.first.y, cells.last.y);
+    window->is_window = !same_cell(cells.first, (cell){0, 0}) ||
+                        window->x.cells != frame->x.cells || window->y.cells != frame->y.cells;
+    return has_columns && has_rows;
 }
 
 bp_point frame_to_image(const map_frame *frame, bp_point point) {

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     frame_axis x, y;
     bool world, nodes;
+    bool is_window;
     double turn;        /* the units of x that bring a longitude round again, if it wraps; or 0 */
     double resolution;  /* for radii, to which pixels are square */
     double cell_pixels; /* pixels along a cell's side; a whole number unless `nodes` */
@@ -79,8 +80,7 @@ static inline bp_point frame_point(const map_frame *frame, cell place) {
 }
 
 static inline bool frame_cells_are_pixels(const map_frame *frame) {
-    return !frame->nodes && frame->cell_pixels == 1 && frame->x.cells == frame->x.pixels &&
-           frame->y.cells == frame->y.pixels;
+    return !frame->nodes && frame->cell_pixels == 1 && !frame->is_window;
 }
 
 /* A rectangle of cells or of pixels, with both corners in it. */
@@ -101,8 +101,18 @@ static inline bool boxes_meet(cell_box a, cell_box b) {
 /* The cells that hold any of some pixels, or if there are none, those beside them. */
 cell_box frame_cells_over(const map_frame *frame, cell_box pixels);
 
-/* Some of a frame's cells as a frame of their own, over the same pixels. It owns no memory. */
-map_frame frame_window(const map_frame *frame, cell_box cells);
+/* Makes some of a frame's cells a frame of their own, over the same pixels but without coordinates.
+ * Along a wrapped axis they may go on past the grid. Free it even after a failure. */
+bool frame_window(map_frame *window, const map_frame *frame, cell_box cells);
+
+/* The offset from one cell to the nearest copy of another. */
+static inline cell frame_offset(const map_frame *frame, cell from, cell to) {
+    return (cell){axis_shortest(&frame->x, to.x - from.x), axis_shortest(&frame->y, to.y - from.y)};
+}
+
+static inline cell frame_wrap(const map_frame *frame, cell place) {
+    return (cell){axis_wrap(&frame->x, place.x), axis_wrap(&frame->y, place.y)};
+}
 
 #define FARTHEST_PIXEL 1e60 /* so that products of four coordinates are finite */
 
@@ -111,8 +121,8 @@ bp_point frame_pixel(const map_frame *frame, bp_point point);
 
 void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
 
-/* As in bp_grid_info. */
-void frame_place_cells(const map_frame *frame, bp_point *corner, bp_point *step);
+/* Sets where a grid's cells lie. */
+void frame_place_cells(const map_frame *frame, bp_grid_info *grid);
 
 /* From the centre of a column or row to that of the next, in units. Only the last gap may differ.
  */

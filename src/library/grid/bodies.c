@@ -4,62 +4,120 @@
 
 #include <math.h>
 
-static double radius_reach(const bp_grid *grid) {
+static double squared_reach(const bp_grid *grid) {
     return frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
 }
 
-int body_reach(const bp_grid *grid) {
-    int round = (int)fmin(sqrt(radius_reach(grid)), BP_MAX_SIDE);
-    return MAX(round, grid->profile->agent_size / 2);
+int radius_reach(const bp_grid *grid) {
+    return (int)fmin(sqrt(squared_reach(grid)), BP_MAX_SIDE);
 }
 
-static bool block_for_radius(const bp_grid *grid, uint8_t *blocked) {
-    uint32_t width = grid->info.width, height = grid->info.height,
-             limit = (uint32_t)fmin(radius_reach(grid), NO_DISTANCE - 1);
-    uint32_t *distances = allocate_large(map_cell_count(grid->map), sizeof *distances);
-    bool ok = distances && distance_transform(grid->walls, 1, (int)width, (int)height, distances);
+uint8_t *block_for_radius(const bp_grid *grid) {
+    uint64_t width = grid->info.width, height = grid->info.height;
+    uint32_t limit = (uint32_t)fmin(squared_reach(grid), NO_DISTANCE - 1);
+    uint32_t *distances = allocate_large(width * height, sizeof *distances);
+    uint8_t *blocked = NULL;
+    if (distances && distance_transform(grid->walls, 1, (int)width, (int)height, distances))
+        blocked = allocate_large(width * height, 1);
     cell edges = grid_edge_walls(grid);
-    for (uint32_t y = 0; ok && y < height; y++)
-        for (uint32_t x = 0, at = y * width; x < width; x++, at++) {
-            uint32_t across = MIN(x + 1, width - x), down = MIN(y + 1, height - y);
-            blocked[at] |= (distances[at] <= limit) | (edges.x & (across * across <= limit)) |
-                           (edges.y & (down * down <= limit));
+    for (uint64_t y = 0; blocked && y < height; y++)
+        for (uint64_t x = 0; x < width; x++) {
+            uint64_t across = MIN(x + 1, width - x), down = MIN(y + 1, height - y);
+            blocked[y * width + x] = (distances[y * width + x] <= limit) |
+                                     (edges.x & (across * across <= limit)) |
+                                     (edges.y & (down * down <= limit));
         }
     free(distances);
-    return ok;
+    return blocked;
 }
 
-/* A square is a row, and then a column, that slides. Each counts the walls that it covers. */
-static bool block_for_square(const bp_grid *grid, uint8_t *blocked) {
-    int width = grid->info.width, size = grid->profile->agent_size, before = (size - 1) / 2;
-    const map_frame *frame = &grid->map->frame;
-    cell edges = grid_edge_walls(grid);
-    int *counts =
-        allocate_zeroed(width, sizeof *counts); /* in each column, of the rows of the square */
-    for (int y = 1 - size; counts && y < grid->info.height; y++) {
-        for (int leaving = 0; leaving <= (y > 0); leaving++) {
-            int row = axis_wrap(&frame->y, y - before + (leaving ? -1 : size - 1));
-            const uint8_t *walls =
-                row >= 0 && row < grid->info.height ? grid->walls + (size_t)row * width : NULL;
-            for (int x = 0; x < width; x++)
-                counts[x] += (walls ? walls[x] : edges.y) * (leaving ? -1 : 1);
-        }
-        for (int x = 1 - size, last_wall = -2 * size; y >= 0 && x < width; x++) {
-            int column = axis_wrap(&frame->x, x - before + size - 1);
-            last_wall = (column >= 0 && column < width ? counts[column] : edges.x) ? x : last_wall;
-            if (x >= 0)
-                blocked[(size_t)y * width + x] |= x - last_wall < size;
-        }
+/* ---- The square ---- */
+
+typedef enum { PENALTIES, FRICTIONS, ONE_WAYS } cell_property;
+
+/* A number for each cell that any square covers, which includes some off the grid. */
+typedef struct {
+    bp_grid *grid;
+    size_t width, height;
+    uint32_t *numbers;
+} covered_cells;
+
+/* The greater number is the worse, and floats that are not negative sort as their bits do. */
+static uint32_t read_cell(const bp_grid *grid, cell_property property, cell place) {
+    if (!grid_holds(grid, place)) {
+        cell edges = grid_edge_walls(grid);
+        bool is_wall = (edges.x && !grid_holds(grid, (cell){place.x, 0})) ||
+                       (edges.y && !grid_holds(grid, (cell){0, place.y}));
+        return property == PENALTIES && is_wall ? BLOCKED : 0;
     }
-    free(counts);
-    return counts != NULL;
+    size_t index = map_index(grid->map, place);
+    if (property == ONE_WAYS)
+        return grid_one_ways(grid, place);
+    if (grid->walls[index])
+        return property == PENALTIES ? BLOCKED : 0;
+    if (property == PENALTIES)
+        return grid_is_open(grid, place) ? grid_penalty(grid, place)
+                                         : grid_own_penalty(grid, index);
+
+    float friction = (float)(grid_own_friction(grid, place) *
+                             grid->profile->frictions[grid->layers[index]].divisor);
+    uint32_t bits;
+    memcpy(&bits, &friction, sizeof bits);
+    return bits & INT32_MAX;
 }
 
-uint8_t *block_for_body(const bp_grid *grid) {
-    uint8_t *blocked = duplicate(grid->walls, map_cell_count(grid->map));
-    if (blocked && (radius_reach(grid) < 1 || block_for_radius(grid, blocked)) &&
-        (grid->profile->agent_size == 1 || block_for_square(grid, blocked)))
-        return blocked;
-    free(blocked);
-    return NULL;
+static void write_cell(bp_grid *grid, cell_property property, cell place, uint32_t number) {
+    if (property == ONE_WAYS) {
+        grid->one_ways[place.y * grid->stride + place.x] = (uint16_t)number;
+    } else if (property == FRICTIONS) {
+        float friction;
+        memcpy(&friction, &number, sizeof friction);
+        grid->frictions[map_index(grid->map, place)] =
+            (float)(friction / grid->profile->frictions[grid_layer(grid, place)].divisor);
+    } else if (grid_is_open(grid, place)) {
+        grid_row(grid, place.y)[place.x] = (uint16_t)number;
+    }
+}
+
+/* Each number becomes the worst of the `size` that start with it and lie `stride` apart. Every pass
+ * doubles how many have been joined. */
+static void dilate(const covered_cells *cells, cell_property property, size_t size, size_t stride) {
+    uint32_t *numbers = cells->numbers;
+    for (size_t joined = 1; joined < size; joined *= 2) {
+        size_t ahead = MIN(joined, size - joined) * stride;
+        for (size_t i = 0; i + ahead < cells->width * cells->height; i++)
+            numbers[i] = property == ONE_WAYS ? numbers[i] | numbers[i + ahead]
+                                              : MAX(numbers[i], numbers[i + ahead]);
+    }
+}
+
+INLINE void spread_worst(const covered_cells *cells, cell_property property) {
+    bp_grid *grid = cells->grid;
+    int size = grid->profile->agent_size, before = (size - 1) / 2;
+    for (int y = 0; y < (int)cells->height; y++)
+        for (int x = 0; x < (int)cells->width; x++)
+            cells->numbers[y * cells->width + x] =
+                read_cell(grid, property, (cell){x - before, y - before});
+    dilate(cells, property, size, 1);
+    dilate(cells, property, size, cells->width);
+    for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
+        for (at.x = 0; at.x < grid->info.width; at.x++)
+            write_cell(grid, property, at, cells->numbers[at.y * cells->width + at.x]);
+}
+
+bool cover_with_square(bp_grid *grid) {
+    size_t more = grid->profile->agent_size - 1;
+    if (more == 0)
+        return true;
+    covered_cells cells = {grid, grid->info.width + more, grid->info.height + more};
+    cells.numbers = allocate_large(cells.width * cells.height, sizeof *cells.numbers);
+    if (!cells.numbers)
+        return false;
+    spread_worst(&cells, PENALTIES);
+    if (grid->frictions)
+        spread_worst(&cells, FRICTIONS);
+    if (grid->one_ways)
+        spread_worst(&cells, ONE_WAYS);
+    free(cells.numbers);
+    return true;
 }

@@ -1,14 +1,21 @@
-/* The cells that a traveller is too large for. */
+/* What a traveller's size does to a grid. */
 #ifndef GRID_BODIES_H
 #define GRID_BODIES_H
 
 #include "grid/grid.h"
 
-/* How many cells away a wall can block one; 0 if the traveller is a point. */
-int body_reach(const bp_grid *grid);
+/* How many cells away a wall can block one by agent_radius. */
+int radius_reach(const bp_grid *grid);
 
-/* A new array with 1 for each wall and each cell that agent_radius or agent_size blocks; or NULL.
- */
-uint8_t *block_for_body(const bp_grid *grid);
+static inline bool has_body(const bp_grid *grid) {
+    return grid->profile->agent_size > 1 || radius_reach(grid) > 0;
+}
+
+/* A new array with 1 for each wall and each cell that agent_radius blocks; or NULL. */
+uint8_t *block_for_radius(const bp_grid *grid);
+
+/* Gives each cell the worst of all that the square of agent_size covers there: walls, penalties,
+ * frictions and one-way ground. Fails for lack of memory. */
+bool cover_with_square(bp_grid *grid);
 
 #endif

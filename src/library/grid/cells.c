@@ -34,17 +34,24 @@ static void mark_fine_walls(const bp_grid *grid, const uint8_t *is_wall, int y,
         walls[x] |= !isfinite(heights[y * width + x]);
 }
 
+/* Whether a layer takes its friction from a cell's number, and that is none: a speed of 0, or
+ * no-data that has been painted over. */
+static bool is_standstill(const bp_grid *grid, uint8_t layer, size_t pixel) {
+    const layer_friction *friction = &grid->profile->frictions[layer];
+    return friction->form != FACTOR_ALONE &&
+           !is_passable_number(friction, band_at(grid->map->numbers, pixel));
+}
+
 static void mark_standstills(const bp_grid *grid, int y, uint8_t *walls) {
     for (cell at = {0, y}; at.x < grid->info.width; at.x++) {
         size_t pixel = map_center_pixel(grid->map, at);
-        walls[at.x] |= grid->profile->frictions[grid->pixels[pixel]].form == FACTOR_OVER_NUMBER &&
-                       band_at(grid->map->numbers, pixel) == 0;
+        walls[at.x] |= is_standstill(grid, grid->pixels[pixel], pixel);
     }
 }
 
-static bool has_speeds_of_pixels(const resolved_profile *profile) {
+static bool reads_numbers(const resolved_profile *profile) {
     for (size_t i = 0; i < LAYER_SLOTS; i++)
-        if (profile->frictions[i].form == FACTOR_OVER_NUMBER)
+        if (profile->frictions[i].form != FACTOR_ALONE)
             return true;
     return false;
 }
@@ -53,14 +60,14 @@ static bool mark_walls(void *context, int first, int end) {
     const bp_grid *grid = context;
     const bp_map *map = grid->map;
     bool is_fine = frame_cells_are_pixels(&map->frame) && map->heights.item_size != sizeof(double),
-         has_speeds = has_speeds_of_pixels(grid->profile);
+         has_numbers = reads_numbers(grid->profile);
     uint8_t is_wall[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         is_wall[i] = !grid->profile->grounds[i].walkable;
     for (int y = first; y < end; y++) {
         uint8_t *walls = grid->walls + map_index(map, (cell){0, y});
         (is_fine ? mark_fine_walls : mark_coarse_walls)(grid, is_wall, y, walls);
-        if (has_speeds)
+        if (has_numbers)
             mark_standstills(grid, y, walls);
     }
     return true;
@@ -144,13 +151,18 @@ static bool close_corners(bp_grid *grid) {
         if (at % width + 1 < width)
             close_corner(grid, before, at, 1);
     }
-    for (size_t at = 0; at < count; at++)
-        grid->walls[at] |= !grounds[grid->layers[at]].walkable;
+    for (size_t at = 0; at < count; at++) {
+        uint8_t layer = grid->layers[at];
+        if (grounds[layer].barrier)
+            grid->walls[at] |=
+                !grounds[layer].walkable ||
+                is_standstill(grid, layer, map_center_pixel(grid->map, map_cell(grid->map, at)));
+    }
     free(before);
     return true;
 }
 
-static bool has_barriers(const resolved_profile *profile) {
+bool has_barriers(const resolved_profile *profile) {
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         if (profile->grounds[i].barrier)
             return true;

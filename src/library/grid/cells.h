@@ -7,4 +7,6 @@
 /* Sets the grid's layers, ramped penalties and walls. Free them even after a failure. */
 bool cells_lay(bp_grid *grid);
 
+bool has_barriers(const resolved_profile *profile);
+
 #endif

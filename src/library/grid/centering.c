@@ -184,11 +184,16 @@ bool wants_centering(const resolved_profile *profile) {
  * the border is an edge depends on the length of a run along it, and on a depth that a cut through
  * the grid may double. */
 cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth) {
+    const map_frame *frame = &grid->map->frame;
+    int width = grid->info.width, height = grid->info.height;
     int inland = 3 * depth + 4, alongside = (2 * ALONGSIDE_LENGTH + 1) * depth;
-    cells = grid_widen(grid, cells, inland, inland);
-    return grid_widen(grid, cells,
-                      cells.first.y == 0 || cells.last.y == grid->info.height - 1 ? alongside : 0,
-                      cells.first.x == 0 || cells.last.x == grid->info.width - 1 ? alongside : 0);
+    cell most = {3 * width + 4, 3 * height + 4}; /* a wrapped map has nothing new beyond that */
+    cells = grid_extend(grid, cells, MIN(inland, most.x), MIN(inland, most.y));
+    bool meets_top_or_bottom =
+        !frame->y.wraps && (cells.first.y == 0 || cells.last.y == height - 1);
+    bool meets_side = !frame->x.wraps && (cells.first.x == 0 || cells.last.x == width - 1);
+    return grid_extend(grid, cells, meets_top_or_bottom ? MIN(alongside, most.x) : 0,
+                       meets_side ? MIN(alongside, most.y) : 0);
 }
 
 bool center_penalties(bp_grid *grid) {

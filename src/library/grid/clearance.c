@@ -2,33 +2,57 @@
 
 enum { SHORTEST_STRETCH = 8 }; /* of a path, in cells, whose walls are sought together */
 
-/* Steps to the next run of walls in a row, up to a column. Start with `last` just before the first
- * column to look at. Walls lie between the open runs, so wide ground is passed over at once. */
-static bool next_walls(const bp_grid *grid, int y, int end, index_range *walls) {
-    int width = grid->info.width, x = MAX(walls->last + 1, -grid_edge_walls(grid).x);
-    end = MIN(end, width - 1 + grid_edge_walls(grid).x);
-    if (y < 0 || y >= grid->info.height || x < 0)
-        return (*walls = (index_range){x, y < 0 || y >= grid->info.height ? end : x}), x <= end;
+/* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
+ * open runs, so wide ground is passed over at once. */
+static bool find_walls(const bp_grid *grid, int y, int x, int last, index_range *walls) {
     const uint8_t *row = grid->walls + map_index(grid->map, (cell){0, y});
     const region_set *regions = grid->regions;
-    for (uint32_t i = regions_run_from(regions, (cell){x, y}); x <= MIN(end, width - 1); i++) {
+    for (uint32_t i = regions_run_from(regions, (cell){x, y}); x <= last; i++) {
         const open_run *run = i < regions->row_starts[y + 1] ? &regions->runs.items[i] : NULL;
-        int stop = MIN(run ? run->first : width, end + 1);
+        int stop = run ? MIN(run->first, last + 1) : last + 1;
         const uint8_t *wall = x < stop ? memchr(row + x, 1, stop - x) : NULL;
-        const uint8_t *open = wall ? memchr(wall, 0, row + stop - wall) : NULL;
-        if (wall)
-            return (*walls =
-                        (index_range){(int)(wall - row), open ? (int)(open - row) - 1 : stop - 1}),
-                   true;
-        x = run ? run->last + 1 : width;
+        if (wall) {
+            const uint8_t *open = memchr(wall, 0, row + stop - wall);
+            *walls = (index_range){(int)(wall - row), open ? (int)(open - row) - 1 : stop - 1};
+            return true;
+        }
+        x = run ? run->last + 1 : last + 1;
     }
-    *walls = (index_range){x, x};
-    return x == width && x <= end;
+    return false;
+}
+
+/* How far outside the grid a wall may lie along an axis, and be the nearest. */
+static int walls_beyond(const frame_axis *axis, bool edge_is_wall) {
+    return axis->wraps ? axis->cells : edge_is_wall;
+}
+
+/* Steps to the next run of walls in a row of the lattice, up to a column. Start with `last` just
+ * before the first column to look at. */
+static bool next_walls(const bp_grid *grid, int y, int last, index_range *walls) {
+    const map_frame *frame = &grid->map->frame;
+    int width = grid->info.width, beyond = walls_beyond(&frame->x, grid_edge_walls(grid).x);
+    int x = MAX(walls->last + 1, -beyond);
+    last = MIN(last, width - 1 + beyond);
+    y = axis_wrap(&frame->y, y);
+    while (x <= last) {
+        cell own = {axis_wrap(&frame->x, x), y};
+        if (!grid_holds(grid, own)) {
+            *walls = (index_range){x, grid_holds(grid, (cell){0, y}) ? x : last};
+            return true;
+        }
+        int shift = x - own.x;
+        if (find_walls(grid, y, own.x, MIN(last - shift, width - 1), walls)) {
+            *walls = (index_range){walls->first + shift, walls->last + shift};
+            return true;
+        }
+        x = shift + width;
+    }
+    return false;
 }
 
 /* The rows that may have walls within a distance of some others. */
 static index_range rows_near(const bp_grid *grid, double top, double bottom, double reach) {
-    int edge = grid_edge_walls(grid).y;
+    int edge = walls_beyond(&grid->map->frame.y, grid_edge_walls(grid).y);
     return (index_range){(int)fmax(floor(top - reach), -edge),
                          (int)fmin(bottom + reach, grid->info.height - 1 + edge)};
 }

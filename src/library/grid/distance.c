@@ -3,16 +3,12 @@
  * height 0 just past either end, serves all labels in one pass. */
 #include "grid/distance.h"
 
+#include "base/envelope.h"
 #include "base/memory.h"
 
 #include <string.h>
 
 enum { FAR_IN_COLUMN = 1 << 20 };
-
-typedef struct {
-    int64_t x, height;
-    int64_t from; /* the first place where it is the lowest */
-} parabola;
 
 static void measure_columns(const uint8_t *labels, size_t width, size_t count,
                             uint32_t *distances) {
@@ -28,38 +24,18 @@ static void measure_columns(const uint8_t *labels, size_t width, size_t count,
         }
 }
 
-static int64_t height_at(const parabola *curve, int64_t x) {
-    return (x - curve->x) * (x - curve->x) + curve->height;
-}
-
-/* Adds a parabola to the right of those in the envelope, and returns their new count. */
-static size_t add_parabola(parabola *envelope, size_t count, parabola curve) {
-    while (count > 0 && height_at(&curve, envelope[count - 1].from) <=
-                            height_at(&envelope[count - 1], envelope[count - 1].from))
-        count--;
-    if (count > 0) {
-        const parabola *before = &envelope[count - 1];
-        curve.from =
-            1 + (height_at(&curve, 0) - height_at(before, 0)) / (2 * (curve.x - before->x));
-        if (curve.from > FAR_IN_COLUMN)
-            return count;
-    }
-    envelope[count] = curve;
-    return count + 1;
-}
-
 static void measure_run(uint32_t *row, int first, int end, int width, parabola *envelope) {
     size_t count = 0;
     for (int x = MAX(first - 1, 0); x < MIN(end + 1, width); x++) {
         int64_t in_column = x >= first && x < end ? row[x] : 0;
         if (in_column < FAR_IN_COLUMN)
-            count = add_parabola(envelope, count, (parabola){x, in_column * in_column, first});
+            count = envelope_add(envelope, count, (parabola){x, in_column * in_column, first});
     }
     for (int x = end - 1; x >= first; x--) {
         while (count > 0 && envelope[count - 1].from > x)
             count--;
         row[x] = count == 0 ? NO_DISTANCE
-                            : (uint32_t)MIN(height_at(&envelope[count - 1], x), NO_DISTANCE - 1);
+                            : (uint32_t)MIN(parabola_at(&envelope[count - 1], x), NO_DISTANCE - 1);
     }
 }
 

@@ -9,11 +9,9 @@
 #include "map/edits.h"
 #include "map/settings.h"
 
-#include <limits.h>
-
-void grid_mark_one_ways(bp_grid *grid, cell_box cells) {
-    for (cell at = cells.first; grid->one_ways && at.y <= cells.last.y; at.y++)
-        for (at.x = cells.first.x; at.x <= cells.last.x; at.x++)
+static void mark_one_ways(bp_grid *grid) {
+    for (cell at = {0, 0}; grid->one_ways && at.y < grid->info.height; at.y++)
+        for (at.x = 0; at.x < grid->info.width; at.x++)
             grid->one_ways[at.y * grid->stride + at.x] =
                 grid->profile->one_ways[grid_layer(grid, at)];
 }
@@ -29,7 +27,11 @@ static bool allocate_penalties(bp_grid *grid) {
     if (grid->profile->has_one_ways) {
         memset(grid->storage + count, 0, count * sizeof *grid->storage);
         grid->one_ways = grid->penalties + count;
-        grid_mark_one_ways(grid, (cell_box){{0, 0}, {width - 1, height - 1}});
+    }
+    if (grid->profile->agent_size > 1 && grid_has_friction(grid)) {
+        grid->frictions = allocate_large(map_cell_count(grid->map), sizeof *grid->frictions);
+        if (!grid->frictions)
+            return false;
     }
     for (int y = -1; y < height + GRID_MARGIN; y++) {
         uint16_t *row = grid_row(grid, y);
@@ -74,15 +76,111 @@ static double least_friction_of(const bp_grid *grid) {
     return MIN(least, MOST_FRICTION);
 }
 
+/* As if the map had edges all round. */
 static bool fill(bp_grid *grid) {
-    uint8_t *grown = NULL;
-    bool ok = cells_lay(grid) && (body_reach(grid) == 0 || (grown = block_for_body(grid))) &&
-              allocate_penalties(grid) && spread_penalties(grid, grown ? grown : grid->walls) &&
-              center_penalties(grid);
-    free(grown);
+    if (!cells_lay(grid) || !allocate_penalties(grid))
+        return false;
+    mark_one_ways(grid);
+    uint8_t *near_walls = NULL;
+    if (radius_reach(grid) > 0) {
+        near_walls = block_for_radius(grid);
+        if (!near_walls)
+            return false;
+    }
+    bool ok = spread_penalties(grid, near_walls ? near_walls : grid->walls);
+    free(near_walls);
+    if (!ok || !center_penalties(grid) || !cover_with_square(grid))
+        return false;
     free(grid->ramped);
     grid->ramped = NULL;
+    grid->least_friction = least_friction_of(grid);
+    return true;
+}
+
+static bp_grid *create_blank(const bp_map *map, const resolved_profile *profile,
+                             const uint8_t *pixels) {
+    bp_grid *grid = pixels ? allocate_zeroed(1, sizeof *grid) : NULL;
+    if (!grid)
+        return NULL;
+    *grid = (bp_grid){.info = {.width = map->width, .height = map->height},
+                      .map = map,
+                      .profile = profile,
+                      .pixels = pixels,
+                      .least_friction = MOST_FRICTION,
+                      .focus = {{0, 0}, {map->width - 1, map->height - 1}}};
+    frame_place_cells(&map->frame, &grid->info);
+    return grid;
+}
+
+static bool allocate_own_arrays(bp_grid *grid) {
+    grid->layers = grid->own_layers = allocate_large(map_cell_count(grid->map), 1);
+    grid->walls = allocate_large(map_cell_count(grid->map), 1);
+    return grid->layers && grid->walls && allocate_penalties(grid);
+}
+
+cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
+    const bp_rules *rules = &grid->profile->rules;
+    int blur = rules->blur_mode == BP_BLUR_MARGINS && rules->blur_radius > 0
+                   ? margins_reach(rules->blur_radius)
+                   : rules->blur_radius;
+    int radius = radius_reach(grid);
+    int near = grid->profile->agent_size / 2 + has_barriers(grid->profile); /* a closed corner */
+    cells = grid_extend(grid, cells, near, near);
+    cell_box centered =
+        wants_centering(grid->profile) ? centering_reach(grid, cells, depth) : cells;
+    cells = grid_extend(grid, cells, blur + MIN(radius, grid->info.width),
+                        blur + MIN(radius, grid->info.height));
+    return box_around(cells, centered);
+}
+
+void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box) {
+    size_t count = (size_t)box.last.x - box.first.x + 1;
+    for (cell at = box.first; at.y <= box.last.y; at.y++) {
+        cell source = {at.x - origin.x, at.y - origin.y};
+        size_t here = map_index(to->map, at), there = map_index(from->map, source);
+        memcpy(grid_row(to, at.y) + at.x, grid_row(from, source.y) + source.x,
+               count * sizeof(uint16_t));
+        memcpy(to->own_layers + here, from->layers + there, count);
+        memcpy(to->walls + here, from->walls + there, count);
+        if (to->frictions)
+            memcpy(to->frictions + here, from->frictions + there, count * sizeof(float));
+        if (to->one_ways)
+            memcpy(to->one_ways + at.y * to->stride + at.x,
+                   from->one_ways + source.y * from->stride + source.x, count * sizeof(uint16_t));
+    }
+}
+
+/* The small grid is wrong only near where it was cut out. */
+bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth) {
+    cell_box window = grid_surroundings(grid, box, assumed_depth);
+    bp_map part;
+    bp_grid *small = NULL;
+    if (map_window(&part, grid->map, window))
+        small = create_blank(&part, grid->profile, grid->pixels);
+    if (grid->patch.base)
+        part.threads = 1; /* the others have jobs of their own */
+    if (small)
+        small->focus = (cell_box){{box.first.x - window.first.x, box.first.y - window.first.y},
+                                  {box.last.x - window.first.x, box.last.y - window.first.y}};
+    bool ok = small && fill(small);
+    if (ok) {
+        grid_copy_cells(grid, small, window.first, box);
+        *depth = MAX(*depth, small->depth);
+        grid->least_friction = MIN(grid->least_friction, small->least_friction);
+    }
+    grid_free(small);
+    frame_free(&part.frame);
     return ok;
+}
+
+/* A wrapped map is surrounded by copies of itself. The first try can only overstate the depth, and
+ * where centred ground has no edge at all, it is right. */
+static bool fill_across_seams(bp_grid *grid) {
+    if (!allocate_own_arrays(grid) || !grid_rework(grid, grid->focus, 0, &grid->depth))
+        return false;
+    if (grid->depth == 0 || grid->depth == BP_MAX_SIDE)
+        return true;
+    return grid_rework(grid, grid->focus, grid->depth, &grid->depth);
 }
 
 /* Frees a grid that has failed. */
@@ -93,56 +191,52 @@ static bp_grid *or_null(bp_grid *grid, bool ok) {
 }
 
 bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile,
-                              const uint8_t *pixels, cell_box focus) {
-    bp_grid *grid = allocate_zeroed(1, sizeof *grid);
+                              const uint8_t *pixels) {
+    bp_grid *grid = create_blank(map, profile, pixels);
     if (!grid)
         return NULL;
-    *grid = (bp_grid){.info = {.width = map->width, .height = map->height},
-                      .map = map,
-                      .profile = profile,
-                      .pixels = pixels,
-                      .focus = focus};
-    frame_place_cells(&map->frame, &grid->info.corner, &grid->info.step);
-    if (!or_null(grid, pixels && fill(grid)))
-        return NULL;
-    measure_penalties(grid);
-    grid->least_friction = least_friction_of(grid);
-    return grid;
+    cell_box needed = grid_surroundings(grid, grid->focus, 0);
+    bool ok = same_cell(needed.first, (cell){0, 0}) ? fill(grid) : fill_across_seams(grid);
+    if (ok)
+        measure_penalties(grid);
+    return or_null(grid, ok);
 }
 
 bp_grid *grid_build(const bp_map *map, int profile_index) {
     bp_grid *grid = grid_build_penalties(map, &map->profiles[profile_index + 1],
-                                         bp_map_pixel_layers(map, profile_index),
-                                         (cell_box){{0, 0}, {map->width - 1, map->height - 1}});
+                                         bp_map_pixel_layers(map, profile_index));
     return or_null(grid, grid && grid_label_regions(grid));
 }
 
 bp_grid *grid_copy(const bp_grid *grid) {
-    bp_grid *copy = allocate_zeroed(1, sizeof *copy);
-    size_t cells = map_cell_count(grid->map);
+    bp_grid *copy = create_blank(grid->map, grid->profile, grid->pixels);
     if (!copy)
         return NULL;
-    *copy = (bp_grid){
-        .info = grid->info, .map = grid->map, .profile = grid->profile, .patch.base = grid};
     patch_state *patch = &copy->patch;
-    bool ok =
-        (copy->layers = copy->own_layers = duplicate(grid->layers, cells)) &&
-        (copy->walls = duplicate(grid->walls, cells)) && allocate_penalties(copy) &&
-        (copy->pixels = patch->pixels = duplicate(grid->pixels, map_pixel_count(grid->map))) &&
-        (patch->changed = allocate_zeroed(block_count(&grid->map->frame), 1)) &&
-        (patch->changed_rows = allocate_zeroed(grid->info.height, 1));
+    patch->base = grid;
+    patch->pixels = duplicate(grid->pixels, map_pixel_count(grid->map));
+    patch->changed = allocate_zeroed(block_count(&grid->map->frame), 1);
+    patch->changed_rows = allocate_zeroed(grid->info.height, 1);
+    copy->pixels = patch->pixels;
+    bool ok = patch->pixels && patch->changed && patch->changed_rows && allocate_own_arrays(copy);
     if (ok)
-        memcpy(copy->penalties, grid->penalties,
-               grid->info.height * grid->stride * sizeof *grid->penalties);
+        grid_copy_cells(copy, grid, (cell){0, 0}, copy->focus);
     return or_null(copy, ok);
 }
 
 void grid_free(bp_grid *grid) {
     if (!grid)
         return;
-    void *arrays[] = {grid->storage,          grid->own_layers,    grid->walls,
-                      grid->patch.pixels,     grid->patch.changed, grid->patch.changed_rows,
-                      grid->patch.boxes.items};
+    void *arrays[] = {grid->storage,
+                      grid->own_layers,
+                      grid->walls,
+                      grid->patch.pixels,
+                      grid->patch.changed,
+                      grid->patch.changed_rows,
+                      grid->patch.boxes.items,
+                      grid->patch.records.items,
+                      grid->frictions,
+                      grid->ramped};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     regions_free(&grid->own_regions);
@@ -187,38 +281,6 @@ bool grid_label_regions(bp_grid *grid) {
     grid->regions = regions;
     grid->info.region_count = regions->count;
     return ok;
-}
-
-size_t grid_list_layer(const bp_grid *grid, int layer, bp_point *points) {
-    size_t count = 0;
-    for (cell at = {0, 0}; at.y < grid->info.height; at.y++) {
-        const uint8_t *layers = grid->layers + map_index(grid->map, (cell){0, at.y});
-        const uint8_t *first = memchr(layers, layer, grid->info.width);
-        for (at.x = first ? (int)(first - layers) : INT_MAX; at.x < grid->info.width; at.x++) {
-            bool counts = (layers[at.x] == layer) & grid_is_open(grid, at);
-            if (counts && points)
-                points[count] = frame_point(&grid->map->frame, at);
-            count += counts;
-        }
-    }
-    return count;
-}
-
-bool bp_map_layer_points(const bp_map *map, int profile, const bp_edits *edits, int layer,
-                         bp_point **points, size_t *count, bp_error *error) {
-    if (!map_check_profile(map, profile, error) || !edits_check(edits, map, true, error))
-        return false;
-    const resolved_profile *rules = &map->profiles[profile + 1];
-    const uint8_t *pixels = bp_map_pixel_layers(map, profile);
-    uint8_t *painted = pixels ? duplicate(pixels, map_pixel_count(map)) : NULL;
-    bp_grid *grid = painted && edits_paint(edits, &rules->metric, painted, NULL, NULL)
-                        ? grid_build_penalties(map, rules, painted, (cell_box){0})
-                        : NULL;
-    *points = grid ? allocate_zeroed(grid_list_layer(grid, layer, NULL), sizeof **points) : NULL;
-    *count = *points ? grid_list_layer(grid, layer, *points) : 0;
-    grid_free(grid);
-    free(painted);
-    return *points || FAIL_MEMORY(error);
 }
 
 const bp_grid_info *bp_grid_describe(const bp_grid *grid) {

@@ -20,6 +20,7 @@ typedef struct {
     LIST(cell_box) boxes;      /* outside which it is the same as the base */
     uint8_t *changed_rows;     /* 1 where other cells are blocked than in the base */
     bool is_cheaper;           /* whether any step is, than in the base */
+    LIST(struct edit_record) records;
 } patch_state;
 
 /* What a grid owns of its layers and regions is in the members that say so. */
@@ -33,6 +34,7 @@ struct bp_grid {
     ptrdiff_t stride;
     uint16_t *storage;
     uint16_t *one_ways; /* each cell's as in the profile, laid out as the penalties are; or NULL */
+    float *frictions;   /* of each cell, if those are not just their layers'; or NULL */
     uint16_t *ramped;   /* each cell's own penalty, if the map has ramps; only while it is built */
     uint8_t *walls;     /* 1 for a cell that is blocked in its own right, not by the agent's size */
     const region_set *regions;
@@ -47,28 +49,48 @@ struct bp_grid {
 /* These three return NULL if memory runs out. */
 bp_grid *grid_build(const bp_map *map, int profile_index);
 
-/* The same from other pixels, without the regions. The map may be a window of the profile's. */
+/* The same from other pixels, without the regions. */
 bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile,
-                              const uint8_t *pixels, cell_box focus);
+                              const uint8_t *pixels);
 
 /* A grid with arrays of its own, to be patched. */
 bp_grid *grid_copy(const bp_grid *grid);
 void grid_free(bp_grid *grid);
 
-/* From the layers, if the profile has any. */
-void grid_mark_one_ways(bp_grid *grid, cell_box cells);
+/* Works out a box of a grid that has arrays of its own, from a small grid of the box and its
+ * surroundings. It raises `depth` to that of the box, and the result is right unless that is then
+ * more than was assumed. Fails for lack of memory. */
+bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth);
+
+/* The first cell of `from` lies at `origin` of `to`. */
+void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box);
+
+/* Some cells with all that bear on their penalties, which are also those that they bear on. It
+ * takes no centred ground to be deeper than `depth`. */
+cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth);
 
 /* A copy takes the rows that have not changed from its base. Fails for lack of memory. */
 bool grid_label_regions(bp_grid *grid);
-
-/* Counts a layer's walkable cells, and unless `points` is NULL writes theirs in reading order. */
-size_t grid_list_layer(const bp_grid *grid, int layer, bp_point *points);
 
 /* As far as the grid goes. */
 static inline cell_box grid_widen(const bp_grid *grid, cell_box box, int across, int down) {
     return (cell_box){{MAX(box.first.x - across, 0), MAX(box.first.y - down, 0)},
                       {MIN(box.last.x + across, grid->info.width - 1),
                        MIN(box.last.y + down, grid->info.height - 1)}};
+}
+
+/* The same, but it goes on past a wrapped edge. */
+static inline cell_box grid_extend(const bp_grid *grid, cell_box box, int across, int down) {
+    cell_box wider = grid_widen(grid, box, across, down);
+    if (grid->map->frame.x.wraps) {
+        wider.first.x = box.first.x - across;
+        wider.last.x = box.last.x + across;
+    }
+    if (grid->map->frame.y.wraps) {
+        wider.first.y = box.first.y - down;
+        wider.last.y = box.last.y + down;
+    }
+    return wider;
 }
 
 static inline bool grid_is_patched_in(const bp_grid *grid, cell_box cells) {
@@ -102,7 +124,7 @@ static inline cell grid_edge_walls(const bp_grid *grid) {
 }
 
 static inline cell grid_wrap(const bp_grid *grid, cell place) {
-    return (cell){axis_wrap(&grid->map->frame.x, place.x), axis_wrap(&grid->map->frame.y, place.y)};
+    return frame_wrap(&grid->map->frame, place);
 }
 
 /* Finds where a move leads, and says whether that is an open cell. */
@@ -123,8 +145,20 @@ static inline unsigned parts_of(cell way) {
     return (way.x > 0) << EAST | (way.y > 0) << SOUTH | (way.x < 0) << WEST | (way.y < 0) << NORTH;
 }
 
-static inline bool grid_forbids(const bp_grid *grid, cell place, cell way) {
-    return grid->one_ways && grid->one_ways[place.y * grid->stride + place.x] & parts_of(way);
+/* The grid has such ground. The cell may lie one step off it. */
+static inline unsigned grid_one_ways(const bp_grid *grid, cell place) {
+    return grid->one_ways[place.y * grid->stride + place.x];
+}
+
+/* Whether one-way or isolated ground bars a short step, which may cross a seam. */
+static inline bool grid_forbids(const bp_grid *grid, cell from, cell to, cell way) {
+    if (!grid->one_ways)
+        return false;
+    unsigned a = grid_one_ways(grid, from), b = grid_one_ways(grid, to);
+    unsigned left = grid_one_ways(grid, (cell){from.x, to.y}),
+             right = grid_one_ways(grid, (cell){to.x, from.y});
+    unsigned mixed = (a | b | left | right) & ~(a & b & left & right);
+    return ((a | b | (left & right)) & parts_of(way)) || (mixed & ISOLATED);
 }
 
 static inline uint8_t grid_layer(const bp_grid *grid, cell place) {
@@ -141,13 +175,18 @@ static inline bool grid_has_friction(const bp_grid *grid) {
     return grid->profile->rules.cost_model == BP_COST_FRICTION;
 }
 
-/* Where steps are coded, what a unit of length costs in an open cell. */
-static inline double grid_weight(const bp_grid *grid, cell place) {
+/* Where steps are coded, the friction that an open cell's layer and number give it. */
+static inline double grid_own_friction(const bp_grid *grid, cell place) {
     const bp_map *map = grid->map;
     double number = map->numbers.items ? band_at(map->numbers, map_center_pixel(map, place)) : 0;
-    return profile_weight(grid->profile,
-                          friction_at(&grid->profile->frictions[grid_layer(grid, place)], number),
-                          grid_penalty(grid, place));
+    return friction_at(&grid->profile->frictions[grid_layer(grid, place)], number);
+}
+
+/* Likewise, what a unit of length costs there. */
+static inline double grid_weight(const bp_grid *grid, cell place) {
+    double friction = grid->frictions ? grid->frictions[map_index(grid->map, place)]
+                                      : grid_own_friction(grid, place);
+    return profile_weight(grid->profile, friction, grid_penalty(grid, place));
 }
 
 #endif

@@ -127,23 +127,44 @@ static int in_reading_order(const void *left, const void *right) {
     return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
-bool regions_nearest_cells(const region_choice *choice, cell place, cell_shape shape,
-                           uint64_t reach, cell_list *nearest) {
-    const region_set *regions = choice->regions;
-    nearest_query query = {
-        .choice = choice, .place = place, .shape = shape, .reach = reach, .nearest = nearest};
-    nearest->count = 0;
-    int middle = CLAMP(place.y, 0, regions->height - 1);
-    for (int i = 0; i < 2 * regions->height; i++) { /* outwards, above and below in turn */
+void cells_sort(cell_list *cells, size_t first) {
+    size_t end = first;
+    if (cells->count > first + 1)
+        qsort(cells->items + first, cells->count - first, sizeof(cell), in_reading_order);
+    for (size_t i = first; i < cells->count; i++)
+        if (end == first || !same_cell(cells->items[i], cells->items[end - 1]))
+            cells->items[end++] = cells->items[i];
+    cells->count = end;
+}
+
+/* Outwards, above and below in turn. */
+static bool scan_rows(nearest_query *query) {
+    int height = query->choice->regions->height, middle = CLAMP(query->place.y, 0, height - 1);
+    for (int i = 0; i < 2 * height; i++) {
         int y = middle + (i % 2 ? (i + 1) / 2 : -i / 2);
-        if (y < 0 || y >= regions->height)
+        if (y < 0 || y >= height)
             continue;
-        if (distance_rank(shape, (cell){place.x, y}, place) > query.reach)
+        if (distance_rank(query->shape, (cell){query->place.x, y}, query->place) > query->reach)
             break;
-        if (!scan_row(&query, y, -1) || !scan_row(&query, y, 1))
+        if (!scan_row(query, y, -1) || !scan_row(query, y, 1))
             return false;
     }
-    if (nearest->count > 1)
-        qsort(nearest->items, nearest->count, sizeof(cell), in_reading_order);
+    return true;
+}
+
+bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell place,
+                           cell_shape shape, uint64_t reach, cell_list *nearest) {
+    static const int TURNS[] = {0, -1, 1};
+    nearest_query query = {.choice = choice, .shape = shape, .reach = reach, .nearest = nearest};
+    nearest->count = 0;
+    place = frame_wrap(frame, place);
+    for (int down = 0; down < (frame->y.wraps ? 3 : 1); down++)
+        for (int across = 0; across < (frame->x.wraps ? 3 : 1); across++) {
+            query.place = (cell){place.x + TURNS[across] * frame->x.cells,
+                                 place.y + TURNS[down] * frame->y.cells};
+            if (!scan_rows(&query))
+                return false;
+        }
+    cells_sort(nearest, 0);
     return true;
 }

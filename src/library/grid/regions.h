@@ -66,9 +66,12 @@ static inline bool choice_holds(const region_choice *choice, cell place) {
     return is_chosen(choice, region_at(choice->regions, place));
 }
 
-/* Lists, in reading order, the chosen cells that tie for nearest to a place on the lattice. The
- * list is empty if none lies within the distance_rank `reach`. */
-bool regions_nearest_cells(const region_choice *choice, cell place, cell_shape shape,
-                           uint64_t reach, cell_list *nearest);
+/* Lists, in reading order, the chosen cells that tie for nearest to a place on the lattice, across
+ * any seam. The list is empty if none lies within the distance_rank `reach`. */
+bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell place,
+                           cell_shape shape, uint64_t reach, cell_list *nearest);
+
+/* Puts the cells from `first` on in reading order, and drops those that are there twice. */
+void cells_sort(cell_list *cells, size_t first);
 
 #endif

@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
     const bp_grid *grid;
     const region_choice *choice;
-    cell eye, best;
-    uint64_t reach; /* shrinks to the distance of the best */
-    bool found;
+    cell eye;
+    uint64_t reach; /* shrinks to the least distance found */
+    cell_list *nearest;
     LIST(wedge) wedges; /* by rising depth */
 } lookout;
 
@@ -30,8 +30,8 @@ static cell cell_at(const lookout *view, cell heading, int depth, int aside) {
 }
 
 static bool hides(const bp_grid *grid, cell place) {
-    return place.x < 0 || place.y < 0 || place.x >= grid->info.width ||
-           place.y >= grid->info.height || grid->walls[map_index(grid->map, place)];
+    place = grid_wrap(grid, place);
+    return !grid_holds(grid, place) || grid->walls[map_index(grid->map, place)];
 }
 
 /* A diagonal also touches the two cells beside its last step, which have cast no shadow yet. */
@@ -44,15 +44,16 @@ static bool is_seen(const lookout *view, const wedge *part, int aside) {
              hides(view->grid, cell_at(view, part->heading, part->depth, aside - (int)slope)));
 }
 
-static void consider(lookout *view, cell place) {
+static bool consider(lookout *view, cell place) {
     uint64_t distance = squared_distance(view->eye, place);
-    bool earlier = place.y != view->best.y ? place.y < view->best.y : place.x < view->best.x;
-    if (distance > view->reach || (distance == view->reach && view->found && !earlier) ||
-        !grid_is_open(view->grid, place) || !choice_holds(view->choice, place))
-        return;
-    view->best = place;
+    place = grid_wrap(view->grid, place);
+    if (distance > view->reach || !grid_is_open(view->grid, place) ||
+        !choice_holds(view->choice, place))
+        return true;
+    if (distance < view->reach)
+        view->nearest->count = 0;
     view->reach = distance;
-    view->found = true;
+    return LIST_PUSH(*view->nearest, place);
 }
 
 static bool pass_on(lookout *view, const wedge *part, double low, double high) {
@@ -66,8 +67,8 @@ static bool scan_row(lookout *view, wedge part) {
     for (int aside = first; aside <= last; aside++) {
         cell place = cell_at(view, part.heading, part.depth, aside);
         if (!hides(view->grid, place)) {
-            if (is_seen(view, &part, aside))
-                consider(view, place);
+            if (is_seen(view, &part, aside) && !consider(view, place))
+                return false;
             continue;
         }
         double left = 2.0 * aside - 1, right = 2.0 * aside + 1;
@@ -78,9 +79,16 @@ static bool scan_row(lookout *view, wedge part) {
     return pass_on(view, &part, low, part.high);
 }
 
-bool nearest_visible_cell(const bp_grid *grid, const region_choice *choice, cell eye,
-                          uint64_t reach, cell_list *nearest) {
-    lookout view = {.grid = grid, .choice = choice, .eye = eye, .reach = reach};
+bool nearest_visible_cells(const bp_grid *grid, const region_choice *choice, cell eye,
+                           uint64_t reach, cell_list *nearest) {
+    /* On a wrapped map, the view would otherwise go round for ever. */
+    uint64_t diagonal = squared_distance((cell){0, 0}, (cell){grid->info.width, grid->info.height});
+    lookout view = {.grid = grid,
+                    .choice = choice,
+                    .eye = eye,
+                    .reach = MIN(reach, diagonal),
+                    .nearest = nearest};
+    nearest->count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < FIRST_DIAGONAL; i++) {
         wedge quadrant = {MOVES[i], 1, -WIDEST, WIDEST};
@@ -95,6 +103,6 @@ bool nearest_visible_cell(const bp_grid *grid, const region_choice *choice, cell
         ok = depth * depth > view.reach || scan_row(&view, view.wedges.items[i]);
     }
     free(view.wedges.items);
-    nearest->count = 0;
-    return ok && (!view.found || LIST_PUSH(*nearest, view.best));
+    cells_sort(nearest, 0);
+    return ok;
 }

@@ -5,9 +5,9 @@
 
 #include "grid/grid.h"
 
-/* As regions_nearest_cells, but it lists only the first in reading order, among the cells that can
- * be seen from `eye`. That is a cell of the grid, and no wall. */
-bool nearest_visible_cell(const bp_grid *grid, const region_choice *choice, cell eye,
-                          uint64_t reach, cell_list *nearest);
+/* As regions_nearest_cells, among the cells that can be seen from `eye`. That is a cell of the
+ * grid, and no wall. */
+bool nearest_visible_cells(const bp_grid *grid, const region_choice *choice, cell eye,
+                           uint64_t reach, cell_list *nearest);
 
 #endif

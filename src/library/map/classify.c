@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "layers/nearest.h"
+#include "layers/surroundings.h"
 #include "map/refusals.h"
 #include "map/settings.h"
 
@@ -13,37 +14,46 @@
 #include <string.h>
 
 typedef struct {
+    bp_range range;
+    uint8_t layer;
+} layer_range;
+
+typedef struct {
     bp_map *map;
     const bp_image *image;
     const bp_settings *settings;
     bool by_value; /* whether layers go by the image's numbers */
     color_table named;
+    LIST(layer_range) ranges;            /* of greys and values, in the order of their layers */
     uint8_t *gray_layers, *value_layers; /* for each whole number that a pixel can store */
     uint8_t transparent_layer;
     census refused;
 } pixel_classifier;
 
-static bool has_range(const bp_layer *layer) {
-    return layer->value || layer_is_gray(layer);
-}
-
-static void set_ranges(const pixel_classifier *classifier) {
+static bool list_ranges(pixel_classifier *classifier) {
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        classifier->map->ranges[i] = (bp_range){INFINITY, -INFINITY};
     for (size_t i = 0; i < classifier->settings->layer_count; i++) {
         const bp_layer *layer = &classifier->settings->layers[i];
-        bp_range range =
-            layer->value ? *layer->value : (bp_range){layer->gray_low, layer->gray_high};
-        classifier->map->ranges[i] = has_range(layer) ? range_in_image(classifier->image, range)
-                                                      : (bp_range){INFINITY, -INFINITY};
+        bp_range grays = {layer->gray_low, layer->gray_high};
+        bp_ranges own = layer->value ? *layer->value : (bp_ranges){&grays, layer_is_gray(layer)};
+        for (size_t k = 0; k < own.count; k++) {
+            layer_range entry = {range_in_image(classifier->image, own.items[k]), (uint8_t)i};
+            classifier->map->ranges[i] = entry.range;
+            if (!LIST_PUSH(classifier->ranges, entry))
+                return false;
+        }
     }
+    return true;
 }
 
 /* ---- Floats and doubles ---- */
 
 static uint8_t layer_of_number(const pixel_classifier *classifier, double number) {
-    const bp_range *ranges = classifier->map->ranges;
-    for (size_t i = 0; i < classifier->settings->layer_count; i++)
-        if (number >= ranges[i].low && number <= ranges[i].high)
-            return (uint8_t)i;
+    const layer_range *entries = classifier->ranges.items;
+    for (size_t i = 0; i < classifier->ranges.count; i++)
+        if (number >= entries[i].range.low && number <= entries[i].range.high)
+            return entries[i].layer;
     if (!isfinite(number))
         return classifier->transparent_layer;
     bool is_gray = number >= 0 && number <= UINT8_MAX && number == (int)number;
@@ -52,16 +62,13 @@ static uint8_t layer_of_number(const pixel_classifier *classifier, double number
     return named == NOT_FOUND ? BP_UNKNOWN_LAYER : (uint8_t)named;
 }
 
-/* Often the first layer that has a range holds all but the no-data, which vectors can tell. */
+/* Often the first range holds all but the no-data, which vectors can tell. */
 static void sort_the_bulk(const pixel_classifier *classifier, const float *numbers, size_t count,
                           uint8_t *restrict layers) {
-    const bp_range *ranges = classifier->map->ranges;
-    uint8_t first = 0, none = classifier->transparent_layer;
-    while (first + 1U < classifier->settings->layer_count && ranges[first].low > ranges[first].high)
-        first++;
-    float low = ranges[first].low > FLT_MAX ? INFINITY : (float)fmax(ranges[first].low, -FLT_MAX);
-    float high =
-        ranges[first].high < -FLT_MAX ? -INFINITY : (float)fmin(ranges[first].high, FLT_MAX);
+    bp_range range = classifier->ranges.items[0].range;
+    uint8_t first = classifier->ranges.items[0].layer, none = classifier->transparent_layer;
+    float low = range.low > FLT_MAX ? INFINITY : (float)fmax(range.low, -FLT_MAX);
+    float high = range.high < -FLT_MAX ? -INFINITY : (float)fmin(range.high, FLT_MAX);
     for (size_t i = 0; i < count; i++)
         layers[i] =
             ((numbers[i] >= low) & (numbers[i] <= high) & (low <= FLT_MAX) & (high >= -FLT_MAX))
@@ -76,7 +83,7 @@ static bool sort_float_rows(void *context, int first, int end) {
     size_t width = classifier->image->width, at = first * width, count = (end - first) * width;
     uint8_t *layers = classifier->map->layers + at, layer = 0;
     double last = NAN;
-    if (band.item_size == sizeof(float))
+    if (band.item_size == sizeof(float) && classifier->ranges.count > 0)
         sort_the_bulk(classifier, (const float *)band.items + at, count, layers);
     else
         memset(layers, BP_UNKNOWN_LAYER, count);
@@ -89,14 +96,24 @@ static bool sort_float_rows(void *context, int first, int end) {
     return true;
 }
 
+/* Whether the pixels that no layer names can do without one. */
+static bool takes_unknown_pixels(const pixel_classifier *classifier) {
+    bp_unknown_color mode = classifier->settings->unknown_color;
+    const uint8_t *layers = classifier->map->layers;
+    if (mode != BP_UNKNOWN_SURROUNDINGS)
+        return mode == BP_UNKNOWN_WALKABLE || mode == BP_UNKNOWN_BLOCKED;
+    for (size_t i = 0; i < image_pixel_count(classifier->image); i++)
+        if (layers[i] < classifier->settings->layer_count)
+            return true;
+    return false;
+}
+
 static bool sort_floats(pixel_classifier *classifier, bp_error *error) {
     bp_map *map = classifier->map;
     size_t count = image_pixel_count(classifier->image);
-    bp_unknown_color mode = classifier->settings->unknown_color;
     parallel_bands(map->threads, classifier->image->width, classifier->image->height,
                    sort_float_rows, classifier);
-    return mode == BP_UNKNOWN_WALKABLE || mode == BP_UNKNOWN_BLOCKED ||
-           !memchr(map->layers, BP_UNKNOWN_LAYER, count) ||
+    return takes_unknown_pixels(classifier) || !memchr(map->layers, BP_UNKNOWN_LAYER, count) ||
            refuse_numbers(map->layers, classifier->image, error);
 }
 
@@ -110,9 +127,10 @@ static bool index_ranges(pixel_classifier *classifier, bp_error *error) {
         return FAIL_MEMORY(error);
     classifier->value_layers = classifier->gray_layers + count;
     memset(classifier->gray_layers, BP_UNKNOWN_LAYER, 2 * count);
-    for (int i = (int)classifier->settings->layer_count - 1; i >= 0; i--) { /* so the first wins */
+    for (size_t k = classifier->ranges.count; k-- > 0;) { /* so the first wins */
+        int i = classifier->ranges.items[k].layer;
         const bp_layer *layer = &classifier->settings->layers[i];
-        bp_range range = classifier->map->ranges[i];
+        bp_range range = classifier->ranges.items[k].range;
         if (layer->gray_high > brightest && layer_is_gray(layer))
             return FAIL_AT(error, "gray",
                            "reaches %d, but only a 16-bit grey image has greys above 255",
@@ -153,17 +171,20 @@ static uint8_t layer_of_run(const pixel_classifier *classifier, const pixel_run 
 
 /* Transparency is no colour, so no layer is nearest to it. */
 static bool is_refused(bp_unknown_color mode, pixel value) {
-    return mode == BP_UNKNOWN_ERROR || (mode == BP_UNKNOWN_NEAREST && value == BP_TRANSPARENT);
+    return mode != BP_UNKNOWN_NEAREST || value == BP_TRANSPARENT;
 }
 
 static bool sort_runs(void *context, int first, int end) {
     const pixel_classifier *classifier = context;
-    uint16_t *numbers = classifier->map->numbers.items, number;
+    number_band numbers = classifier->map->numbers;
     for (pixel_run run = {.y = first}; image_next_run(classifier->image, &run) && run.y < end;) {
         size_t at = (size_t)run.y * classifier->image->width + run.x;
+        uint16_t number;
         memset(classifier->map->layers + at, layer_of_run(classifier, &run, &number), run.length);
-        for (int i = 0; numbers && i < run.length; i++)
-            numbers[at + i] = number;
+        for (int i = 0; numbers.item_size == sizeof(uint16_t) && i < run.length; i++)
+            ((uint16_t *)numbers.items)[at + i] = number;
+        for (int i = 0; numbers.item_size == sizeof(float) && i < run.length; i++)
+            ((float *)numbers.items)[at + i] = run.value == BP_TRANSPARENT ? NAN : (float)number;
     }
     return true;
 }
@@ -187,7 +208,7 @@ static bool sort_colors(pixel_classifier *classifier, bp_error *error) {
     if (!index_ranges(classifier, error))
         return false;
     parallel_bands(classifier->map->threads, image->width, image->height, sort_runs, classifier);
-    if (!count_refused(classifier))
+    if (!takes_unknown_pixels(classifier) && !count_refused(classifier))
         return FAIL_MEMORY(error);
     if (classifier->refused.colors.count > 0)
         return classifier->by_value && image_is_one_band(image)
@@ -209,9 +230,14 @@ static bool classify(pixel_classifier *classifier, bp_error *error) {
     classifier->transparent_layer = (uint8_t)(named != NOT_FOUND ? named
                                               : unnamed_no_data  ? (int)settings->layer_count
                                                                  : BP_UNKNOWN_LAYER);
-    set_ranges(classifier);
-    return (image_has_floats(classifier->image) ? sort_floats(classifier, error)
-                                                : sort_colors(classifier, error));
+    if (!list_ranges(classifier))
+        return FAIL_MEMORY(error);
+    if (!(image_has_floats(classifier->image) ? sort_floats : sort_colors)(classifier, error))
+        return false;
+    if (settings->unknown_color == BP_UNKNOWN_SURROUNDINGS &&
+        !assign_surrounding_layers(&classifier->map->frame, settings, classifier->map->layers))
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 bool classify_pixels(bp_map *map, const bp_image *image, const bp_settings *settings,
@@ -220,6 +246,7 @@ bool classify_pixels(bp_map *map, const bp_image *image, const bp_settings *sett
                                    image_has_floats(image) || has_value_layers(settings)};
     bool ok = classify(&classifier, error);
     color_table_free(&classifier.named);
+    free(classifier.ranges.items);
     free(classifier.gray_layers);
     census_free(&classifier.refused);
     return ok;

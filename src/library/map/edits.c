@@ -23,7 +23,7 @@ static bool check_layer(const bp_map *map, int layer, bp_error *error) {
         return FAIL_AT(error, "layer", "there is no layer %d", layer);
     for (size_t i = 0; i <= map->profile_count; i++) {
         const bp_ground *ground = &map->profiles[i].grounds[layer];
-        if (ground->penalty_at_high != BP_UNSET || reads_pixels(ground))
+        if (ground->penalty_at_high != BP_UNSET)
             return FAIL_AT(error, "layer",
                            "is a ramp, whose cost comes from the map's own numbers, so it "
                            "cannot be painted; add a layer with one cost");
@@ -76,17 +76,23 @@ bool edits_check(const bp_edits *edits, const bp_map *map, bool in_job, bp_error
 /* ---- Painting ---- */
 
 typedef struct {
+    const bp_map *map;
     uint8_t *layers, *changed;
-    int width;
     uint8_t becomes[LAYER_SLOTS];
-    bool covers[LAYER_SLOTS], has_painted;
+    bool may_cover[LAYER_SLOTS], has_met[LAYER_SLOTS];
+    bool has_speeds[LAYER_SLOTS], has_met_standstill;
 } brush;
 
 static void paint_span(void *context, int y, int first, int last) {
     brush *paint = context;
-    uint8_t *row = paint->layers + (size_t)y * paint->width;
-    for (int x = first; x <= last && !paint->has_painted; x++)
-        paint->has_painted = paint->covers[row[x]];
+    int width = paint->map->frame.x.pixels;
+    size_t start = (size_t)y * width;
+    uint8_t *row = paint->layers + start;
+    for (int x = first; x <= last; x++) {
+        paint->has_met[row[x]] = true;
+        if (paint->has_speeds[row[x]] && band_at(paint->map->numbers, start + x) == 0)
+            paint->has_met_standstill = true;
+    }
     for (int x = first; x <= last;) {
         int block = x / BLOCK, difference = 0;
         for (int end = MIN(last + 1, (block + 1) * BLOCK); x < end; x++) {
@@ -94,28 +100,100 @@ static void paint_span(void *context, int y, int first, int last) {
             row[x] = paint->becomes[row[x]];
         }
         if (difference && paint->changed)
-            paint->changed[y / BLOCK * blocks_along(paint->width) + block] = 1;
+            paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
     }
 }
 
-bool edits_paint(const bp_edits *edits, const map_metric *metric, uint8_t *layers, uint8_t *changed,
-                 bool *paints) {
-    brush paint = {.layers = layers, .changed = changed, .width = metric->frame->x.pixels};
+static void load_brush(brush *paint, const bp_edit *edit) {
+    memset(paint->may_cover, edit->over_any || edit->over_count == 0, sizeof paint->may_cover);
+    for (size_t i = 0; i < edit->over_count; i++)
+        paint->may_cover[edit->over[i]] = true;
+    for (int layer = 0; layer < LAYER_SLOTS; layer++)
+        paint->becomes[layer] = (uint8_t)(paint->may_cover[layer] ? edit->layer : layer);
+    memset(paint->has_met, false, sizeof paint->has_met);
+    paint->has_met_standstill = false;
+}
+
+static edit_record record_of(const brush *paint, const bp_edit *edit) {
+    edit_record record = {.layer = edit->layer,
+                          .states_over = edit->over_any || edit->over_count > 0,
+                          .covered_standstill = paint->has_met_standstill};
+    for (int layer = 0; layer < LAYER_SLOTS; layer++)
+        if (paint->has_met[layer] && paint->may_cover[layer]) {
+            record.covered[layer / 64] |= (uint64_t)1 << layer % 64;
+            record.has_painted = true;
+        }
+    return record;
+}
+
+bool edits_paint(const bp_edits *edits, const bp_map *map, const resolved_profile *profile,
+                 uint8_t *layers, uint8_t *changed, edit_record *records) {
+    brush paint = {.map = map, .layers = layers, .changed = changed};
+    for (int layer = 0; layer < LAYER_SLOTS; layer++)
+        paint.has_speeds[layer] = profile->frictions[layer].form == FACTOR_OVER_NUMBER;
     for (size_t i = 0; edits && i < edits->count; i++) {
-        const bp_edit *edit = &edits->items[i];
-        memset(paint.covers, edit->over_count == 0, sizeof paint.covers);
-        for (size_t k = 0; k < edit->over_count; k++)
-            paint.covers[edit->over[k]] = true;
-        for (int layer = 0; layer < LAYER_SLOTS; layer++)
-            paint.becomes[layer] = (uint8_t)(paint.covers[layer] ? edit->layer : layer);
-        paint.has_painted = false;
-        if (!cover_shape(metric, edit, paint_span, &paint))
+        load_brush(&paint, &edits->items[i]);
+        if (!cover_shape(&profile->metric, &edits->items[i], paint_span, &paint))
             return false;
-        if (paints)
-            paints[i] = paint.has_painted;
+        if (records)
+            records[i] = record_of(&paint, &edits->items[i]);
     }
     return true;
 }
+
+/* ---- Walls that were opened ---- */
+
+/* A bridge or an open door is as cheap as any ground, and can be crossed both ways. */
+static bool may_open_walls(const bp_map *map, const resolved_profile *profile, int layer) {
+    if (profile->one_ways[layer] & ~ISOLATED)
+        return false;
+    for (size_t other = 0; other < LAYER_SLOTS; other++) {
+        bool is_on_map = other < map->layer_count || other == BP_UNKNOWN_LAYER;
+        if (is_on_map && profile->grounds[other].walkable &&
+            profile->least_weights[other] < profile->least_weights[layer])
+            return false;
+    }
+    return true;
+}
+
+/* The first blocked layer that an edit has made walkable, or BP_UNSET. */
+static int opened_layer(const edit_record *record, const bp_map *map,
+                        const resolved_profile *profile) {
+    bool keeps_numbers = reads_pixels(&profile->grounds[record->layer]);
+    for (int layer = 0; layer < LAYER_SLOTS; layer++) {
+        if (!(record->covered[layer / 64] >> layer % 64 & 1))
+            continue;
+        bool is_standstill =
+            record->covered_standstill && profile->frictions[layer].form == FACTOR_OVER_NUMBER;
+        bool stays_blocked = keeps_numbers && (is_standstill || layer == (int)map->layer_count);
+        if ((!profile->grounds[layer].walkable || is_standstill) && !stays_blocked)
+            return layer;
+    }
+    return BP_UNSET;
+}
+
+bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *map,
+                      const resolved_profile *profile, bp_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        int layer = records[i].layer;
+        if (records[i].states_over || !profile->grounds[layer].walkable)
+            continue;
+        int opened = opened_layer(&records[i], map, profile);
+        if (opened == BP_UNSET || may_open_walls(map, profile, layer))
+            continue;
+        error_set(error, BP_ERROR_INVALID, "would let paths cross blocked ground");
+        if (map->layer_names[opened])
+            error_append(error, ", %s,", quote(map->layer_names[opened]).text);
+        error_append(error,
+                     " as %s. To keep it blocked, list the layers to paint in \"over\"; to open "
+                     "it, add \"over\": \"*\"",
+                     quote(map->layer_names[layer] ? map->layer_names[layer] : "").text);
+        return FAIL_UNDER_ITEM(error, "edits", i);
+    }
+    return true;
+}
+
+/* ---- Changed blocks ---- */
 
 bool next_changed_pixels(const map_frame *frame, const uint8_t *changed, size_t *at,
                          cell_box *pixels) {
@@ -155,6 +233,7 @@ void put_edits_key(buffer *out, const bp_edits *edits) {
                                   edit->radius,
                                   (double)edit->points.count,
                                   (double)edit->over_count,
+                                  edit->over_any,
                                   edit->shape == BP_SHAPE_PARTS ? (double)edit->parts->count : 0};
         put_bytes(out, numbers, sizeof numbers);
         put_bytes(out, edit->points.items, edit->points.count * sizeof(bp_point));
@@ -169,7 +248,9 @@ void put_edits_key(buffer *out, const bp_edits *edits) {
 
 bool bp_map_cover(const bp_map *map, int profile, const bp_edit *edit, bp_span_callback *callback,
                   void *context, bp_error *error) {
-    return map_check_profile(map, profile, error) && check_shape(edit, &map->frame, error) &&
+    if (profile < BP_UNSET || profile >= (int)map->profile_count)
+        return FAIL_AT(error, "profile", "there is no profile %d", profile);
+    return check_shape(edit, &map->frame, error) &&
            (cover_shape(&map->profiles[profile + 1].metric, edit, callback, context) ||
             FAIL_MEMORY(error));
 }

@@ -22,10 +22,23 @@ static inline bool has_edits(const bp_edits *edits) {
 /* The list may be NULL. Only one that passes may be painted. */
 bool edits_check(const bp_edits *edits, const bp_map *map, bool in_job, bp_error *error);
 
-/* Unless `changed` is NULL, it gets a 1 for each block in which a pixel changes; and
- * `paints` likewise, for each edit, whether it paints any. Fails for lack of memory. */
-bool edits_paint(const bp_edits *edits, const map_metric *metric, uint8_t *layers, uint8_t *changed,
-                 bool *paints);
+/* What an edit has painted over. */
+typedef struct edit_record {
+    int layer;
+    bool states_over, has_painted;
+    uint64_t covered[LAYER_SLOTS / 64]; /* a bit for each layer */
+    bool covered_standstill;            /* a pixel whose speed is 0 */
+} edit_record;
+
+/* Paints in the profile's unit of length. Unless `changed` is NULL, it gets a 1 for each block in
+ * which a pixel changes; and `records` likewise gets one for each edit. Fails for lack of memory.
+ */
+bool edits_paint(const bp_edits *edits, const bp_map *map, const resolved_profile *profile,
+                 uint8_t *layers, uint8_t *changed, edit_record *records);
+
+/* Fails if one of some edits has likely opened a wall by mistake, as a danger zone would. */
+bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *map,
+                      const resolved_profile *profile, bp_error *error);
 
 /* Steps to the next row of changed blocks that lie side by side. Start from 0. */
 bool next_changed_pixels(const map_frame *frame, const uint8_t *changed, size_t *at,

@@ -80,15 +80,27 @@ static bool choose_slope(const bp_map *map, resolved_profile *profile, const bp_
 /* A speed is that on the flat, so Tobler's function is scaled to 1 there. */
 static void set_friction(layer_friction *layer, const bp_ground *ground, const slope_rule *slope,
                          double time_unit) {
-    double pace =
-        KMH_IN_METRES_A_SECOND / time_unit / (slope->kind == SLOPE_TOBLER ? slope->on_the_flat : 1);
-    layer->form = ground->friction_source == BP_FRICTION_OF_PIXEL ? NUMBER_ALONE
-                  : ground->friction_source == BP_SPEED_OF_PIXEL  ? FACTOR_OVER_NUMBER
-                                                                  : FACTOR_ALONE;
-    layer->factor = ground->friction_source == BP_FRICTION_STATED  ? ground->friction
-                    : ground->friction_source == BP_SPEED_STATED   ? pace / ground->friction
-                    : ground->friction_source == BP_SPEED_OF_PIXEL ? pace
-                                                                   : 1;
+    if (has_speed(ground) && slope->kind == SLOPE_TOBLER)
+        layer->divisor = slope->on_the_flat;
+    double pace = KMH_IN_METRES_A_SECOND / time_unit / layer->divisor;
+    switch (ground->friction_source) {
+    case BP_FRICTION_ONE:
+        layer->factor = 1;
+        break;
+    case BP_FRICTION_STATED:
+        layer->factor = ground->friction;
+        break;
+    case BP_SPEED_STATED:
+        layer->factor = pace / ground->friction;
+        break;
+    case BP_FRICTION_OF_PIXEL:
+        layer->form = NUMBER_ALONE;
+        break;
+    case BP_SPEED_OF_PIXEL:
+        layer->form = FACTOR_OVER_NUMBER;
+        layer->factor = pace;
+        break;
+    }
 }
 
 /* Under "distance", all ground has the friction straight_cost, and no slope. */
@@ -111,6 +123,7 @@ bool resolve_frictions(bp_map *map, const bp_settings *settings, int index) {
                                        : common,
                           given, &layer->slope);
         layer->factor = profile->rules.straight_cost;
+        layer->divisor = 1;
         if (ok && by_friction)
             set_friction(layer, &profile->grounds[i], &profile->slopes[layer->slope],
                          time_unit > 0 ? time_unit : 1);
@@ -122,6 +135,11 @@ typedef struct {
     bp_range above_zero;
     bool has_zero;
 } friction_range;
+
+static int least_penalty(const bp_ground *ground) {
+    int penalty = MAX(ground->penalty, 0);
+    return ground->penalty_at_high == BP_UNSET ? penalty : MIN(penalty, ground->penalty_at_high);
+}
 
 static void widen(friction_range *range, double friction) {
     range->has_zero |= friction == 0;
@@ -162,6 +180,7 @@ typedef struct {
     const bp_map *map;
     const uint8_t *pixels;
     bool of_pixel[LAYER_SLOTS];
+    bool counts_all; /* as an edit may yet make any pixel's number its friction */
     thread_lock lock;
     friction_range numbers;
     size_t first_wrong; /* or SIZE_MAX */
@@ -174,12 +193,13 @@ static bool survey_rows(void *context, int first, int end) {
     friction_range found = {{INFINITY, 0}};
     for (; at < end * width; at++) {
         double number = band_at(band, at);
-        if ((number >= found.above_zero.low && number <= found.above_zero.high) ||
-            !survey->of_pixel[survey->pixels[at]])
+        if (number >= found.above_zero.low && number <= found.above_zero.high)
             continue;
-        if (number < 0 || number > MOST_FRICTION)
+        bool is_read = survey->of_pixel[survey->pixels[at]];
+        if (is_read && (number < 0 || number > MOST_FRICTION))
             break;
-        widen(&found, number);
+        if ((is_read || survey->counts_all) && number >= 0 && number <= MOST_FRICTION)
+            widen(&found, number);
     }
     lock_take(&survey->lock);
     survey->first_wrong = MIN(survey->first_wrong, at < end * width ? at : SIZE_MAX);
@@ -191,14 +211,20 @@ static bool survey_rows(void *context, int first, int end) {
     return true;
 }
 
-static bool measure_frictions(const bp_map *map, const resolved_profile *profile,
-                              const uint8_t *pixels, friction_range *range, bp_error *error) {
+/* Sets each layer's least weight, and gives the range of all their frictions. */
+static bool measure_frictions(const bp_map *map, resolved_profile *profile, const uint8_t *pixels,
+                              friction_range *range, bp_error *error) {
     const layer_friction *layers = profile->frictions;
     number_survey survey = {
         .map = map, .pixels = pixels, .numbers = {{INFINITY, 0}}, .first_wrong = SIZE_MAX};
-    bool any = false, *of_pixel = survey.of_pixel;
-    for (size_t i = 0; i < LAYER_SLOTS; i++)
-        any |= of_pixel[i] = profile->grounds[i].walkable && layers[i].form != FACTOR_ALONE;
+    bool any = false;
+    for (size_t i = 0; i < LAYER_SLOTS; i++) {
+        bool reads_numbers = profile->grounds[i].walkable && layers[i].form != FACTOR_ALONE;
+        bool is_only_painted = map->ranges[i].low > map->ranges[i].high;
+        survey.of_pixel[i] = reads_numbers;
+        survey.counts_all |= reads_numbers && is_only_painted;
+        any |= reads_numbers;
+    }
     *range = survey.numbers;
     if (any)
         parallel_bands(map->threads, map->frame.x.pixels, map->frame.y.pixels, survey_rows,
@@ -206,14 +232,25 @@ static bool measure_frictions(const bp_map *map, const resolved_profile *profile
     if (survey.first_wrong != SIZE_MAX)
         return refuse_number(map, survey.first_wrong,
                              layers[pixels[survey.first_wrong]].form == FACTOR_OVER_NUMBER, error);
-    friction_range numbers = survey.numbers;
+
+    bp_range numbers = survey.numbers.above_zero;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         if (!profile->grounds[i].walkable || (i >= map->layer_count && i != BP_UNKNOWN_LAYER))
             continue;
-        range->has_zero |= layers[i].form == NUMBER_ALONE && numbers.has_zero;
-        for (int end = 0; end < 2 && (!of_pixel[i] || numbers.above_zero.high > 0); end++)
-            widen(range,
-                  friction_at(&layers[i], end ? numbers.above_zero.high : numbers.above_zero.low));
+        double least = INFINITY;
+        if (!survey.of_pixel[i] || numbers.high > 0) {
+            double at_low = friction_at(&layers[i], numbers.low),
+                   at_high = friction_at(&layers[i], numbers.high);
+            widen(range, at_low);
+            widen(range, at_high);
+            least = MIN(at_low, at_high);
+        }
+        if (layers[i].form == NUMBER_ALONE && survey.numbers.has_zero) {
+            range->has_zero = true;
+            least = 0;
+        }
+        profile->least_weights[i] =
+            profile_weight(profile, least * layers[i].divisor, least_penalty(&profile->grounds[i]));
     }
     return true;
 }
@@ -293,7 +330,9 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
           &exponent);
     profile->unit = ldexp(1, exponent - 1 - STEP_FRACTION_BITS);
     profile->least_friction = frictions.has_zero ? 0 : frictions.above_zero.low;
-    profile->dearest_free = frictions.has_zero || profile->slope.may_be_zero ? least / 2 : 0;
+    if (frictions.has_zero || profile->slope.may_be_zero)
+        profile->dearest_free =
+            fmin(least, cheapest_link(map, (int)(profile - map->profiles) - 1)) / 2;
     profile->dearest_path =
         fmin(profile->reach > 1 ? DEAREST_PATH_OF_LONG_STEPS : DEAREST_PATH_UNITS,
              DEAREST_PATH / profile->unit);
@@ -346,6 +385,8 @@ bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_world 
 
 bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels, bp_error *error) {
     friction_range frictions;
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        profile->least_weights[i] = least_penalty(&profile->grounds[i]);
     if (!profile->is_coded)
         return true;
     return (tabulate_lengths(map, profile) || FAIL_MEMORY(error)) &&

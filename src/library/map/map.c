@@ -27,7 +27,11 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
         bp_one_way way = ground_extension(settings, index, i).one_way;
         resolved->one_ways[i] =
             way == BP_ANY_WAY ? 0 : (uint8_t)(1 << opposite_move((int)way - BP_ONLY_EAST));
-        resolved->has_one_ways |= way != BP_ANY_WAY;
+        if (ground_extension(settings, index, i).isolated)
+            resolved->one_ways[i] |= ISOLATED;
+        resolved->has_one_ways |= resolved->one_ways[i] != 0;
+        if (i < settings->layer_count)
+            ground->friction_source = friction_source_of(settings, index, i);
         ground->walkable &= ground->friction_source != BP_SPEED_STATED || ground->friction > 0;
     }
     resolved->grounds[settings->layer_count].walkable = false; /* no-data */
@@ -50,27 +54,28 @@ static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
     return true;
 }
 
-/* Returns whether any layer reads its pixels' numbers. */
-static bool find_uses_of_numbers(bp_map *map) {
-    bool frictions = false;
+/* The bytes that each pixel's number needs; 0 if no layer reads them. A friction must be able to
+ * say that it is missing. */
+static size_t size_of_numbers(bp_map *map) {
+    bool has_frictions = false;
     for (size_t profile = 0; profile <= map->profile_count; profile++)
         for (size_t layer = 0; layer < LAYER_SLOTS; layer++) {
             const bp_ground *ground = &map->profiles[profile].grounds[layer];
             map->has_ramps |= ground->penalty_at_high != BP_UNSET;
-            frictions |= reads_pixels(ground);
+            has_frictions |= reads_pixels(ground);
         }
-    return map->has_ramps || frictions;
+    return has_frictions ? sizeof(float) : map->has_ramps ? sizeof(uint16_t) : 0;
 }
 
 static bool allocate_pixels(bp_map *map, const bp_image *image, bool is_lent) {
     size_t pixels = (size_t)image->width * image->height;
     map->layers = allocate_large(pixels, sizeof *map->layers);
-    if (!map->layers || !find_uses_of_numbers(map))
+    size_t size = size_of_numbers(map);
+    if (!map->layers || size == 0)
         return map->layers != NULL;
     map->numbers = image_has_floats(image)
                        ? keep_floats(image, is_lent)
-                       : (number_band){.items = allocate_large(pixels, sizeof(uint16_t)),
-                                       .item_size = sizeof(uint16_t)};
+                       : (number_band){.items = allocate_large(pixels, size), .item_size = size};
     return map->numbers.items != NULL;
 }
 
@@ -81,7 +86,7 @@ static bool prepare_edited(bp_map *map, resolved_profile *profile, const bp_edit
     const map_frame *frame = &map->frame;
     if (!(*scratch || (*scratch = duplicate(map->layers, map_pixel_count(map)))) ||
         !(profile->changed = arena_allocate(&map->pool, block_count(frame), 1)) ||
-        !edits_paint(edits, &profile->metric, *scratch, profile->changed, profile->edit_paints) ||
+        !edits_paint(edits, map, profile, *scratch, profile->changed, profile->edit_records) ||
         !(profile->packed_pixels = arena_allocate(
               &map->pool, copy_changed_pixels(frame, profile->changed, NULL, NULL, PACK_TO), 1)))
         return FAIL_MEMORY(error);
@@ -97,13 +102,34 @@ static bool prepare_profile(bp_map *map, resolved_profile *profile, const bp_edi
     if (!edits_check(edits, map, false, error))
         return false;
     if (has_edits(edits) &&
-        !(profile->edit_paints = arena_allocate(&map->pool, edits->count, sizeof(bool))))
+        !(profile->edit_records = arena_allocate(&map->pool, edits->count, sizeof(edit_record))))
         return FAIL_MEMORY(error);
+    profile->edit_count = edits ? edits->count : 0;
     if (has_edits(edits) && profile != map->profiles)
         return prepare_edited(map, profile, edits, scratch, error);
-    return (edits_paint(edits, &profile->metric, map->layers, NULL, profile->edit_paints) ||
+    return (edits_paint(edits, map, profile, map->layers, NULL, profile->edit_records) ||
             FAIL_MEMORY(error)) &&
            prepare_steps(map, profile, map->layers, error);
+}
+
+/* An edit may be right for one traveller and wrong for another, so this only bars the profile. */
+static bool judge_edits(bp_map *map, const bp_settings *settings, int index) {
+    resolved_profile *profile = &map->profiles[index + 1];
+    const resolved_profile *common = map->profiles;
+    bp_error refusal;
+    if (!edits_keep_walls(common->edit_records, common->edit_count, map, profile, &refusal)) {
+        if (index != BP_UNSET)
+            error_append(
+                &refusal, " (under the profile %s)",
+                quote(settings->profiles[index].name ? settings->profiles[index].name : "").text);
+    } else if (index != BP_UNSET && !edits_keep_walls(profile->edit_records, profile->edit_count,
+                                                      map, profile, &refusal)) {
+        fail_in_profile(&settings->profiles[index], &refusal);
+    } else {
+        return true;
+    }
+    profile->refusal = arena_copy(&map->pool, &refusal, sizeof refusal);
+    return profile->refusal != NULL;
 }
 
 static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error *error) {
@@ -119,7 +145,8 @@ static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error 
               prepare_profile(map, &map->profiles[i],
                               i == 0 ? settings->edits : settings->profiles[i - 1].edits, &scratch,
                               error) &&
-              check_links(map, (int)i - 1, error)) ||
+              check_links(map, (int)i - 1, error) &&
+              (judge_edits(map, settings, (int)i - 1) || FAIL_MEMORY(error))) ||
              (i > 0 && fail_in_profile(&settings->profiles[i - 1], error));
     free(scratch);
     return ok;
@@ -177,13 +204,12 @@ void bp_map_free(bp_map *map) {
     free(map);
 }
 
-bp_map map_window(const bp_map *map, cell_box cells) {
-    bp_map window = *map;
-    window.frame = frame_window(&map->frame, cells);
-    window.width = window.frame.x.cells;
-    window.height = window.frame.y.cells;
-    window.threads = 1;
-    return window;
+bool map_window(bp_map *window, const bp_map *map, cell_box cells) {
+    *window = *map;
+    bool ok = frame_window(&window->frame, &map->frame, cells);
+    window->width = window->frame.x.cells;
+    window->height = window->frame.y.cells;
+    return ok;
 }
 
 bool points_check(bp_points points, const char *key, bp_error *error) {
@@ -194,8 +220,12 @@ bool points_check(bp_points points, const char *key, bp_error *error) {
 }
 
 bool map_check_profile(const bp_map *map, int profile, bp_error *error) {
-    return (profile >= BP_UNSET && profile < (int)map->profile_count) ||
-           FAIL_AT(error, "profile", "there is no profile %d", profile);
+    if (profile < BP_UNSET || profile >= (int)map->profile_count)
+        return FAIL_AT(error, "profile", "there is no profile %d", profile);
+    const bp_error *refusal = map->profiles[profile + 1].refusal;
+    if (refusal)
+        *error = *refusal;
+    return !refusal;
 }
 
 bp_point bp_map_to_image(const bp_map *map, bp_point point) {
@@ -227,7 +257,7 @@ const uint8_t *bp_map_pixel_layers(const bp_map *map, int profile) {
 }
 
 bool bp_map_edit_paints(const bp_map *map, int profile, size_t index) {
-    return map->profiles[profile + 1].edit_paints[index];
+    return map->profiles[profile + 1].edit_records[index].has_painted;
 }
 
 void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {

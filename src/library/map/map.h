@@ -9,6 +9,8 @@
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 
+#define MOST_FRICTION 1e15
+
 enum { LONGEST_REACH = 3 }; /* of a step along an axis, in cells */
 
 /* Of each of a step's pieces. */
@@ -16,9 +18,13 @@ typedef struct {
     float length, inverse;
 } step_length;
 
+/* In a cell's `one_ways`, beside the bits of the four straight moves. */
+enum { ISOLATED = 1 << 4 };
+
 /* How a layer's friction comes about. */
 typedef struct {
     double factor;
+    double divisor; /* of the friction as stated, to make up for a slope factor on the flat */
     enum { FACTOR_ALONE, NUMBER_ALONE, FACTOR_OVER_NUMBER } form;
     int slope; /* its rule, among the profile's */
 } layer_friction;
@@ -27,13 +33,15 @@ typedef struct {
 typedef struct {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
-    map_metric metric; /* the rules' agent_radius has been divided by its scale */
-    bool *edit_paints; /* for each of its own edits, whether that painted any pixel */
+    map_metric metric;                /* the rules' agent_radius has been divided by its scale */
+    struct edit_record *edit_records; /* one for each of its own edits */
+    size_t edit_count;
+    const bp_error *refusal;          /* why no job can use it; or NULL */
     uint8_t *changed, *packed_pixels; /* the blocks that those change, as in edits.h */
     _Atomic(uint8_t *) pixels;        /* the whole map with them, once it has been needed */
     int directions, reach, agent_size;
     bp_links links;                /* its own */
-    uint8_t one_ways[LAYER_SLOTS]; /* a bit for the straight move that each forbids, or 0 */
+    uint8_t one_ways[LAYER_SLOTS]; /* a bit for the straight move that each forbids, and ISOLATED */
     bool has_one_ways, has_one_way_links;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */
     layer_friction frictions[LAYER_SLOTS];
@@ -44,6 +52,7 @@ typedef struct {
     double shortest[LONGEST_REACH + 1]
                    [LONGEST_REACH + 1]; /* step of each kind, by rows and columns */
     double least_friction;              /* of the pixels that have their own, or less */
+    double least_weights[LAYER_SLOTS];  /* of each walkable layer, before the blur */
     double unit;                        /* the real cost of 1 in a search */
     double dearest_step, dearest_path;  /* in that unit */
     double dearest_free; /* a real cost up to this is that of steps that should cost nothing */
@@ -61,7 +70,7 @@ struct bp_map {
     double height_scale;
     bool has_ramps;
     int threads;                  /* for work on the whole of it */
-    bp_range ranges[LAYER_SLOTS]; /* of the numbers of gray and value layers */
+    bp_range ranges[LAYER_SLOTS]; /* of the numbers of gray and value layers; empty for others */
     size_t profile_count;
     resolved_profile *profiles; /* the settings' own first: profile + 1 is the index */
 };
@@ -82,8 +91,8 @@ static inline cell map_cell(const bp_map *map, size_t index) {
     return (cell){(int)(index % map->width), (int)(index / map->width)};
 }
 
-/* Some of a map's cells as a map of their own, over the same pixels. It owns no memory. */
-bp_map map_window(const bp_map *map, cell_box cells);
+/* Makes some of a map's cells a map of their own, as frame_window does. It owns only its frame. */
+bool map_window(bp_map *window, const bp_map *map, cell_box cells);
 
 bool points_check(bp_points points, const char *key, bp_error *error);
 bool map_check_profile(const bp_map *map, int profile, bp_error *error);
@@ -103,6 +112,12 @@ static inline double friction_at(const layer_friction *layer, double number) {
     return layer->form == FACTOR_ALONE   ? layer->factor
            : layer->form == NUMBER_ALONE ? number
                                          : layer->factor / number;
+}
+
+/* Whether a layer that reads its pixels' numbers can be crossed where there is this one. */
+static inline bool is_passable_number(const layer_friction *layer, double number) {
+    return layer->form == FACTOR_ALONE || (number > 0 && number <= MOST_FRICTION) ||
+           (number == 0 && layer->form == NUMBER_ALONE);
 }
 
 /* What a unit of length costs. */

@@ -30,9 +30,18 @@ bool refuse_colors(census *refused, bp_unknown_color mode, bp_error *error) {
     if (mode == BP_UNKNOWN_NEAREST)
         error_append(
             error, "\nNo colour is nearest to that: add a layer with \"color\": \"transparent\".");
+    else if (mode == BP_UNKNOWN_SURROUNDINGS)
+        error_append(
+            error, "\nNo pixel has a layer, so there are no surroundings. Add them to \"layers\".");
     else
-        error_append(error, "\nAdd them to \"layers\", or set \"unknown_color\" to \"nearest\" "
-                            "(for soft edges), \"walkable\" or \"blocked\".");
+        error_append(
+            error,
+            "\nAdd them to \"layers\", or set \"unknown_color\" to \"nearest\" (for soft edges), "
+            "\"surroundings\" (for labels and other ink), \"walkable\" or \"blocked\".");
+    for (size_t i = 0; i < count; i++)
+        if (refused->colors.items[i].color == BP_TRANSPARENT)
+            error_append(error, "\nIf the transparent pixels have colours that count, as in a "
+                                "splat map, set \"alpha\" to \"ignore\".");
     return false;
 }
 

@@ -4,6 +4,7 @@
 #include "base/color.h"
 #include "base/error.h"
 #include "base/extension.h"
+#include "map/map.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,6 +64,16 @@ bp_ground_extension ground_extension(const bp_settings *settings, int profile, s
                    : own                          ? own[layer]
                                                   : settings->layers[layer].extension);
     return whole;
+}
+
+bp_friction_source friction_source_of(const bp_settings *settings, int profile, size_t layer) {
+    bp_friction_source own = ground_of(settings, profile, layer)->friction_source;
+    if (own != BP_FRICTION_ONE || names_pixels(&settings->layers[layer]))
+        return own;
+    for (size_t i = 0; i < settings->layer_count; i++)
+        if (reads_pixels(&settings->layers[i].ground))
+            return settings->layers[i].ground.friction_source;
+    return own;
 }
 
 static bool in_range(const char *key, int64_t value, int low, int high, bp_error *error) {
@@ -138,7 +149,7 @@ static bool check_speeds(const bp_settings *settings, int profile, bp_error *err
     for (size_t i = 0; any && i < settings->layer_count; i++) {
         const char *name = settings->layers[i].name;
         if (ground_of(settings, profile, i)->walkable &&
-            ground_of(settings, profile, i)->friction_source == BP_FRICTION_ONE)
+            friction_source_of(settings, profile, i) == BP_FRICTION_ONE)
             return FAIL(error,
                         "%s needs a \"speed\" or a \"friction\", since another layer has a speed",
                         name ? quote(name).text : "it") ||
@@ -174,7 +185,11 @@ static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_erro
     if (ramp && !layer_is_gray(layer) && !layer->value)
         return FAIL_AT(error, "penalty",
                        "a pair of penalties needs a layer with \"gray\" or \"value\"");
-    if (ramp && layer->value && !(layer->value->high - layer->value->low < WIDEST_RAMP))
+    if (ramp && layer->value && layer->value->count != 1)
+        return FAIL_AT(error, "penalty",
+                       "a pair of penalties needs one range as its \"value\", not a list");
+    if (ramp && layer->value &&
+        !(layer->value->items->high - layer->value->items->low < WIDEST_RAMP))
         return FAIL_AT(error, "penalty",
                        "a pair of penalties needs both ends of \"value\", "
                        "less than %g apart",
@@ -190,11 +205,14 @@ static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     for (size_t i = 0; layer->name && i < index; i++)
         if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
             return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
-    int ways = layer_is_gray(layer) + (layer->color_count > 0) + (layer->value != NULL);
+    bool adds_no_data = layer->value && layer->color_count == 1 && *layer->colors == BP_TRANSPARENT;
+    int ways =
+        layer_is_gray(layer) + (layer->color_count > 0 && !adds_no_data) + (layer->value != NULL);
     if (ways > 1 || (ways == 0 && !layer->name)) /* edits can paint one that has a name */
         return FAIL(error, "give one of \"color\", \"gray\" and \"value\"");
-    if (layer->value && !(layer->value->low <= layer->value->high))
-        return FAIL_AT(error, "value", "the low end comes first");
+    for (size_t i = 0; layer->value && i < layer->value->count; i++)
+        if (!(layer->value->items[i].low <= layer->value->items[i].high))
+            return FAIL_AT(error, "value", "the low end comes first");
     if (layer_is_gray(layer) &&
         !(in_range("gray", layer->gray_low, 0, UINT16_MAX, error) &&
           in_range("gray", layer->gray_high, layer->gray_low, UINT16_MAX, error)))
@@ -283,7 +301,7 @@ bool bp_settings_check(const bp_settings *settings, bp_error *error) {
     if (!check_layers(settings, error) || !check_profile(settings, BP_UNSET, error) ||
         !is_distance("time_unit", settings_extension(settings).time_unit, error) ||
         !check_elevation(settings->elevation, error) ||
-        !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_NEAREST, error) ||
+        !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_SURROUNDINGS, error) ||
         !in_range("wrap", settings_extension(settings).wrap, 0, BP_WRAP_XY, error) ||
         !in_range("cell_size", settings->cell_size, 1, BP_MAX_SIDE, error))
         return false;

@@ -1,6 +1,6 @@
 #include "prepared/prepared.h"
 
-#include "base/points.h"
+#include "grid/bodies.h"
 #include "grid/patch.h"
 
 #include <stdatomic.h>
@@ -26,6 +26,8 @@ static prepared_grid *prepare(bp_grid *grid, const prepared_grid *base, code_fil
 prepared_grid *prepared_create(const bp_map *map, int profile, code_filler *fill,
                                const bp_point *middles) {
     prepared_grid *prepared = prepare(grid_build(map, profile), NULL, fill);
+    if (prepared)
+        prepared->middles = middles;
     if (prepared &&
         link_index_create(&prepared->links, prepared->grid, &prepared->graph.costs, middles))
         return prepared;
@@ -55,6 +57,7 @@ static void forget(prepared_grid *prepared) {
     reach_map_free(atomic_exchange(&prepared->parts, NULL));
     for (size_t i = 0; i <= prepared->grid->map->layer_count; i++) {
         free(prepared->layers[i].points);
+        free(prepared->layers[i].middles.items);
         prepared->layers[i] = (layer_cells){0};
     }
 }
@@ -69,14 +72,31 @@ void prepared_free(prepared_grid *prepared) {
     free(prepared);
 }
 
+/* A new wall may push a large traveller off a link's end. */
+static bool place_links_again(prepared_grid *copy) {
+    const link_index *before = &copy->base->links;
+    link_index_free(&copy->links);
+    if (!link_index_create(&copy->links, copy->grid, &copy->graph.costs, copy->base->middles))
+        return false;
+    for (size_t i = 0; i < before->count; i++) {
+        const link_step *now = &copy->links.steps[FROM_SOURCES][i],
+                        *old = &before->steps[FROM_SOURCES][i];
+        copy->grid->patch.is_cheaper |=
+            !same_cell(now->from, old->from) || !same_cell(now->to, old->to);
+    }
+    copy->graph.links = &copy->links;
+    return true;
+}
+
 bool prepared_patch(prepared_grid *copy, const bp_edits *edits, span key, uint64_t version) {
     forget(copy);
     copy->edits_key.count = 0;
     put_span(&copy->edits_key, key);
-    bool ok = !copy->edits_key.failed && grid_patch(copy->grid, edits);
+    if (copy->edits_key.failed || !grid_patch(copy->grid, edits))
+        return false;
     copy->graph.costs = cost_model_of(copy->grid);
     copy->graph.version = version;
-    return ok;
+    return !has_body(copy->grid) || place_links_again(copy);
 }
 
 const landmark_set *prepared_landmarks(const prepared_grid *prepared) {
@@ -96,18 +116,29 @@ const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps) 
     return prepared->parts ? &prepared->parts->parts : NULL;
 }
 
-bool prepared_layer(prepared_grid *prepared, int layer, bool listed, layer_cells *cells) {
+static bool learn_layer(const bp_grid *grid, int layer, layer_question asked, layer_cells *known) {
+    if (!known->is_counted)
+        *known = (layer_cells){.count = grid_list_layer(grid, layer, NULL), .is_counted = true};
+    if (asked == LAYER_CELLS && !known->points) {
+        known->points = allocate_large(known->count, sizeof *known->points);
+        if (!known->points)
+            return false;
+        grid_list_layer(grid, layer, known->points);
+    }
+    if (asked == LAYER_MIDDLES && known->middles.count == 0 &&
+        !grid_layer_middles(grid, layer, false, &known->middles)) {
+        known->middles.count = 0;
+        return false;
+    }
+    return true;
+}
+
+bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points) {
     layer_cells *known = &prepared->layers[layer];
     lock_take(&prepared->lock);
-    if (!known->is_counted)
-        *known = (layer_cells){.count = grid_list_layer(prepared->grid, layer, NULL),
-                               .is_counted = true};
-    if (listed && !known->points &&
-        (known->points = allocate_large(known->count, sizeof(bp_point)))) {
-        grid_list_layer(prepared->grid, layer, known->points);
-        known->middle = nearest_to_mean((bp_points){known->points, known->count});
-    }
-    *cells = *known;
+    bool ok = learn_layer(prepared->grid, layer, asked, known);
+    *points = asked == LAYER_MIDDLES ? (bp_points){known->middles.items, known->middles.count}
+                                     : (bp_points){known->points, known->count};
     lock_release(&prepared->lock);
-    return cells->points || !listed;
+    return ok;
 }

@@ -9,19 +9,22 @@
 #include "base/parallel.h"
 #include "estimates/ground_bits.h"
 #include "estimates/landmarks.h"
+#include "grid/layer_points.h"
 #include "steps/reach.h"
 
 /* A layer's walkable cells. */
 typedef struct {
     size_t count;
-    bp_point *points, middle; /* set only once they are listed */
+    bp_point *points;   /* NULL until they are listed */
+    point_list middles; /* likewise */
     bool is_counted;
 } layer_cells;
 
 typedef struct prepared_grid {
     bp_grid *grid;
     step_graph graph;
-    link_index links;                 /* a copy uses its base's */
+    link_index links; /* a copy uses its base's, unless its edits have moved an end */
+    const bp_point *middles;
     const struct prepared_grid *base; /* of a copy */
     buffer edits_key;                 /* of the edits that it holds */
 
@@ -59,6 +62,7 @@ const landmark_set *prepared_landmarks(const prepared_grid *prepared);
 /* These two may be called during searches, and give NULL or false for lack of memory. The first
  * gives the grid's parts, which it finds if they are not just its regions. */
 const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps);
-bool prepared_layer(prepared_grid *prepared, int layer, bool listed, layer_cells *cells);
+typedef enum { LAYER_COUNT, LAYER_CELLS, LAYER_MIDDLES } layer_question;
+bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points);
 
 #endif

@@ -25,6 +25,7 @@ static bool rule_out(const job_query *query, certainty wanted) {
 static bool prepare(const job_query *query) {
     cell_set *starts = &query->workspace->starts, *goals = &query->workspace->goals;
     bp_status *status = &query->result->status;
+    goals->keeps_ties = true;
     if (!set_place(query, starts, query->starts, NULL) ||
         !set_place(query, goals, query->goals,
                    starts->cells.count == 1 ? starts->cells.items : NULL))

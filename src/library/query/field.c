@@ -1,6 +1,7 @@
 /* Fields: every cell's cost to the nearest goal, or from the nearest start. */
 #include "query/field.h"
 
+#include "base/error.h"
 #include "base/progress.h"
 #include "query/places.h"
 #include "query/sets.h"
@@ -9,6 +10,11 @@ enum { PIECE = 510 }; /* of a row, in whole tiles */
 
 static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
     (void)map;
+    bp_job_extension more = job_extension(job);
+    bool may_have_several = job->goals.count > 0 || more.starts.count > 0 || more.start.count > 0;
+    if (job->nearest && !may_have_several)
+        return FAIL(error, "\"nearest\" needs several places to choose among, and \"start\" is "
+                           "one; use \"starts\"");
     return job->goals.count > 0 ? points_check(job->goals, "goals", error)
                                 : points_check((bp_points){&job->start, 1}, "start", error);
 }
@@ -30,32 +36,30 @@ static void read_costs(const field_costs *field, cell at, int count, uint64_t *c
     }
 }
 
-/* The greatest cost in a rectangle, but no more once it has found `enough`; UNREACHED if there is
- * none. */
-static uint64_t greatest_in(const field_costs *field, cell first, cell last, uint64_t enough) {
-    uint64_t costs[PIECE], most_plus_one = 0;
-    for (cell at = first; at.y <= last.y && most_plus_one <= enough; at.y++)
+static bool has_cost_in(const field_costs *field, cell first, cell last) {
+    uint64_t costs[PIECE];
+    for (cell at = first; at.y <= last.y; at.y++)
         for (at.x = first.x; at.x <= last.x; at.x += PIECE) {
             int count = MIN(last.x - at.x + 1, PIECE);
             read_costs(field, at, count, costs);
             for (int i = 0; i < count; i++)
-                most_plus_one = MAX(most_plus_one, costs[i] == UNREACHED ? 0 : costs[i] + 1);
+                if (costs[i] != UNREACHED)
+                    return true;
         }
-    return most_plus_one > 0 ? most_plus_one - 1 : UNREACHED;
+    return false;
 }
 
-static bp_table find_window(const job_query *query, const field_costs *field) {
+static bp_table find_window(const field_costs *field) {
     cell_box box = search_extent(field->search);
     cell first = box.first, last = box.last;
-    while (greatest_in(field, first, (cell){last.x, first.y}, 0) == UNREACHED)
+    while (!has_cost_in(field, first, (cell){last.x, first.y}))
         first.y++;
-    while (greatest_in(field, (cell){first.x, last.y}, last, 0) == UNREACHED)
+    while (!has_cost_in(field, (cell){first.x, last.y}, last))
         last.y--;
-    while (greatest_in(field, first, (cell){first.x, last.y}, 0) == UNREACHED)
+    while (!has_cost_in(field, first, (cell){first.x, last.y}))
         first.x++;
-    while (greatest_in(field, (cell){last.x, first.y}, last, 0) == UNREACHED)
+    while (!has_cost_in(field, (cell){last.x, first.y}, last))
         last.x--;
-    query_note_cost(query, greatest_in(field, first, last, cost_limit(query->costs, 1) + 1));
     return (bp_table){.x = first.x,
                       .y = first.y,
                       .width = (size_t)last.x - first.x + 1,
@@ -70,9 +74,13 @@ void bp_result_row(const bp_result *result, size_t row, bp_cost *costs) {
         return;
     }
     const cost_model model = field->search->prepared->graph.costs;
-    read_costs(field, (cell){table->x, table->y + (int)row}, (int)table->width, (uint64_t *)costs);
-    for (size_t x = 0; x < table->width; x++)
-        costs[x] = public_cost(&model, (uint64_t)costs[x]);
+    for (int x = 0; x < (int)table->width; x += PIECE) {
+        uint64_t found[PIECE];
+        int count = MIN((int)table->width - x, PIECE);
+        read_costs(field, (cell){table->x + x, table->y + (int)row}, count, found);
+        for (int i = 0; i < count; i++)
+            costs[x + i] = public_cost(&model, found[i]);
+    }
 }
 
 static bool fill_table(const job_query *query, bool with_costs, bool with_moves) {
@@ -139,7 +147,7 @@ static bool fill_nearest(const job_query *query, const cell_set *sources) {
 bool field_publish(const job_query *query, field_costs costs, bool with_moves) {
     query->workspace->field = costs;
     query->result->rows = &query->workspace->field;
-    query->result->table = find_window(query, &costs);
+    query->result->table = find_window(&costs);
     return fill_table(query, !query->job->by_rows, with_moves);
 }
 
@@ -151,6 +159,7 @@ static bool answer(const job_query *query) {
     bool to_goals = job->goals.count > 0,
          nearest = job->nearest && (to_goals || result->starts.count > 0),
          shows_moves = query->more->report_moves || (to_goals && !job->by_rows);
+    sources->keeps_ties = false;
     if (!set_place(query, sources, to_goals ? query->goals : query->starts, NULL))
         return false;
     result->point_statuses = sources->statuses.items;

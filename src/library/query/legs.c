@@ -46,9 +46,8 @@ static void close_legs(route_plan *route, double length) {
     report_room *room = &query->workspace->report;
     for (size_t i = route->legs_done; i < room->legs.count; i++) {
         room->legs.items[i].length = i == route->legs_done ? length : 0;
-        room->legs.items[i].end = query->job->path == BP_PATH_NONE
-                                      ? query->result->steps
-                                      : query->workspace->points.count - 1;
+        room->legs.items[i].end = query->workspace->points.count - 1;
+        room->legs.items[i].steps = query->result->steps;
     }
     route->legs_done = room->legs.count;
 }
@@ -94,12 +93,12 @@ static bool finish_route(route_plan *route) {
     bool at_via = query->more->ends_at_via;
     result->goal_moved = !at_via && stop_note_move(query, &route->goal, &result->goal);
     result->cost = public_cost(query->costs, route->spent);
-    query_note_cost(query, route->spent);
     if (!finish_leg(
             route,
             end_point(query, &route->goal, at_via ? workspace->lists.via : query->goals,
                       at_via ? route_via_index(route, route->via_count) : result->goal_index)))
         return false;
+    shares_finish(query);
     result->jumps = workspace->jumps.items;
     result->jump_count = workspace->jumps.count;
     result->legs = query->more->report_legs ? workspace->report.legs.items : NULL;
@@ -162,8 +161,12 @@ static bool add_last_leg(route_plan *route) {
         return add_leg(route, route->goals ? NULL : &route->goal);
     query->result->status = BP_NO_PATH;
     if (!search_reachable(&query->workspace->search, query->prepared, path_end(route),
-                          AS_FAR_AS_KNOWN, &cells) ||
-        (stop_is_among(&route->goal, &cells) && !add_leg(route, &route->goal)))
+                          AS_FAR_AS_KNOWN, &cells))
+        return false;
+    bool may_arrive = stop_is_among(&route->goal, &cells);
+    if (route->goals && !set_meets(route->goals, &cells, &may_arrive))
+        return false;
+    if (may_arrive && !add_leg(route, route->goals ? NULL : &route->goal))
         return false;
     if (query->result->status == BP_OK)
         return true;

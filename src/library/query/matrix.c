@@ -57,12 +57,13 @@ static bool fill_line(const job_query *query, size_t index, searcher *search) {
     return set_measure(query, &query->workspace->table, search, height <= width ? row : column);
 }
 
-/* Until now the table has held the search's own costs. */
+/* Until now the table has held the bits of the search's own costs, which spares a second one. */
 static bool finish(const job_query *query) {
     bp_cost *costs = query->workspace->costs.items;
     for (size_t i = 0; i < query->result->table.width * query->result->table.height; i++) {
-        query_note_cost(query, (uint64_t)costs[i]);
-        costs[i] = public_cost(query->costs, (uint64_t)costs[i]);
+        uint64_t cost;
+        memcpy(&cost, &costs[i], sizeof cost);
+        costs[i] = public_cost(query->costs, cost);
     }
     return true;
 }

@@ -8,8 +8,7 @@ typedef struct {
 } approach;
 
 static uint64_t distance_of(const approach *closest, cell place) {
-    cell offset = {axis_shortest(&closest->frame->x, place.x - closest->aim.x),
-                   axis_shortest(&closest->frame->y, place.y - closest->aim.y)};
+    cell offset = frame_offset(closest->frame, closest->aim, place);
     return distance_rank(closest->shape, offset, (cell){0, 0});
 }
 
@@ -26,29 +25,20 @@ static void consider(approach *closest, cell candidate, uint64_t cost) {
     closest->cost = cost;
 }
 
-/* On a wrapped map, each copy of the aim has cells that are nearest to it. The first pass finds how
- * near. */
 static bool consider_nearest_in_region(const job_query *query, cell from, uint64_t limit,
                                        approach *closest) {
-    const map_frame *frame = closest->frame;
+    searcher *search = &query->workspace->search;
     cell_list *nearest = &query->workspace->candidates;
-    uint64_t reach = UINT64_MAX, cost;
-    for (int i = frame_wraps(frame) ? 0 : 9; i < 2 * 9; i++) {
-        cell copy = {i % 3 - 1, i / 3 % 3 - 1}, aim = {closest->aim.x + copy.x * frame->x.cells,
-                                                       closest->aim.y + copy.y * frame->y.cells};
-        region_choice cells;
-        if ((copy.x && !frame->x.wraps) || (copy.y && !frame->y.wraps))
-            continue;
-        if (!search_reachable(&query->workspace->search, query->prepared, from, EXACTLY, &cells) ||
-            !regions_nearest_cells(&cells, aim, closest->shape, reach, nearest))
+    region_choice cells;
+    if (!search_reachable(search, query->prepared, from, EXACTLY, &cells) ||
+        !regions_nearest_cells(&cells, query->frame, closest->aim, closest->shape, UINT64_MAX,
+                               nearest))
+        return false;
+    for (size_t i = 0; i < nearest->count; i++) {
+        uint64_t cost;
+        if (!search_reach(search, nearest->items[i], MIN(limit, closest->cost), &cost))
             return false;
-        reach = nearest->count > 0 ? distance_rank(closest->shape, nearest->items[0], aim) : reach;
-        for (size_t k = 0; i >= 9 && k < nearest->count; k++) {
-            if (!search_reach(&query->workspace->search, nearest->items[k],
-                              MIN(limit, closest->cost), &cost))
-                return false;
-            consider(closest, nearest->items[k], cost);
-        }
+        consider(closest, nearest->items[i], cost);
     }
     return true;
 }

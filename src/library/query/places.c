@@ -54,6 +54,7 @@ bool check_job_places(const bp_job *job, const bp_map *map, bp_job *counted, bp_
     if (!job->extension)
         return true;
     bp_job_extension extension = job_extension(job);
+    counted->partial &= !extension.partial_is_default;
     for (const struct place_member *member = MEMBERS; member < MEMBERS + COUNT_OF(MEMBERS);
          member++) {
         bp_places places = *places_in(&extension, member);
@@ -65,28 +66,25 @@ bool check_job_places(const bp_job *job, const bp_map *map, bp_job *counted, bp_
     return check_places(extension.passes, "passes", map, error);
 }
 
-/* Gives it the points of its layer, or only their count. With `alone`, it keeps only the one that
- * stands for all. */
-static bool resolve_place(const job_query *query, const char *key, bool listed, bool alone,
+/* Gives it the points of its layer, or only their count. */
+static bool resolve_place(const job_query *query, const char *key, bool listed, bool as_middles,
                           bp_place *place) {
-    layer_cells cells;
-    if (place->points.count > 0) {
-        size_t middle = alone ? index_nearest_to_mean(place->points) : 0;
-        place->points = alone ? (bp_points){&place->points.items[middle], 1} : place->points;
-        place->shapes = alone ? shape_at(place->shapes, middle) : place->shapes;
+    bp_points points;
+    if (place->points.count > 0)
         return true;
-    }
-    if (!prepared_layer(query->prepared, place->layer, listed, &cells))
+    if (!prepared_layer(query->prepared, place->layer,
+                        as_middles ? LAYER_MIDDLES
+                        : listed   ? LAYER_CELLS
+                                   : LAYER_COUNT,
+                        &points))
         return false;
-    *place = (bp_place){.points = {cells.points, cells.count}, .layer = place->layer};
-    if (cells.count == 0) {
+    *place = (bp_place){.points = points, .layer = place->layer};
+    if (points.count == 0) {
         const char *name = query->grid->map->layer_names[place->layer];
         query->result->status = BP_INVALID;
         return !FAIL_AT(&query->workspace->error, key, "the layer %s has no walkable cell",
                         quote(name ? name : "").text);
     }
-    if (alone)
-        place->points = (bp_points){&query->prepared->layers[place->layer].middle, 1};
     return true;
 }
 
@@ -132,6 +130,23 @@ static bool resolve_member(const job_query *query, const struct place_member *me
     return true;
 }
 
+/* With several places, `start` acts as `starts` and `goal` as `goals`. */
+static void make_plural(query_workspace *workspace) {
+    struct job_lists *lists = &workspace->lists;
+    bp_job_extension *more = &workspace->extension;
+    if (lists->start.points.count > 1) {
+        lists->starts = lists->start;
+        more->starts = more->start;
+    }
+    if (lists->goal.points.count > 1) {
+        lists->goals = lists->goal;
+        more->goals = more->goal;
+        workspace->job.goals = lists->goal.points;
+    }
+    if (more->partial_is_default && (lists->goals.points.count > 0 || lists->goal.shapes))
+        workspace->job.partial = false;
+}
+
 bool resolve_places(job_query *query, const bp_job *job, bool listed) {
     query_workspace *workspace = query->workspace;
     struct job_lists *lists = &workspace->lists;
@@ -151,6 +166,7 @@ bool resolve_places(job_query *query, const bp_job *job, bool listed) {
         if (places_in(&workspace->extension, &MEMBERS[i])->count > 0 &&
             !resolve_member(query, &MEMBERS[i], listed))
             return false;
+    make_plural(workspace);
     query->starts = lists->starts.points.count > 0 ? lists->starts : lists->start;
     query->goals = lists->goals.points.count > 0 ? lists->goals : lists->goal;
     query->result->starts = listed ? lists->starts.points : (bp_points){0};

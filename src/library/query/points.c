@@ -84,8 +84,8 @@ bool jump_to_point(const job_query *query, const path_jump *jump, bp_point last)
     cell from = workspace->path.items[jump->at];
     bp_point beyond = {last.x + wrapped_by(&query->frame->x, from.x + jump->way.x),
                        last.y + wrapped_by(&query->frame->y, from.y + jump->way.y)};
-    bp_jump told = {.at = keeps_points ? workspace->points.count - 1
-                                       : query->result->steps + jump->at,
+    bp_jump told = {.at = workspace->points.count - 1,
+                    .steps = query->result->steps + jump->at,
                     .link = jump->link ? (int)jump->link->link : BP_UNSET};
     if (!jump->link)
         query->result->length += metric_length(

@@ -67,6 +67,11 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                          .limit = cost_limit(&prepared->graph.costs, job->max_cost),
                          .workspace = workspace,
                          .result = result};
+    if (grid->patch.base && !edits_keep_walls(grid->patch.records.items, grid->patch.records.count,
+                                              grid->map, grid->profile, &workspace->error)) {
+        *result = (bp_result){.status = BP_INVALID, .error = workspace->error.message, .job = job};
+        return true;
+    }
     if (!resolve_places(query, job, false))
         return false;
     if (job->extension && (result->status != BP_OK ||
@@ -78,12 +83,6 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
     return (!job->extension || resolve_places(query, job, true)) && kind_of_job(job)->answer(query);
 }
 
-void query_note_cost(const job_query *query, uint64_t cost) {
-    double real = (double)cost * query->costs->unit;
-    if (cost < UNREACHED && real > query->grid->profile->dearest_free)
-        query->result->greatest_cost = MAX(query->result->greatest_cost, real);
-}
-
 void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine engine, bp_cpu cpu) {
     *workspace = (query_workspace){0};
     searcher_init(&workspace->search, map, engine, cpu);
@@ -93,10 +92,10 @@ void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine eng
 
 void workspace_free(query_workspace *workspace) {
     void *arrays[] = {
-        workspace->stops.items,      workspace->path.items,      workspace->jumps.items,
-        workspace->candidates.items, workspace->kept.items,      workspace->points.items,
-        workspace->cost_rows.items,  workspace->costs.items,     workspace->moves.items,
-        workspace->nearest.items,    workspace->path_jumps.items};
+        workspace->stops.items,      workspace->path.items,        workspace->jumps.items,
+        workspace->candidates.items, workspace->kept.items,        workspace->points.items,
+        workspace->cost_rows.items,  workspace->table_costs.items, workspace->costs.items,
+        workspace->moves.items,      workspace->nearest.items,     workspace->path_jumps.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     set_free(&workspace->starts);

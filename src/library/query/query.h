@@ -34,6 +34,7 @@ typedef struct {
         const prepared_grid *prepared;
         uint64_t version, call;
         double snap;
+        bool keeps_ties;
     } made_of;
     const region_set *snapped_in; /* if any point has moved: the regions, */
     uint32_t snapped_from;        /* and the one from which it had to be reached */
@@ -41,6 +42,7 @@ typedef struct {
     LIST(size_t) ends;            /* of each place's, among those */
     LIST(bp_status) statuses;     /* of each place, as a start's */
     bool any_moved;
+    bool keeps_ties; /* whether a point that snaps has all its nearest cells, not only the first */
     const searcher *search; /* from it, if that still has this */
     uint64_t serial;
     const region_set *sampled_in;
@@ -94,6 +96,7 @@ typedef struct {
     index_list kept; /* indexes into `path` */
     LIST(bp_point) points;
     LIST(uint64_t) cost_rows;
+    LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
     LIST(bp_cost) costs;
     LIST(char) moves;
     LIST(int32_t) nearest;
@@ -151,8 +154,5 @@ bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
  * far as the kind's `answer` does. */
 bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                  query_workspace *workspace, bp_result *result);
-
-/* Tells the result of one of its costs, which may be UNREACHED. */
-void query_note_cost(const job_query *query, uint64_t cost);
 
 #endif

@@ -84,9 +84,15 @@ static bool place_goal(route_plan *route) {
     const job_query *query = route->query;
     if (query->more->ends_at_via)
         return true;
-    if (query->job->goals.count == 0 && !query->goals.shapes)
-        return stop_place(query, query->job->goal, route_origin(route), &route->goal);
+    if (query->job->goals.count == 0 && !query->goals.shapes) {
+        if (!stop_place(query, query->job->goal, route_origin(route), &route->goal))
+            return false;
+        bool is_tied = route->goal.moved && query->workspace->candidates.count > 1;
+        if (!is_tied)
+            return true;
+    }
     route->goals = &query->workspace->goals;
+    route->goals->keeps_ties = true;
     return set_place(query, route->goals, query->goals, route_origin(route));
 }
 
@@ -117,7 +123,8 @@ static bool rule_out(const route_plan *route, certainty wanted) {
         bool is_last = leg == route->via_count, leads = true;
         region_choice cells;
         if (!search_reachable(&query->workspace->search, query->prepared, from, wanted, &cells) ||
-            (is_last && route->goals && !set_meets(route->goals, &cells, &leads)))
+            (is_last && route->goals && !query->job->partial &&
+             !set_meets(route->goals, &cells, &leads)))
             return false;
         if (!is_last || !(route->goals || query->job->partial))
             leads = stop_is_among(is_last ? &route->goal : route_via(route, leg), &cells);

@@ -33,7 +33,13 @@ static bool add_point(const job_query *query, cell_set *set, bp_point point, con
         return false;
     set->any_moved |= place.moved;
     *footing = place.footing;
-    return place.footing != ON_GROUND || LIST_PUSH(set->cells, place.at);
+    if (!place.moved || !set->keeps_ties)
+        return place.footing != ON_GROUND || LIST_PUSH(set->cells, place.at);
+    const cell_list *ties = &query->workspace->candidates;
+    for (size_t i = 0; i < ties->count; i++)
+        if (!LIST_PUSH(set->cells, ties->items[i]))
+            return false;
+    return true;
 }
 
 typedef struct {
@@ -62,21 +68,6 @@ static void add_span(void *context, int y, int first, int last) {
         }
 }
 
-static int in_reading_order(const void *left, const void *right) {
-    const cell *a = left, *b = right;
-    return a->y != b->y ? COMPARE(a->y, b->y) : COMPARE(a->x, b->x);
-}
-
-static void sort_once_each(cell_list *cells, size_t first) {
-    size_t end = first;
-    if (cells->count > first)
-        qsort(cells->items + first, cells->count - first, sizeof(cell), in_reading_order);
-    for (size_t i = first; i < cells->count; i++)
-        if (end == first || !same_cell(cells->items[i], cells->items[end - 1]))
-            cells->items[end++] = cells->items[i];
-    cells->count = end;
-}
-
 /* Its cells snap only if none is walkable. One that covers no cell's centre is its own point. */
 static bool add_shape(const job_query *query, cell_set *set, place_list one, const cell *origin,
                       stop_footing *footing) {
@@ -86,7 +77,7 @@ static bool add_shape(const job_query *query, cell_set *set, place_list one, con
     bool ok = cover_shape(query->metric, &edit, add_span, &walker);
     if (ok && set->cells.count == first && (walker.snaps = job_snap(query->job) > 0))
         ok = cover_shape(query->metric, &edit, add_span, &walker);
-    sort_once_each(&set->cells, first);
+    cells_sort(&set->cells, first);
     *footing = set->cells.count > first ? ON_GROUND : IN_WALL;
     return ok && !walker.failed &&
            (walker.has_covered || add_point(query, set, one.points.items[0], origin, footing));
@@ -120,7 +111,8 @@ static bool is_made_of(const cell_set *set, const job_query *query, place_list p
            set->made_of.places.shapes == places.shapes &&
            set->made_of.prepared == query->prepared &&
            set->made_of.version == query->prepared->graph.version &&
-           set->made_of.call == query->workspace->call && set->made_of.snap == job_snap(query->job);
+           set->made_of.call == query->workspace->call &&
+           set->made_of.snap == job_snap(query->job) && set->made_of.keeps_ties == set->keeps_ties;
 }
 
 bool set_place(const job_query *query, cell_set *set, place_list places, const cell *origin) {
@@ -137,9 +129,12 @@ bool set_place(const job_query *query, cell_set *set, place_list places, const c
         return false;
     set->snapped_in = set->any_moved ? reached.regions : NULL;
     set->snapped_from = reached.region;
-    set->made_of =
-        (__typeof__(set->made_of)){places, query->prepared, query->prepared->graph.version,
-                                   query->workspace->call, job_snap(query->job)};
+    set->made_of = (__typeof__(set->made_of)){places,
+                                              query->prepared,
+                                              query->prepared->graph.version,
+                                              query->workspace->call,
+                                              job_snap(query->job),
+                                              set->keeps_ties};
     return true;
 }
 

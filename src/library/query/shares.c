@@ -108,3 +108,14 @@ bool shares_jump(const job_query *query, const path_jump *jump, double length) {
     }
     return note_point(query, from[1]);
 }
+
+void shares_finish(const job_query *query) {
+    bp_share *shares = query->workspace->report.shares;
+    for (size_t i = 0; query->more->report_breakdown && i < LAYER_SLOTS; i++) {
+        double real = shares[i].cost;
+        /* The millionth lifts a decimal half that the double falls just short of. */
+        shares[i].cost = query->costs->keeps_digits && real < 1
+                             ? small_public_cost(query->costs, real)
+                             : floor(real * BP_COST_SCALE + 0.500001);
+    }
+}

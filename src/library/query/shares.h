@@ -16,4 +16,7 @@ bool shares_stretch(const job_query *query, const cell *cells, size_t count, str
                     double length);
 bool shares_jump(const job_query *query, const path_jump *jump, double length);
 
+/* Rounds the costs of the breakdown. */
+void shares_finish(const job_query *query);
+
 #endif

@@ -11,8 +11,9 @@ static bool snap_among(const job_query *query, const region_choice *cells, stop 
         place->footing == IN_WALL && !grid->walls[map_index(grid->map, place->given)];
     cell_shape shape = metric_shape(query->metric, place->given.y);
     uint64_t reach = metric_snap_reach(query->metric, shape, job_snap(query->job));
-    if (beside_wall ? !nearest_visible_cell(grid, cells, place->given, reach, nearest)
-                    : !regions_nearest_cells(cells, place->given, shape, reach, nearest))
+    if (beside_wall
+            ? !nearest_visible_cells(grid, cells, place->given, reach, nearest)
+            : !regions_nearest_cells(cells, query->frame, place->given, shape, reach, nearest))
         return false;
     if (nearest->count > 0)
         *place = (stop){.given = place->given, .at = nearest->items[0], .moved = true};
@@ -38,9 +39,13 @@ bool stop_place(const job_query *query, bp_point point, const cell *origin, stop
 
 bool stop_of_place(const job_query *query, place_list places, size_t index, const cell *origin,
                    stop *place) {
-    *place = (stop){.given = place->at, .at = place->at};
-    return shape_at(places.shapes, index) ||
-           stop_place(query, places.points.items[index], origin, place);
+    cell chosen = place->at;
+    *place = (stop){.given = chosen, .at = chosen};
+    if (shape_at(places.shapes, index))
+        return true;
+    bool ok = stop_place(query, places.points.items[index], origin, place);
+    place->at = chosen;
+    return ok;
 }
 
 bool stops_add(const job_query *query, bp_points points, const cell *origin) {

@@ -1,5 +1,6 @@
 /* Putting a job's points on the grid. A point that is outside or blocked moves within the job's
- * `snap` if it can, and if it can to a cell that a path from `origin` reaches. That may be NULL. */
+ * `snap` if it can, and if it can to a cell that a path from `origin` reaches. That may be NULL.
+ * After a move, the workspace's candidates are all the cells that were as near. */
 #ifndef QUERY_STOPS_H
 #define QUERY_STOPS_H
 

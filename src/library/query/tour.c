@@ -39,18 +39,17 @@ static bool prepare(const job_query *query) {
         ok = add_end(places, NULL, &workspace->stops.items[i]);
     return ok && add_end(places, route.goals, &route.goal) &&
            add_end(places, route.starts, &route.start) &&
-           LIST_RESERVE(workspace->costs, (count + 1) * (count + 1));
+           LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
 }
 
 static bool fill_line(const job_query *query, size_t row, searcher *search) {
     size_t count = query->job->via.count;
-    return set_measure(
-        query, &query->workspace->table, search,
-        (cost_line){.source = row + (row == count),
-                    .count = count + (row < count),
-                    .way = FROM_SOURCES,
-                    .costs = (uint64_t *)query->workspace->costs.items + row * (count + 1),
-                    .stride = 1});
+    return set_measure(query, &query->workspace->table, search,
+                       (cost_line){.source = row + (row == count),
+                                   .count = count + (row < count),
+                                   .way = FROM_SOURCES,
+                                   .costs = query->workspace->table_costs.items + row * (count + 1),
+                                   .stride = 1});
 }
 
 /* Where no order has a cost, this one has a path if any has, and so shows why. A stop must come
@@ -76,7 +75,7 @@ static bool order_by_reach(const job_query *query, size_t *order) {
 
 /* With no goal, or one that `partial` need not reach, it costs nothing to end. */
 static bool choose_order(const job_query *query, size_t *order) {
-    tour_costs tour = {(uint64_t *)query->workspace->costs.items, query->job->via.count};
+    tour_costs tour = {query->workspace->table_costs.items, query->job->via.count};
     uint64_t total = UNREACHED;
     if (!query->more->ends_at_via && !find_best_order(tour, order, &total))
         return false;

@@ -2,7 +2,6 @@
 #include "solver/solver.h"
 
 #include "base/error.h"
-#include "base/points.h"
 #include "base/system.h"
 #include "map/links.h"
 
@@ -20,19 +19,26 @@ static bool find_middle(end_finder *finder, bp_link_end end, const char *key, bp
     const bp_map *map = finder->solver->map;
     if (!end.is_layer || finder->is_known[end.layer])
         return true;
-    if (!finder->grid && !(finder->grid = grid_build(map, BP_UNSET)))
-        return FAIL_MEMORY(error);
-    size_t count = grid_list_layer(finder->grid, end.layer, NULL);
-    bp_point *points = allocate_zeroed(count, sizeof *points);
-    if (!points)
-        return FAIL_MEMORY(error);
-    finder->solver->middles[end.layer] =
-        nearest_to_mean((bp_points){points, grid_list_layer(finder->grid, end.layer, points)});
+    if (!finder->grid)
+        finder->grid = grid_build_penalties(map, map->profiles, map->layers);
+    point_list middles = {0};
+    bool ok = finder->grid && grid_layer_middles(finder->grid, end.layer, true, &middles);
+    if (ok && middles.count == 1)
+        finder->solver->middles[end.layer] = middles.items[0];
+    free(middles.items);
     finder->is_known[end.layer] = true;
-    free(points);
-    return count > 0 ||
-           FAIL_AT(error, key, "the layer %s has no walkable cell",
-                   quote(map->layer_names[end.layer] ? map->layer_names[end.layer] : "").text);
+
+    quoted name = quote(map->layer_names[end.layer] ? map->layer_names[end.layer] : "");
+    if (!ok)
+        return FAIL_MEMORY(error);
+    if (middles.count == 0)
+        return FAIL_AT(error, key, "the layer %s has no walkable cell", name.text);
+    if (middles.count > 1)
+        return FAIL_AT(error, key,
+                       "the layer %s lies in %zu patches, where only one point can stand; give "
+                       "each a layer of its own, or use a point",
+                       name.text, middles.count);
+    return true;
 }
 
 static bool find_link_ends(bp_solver *solver, bp_error *error) {

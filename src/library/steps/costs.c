@@ -1,5 +1,6 @@
 #include "steps/costs.h"
 
+#include "base/digits.h"
 #include "map/friction.h"
 #include "map/links.h"
 
@@ -58,6 +59,8 @@ static cost_model coded_model(const bp_grid *grid) {
     cost_model costs = {
         .kind = CODED,
         .unit = profile->unit,
+        .keeps_digits = grid_has_friction(grid),
+        .dearest_free = profile->dearest_free,
         .least_straight = straight,
         .least_diagonal = (uint64_t)CLAMP(least * profile->shortest[1][1], straight, 2 * straight),
         .most_cost = (uint64_t)profile->dearest_path,
@@ -87,4 +90,11 @@ uint64_t cost_limit(const cost_model *costs, double max_cost) {
     /* The millionth keeps a decimal such as 53.9, which no double holds, inclusive. */
     double units = max_cost * (double)(costs->scale * costs->common_factor) + 1e-6;
     return units < (double)NO_LIMIT ? (uint64_t)units / costs->common_factor : NO_LIMIT;
+}
+
+bp_cost small_public_cost(const cost_model *costs, double real) {
+    if (real <= costs->dearest_free)
+        return 0;
+    four_digits rounded = to_four_digits(real);
+    return rounded.digits * BP_COST_SCALE / rounded.scale;
 }

@@ -25,9 +25,11 @@ typedef struct {
     step_price prices[2];                                     /* straight, and diagonal */
     uint16_t first_penalty; /* a mask for what a value holds of its first cell's penalty */
     bp_diagonals corners;
-    uint64_t scale;                          /* units in a priced cost of 1, */
-    uint64_t common_factor;                  /* once this is taken out of both prices */
-    double unit;                             /* the real cost of 1 */
+    uint64_t scale;         /* units in a priced cost of 1, */
+    uint64_t common_factor; /* once this is taken out of both prices */
+    double unit;            /* the real cost of 1 */
+    bool keeps_digits;      /* of real costs under 1, */
+    double dearest_free; /* but for those up to this, which are of steps that should cost nothing */
     uint64_t least_straight, least_diagonal; /* on this grid, or less */
     double across,
         down; /* with long steps: a cell's sides, by which no line is longer than it costs */
@@ -88,17 +90,25 @@ static inline uint64_t estimate_cost(const cost_model *costs, cell a, cell b) {
            (costs->least_diagonal - costs->least_straight) * MIN(dx, dy);
 }
 
-/* A cost in thousandths, or BP_NO_COST for UNREACHED. */
+/* A real cost under 1 as results give it, where it has four significant digits. */
+bp_cost small_public_cost(const cost_model *costs, double real);
+
+/* A cost as results give it, or BP_NO_COST for UNREACHED. */
 static inline bp_cost public_cost(const cost_model *costs, uint64_t cost) {
     uint64_t scale = costs->scale;
     if (cost >= UNREACHED)
         return BP_NO_COST;
-    if (costs->kind == CODED)
-        return (bp_cost)((double)(int64_t)cost * (costs->unit * BP_COST_SCALE) + 0.5);
+    if (costs->kind == CODED) {
+        double thousandths = (double)(int64_t)cost * (costs->unit * BP_COST_SCALE);
+        if (costs->keeps_digits && thousandths < BP_COST_SCALE)
+            return small_public_cost(costs, (double)cost * costs->unit);
+        return (bp_cost)(int64_t)(thousandths + 0.5);
+    }
     if (scale == 1)
-        return (bp_cost)(cost * BP_COST_SCALE);
-    return (bp_cost)(cost / scale * BP_COST_SCALE +
-                     (cost % scale * BP_COST_SCALE + scale / 2) / scale);
+        return (bp_cost)(int64_t)(cost * BP_COST_SCALE);
+    uint64_t thousandths =
+        cost / scale * BP_COST_SCALE + (cost % scale * BP_COST_SCALE + scale / 2) / scale;
+    return (bp_cost)thousandths;
 }
 
 /* The dearest cost that a job's max_cost allows; below UNREACHED. */

@@ -75,7 +75,7 @@ uint64_t seam_value(step_reader *steps, cell from, int move, travel way) {
     int open_sides =
         grid_is_open(grid, (cell){from.x, to.y}) + grid_is_open(grid, (cell){to.x, from.y});
     return (move >= FIRST_DIAGONAL && open_sides < open_sides_needed(costs->corners)) ||
-                   grid_forbids(grid, from, MOVES[walked]) || grid_forbids(grid, to, MOVES[walked])
+                   grid_forbids(grid, from, to, MOVES[walked])
                ? UNREACHED
                : step_value(costs, move, grid_penalty(grid, from), grid_penalty(grid, to));
 }

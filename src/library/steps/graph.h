@@ -103,8 +103,8 @@ static inline uint64_t step_cost(step_reader *steps, cell from, int move) {
     const step_graph *graph = steps->graph;
     if (graph->costs.kind == CODED)
         return cost_in_tile(steps, from, move, STEPS_OUT);
-    return walls_allow(graph->grid, from, move) && !grid_forbids(graph->grid, from, MOVES[move]) &&
-                   !grid_forbids(graph->grid, cell_after(from, move), MOVES[move])
+    return walls_allow(graph->grid, from, move) &&
+                   !grid_forbids(graph->grid, from, cell_after(from, move), MOVES[move])
                ? step_value(&graph->costs, move, grid_penalty(graph->grid, from),
                             grid_penalty(graph->grid, cell_after(from, move)))
                : UNREACHED;

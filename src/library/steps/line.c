@@ -20,12 +20,14 @@ static bool read_cut(const bp_grid *grid, cell from, cell way, int index, cut_gr
 }
 
 bool line_goes_the_right_way(const bp_grid *grid, cell from, cell to) {
-    cell way = {to.x - from.x, to.y - from.y};
-    for (int i = 0; grid->one_ways && i <= piece_count(way); i++) {
+    cell way = {to.x - from.x, to.y - from.y}, last = from;
+    for (int i = 1; grid->one_ways && i <= piece_count(way); i++) {
         line_cut cut = cut_of(way, i);
-        if (grid_forbids(grid, (cell){from.x + cut.near.x, from.y + cut.near.y}, way) ||
-            grid_forbids(grid, (cell){from.x + cut.far.x, from.y + cut.far.y}, way))
+        cell near = {from.x + cut.near.x, from.y + cut.near.y},
+             far = {from.x + cut.far.x, from.y + cut.far.y};
+        if (grid_forbids(grid, last, near, way) || grid_forbids(grid, near, far, way))
             return false;
+        last = near;
     }
     return true;
 }

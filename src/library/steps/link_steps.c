@@ -1,5 +1,6 @@
 #include "steps/link_steps.h"
 
+#include "grid/sight.h"
 #include "map/friction.h"
 #include "map/links.h"
 #include "steps/lattice.h"
@@ -27,12 +28,18 @@ static uint64_t cost_in_units(const bp_grid *grid, const cost_model *costs, doub
                           1);
 }
 
-static cell place_end(const bp_grid *grid, bp_link_end end, const bp_point *middles,
-                      bp_point *point) {
-    cell place;
-    frame_locate(&grid->map->frame, end.is_layer ? middles[end.layer] : end.point, &place);
-    *point = frame_point(&grid->map->frame, place);
-    return place;
+/* An end that only the traveller's size blocks moves to the nearest open cell in sight. */
+static bool place_end(const bp_grid *grid, bp_link_end end, const bp_point *middles, cell *place) {
+    frame_locate(&grid->map->frame, end.is_layer ? middles[end.layer] : end.point, place);
+    if (grid_is_open(grid, *place) || grid->walls[map_index(grid->map, *place)])
+        return true;
+    region_choice anywhere = {.regions = grid->regions, .region = ANY_REGION};
+    cell_list nearest = {0};
+    bool ok = nearest_visible_cells(grid, &anywhere, *place, UINT64_MAX, &nearest);
+    if (ok && nearest.count > 0)
+        *place = nearest.items[0];
+    free(nearest.items);
+    return ok;
 }
 
 bool link_index_create(link_index *links, const bp_grid *grid, const cost_model *costs,
@@ -50,8 +57,12 @@ bool link_index_create(link_index *links, const bp_grid *grid, const cost_model 
     links->steps[1] = links->steps[0] + 2 * count;
     for (size_t i = 0; i < count; i++) {
         const bp_link *link = link_of(grid->map, profile, i);
-        cell ends[] = {place_end(grid, link->from, middles, &links->ends[i].from),
-                       place_end(grid, link->to, middles, &links->ends[i].to)};
+        cell ends[2];
+        if (!place_end(grid, link->from, middles, &ends[0]) ||
+            !place_end(grid, link->to, middles, &ends[1]))
+            return false;
+        links->ends[i].from = frame_point(&grid->map->frame, ends[0]);
+        links->ends[i].to = frame_point(&grid->map->frame, ends[1]);
         uint64_t cost = cost_in_units(grid, costs, link->cost);
         links->ends[i].is_shut = !grid_is_open(grid, ends[0]) || !grid_is_open(grid, ends[1]);
         links->least_cost = MIN(links->least_cost, cost);

@@ -18,9 +18,20 @@ INLINE barring_bits bits_of_axis(int axis, travel way) {
                           1U << opposite_move(later)};
 }
 
-INLINE void bar_where(vec *step, vec from, vec to, vec barring, int width) {
-    vec is_free = vec_equal(vec_and(vec_or(from, to), barring), vec_zero(), width);
+/* The two sides are those of a diagonal step, as in grid_forbids. A straight step has its own ends.
+ */
+INLINE void bar_diagonal(vec *step, vec from, vec to, vec left, vec right, vec barring, int width) {
+    vec ends = vec_or(from, to), both_sides = vec_and(left, right);
+    vec against = vec_and(vec_or(ends, both_sides), barring);
+    vec mixed =
+        vec_and_not(vec_or(ends, vec_or(left, right)), vec_and(vec_and(from, to), both_sides));
+    vec bars = vec_or(against, vec_and(mixed, vec_splat(ISOLATED, width)));
+    vec is_free = vec_equal(bars, vec_zero(), width);
     *step = vec_or(*step, vec_and_not(vec_splat(lane_top(width), width), is_free));
+}
+
+INLINE void bar_where(vec *step, vec from, vec to, vec barring, int width) {
+    bar_diagonal(step, from, to, from, to, barring, width);
 }
 
 INLINE void bar_arrivals(vec *steps, const vec *from, const vec *to, vec across, barring_bits bits,
@@ -28,10 +39,12 @@ INLINE void bar_arrivals(vec *steps, const vec *from, const vec *to, vec across,
     UNROLL
     for (int k = 0; k < width; k++) {
         bar_where(&steps[STRAIGHT_ON * width + k], from[k], to[k], across, width);
-        bar_where(&steps[FROM_BEFORE * width + k], cells_before(from, k, width), to[k],
-                  vec_or(across, vec_splat(bits.later, width)), width);
-        bar_where(&steps[FROM_AFTER * width + k], cells_after(from, k, width), to[k],
-                  vec_or(across, vec_splat(bits.earlier, width)), width);
+        bar_diagonal(&steps[FROM_BEFORE * width + k], cells_before(from, k, width), to[k], from[k],
+                     cells_before(to, k, width), vec_or(across, vec_splat(bits.later, width)),
+                     width);
+        bar_diagonal(&steps[FROM_AFTER * width + k], cells_after(from, k, width), to[k], from[k],
+                     cells_after(to, k, width), vec_or(across, vec_splat(bits.earlier, width)),
+                     width);
     }
 }
 

@@ -64,6 +64,8 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
         frictions[i] = friction_at(&only, frictions[i]);
     for (int i = 0; others && i < count; i++)
         frictions[i] = friction_at(&profile->frictions[layers[i]], frictions[i]);
+    for (int i = 0; grid->frictions && i < count; i++)
+        frictions[i] = grid->frictions[map_index(grid->map, first) + i];
     for (int i = 0; i < count; i++) {
         float weight = (float)(profile_weight(profile, frictions[i], penalties[i]) * per_unit);
         window->weights[at + i] = penalties[i] == BLOCKED ? INFINITY : fabsf(weight);
@@ -71,7 +73,8 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
     for (int i = 0; profile->slope_count > 1 && i < count; i++)
         window->rules[at + i] = (uint8_t)profile->frictions[layers[i]].slope;
     for (int i = 0; profile->has_one_ways && i < count; i++)
-        window->has_one_ways |= window->one_ways[at + i] = profile->one_ways[layers[i]];
+        window->has_one_ways |= window->one_ways[at + i] =
+            (uint8_t)grid_one_ways(grid, (cell){first.x + i, first.y});
     if (window->has_heights)
         read_centers(grid->map, grid->map->heights, first, count, grid->map->height_scale,
                      heights + at);
@@ -208,16 +211,26 @@ static void add_pieces(const step_sheaf *steps, const float *weights, const slop
     }
 }
 
+/* As grid_forbids, with the cells beside each cut of a long step. */
 static void bar_wrong_ways(const step_sheaf *steps, float *restrict costs) {
     int sign = (int)steps->sign;
     uint8_t parts = (uint8_t)parts_of((cell){steps->way.x * sign, steps->way.y * sign});
+    const uint8_t *origin = steps->window->one_ways + in_window(steps->origin);
     for (int i = 0; i <= piece_count(steps->way); i++) {
         line_cut cut = cut_of(steps->way, i);
-        const uint8_t *origin = steps->window->one_ways + in_window(steps->origin),
-                      *near = origin + in_window(cut.near), *far = origin + in_window(cut.far);
-        FOR_EACH_CELL (y, x)
+        const uint8_t *near = origin + in_window(cut.near), *far = origin + in_window(cut.far);
+        FOR_EACH_CELL (y, x) {
+            int at = y * WINDOW + x, mixed = (near[at] ^ origin[at]) | (far[at] ^ origin[at]);
             costs[y * TILE + x] +=
-                (near[y * WINDOW + x] | far[y * WINDOW + x]) & parts ? INFINITY : 0;
+                (((near[at] | far[at]) & parts) | (mixed & ISOLATED)) ? INFINITY : 0;
+        }
+    }
+    if (abs(steps->way.x * steps->way.y) != 1)
+        return;
+    const uint8_t *left = origin + steps->way.x, *right = origin + steps->way.y * WINDOW;
+    FOR_EACH_CELL (y, x) {
+        int at = y * WINDOW + x, mixed = (left[at] ^ origin[at]) | (right[at] ^ origin[at]);
+        costs[y * TILE + x] += ((left[at] & right[at] & parts) | (mixed & ISOLATED)) ? INFINITY : 0;
     }
 }
 

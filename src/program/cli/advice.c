@@ -9,8 +9,6 @@
 enum { JOBS_WARNED_OF = 20, LONGEST_ID = 100, MOST_IDS_KEPT = 1 << 19 };
 enum { OF_META = 1, OF_REPORT = 2, OF_REPEATED_ID = 4 };
 
-#define LEAST_WELL_WRITTEN 0.05 /* below this, three decimals lose over 1% */
-
 /* A warning that waits for the end of the run, to say how often it applies. */
 typedef struct {
     uint64_t count;
@@ -21,8 +19,7 @@ typedef struct {
     const run_facts *run;
     unsigned given; /* a bit for each warning that comes once in a run */
     uint64_t via_warnings, jobs, statuses[MOST_STATUSES];
-    point_tally outside, misplaced, lists;
-    double greatest_cost;
+    point_tally outside, misplaced;
     uint64_t *id_hashes; /* a set, with 0 in its free slots */
     size_t id_count, id_slots;
 } job_adviser;
@@ -31,7 +28,6 @@ typedef struct {
  * and then why the job is invalid or which expectations it misses. */
 typedef struct {
     bp_status status;
-    double greatest_cost;
     size_t misplaced,
         outside; /* via points or a table's that are outside or blocked; and outside */
 } job_summary;
@@ -44,10 +40,14 @@ bool fail_in_job(const run_facts *run, const job_entry *entry, bp_error *error) 
            FAIL_WITHIN(error, "%s: line %" PRIu64 ": ", run->jobs_label, entry->line);
 }
 
-static void warn_of_job(const job_adviser *adviser, const job_entry *entry, span messages) {
+/* One set of jobs is often held against many maps, so a failed expectation says which. */
+static void warn_of_job(const job_adviser *adviser, const job_entry *entry, span messages,
+                        bool names_map) {
     for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1) {
         bp_error warning;
         error_set(&warning, BP_ERROR_INVALID, "%s", messages.text + at);
+        if (names_map)
+            error_append(&warning, ", on %s", adviser->run->map_label);
         fail_in_job(adviser->run, entry, &warning);
         say_warning(adviser->run->console, "%s", warning.message);
     }
@@ -82,8 +82,7 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
     const bp_result *result = done->result;
     bool via = result->status == BP_VIA_OUTSIDE || result->status == BP_VIA_BLOCKED ||
                (result->via_is_cut_off && result->job->extension->via_order != BP_VIA_PLAIN);
-    job_summary summary = {
-        .status = result->status, .greatest_cost = result->greatest_cost, .misplaced = via};
+    job_summary summary = {.status = result->status, .misplaced = via};
     size_t first = result->via_index;
     for (size_t i = result->point_count; i-- > 0;) {
         first = result->point_statuses[i] == BP_OK ? first : i;
@@ -109,7 +108,7 @@ static void advise_on_points(job_adviser *adviser, const job_entry *entry, const
     bool has_path = kind_of(entry)->has_path,
          is_meant = entry->expect && entry->expect->status == item->status;
     if (item->misplaced > 0 && has_path && !is_meant && adviser->via_warnings++ < JOBS_WARNED_OF)
-        warn_of_job(adviser, entry, first_misplaced);
+        warn_of_job(adviser, entry, first_misplaced, false);
     if (!has_path && !entry->expect && count_points(&adviser->misplaced, item->misplaced)) {
         error_append(&adviser->misplaced.first, "%s", first_misplaced.text);
         fail_in_job(adviser->run, entry, &adviser->misplaced.first);
@@ -119,11 +118,6 @@ static void advise_on_points(job_adviser *adviser, const job_entry *entry, const
         error_append(&adviser->outside.first, "a point is outside the map, which has ");
         append_extent(&adviser->outside.first, adviser->run->map);
         fail_in_job(adviser->run, entry, &adviser->outside.first);
-    }
-    if (count_points(&adviser->lists, entry->list_as_point != NULL)) {
-        error_append(&adviser->lists.first, LIST_AS_POINT, quote(entry->list_as_point).text,
-                     entry->list_size);
-        fail_in_job(adviser->run, entry, &adviser->lists.first);
     }
 }
 
@@ -143,12 +137,6 @@ static bool finish(output_sink *sink, bp_error *error) {
     warn_of_tally(adviser, &adviser->misplaced, "point",
                   ". Give the job \"snap\" to move them, or \"expect\": {} to fail on them");
     warn_of_tally(adviser, &adviser->outside, "point", "");
-    warn_of_tally(adviser, &adviser->lists, "job", "");
-    if (adviser->greatest_cost > 0 && adviser->greatest_cost < LEAST_WELL_WRITTEN)
-        say_warning(adviser->run->console,
-                    "the greatest cost is %.3g, but costs have three decimals; multiply the "
-                    "frictions by 1000 or more, as for seconds in place of hours",
-                    adviser->greatest_cost);
     if (sink->faults > JOBS_WARNED_OF)
         say_warning(adviser->run->console, "and %" PRIu64 " more such jobs; their results say why",
                     sink->faults - JOBS_WARNED_OF);
@@ -201,7 +189,8 @@ static void put_advice_on_format(buffer *out, job_adviser *adviser, const job_en
     bool is_chosen = !format->put_raster && has_columns(adviser->run);
     if (format->drops_meta && !is_chosen && entry->meta.length > 0 && is_first(adviser, OF_META))
         put_format(out, DROPS, format->name, "meta", or_columns, '\0');
-    if (format->drops_report && !is_chosen && entry->report && is_first(adviser, OF_REPORT))
+    if (format->drops_report && !is_chosen && entry->report && kind_of(entry)->has_path &&
+        is_first(adviser, OF_REPORT))
         put_format(out, DROPS, format->name, "report", or_columns, '\0');
     if (format->kinds && !format->put_raster && !(adviser->given & OF_REPEATED_ID))
         put_advice_on_id(out, adviser, entry);
@@ -223,15 +212,14 @@ static bool take(output_sink *sink, const packed_result *packed) {
     buffer messages = {0};
     adviser->jobs++;
     adviser->statuses[item->status]++;
-    adviser->greatest_cost = MAX(adviser->greatest_cost, item->greatest_cost);
-    warn_of_job(adviser, packed->entry, packed->entry->warnings);
+    warn_of_job(adviser, packed->entry, packed->entry->warnings, false);
     advise_on_points(adviser, packed->entry, item, misplaced);
     if (adviser->run->format)
         put_advice_on_format(&messages, adviser, packed->entry);
     if (!messages.failed)
-        warn_of_job(adviser, packed->entry, buffer_span(&messages));
+        warn_of_job(adviser, packed->entry, buffer_span(&messages), false);
     if (complaints.length > 0 && sink->faults++ < JOBS_WARNED_OF)
-        warn_of_job(adviser, packed->entry, complaints);
+        warn_of_job(adviser, packed->entry, complaints, item->status != BP_INVALID);
     free(messages.items);
     return !messages.failed;
 }

@@ -46,6 +46,9 @@ static void put_colors(buffer *text, const color_survey *colors, bool is_text) {
     if (colors->look == LOOKS_SOFT)
         put_text(text, "The colours look anti-aliased or lossy, which \"unknown_color\": "
                        "\"nearest\" is for.\n");
+    if (colors->look == LOOKS_LABELLED)
+        put_text(text, "Many colours look like labels or other ink, which \"unknown_color\": "
+                       "\"surroundings\" is for.\n");
 }
 
 static bool show_colors(const run_scene *scene, const color_survey *colors, bp_error *error) {
@@ -102,6 +105,25 @@ static bool advise_on_blur(run_scene *scene, bp_error *error) {
                stated ? "Try" : "The starter sets");
     return show(scene, &text, error) &&
            (stated || stack_assign(&scene->stack, "blur_mode=margins", error));
+}
+
+static bool offer_centering(const run_scene *scene, buffer *comments, bp_error *error) {
+    const bp_settings *settings = &scene->config.settings;
+    bool roads[BP_MAX_LAYERS];
+    if (!find_roads(scene->grid, settings, roads, error))
+        return false;
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        const bp_layer *layer = &settings->layers[i];
+        roads[i] &= layer->ground.centering == 0 &&
+                    (layer->color_count == 0 || may_be_road_color(layer->colors[0]));
+    }
+    buffer text = {0};
+    if (put_layer_names(&text, "These look like roads: ", settings, roads) == 0)
+        return true;
+    put_text(&text, ". To keep to the middle of one, give it \"centering\": 10.");
+    put_remark(comments, "centering", buffer_span(&text));
+    put_char(&text, '\n');
+    return show(scene, &text, error);
 }
 
 void note_drowned_layers(const run_scene *scene) {
@@ -219,10 +241,25 @@ static void put_numbers(buffer *text, const number_survey *numbers, double pixel
     }
 }
 
-/* A file that has its own coordinates, or numbers that no grey can show, is data. */
+static bool is_black_and_white(const bp_image *image) {
+    bool has_black = false, has_white = false;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) {
+            double number = bp_image_value(image, x, y);
+            if (number != 0 && number != UINT8_MAX)
+                return false;
+            has_black |= bp_image_color(image, x, y) == 0;
+            has_white |= bp_image_color(image, x, y) == 0xffffff;
+        }
+    return has_black && has_white;
+}
+
+/* A file that has its own coordinates, or numbers that no grey can show, is data. But one of black
+ * and white is what the default layers read. */
 static bool holds_numbers(const map_file *file) {
-    return image_has_floats(&file->image) || file->content == OF_NUMBERS ||
-           (image_is_one_band(&file->image) && file->facts.is_placed);
+    bool is_data = image_has_floats(&file->image) || file->content == OF_NUMBERS ||
+                   (image_is_one_band(&file->image) && file->facts.is_placed);
+    return is_data && !is_black_and_white(&file->image);
 }
 
 /* Gives each key that is in doubt its likely value, if that is known; or only the one named. */
@@ -266,8 +303,8 @@ static bool hide_no_data(run_scene *scene, bool may_be_heights, bp_error *error)
     if (may_be_heights)
         put_void_doubt(&doubts, &scene->file, "no_data", scene->map_label);
     return take_remedies(scene, &doubts, "no_data", &any, error) &&
-           (!stack_has(&scene->stack, "no_data") || scene_resolve(scene, error) ||
-            error->code != BP_ERROR_MEMORY);
+           ((!stack_has(&scene->stack, "no_data") && !stack_has(&scene->stack, "alpha")) ||
+            scene_resolve(scene, error) || error->code != BP_ERROR_MEMORY);
 }
 
 static bool survey_text(run_scene *scene, bp_error *error) {
@@ -284,6 +321,8 @@ static bool survey_text(run_scene *scene, bp_error *error) {
 static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error) {
     const bp_image *image = &scene->file.image;
     bool guessed = !stack_has(&scene->stack, "layers") && !stack_has(&scene->stack, "values");
+    if (guessed && !stack_has(&scene->stack, "no_data"))
+        strip_tile_flags(&scene->file, NULL, 0);
     if (!hide_no_data(scene, guessed && holds_numbers(&scene->file), error))
         return false;
     if (scene->file.content == OF_CHARACTERS)
@@ -293,7 +332,7 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
         if (guessed)
             show_greys(&scene->file);
         return survey_colors(&colors, image, error) && show_colors(scene, &colors, error) &&
-               (!guessed || guess_settings(&scene->stack, &colors, error));
+               (!guessed || guess_settings(&scene->stack, image, &colors, comments, error));
     }
     number_survey numbers = survey_numbers(image);
     buffer text = {0};
@@ -341,6 +380,7 @@ bool inspect(run_scene *scene, output_file *out, bp_error *error) {
               bp_solver_regions(scene->solver, scene->config.defaults.entry.job.profile,
                                 regions.largest, REGIONS_SHOWN, &regions.count, error) &&
               show_grid(scene, &regions, bare, error) && advise_on_blur(scene, error) &&
+              offer_centering(scene, &comments, error) &&
               write_starter(scene, &regions, &comments, out, error);
     free(comments.items);
     return ok;

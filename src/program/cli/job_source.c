@@ -57,8 +57,10 @@ bool source_fill(job_source *source, job_batch *batch, size_t most, bool may_wai
         batch_item *item = &batch->items.items[batch->items.count++];
         item->skipped = skipped;
         source->reader.start = source->file->places.start;
-        if (!job_read(&source->reader, &job, index, index == 0 && source->file->head == HEAD_JOB,
-                      &batch->pool, &item->entry, error))
+        bool holds_settings =
+            index == 0 && source->file->head == HEAD_JOB && !source->options->settings;
+        if (!job_read(&source->reader, &job, index, holds_settings, &batch->pool, &item->entry,
+                      error))
             return false;
         text += job.text.length + source->reader.names.bytes_copied;
     }

@@ -149,12 +149,8 @@ static void report_work(program_run *run) {
                done->tile_searches, done->tile_visits, done->plain_searches);
 }
 
-/* An open pipe with nothing in it yet is suspect only if no other jobs were named. */
 static void warn_of_unread_input(program_run *run) {
-    const run_options *options = &run->options;
-    stdin_state state = options->reads_standard_input ? STDIN_EMPTY : standard_input_state();
-    if (state == STDIN_HAS_BYTES ||
-        (state == STDIN_OPEN_PIPE && !options->jobs && !options->inspect))
+    if (!run->options.reads_standard_input && standard_input_has_bytes())
         say_warning(&run->console, "standard input was not read for jobs; to read it, give - after "
                                    "the map; to silence this, use </dev/null");
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "jobfile/words.h"
+#include "json/utf8.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -82,10 +83,13 @@ static bool is_whole(double number, double low, double high) {
     return number >= low && number <= high && number == floor(number);
 }
 
-/* X,Y or a name. What has only numbers around a comma is meant to be a point. */
+/* X,Y, [X, Y] or a name. What has only numbers around a comma is meant to be a point. */
 static bool put_route_end(buffer *out, const char *key, span end) {
     buffer text = {0};
     double at[2];
+    bool has_brackets = end.length > 2 && end.text[0] == '[' && end.text[end.length - 1] == ']';
+    if (has_brackets && memchr(end.text, ',', end.length))
+        end = (span){end.text + 1, end.length - 2};
     put_format(&text, "%.*s%c", (int)end.length, end.text, '\0');
     put_text(out, key);
     out->failed |= text.failed;
@@ -103,6 +107,8 @@ static bool put_route_end(buffer *out, const char *key, span end) {
 static bool take_route(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
     const char *colon = strchr(argument, ':');
+    if (!is_utf8(span_of(argument)))
+        return FAIL(error, NOT_UTF8);
     if (!colon ||
         !put_route_end(&options->routes,
                        "{\"start\":", (span){argument, (size_t)(colon - argument)}) ||

@@ -95,10 +95,12 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (is_text && config->settings.unknown_color == BP_UNKNOWN_NEAREST)
         return FAIL(error,
                     "%s: no character is nearest to another, so \"unknown_color\" must be "
-                    "\"walkable\" or \"blocked\" for a map drawn in text",
+                    "\"surroundings\", \"walkable\" or \"blocked\" for a map drawn in text",
                     scene->map_label);
     for (size_t i = 0; i < config->settings.layer_count; i++)
         by_value |= config->settings.layers[i].value != NULL;
+    if (config->values == VALUES_UNSTATED)
+        strip_tile_flags(&scene->file, config->settings.layers, config->settings.layer_count);
     if (!by_value)
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&

@@ -2,15 +2,13 @@
 
 #include "base/color.h"
 #include "base/error.h"
+#include "base/pixels.h"
 #include "readers/characters.h"
+#include "survey/main_colors.h"
 
 #include <math.h>
 
 enum {
-    NOISE = 24 * 24, /* squared distance within which two colours are one, in a soft picture */
-    ON_BLEND = 8 * 8,
-    MOST_LOOSE_LAYERS = 16,
-    MOST_SOFT_LAYERS = 64,
     DARK = 80,
     DIM = 128,
     LIGHT = 180,
@@ -20,40 +18,8 @@ enum {
     LARGEST_PLAIN_COST = 1000   /* a raster's numbers up to this are taken as penalties */
 };
 
-#define SMOOTH 0.08
-#define MAJOR_SHARE 0.02
-#define SPECK_SHARE 0.0005
-
-typedef struct {
-    bp_color items[MOST_SURVEYED];
-    size_t count;
-} color_list;
-
-/* Whether a colour is near one in the list, or within `slack` of a mix of two. */
-static bool is_explained(bp_color color, const color_list *list, int slack) {
-    for (size_t i = 0; i < list->count; i++)
-        for (size_t k = 0; k <= i; k++)
-            if (rgb_gap_to_blend(color_split(color), color_split(list->items[i]),
-                                 color_split(list->items[k])) <= (i == k ? NOISE : slack))
-                return true;
-    return false;
-}
-
-/* The colours that a soft picture was drawn in. A solid or common one is no mere mix. */
-static void pick_main_colors(const color_survey *colors, color_list *picked) {
-    for (size_t i = 0; i < colors->count; i++) {
-        bp_color color = colors->top[i].color;
-        double share = colors->top[i].pixels / colors->pixels;
-        bool solid = colors->solid[i];
-        int slack = colors->distinct > BP_MAX_LAYERS ? NOISE : ON_BLEND;
-        if (color != BP_TRANSPARENT && (picked->count < 2 || share >= SPECK_SHARE) &&
-            picked->count < (solid ? MOST_SOFT_LAYERS : MOST_LOOSE_LAYERS) &&
-            !is_explained(color, picked, solid || share >= MAJOR_SHARE ? -1 : slack))
-            picked->items[picked->count++] = color;
-    }
-    if (colors->may_be_transparent)
-        picked->items[picked->count++] = BP_TRANSPARENT;
-}
+#define SMOOTH 0.25        /* roughness, under which numbers change as heights do */
+#define MARKERS_SHARE 0.05 /* of a picture */
 
 typedef struct {
     int hue; /* in degrees */
@@ -111,24 +77,36 @@ static bool is_masonry(bp_color color) {
 }
 
 /* Ink makes walls, and so does any dim grey on a plan that is mostly white paper. Transparency is a
- * wall too, unless all that is drawn on it looks like walls. */
+ * wall too, unless what is drawn on it is only walls and a few markers. */
 static void mark_walls(const color_list *list, bool *walls) {
-    bool has_ground = false, has_clear = false, only_masonry = true, has_ink = false;
+    size_t masonry = 0;
+    double other_share = 0;
+    bool has_ground = false, has_clear = false, has_ink = false;
     for (size_t i = 0; i < list->count; i++) {
-        bool clear = list->items[i] == BP_TRANSPARENT;
-        has_clear |= clear;
-        has_ink |= is_ink(list->items[i]);
-        has_ground |= !clear && !is_ink(list->items[i]);
-        only_masonry &= clear || is_masonry(list->items[i]);
+        bp_color color = list->items[i];
+        if (color == BP_TRANSPARENT) {
+            has_clear = true;
+            continue;
+        }
+        has_ink |= is_ink(color);
+        has_ground |= !is_ink(color);
+        masonry += is_masonry(color) && !is_ink(color);
+        other_share += is_masonry(color) ? 0 : list->shares[i];
     }
-    bool clear_floor = has_clear && (!has_ground || (only_masonry && list->count <= 3));
+    bool has_walls = has_ink || masonry > 0;
+    bool clear_floor =
+        has_clear && (!has_ground || (has_walls && masonry <= 2 && other_share <= MARKERS_SHARE));
     bool on_paper = list->count > 0 && !has_ink && !strcmp(common_name(list->items[0]), "white");
     for (size_t i = 0; i < list->count; i++) {
-        hue_and_value look = to_hue(list->items[i]);
-        walls[i] = list->items[i] == BP_TRANSPARENT
-                       ? !clear_floor
-                       : clear_floor || (is_ink(list->items[i]) && has_ground) ||
-                             (on_paper && look.value < DIM && is_dull(look));
+        bp_color color = list->items[i];
+        hue_and_value look = to_hue(color);
+        if (color == BP_TRANSPARENT)
+            walls[i] = !clear_floor;
+        else if (clear_floor)
+            walls[i] = is_masonry(color);
+        else
+            walls[i] =
+                (is_ink(color) && has_ground) || (on_paper && look.value < DIM && is_dull(look));
     }
 }
 
@@ -167,18 +145,6 @@ static void put_ramp(buffer *out, const color_survey *colors) {
         put_text(out, "{\"name\":\"transparent\",\"color\":\"transparent\",\"walkable\":false}");
 }
 
-static void put_layers(buffer *out, const color_survey *colors) {
-    color_list list = {0};
-    if (colors->look == LOOKS_LIKE_RASTER)
-        put_ramp(out, colors);
-    else if (colors->look == LOOKS_SOFT)
-        pick_main_colors(colors, &list);
-    else
-        for (; list.count < colors->count; list.count++)
-            list.items[list.count] = colors->top[list.count].color;
-    put_color_layers(out, &list);
-}
-
 /* Ends the list that "layers=[" began, and frees the text. */
 static bool assign_layers(settings_stack *stack, buffer *assignment, bp_error *error) {
     put_bytes(assignment, "]", 2);
@@ -193,13 +159,50 @@ static bool suggest(settings_stack *stack, const char *key, const char *value, b
            stack_set(stack, find_setting(key), span_of(value), "-i", false, error);
 }
 
-bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error) {
+void put_remark(buffer *out, const char *key, span text) {
+    put_format(out, "  \"_%s\": \"", key);
+    for (size_t i = 0; i < text.length; i++) {
+        put_bytes(out, "\\", text.text[i] == '"' || text.text[i] == '\\');
+        put_char(out, text.text[i]);
+    }
+    put_text(out, "\",\n");
+}
+
+bool guess_settings(settings_stack *stack, const bp_image *image, const color_survey *colors,
+                    buffer *comments, bp_error *error) {
+    color_list list = {0};
+    bool has_too_many = colors->look == LOOKS_SOFT || colors->look == LOOKS_LABELLED;
+    if (has_too_many && !find_main_colors(image, colors, &list, error))
+        return false;
+    for (; colors->look == LOOKS_FLAT && list.count < colors->count; list.count++) {
+        list.items[list.count] = colors->top[list.count].color;
+        list.shares[list.count] = colors->top[list.count].pixels / colors->pixels;
+    }
+
     buffer assignment = {0};
     put_text(&assignment, "layers=[");
-    put_layers(&assignment, colors);
-    return assign_layers(stack, &assignment, error) &&
-           (colors->look != LOOKS_SOFT || suggest(stack, "unknown_color", "\"nearest\"", error)) &&
-           suggest(stack, "blur_radius", "3", error);
+    if (colors->look == LOOKS_LIKE_RASTER)
+        put_ramp(&assignment, colors);
+    put_color_layers(&assignment, &list);
+    if (!assign_layers(stack, &assignment, error))
+        return false;
+
+    bool is_soft = colors->look == LOOKS_SOFT;
+    if (has_too_many && !stack_has(stack, "unknown_color")) {
+        put_remark(
+            comments, "unknown_color",
+            is_soft ? span_of("If the other colours are labels or grid lines, use 'surroundings'.")
+                    : span_of("If the other colours are shades of these, use 'nearest'."));
+        if (!suggest(stack, "unknown_color", is_soft ? "\"nearest\"" : "\"surroundings\"", error))
+            return false;
+    }
+    return image_has_floats(image) || suggest(stack, "blur_radius", "3", error);
+}
+
+/* Only what is the colour of a road is offered, and not a river or a hedge. */
+bool may_be_road_color(bp_color color) {
+    hue_and_value look = to_hue(color);
+    return look.chroma < 32 || look.hue < 70 || look.hue >= 315;
 }
 
 bool guess_text_settings(settings_stack *stack, const configuration *config,
@@ -214,7 +217,7 @@ bool guess_text_settings(settings_stack *stack, const configuration *config,
             put_format(&assignment, ",{\"name\":%s,\"char\":%s,\"penalty\":0}", letter.text,
                        letter.text);
     }
-    return assign_layers(stack, &assignment, error) && suggest(stack, "blur_radius", "0", error);
+    return assign_layers(stack, &assignment, error);
 }
 
 /* ---- Maps of numbers ---- */
@@ -230,7 +233,8 @@ static bool look_like_resistances(const number_survey *numbers) {
     return numbers->class_count > 2 && numbers->range.high >= DEAREST_OVER_CHEAPEST * cheapest;
 }
 
-/* Frictions are never negative, and seldom smooth or as large as heights in metres. */
+/* Heights change little from cell to cell. Costs are patchy, never negative, and somewhere small.
+ */
 static number_reading likeliest_reading(const map_file *file, const number_survey *numbers) {
     bool few = numbers->class_count > 0;
     bool hilly = numbers->roughness < SMOOTH && numbers->range.high > LOWEST_HILL &&
@@ -242,7 +246,7 @@ static number_reading likeliest_reading(const map_file *file, const number_surve
     if (few)
         return numbers->range.low >= 0 && look_like_resistances(numbers) ? AS_FRICTIONS
                                                                          : AS_CLASSES;
-    return numbers->range.low < 0 || numbers->range.high > UINT8_MAX ? AS_HEIGHTS : AS_FRICTIONS;
+    return numbers->range.low < 0 || numbers->range.low > UINT8_MAX ? AS_HEIGHTS : AS_FRICTIONS;
 }
 
 static void put_reading(buffer *out, bool by_penalty, const number_survey *numbers,

@@ -6,8 +6,15 @@
 #include "survey/colors.h"
 #include "survey/number_survey.h"
 
-/* Adds layers, and whatever else the map needs to load. */
-bool guess_settings(settings_stack *stack, const color_survey *colors, bp_error *error);
+/* Adds layers, and whatever else the map needs to load. Other choices are appended as remarks. */
+bool guess_settings(settings_stack *stack, const bp_image *image, const color_survey *colors,
+                    buffer *comments, bp_error *error);
+
+/* Appends advice about a key as a member that the settings ignore, so that the file stays plain
+ * JSON. */
+void put_remark(buffer *out, const char *key, span text);
+
+bool may_be_road_color(bp_color color);
 
 /* Adds the likeliest reading of a map's numbers, and appends the others as lines of comment. */
 bool guess_number_settings(settings_stack *stack, const map_file *file,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "compare/array_form.h"
+#include "compare/old_paths.h"
 #include "formats/results.h"
 #include "json/value.h"
 
@@ -33,7 +34,7 @@ static span unquoted(span value) {
     return json_is_string(value) ? (span){value.text + 1, value.length - 2} : value;
 }
 
-static void begin_change(buffer *out, span subject) {
+void begin_change(buffer *out, span subject) {
     put_text(out, out->count > 0 ? "; " : "");
     put_span(out, subject);
 }
@@ -46,13 +47,16 @@ static void put_value(buffer *out, const char *lead, span value) {
     put_text(out, value.length == 0 ? "none" : length > LONGEST_VALUE ? "..." : "");
 }
 
-static void put_from_to(buffer *out, const span values[2]) {
+void put_from_to(buffer *out, const span values[2]) {
     double old = json_number(values[0]), gain = json_number(values[1]) - old;
     put_value(out, " from ", values[0]);
     put_value(out, " to ", values[1]);
     if (isnan(gain))
         return;
-    put_format(out, " (%+.12g", (double)llround(CLAMP(gain, -1e15, 1e15) * 1000) / 1000);
+    if (fabs(gain) < 1)
+        put_format(out, " (%+.4g", gain);
+    else
+        put_format(out, " (%+.12g", (double)llround(CLAMP(gain, -1e15, 1e15) * 1000) / 1000);
     if (old > 0)
         put_format(out, ", %+.3g%%", 100 * gain / old);
     put_char(out, ')');
@@ -61,17 +65,30 @@ static void put_from_to(buffer *out, const span values[2]) {
 /* ---- Paths ---- */
 
 typedef struct {
-    json_cursor points;
+    json_cursor points, links;
+    double link_at; /* the index of the point that the next link leaves from, or NAN */
     size_t index;   /* of `next` */
     span next;      /* empty after the last */
     int x, y;       /* its cell */
-    int64_t dx, dy; /* the step that led there */
+    int64_t dx, dy; /* the step that led there, */
+    bool by_link;   /* which may be a link */
 } path_reader;
+
+static path_reader open_path(span result) {
+    path_reader path = {.points = json_enter(json_find(result, "path")),
+                        .links = json_enter(json_find(result, "links")),
+                        .index = SIZE_MAX};
+    path.link_at = next_link_at(&path.links);
+    return path;
+}
 
 static void step_along(path_reader *path, const bp_map *map) {
     span x = {0}, y = {0};
     int last_x = path->x, last_y = path->y;
     path->next = (span){0};
+    path->by_link = path->index != SIZE_MAX && path->link_at == (double)path->index;
+    if (path->by_link)
+        path->link_at = next_link_at(&path->links);
     path->index += json_next_item(&path->points, &path->next);
     json_cursor point = json_enter(path->next);
     if (json_next_member(&point, &x, &y) && isfinite(json_number(x) + json_number(y)))
@@ -80,21 +97,22 @@ static void step_along(path_reader *path, const bp_map *map) {
     path->dy = (int64_t)path->y - last_y;
 }
 
-/* Moves to the next end or turn. Turns are judged by cells, as the job's own points and those of
- * cells cut by the map's edge are off the line. */
+/* Moves to the next end, turn or end of a link. Turns are judged by cells, as the job's own points
+ * and those of cells cut by the map's edge are off the line. */
 static void next_corner(path_reader *path, const bp_map *map) {
     bool first = !path->next.text;
     step_along(path, map);
     for (path_reader ahead = *path; !first; *path = ahead) {
         step_along(&ahead, map);
-        if (!ahead.next.text || path->dx * ahead.dy != path->dy * ahead.dx ||
+        if (!ahead.next.text || path->by_link || ahead.by_link ||
+            path->dx * ahead.dy != path->dy * ahead.dx ||
             path->dx * ahead.dx + path->dy * ahead.dy <= 0)
             break;
     }
 }
 
-static void compare_paths(const comparison *pair, const span values[2]) {
-    path_reader old = {json_enter(values[0]), SIZE_MAX}, new = {json_enter(values[1]), SIZE_MAX};
+static void compare_paths(const comparison *pair) {
+    path_reader old = open_path(pair->objects[0]), new = open_path(pair->objects[1]);
     do {
         next_corner(&old, pair->map);
         next_corner(&new, pair->map);
@@ -128,6 +146,13 @@ static bool next_entry(span *letters, json_cursor *numbers, span *entry) {
     return found;
 }
 
+double entry_gap(const span entries[2]) {
+    if (span_equals(entries[0], entries[1]))
+        return 0;
+    double gap = fabs(json_number(entries[1]) - json_number(entries[0]));
+    return isnan(gap) ? INFINITY : gap;
+}
+
 static void compare_rows(table_change *change, const span rows[2], long y, const long left[2]) {
     span letters[2], entries[2];
     json_cursor numbers[] = {json_enter(rows[0]), json_enter(rows[1])};
@@ -139,10 +164,7 @@ static void compare_rows(table_change *change, const span rows[2], long y, const
             entries[i] = (span){0};
             more |= x < left[i] || next_entry(&letters[i], &numbers[i], &entries[i]);
         }
-        double gap = span_equals(entries[0], entries[1])
-                         ? 0
-                         : fabs(json_number(entries[1]) - json_number(entries[0]));
-        gap = isnan(gap) ? INFINITY : gap;
+        double gap = entry_gap(entries);
         change->count += gap > 0;
         if (gap > change->largest)
             *change = (table_change){change->count, gap, y, x, {entries[0], entries[1]}};
@@ -212,28 +234,58 @@ static void put_entry_place(const comparison *pair, span table, const table_chan
     put_char(pair->out, ',');
 }
 
-/* Messages are not compared. */
+/* Where both results have a path, that says where their links are taken, whatever its form. */
+static bool have_same_links(const comparison *pair, const span values[2]) {
+    json_cursor lists[] = {json_enter(values[0]), json_enter(values[1])};
+    span links[2];
+    if (!json_find(pair->objects[0], "path").text || !json_find(pair->objects[1], "path").text ||
+        json_count_items(values[0]) != json_count_items(values[1]))
+        return false;
+    while (json_next_item(&lists[0], &links[0]) && json_next_item(&lists[1], &links[1]))
+        if (!json_is_object(links[0]) ||
+            !same_value(pair->out, json_find(links[0], "id"), json_find(links[1], "id")) ||
+            !same_value(pair->out, json_find(links[0], "cost"), json_find(links[1], "cost")))
+            return false;
+    return true;
+}
+
+static void compare_tables(const comparison *pair, span key, const span values[2]) {
+    buffer *out = pair->out;
+    table_change table = measure_table_change(pair, values);
+    if (table.count == 0)
+        return;
+    begin_change(out, key);
+    put_format(out, " changed in %zu entr%s, most ", table.count, table.count == 1 ? "y" : "ies");
+    put_entry_place(pair, values[1], &table);
+    put_from_to(out, table.entries);
+}
+
 static void compare_member(const comparison *pair, span key, const span values[2]) {
     buffer *out = pair->out;
-    table_change table;
+    size_t said = out->count;
+    bool is_matrix = is_key(key, "costs") && !json_find(pair->objects[0], "window").text;
+    if (is_matrix && describe_matrix_change(out, pair->objects))
+        return;
     if (is_key(key, "id") || is_key(key, "error") || span_equals(values[0], values[1]))
         return;
+    if (is_key(key, "from") || is_key(key, "to") ||
+        (is_key(key, "links") && have_same_links(pair, values)))
+        return;
     if (is_key(key, "path") && json_is_array(values[0]) && json_is_array(values[1])) {
-        compare_paths(pair, values);
-    } else if (is_key(key, "failed")) {
-        if (json_count_items(values[0]) == json_count_items(values[1]))
-            return;
-        begin_change(out, span_of("failed expectations"));
-        put_format(out, " changed from %zu to %zu", json_count_items(values[0]),
-                   json_count_items(values[1]));
-    } else if (!is_key(key, "meta") && is_table(values[0]) && is_table(values[1]) &&
-               (table = measure_table_change(pair, values)).count > 0) {
-        begin_change(out, key);
-        put_format(out, " changed in %zu entr%s, most ", table.count,
-                   table.count == 1 ? "y" : "ies");
-        put_entry_place(pair, values[1], &table);
-        put_from_to(out, table.entries);
-    } else if (!same_value(out, values[0], values[1])) {
+        compare_paths(pair);
+        return;
+    }
+    if (is_key(key, "failed")) {
+        size_t before = json_count_items(values[0]), after = json_count_items(values[1]);
+        if (before != after) {
+            begin_change(out, span_of("failed expectations"));
+            put_format(out, " changed from %zu to %zu", before, after);
+        }
+        return;
+    }
+    if (!is_key(key, "meta") && is_table(values[0]) && is_table(values[1]))
+        compare_tables(pair, key, values);
+    if (out->count == said && !same_value(out, values[0], values[1])) {
         begin_change(out, key);
         put_text(out, " changed");
         put_from_to(out, values);
@@ -258,6 +310,10 @@ static void compare_objects(const comparison *pair) {
             pair, key,
             (span[]){json_find_span(pair->objects[0], key), json_find_span(pair->objects[1], key)});
     }
+    if (pair->out->count == 0 && json_is_array(json_find(pair->objects[0], "path")) &&
+        json_is_array(json_find(pair->objects[1], "path")) &&
+        json_find(pair->objects[1], "links").text)
+        compare_paths(pair); /* the same points may take their links elsewhere */
     bool route_changed = pair->out->count > 0;
     span key, values[2];
     for (int side = 1; side >= 0; side--) /* the keys that it has, then those that it has lost */
@@ -290,12 +346,15 @@ void describe_result_change(buffer *out, const bp_map *map, span before, span af
         put_outcome(out, "status changed from ", before);
         put_outcome(out, " to ", after);
     } else {
+        span widths[] = {json_find(before, "width"), json_find(after, "width")};
         buffer forms[2] = {0};
         put_in_array_form(&forms[0], before);
         put_in_array_form(&forms[1], after);
         if (!(out->failed |= forms[0].failed || forms[1].failed))
             compare_objects(
                 &(comparison){out, map, {buffer_span(&forms[0]), buffer_span(&forms[1])}, names});
+        if (out->count == 0 && widths[0].text && widths[1].text)
+            compare_member(&(comparison){out, map}, span_of("width"), widths);
         free(forms[0].items);
         free(forms[1].items);
     }

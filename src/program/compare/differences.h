@@ -16,4 +16,15 @@ void describe_grid_change(buffer *out, const bp_map *map, span before, const bp_
 void describe_picture_change(buffer *out, const bp_image *before, const bp_grid *grid,
                              uint8_t *changed);
 
+/* Takes two matrices as JSON. Returns false if their entries are to be compared by position, as
+ * they are of one size and do not both name their places. */
+bool describe_matrix_change(buffer *out, const span matrices[2]);
+
+/* The start of a clause about a key, and its end: " from .. to ..". */
+void begin_change(buffer *out, span subject);
+void put_from_to(buffer *out, const span values[2]);
+
+/* How far two entries of a table are apart. An empty one has no cost. */
+double entry_gap(const span entries[2]);
+
 #endif

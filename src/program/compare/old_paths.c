@@ -29,7 +29,7 @@ static bool crosses_an_edge(const run_facts *run, bp_point from, bp_point to) {
     return false;
 }
 
-static double next_link_at(json_cursor *links) {
+double next_link_at(json_cursor *links) {
     span link;
     return json_next_item(links, &link) && json_is_object(link) ? json_number(json_find(link, "at"))
                                                                 : NAN;

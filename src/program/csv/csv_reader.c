@@ -100,17 +100,19 @@ static bool scan_row(const text_input *input, size_t at, char delimiter, csv_row
 
 /* ---- The file ---- */
 
-static bool try_header(csv_reader *reader, bool (*is_header)(const csv_row *row), size_t *end) {
+static bool try_header(csv_reader *reader, header_test *is_header, const void *context,
+                       size_t *end) {
     for (const char *delimiter = ",;\t"; *delimiter && !reader->delimiter; delimiter++) {
         if (!scan_row(reader->input, reader->at, *delimiter, &reader->header, end))
             return false;
-        if (!reader->header.text.failed && !reader->header.fault && is_header(&reader->header))
+        if (!reader->header.text.failed && !reader->header.fault &&
+            is_header(&reader->header, context))
             reader->delimiter = *delimiter;
     }
     return true;
 }
 
-bool csv_find_header(csv_reader *reader, bool (*is_header)(const csv_row *row), bool *found,
+bool csv_find_header(csv_reader *reader, header_test *is_header, const void *context, bool *found,
                      bp_error *error) {
     text_input *input = reader->input;
     if (!text_begin(input, error))
@@ -121,7 +123,7 @@ bool csv_find_header(csv_reader *reader, bool (*is_header)(const csv_row *row), 
             reader->at = byte_order_mark_length((span){input->file.bytes.items, input->length});
         if ((reader->at == input->length && input->file.ended) || reader->at > LONGEST_ROW)
             break;
-        if (try_header(reader, is_header, &end)) {
+        if (try_header(reader, is_header, context, &end)) {
             reader->at = end;
             line++;
         } else if (input->length > 2 * (size_t)LONGEST_ROW) {

@@ -25,9 +25,11 @@ typedef struct {
     bool has_decimal_commas; /* in the rows so far */
 } csv_reader;
 
+typedef bool header_test(const csv_row *row, const void *context);
+
 /* Looks among the first lines for one that passes the test when it is split at commas, semicolons
  * or tabs. If there is none, the input is still whole for another reader. */
-bool csv_find_header(csv_reader *reader, bool (*is_header)(const csv_row *row), bool *found,
+bool csv_find_header(csv_reader *reader, header_test *is_header, const void *context, bool *found,
                      bp_error *error);
 
 /* For a file that has none, and has been read whole. Its first line shows the delimiter. */

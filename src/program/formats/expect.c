@@ -46,7 +46,7 @@ static void check_avoided(buffer *out, const answer *done, int layer) {
 }
 
 static void check_route(buffer *out, const answer *done, const expectation *expect) {
-    check_number(out, done, "cost", expect->cost, (double)done->result->cost / BP_COST_SCALE);
+    check_number(out, done, "cost", expect->cost, cost_as_written(done->result->cost));
     check_number(out, done, "length", expect->length, round_distance(done->result->length));
     check_number(out, done, "steps", expect->steps, (double)done->result->steps);
     check_number(out, done, "clearance", expect->clearance,
@@ -114,7 +114,7 @@ static void check_entries(buffer *out, const answer *done, bp_range wanted) {
     fault_tally missing = {0}, astray = {0};
     for (size_t i = 0; i < table->width * table->height; i++)
         if (table->costs[i] != BP_NO_COST)
-            tally(&astray, !is_within(wanted, (double)table->costs[i] / BP_COST_SCALE), i);
+            tally(&astray, !is_within(wanted, cost_as_written(table->costs[i])), i);
         else if (!kind_of(done->entry)->has_window)
             tally(&missing, is_pair_on_ground(done, i), i);
     if (missing.count > 0) {
@@ -126,7 +126,7 @@ static void check_entries(buffer *out, const answer *done, bp_range wanted) {
     if (astray.count > 0) {
         put_text(out, "the cost ");
         put_entry_name(out, done, astray.first);
-        put_format(out, " is %.15g", (double)table->costs[astray.first] / BP_COST_SCALE);
+        put_format(out, " is %.15g", cost_as_written(table->costs[astray.first]));
         put_others(out, astray);
         put_text(out, ", ");
         put_wanted(out, wanted);
@@ -142,7 +142,7 @@ void put_failed_expectations(buffer *out, const answer *done) {
         put_format(out, "status is %s, expected %s%c", bp_status_name(result->status),
                    bp_status_name(expect->status), '\0');
     if (result->table.costs && kind_of(done->entry)->has_cost) {
-        check_number(out, done, "cost", expect->cost, (double)result->cost / BP_COST_SCALE);
+        check_number(out, done, "cost", expect->cost, cost_as_written(result->cost));
     } else if (result->table.costs) {
         check_points(out, done);
         check_entries(out, done, expect->cost);

@@ -1,6 +1,8 @@
 /* Fields, kept until the end of a run to become the bands of a raster. */
 #include "formats/sink.h"
 
+#include "json/writer.h"
+
 enum { NO_DATA = -1 };
 
 enum { LINK_MOVE = 32 };
@@ -114,14 +116,11 @@ static void get_row(const raster_bands *bands, size_t index, int y, double *row)
     size_t width = is_inside ? window->width : 0, at = is_inside ? (y - window->y) * width : 0;
     bool of_costs = band->kind == BAND_OF_COSTS;
     if (is_inside && of_costs && band->result)
-        bp_result_row(band->result, y - window->y, (void *)(row + window->x));
+        bp_result_row(band->result, y - window->y, row + window->x);
     else if (is_inside && of_costs)
         memcpy(row + window->x, window->costs + at, width * sizeof *row);
-    for (size_t x = 0; of_costs && x < width; x++) {
-        bp_cost cost;
-        memcpy(&cost, row + window->x + x, sizeof cost);
-        row[window->x + x] = cost == BP_NO_COST ? NO_DATA : (double)cost / BP_COST_SCALE;
-    }
+    for (size_t x = window->x; of_costs && x < window->x + width; x++)
+        row[x] = row[x] == BP_NO_COST ? NO_DATA : cost_as_written(row[x]);
     for (size_t x = 0; !of_costs && x < width; x++)
         row[window->x + x] = band->kind == BAND_OF_NEAREST ? band->field.nearest[at + x]
                                                            : number_of_move(window->moves[at + x]);
@@ -221,7 +220,8 @@ static cell_type choose_type(const field_stack *stack) {
             bp_cost cost = band->kind == BAND_OF_NEAREST
                                ? (bp_cost)band->field.nearest[k] * BP_COST_SCALE
                                : window->costs[k];
-            if (cost > 0 && (cost % BP_COST_SCALE || cost / BP_COST_SCALE > LARGEST_WHOLE_FLOAT))
+            if (cost > 0 && (cost / BP_COST_SCALE != floor(cost / BP_COST_SCALE) ||
+                             cost / BP_COST_SCALE > LARGEST_WHOLE_FLOAT))
                 return CELLS_DOUBLE;
         }
     }

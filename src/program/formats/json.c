@@ -24,7 +24,7 @@ static void put_links(buffer *out, const answer *done) {
         else
             put_count(out, (uint64_t)jump->link);
         put_key(out, "at");
-        put_count(out, jump->at);
+        put_count(out, writes_path(done) ? jump->at : jump->steps);
         if (done->entry->report & REPORT_BREAKDOWN) {
             put_key(out, "cost");
             put_cost(out, jump->cost);
@@ -64,7 +64,7 @@ static void put_route(buffer *out, const answer *done, bool with_bulk) {
         put_key(out, "start_index");
         put_count(out, result->start_index);
     }
-    if (done->entry->job.goals.count > 0) {
+    if (result->job->goals.count > 0) {
         put_key(out, "goal_index");
         put_count(out, result->goal_index);
     }
@@ -108,12 +108,33 @@ static void put_numbers(buffer *out, const bp_result *result, bool costs, bool f
     put_text(out, flat ? "]" : "]]");
 }
 
+/* A matrix's rows or columns, each by its id or else its point. Unity reads only lists of one type,
+ * so a point is text too. */
+static void put_matrix_places(buffer *out, const answer *done, int side) {
+    const bp_job *job = done->result->job;
+    bp_points points = matrix_key(done, side) == KEY_TO ? job->to : job->from;
+    put_key(out, side ? "to" : "from");
+    for (size_t i = 0; i < points.count; i++) {
+        const char *id = place_id(done, matrix_key(done, side), i);
+        put_char(out, i == 0 ? '[' : ',');
+        if (id)
+            put_json_string(out, id);
+        else
+            put_format(out, "\"%.15g,%.15g\"", points.items[i].x, points.items[i].y);
+    }
+    put_char(out, ']');
+}
+
 static void put_table(buffer *out, const answer *done) {
     const bp_table *table = &done->result->table;
     bool flat = done->run->config->points == POINTS_AS_OBJECTS;
     if (kind_of(done->entry)->has_cost) {
         put_key(out, "cost");
         put_cost(out, done->result->cost);
+    }
+    if (!kind_of(done->entry)->has_window && done->entry->report & REPORT_IDS) {
+        put_matrix_places(out, done, 0);
+        put_matrix_places(out, done, 1);
     }
     if (kind_of(done->entry)->has_window)
         put_format(out, ",\"window\":[%d,%d,%zu,%zu]", table->x, table->y, table->width,

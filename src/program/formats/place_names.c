@@ -22,7 +22,10 @@ static job_key key_of(const answer *done, place_key key) {
         [KEY_FROM] = {"from", .resolved = more->from, .points = job->from},
         [KEY_TO] = {"to", .resolved = more->to, .points = job->to}};
     job_key found = keys[key];
-    found.given = done->entry->places ? &done->entry->places->start + key : NULL;
+    const job_places *places = done->entry->places;
+    found.given = places ? &places->start + key : NULL;
+    if (places && (key == KEY_STARTS || key == KEY_GOALS) && found.given->points.count == 0)
+        found.given--; /* the job's one start or goal names several */
     return found;
 }
 

@@ -83,6 +83,11 @@ static inline bool has_path(const answer *done) {
     return kind_of(done->entry)->has_path && bp_status_has_path(done->result->status);
 }
 
+/* The result may have a path that the job did not ask for, as a picture needs one. */
+static inline bool writes_path(const answer *done) {
+    return has_path(done) && done->entry->job.path != BP_PATH_NONE;
+}
+
 /* The parts that formats share. */
 INLINE void put_key(buffer *out, const char *key) {
     put_text(out, ",\"");

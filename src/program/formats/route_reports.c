@@ -26,7 +26,7 @@ static void put_total(buffer *out, layer_total total) {
     put_text(out, "{\"length\":");
     put_distance(out, total.share.length);
     put_key(out, "cost");
-    put_distance(out, total.share.cost);
+    put_cost(out, total.share.cost);
     put_char(out, '}');
 }
 
@@ -90,14 +90,15 @@ static void put_ids(buffer *out, const answer *done) {
         }
 }
 
-static void put_legs(buffer *out, const bp_result *result) {
+static void put_legs(buffer *out, const answer *done) {
+    const bp_result *result = done->result;
     for (size_t i = 0; i < result->leg_count; i++) {
         put_text(out, i == 0 ? ",\"legs\":[{\"cost\":" : ",{\"cost\":");
         put_cost(out, result->legs[i].cost);
         put_key(out, "length");
         put_distance(out, result->legs[i].length);
         put_key(out, "end");
-        put_count(out, result->legs[i].end);
+        put_count(out, writes_path(done) ? result->legs[i].end : result->legs[i].steps);
         put_char(out, '}');
     }
     put_char(out, ']');
@@ -123,7 +124,7 @@ void put_route_reports(buffer *out, const answer *done) {
     if (wanted & REPORT_IDS)
         put_ids(out, done);
     if (wanted & REPORT_LEGS)
-        put_legs(out, done->result);
+        put_legs(out, done);
     if (wanted & REPORT_BREAKDOWN)
         put_by_layer(out, done, false);
     if (wanted & REPORT_ALONG && done->entry->job.path != BP_PATH_NONE)

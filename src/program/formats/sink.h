@@ -55,6 +55,9 @@ typedef struct {
 /* By its extension, and else JSON. */
 const result_format *format_of_name(const char *name);
 
+/* For an output that may be a PNG or any raster. */
+bool check_raster_name(const char *name, bp_error *error);
+
 /* The place and size of any raster of a run. */
 raster_bands bands_of_grid(const run_facts *run);
 

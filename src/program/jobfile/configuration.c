@@ -1,6 +1,7 @@
 #include "jobfile/configuration.h"
 
 #include "jobfile/values.h"
+#include "readers/numbers.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -71,19 +72,55 @@ static bool read_gray(const reading *in, const cJSON *value, const key_spec *spe
     return true;
 }
 
+static bool is_no_data(const cJSON *value) {
+    return cJSON_IsString(value) && word_matches(value->valuestring, "nodata");
+}
+
+static bool read_listed_range(const reading *in, const cJSON *value, const key_spec *spec,
+                              bp_range *range) {
+    bool is_one_number = cJSON_IsArray(value) && cJSON_GetArraySize(value) == 1;
+    return read_range(in, is_one_number ? value->child : value, spec, range);
+}
+
+/* Two bare numbers are one range. */
+bool read_ranges(const reading *in, const cJSON *value, const key_spec *spec, bp_ranges *ranges,
+                 bool *has_no_data) {
+    bool is_list = cJSON_IsArray(value) && value->child && !is_pair(value);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, value)
+        is_list |= cJSON_IsArray(value) && (cJSON_IsArray(item) || is_no_data(item));
+    bp_range *items =
+        arena_allocate(in->pool, is_list ? cJSON_GetArraySize(value) : 1, sizeof *items);
+    if (!items)
+        return FAIL_MEMORY(in->error);
+
+    *ranges = (bp_ranges){items, 0};
+    size_t index = 0;
+    for (item = is_list ? value->child : value; item; item = is_list ? item->next : NULL, index++) {
+        if (has_no_data && is_no_data(item))
+            *has_no_data = true;
+        else if (!read_listed_range(in, item, spec, &items[ranges->count++]))
+            return is_list && FAIL_UNDER(in->error, "[%zu]", index);
+    }
+    return true;
+}
+
 /* No-data is what an image calls transparent. */
 static bool read_value(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     static const bp_color NO_DATA = BP_TRANSPARENT;
     bp_layer *layer = out;
-    bool no_data = cJSON_IsString(value) && word_matches(value->valuestring, "nodata");
-    if (no_data && layer->color_count == 0) {
-        layer->colors = &NO_DATA;
-        layer->color_count = 1;
-        return true;
-    }
-    bp_range *range = arena_allocate(in->pool, 1, sizeof *range);
-    layer->value = range;
-    return range ? no_data || read_range(in, value, spec, range) : FAIL_MEMORY(in->error);
+    bp_ranges *ranges = arena_allocate(in->pool, 1, sizeof *ranges);
+    bool has_no_data = false;
+    if (!ranges)
+        return FAIL_MEMORY(in->error);
+    if (layer->color_count > 0)
+        return FAIL(in->error, "give one of \"color\", \"gray\" and \"value\"");
+    if (!read_ranges(in, value, spec, ranges, &has_no_data))
+        return false;
+    layer->value = ranges->count > 0 ? ranges : NULL;
+    layer->colors = &NO_DATA;
+    layer->color_count = has_no_data;
+    return true;
 }
 
 static bool read_penalty(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -102,6 +139,11 @@ static bool read_one_way(const reading *in, const cJSON *value, const key_spec *
     return more && read_choice(in, value, spec, &more->one_way);
 }
 
+static bool read_isolated(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    bp_ground_extension *more = extend_layer(in, out);
+    return more && read_flag(in, value, spec, &more->isolated);
+}
+
 const key_spec LAYER_KEYS[] = {
     {"name", IN_SETTINGS, read_text, MEMBER(bp_layer, name)},
     {"color", IN_SETTINGS, read_layer_colors},
@@ -114,6 +156,7 @@ const key_spec LAYER_KEYS[] = {
     {"slope", ANYWHERE, read_layer_slope},
     {"walkable", ANYWHERE, read_flag, MEMBER(bp_layer, ground.walkable)},
     {"one_way", ANYWHERE, read_one_way, WORDS("none", "E", "S", "W", "N")},
+    {"isolated", ANYWHERE, read_isolated},
     {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
     {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
     {0}};
@@ -251,50 +294,56 @@ static bool read_profiles(const reading *in, const cJSON *value, const key_spec 
     return true;
 }
 
+static bool read_alpha(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    enum { ALPHA_HIDES, ALPHA_MEANS_NOTHING } choice;
+    configuration *config = out;
+    if (!read_choice(in, value, spec, &choice))
+        return false;
+    return choice == ALPHA_HIDES || ignore_alpha(config->context->map, in->error);
+}
+
 #define SETTING(name) MEMBER(configuration, settings.name)
 #define RULE(name, reader) #name, IN_SETTINGS | IN_PROFILE, reader, SETTING(rules.name)
 #define MODEL_RULE(name, reader)                                                                   \
 #name, IN_SETTINGS | IN_PROFILE, reader, MEMBER(configuration, model.name)
-#define LATER_RULE(name, reader)                                                                   \
-#name, IN_SETTINGS | IN_PROFILE | LATER, reader, SETTING(rules.name)
 
 const key_spec SETTING_KEYS[] = {
     {"layers", IN_SETTINGS, read_layers},
     {"layers", IN_PROFILE, read_layer_changes},
     {"unknown_color", IN_SETTINGS, read_choice, SETTING(unknown_color),
-     WORDS("error", "walkable", "blocked", "nearest")},
+     WORDS("error", "walkable", "blocked", "nearest", "surroundings")},
+    {"alpha", IN_SETTINGS, read_alpha, WORDS("transparent", "ignore")},
     {"world", IN_SETTINGS, read_world, .inner = WORLD_KEYS},
-    {"units", IN_SETTINGS | LATER, read_units, WORDS("map", "metres")},
-    {"no_data", IN_SETTINGS | LATER, read_no_data, .low = -INFINITY, .high = INFINITY},
-    {"values", IN_SETTINGS | LATER, read_values, WORDS("friction", "elevation", "speed")},
-    {"time_unit", IN_SETTINGS | LATER, read_choice, MEMBER(configuration, time_unit),
+    {"units", IN_SETTINGS, read_units, WORDS("map", "metres")},
+    {"no_data", IN_SETTINGS, read_no_data, .low = -INFINITY, .high = INFINITY},
+    {"values", IN_SETTINGS, read_values, WORDS("friction", "elevation", "speed")},
+    {"time_unit", IN_SETTINGS, read_choice, MEMBER(configuration, time_unit),
      WORDS("seconds", "minutes", "hours")},
-    {"elevation", IN_SETTINGS | LATER, read_elevation, .form = AS_FILE, .inner = ELEVATION_KEYS},
-    {"slope", IN_SETTINGS | IN_PROFILE | LATER, read_slope},
-    {"max_slope", IN_SETTINGS | IN_PROFILE | LATER, read_max_slope, .high = INFINITY},
+    {"elevation", IN_SETTINGS, read_elevation, .form = AS_FILE, .inner = ELEVATION_KEYS},
+    {"slope", IN_SETTINGS | IN_PROFILE, read_slope},
+    {"max_slope", IN_SETTINGS | IN_PROFILE, read_max_slope, .high = INFINITY},
     {MODEL_RULE(blur_radius, read_whole), 0, BP_MAX_BLUR_RADIUS},
-    {LATER_RULE(blur_mode, read_choice), WORDS("mean", "margins")},
+    {RULE(blur_mode, read_choice), WORDS("mean", "margins")},
     {RULE(blur_rounding, read_choice), WORDS("nearest", "floor")},
     {RULE(obstacle_penalty, read_whole), 0, BP_MAX_PENALTY},
     {RULE(diagonals, read_choice), WORDS("both_open", "one_open", "always", "never")},
-    {"directions", IN_SETTINGS | IN_PROFILE | LATER, read_whole,
-     MEMBER(configuration, rules.directions), 8, 32},
+    {"directions", IN_SETTINGS | IN_PROFILE, read_whole, MEMBER(configuration, rules.directions), 8,
+     32},
     {RULE(straight_cost, read_whole), 1, BP_MAX_STRAIGHT_COST},
     {RULE(diagonal_cost, read_whole), 1, 2 * BP_MAX_STRAIGHT_COST},
     {MODEL_RULE(cost_model, read_choice), WORDS("entry", "distance", "friction")},
     {RULE(agent_radius, read_number), 0, INFINITY},
-    {"agent_size", IN_SETTINGS | IN_PROFILE | LATER, read_whole,
-     MEMBER(configuration, rules.agent_size), 1, BP_MAX_AGENT_SIZE},
-    {LATER_RULE(map_edge, read_choice), WORDS("open", "wall")},
-    {"wrap", IN_SETTINGS | LATER, read_choice, MEMBER(configuration, extension.wrap),
+    {"agent_size", IN_SETTINGS | IN_PROFILE, read_whole, MEMBER(configuration, rules.agent_size), 1,
+     BP_MAX_AGENT_SIZE},
+    {RULE(map_edge, read_choice), WORDS("open", "wall")},
+    {"wrap", IN_SETTINGS, read_choice, MEMBER(configuration, extension.wrap),
      WORDS("none", "x", "y", "xy")},
     {"cell_size", IN_SETTINGS, read_whole, SETTING(cell_size), 1, BP_MAX_SIDE},
-    {"places", IN_SETTINGS | LATER, read_places, .form = FOR_EACH | AS_FILE},
-    {"points", IN_SETTINGS | LATER, read_choice, MEMBER(configuration, points),
-     WORDS("arrays", "objects")},
-    {"columns", IN_SETTINGS | LATER, read_columns},
-    {"edits", IN_SETTINGS | IN_PROFILE | LATER, read_edits,
-     POINTER_MEMBER(configuration, settings.edits), .form = FOR_EACH, .inner = EDIT_KEYS},
-    {"links", IN_SETTINGS | IN_PROFILE | LATER, read_links, MEMBER(configuration, rules.links)},
+    {"places", IN_SETTINGS, read_places, .form = FOR_EACH | AS_FILE, .inner = PLACE_FILE_KEYS},
+    {"points", IN_SETTINGS, read_choice, MEMBER(configuration, points), WORDS("arrays", "objects")},
+    {"columns", IN_SETTINGS, read_columns},
+    {"edits", IN_SETTINGS | IN_PROFILE, read_edits, POINTER_MEMBER(configuration, settings.edits),
+     .form = FOR_EACH, .inner = EDIT_KEYS},
+    {"links", IN_SETTINGS | IN_PROFILE, read_links, MEMBER(configuration, rules.links)},
     {"profiles", IN_SETTINGS, read_profiles, .form = FOR_EACH, .inner = SETTING_KEYS},
     {0}};

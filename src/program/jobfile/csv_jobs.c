@@ -31,18 +31,26 @@ bool check_column_is_alone(const csv_row *header, size_t column, bp_error *error
     return true;
 }
 
-static bool has_end(const csv_row *row, int end) {
-    return find_column(row, ENDS[end]) != SIZE_MAX ||
-           MAX(find_column(row, COORDINATES[end][0]), find_column(row, COORDINATES[end][1])) !=
-               SIZE_MAX;
+static bool has_column(const csv_row *row, const char *name) {
+    return find_column(row, name) != SIZE_MAX;
 }
 
-static bool is_header(const csv_row *row) {
+static bool has_end(const csv_row *row, int end) {
+    return has_column(row, ENDS[end]) ||
+           (has_column(row, COORDINATES[end][0]) && has_column(row, COORDINATES[end][1]));
+}
+
+static bool is_header(const csv_row *row, const void *unused) {
+    (void)unused;
     return has_end(row, 0) && has_end(row, 1);
 }
 
-static bool is_header_of_starts(const csv_row *row) {
-    return has_end(row, 0) || is_place_header(row);
+/* Its jobs have no column for one goal, or are no routes. */
+static bool is_other_header(const csv_row *row, const void *unused) {
+    (void)unused;
+    bool has_lists = has_column(row, "from") || has_column(row, "goals");
+    return has_end(row, 0) || has_column(row, "starts") || (has_column(row, "kind") && has_lists) ||
+           is_place_header(row);
 }
 
 static column_role role_of(const csv_jobs *jobs, size_t column) {
@@ -51,23 +59,26 @@ static column_role role_of(const csv_jobs *jobs, size_t column) {
     for (int i = 0; i < 4; i++)
         if (jobs->coordinates[i / 2][i % 2] == column)
             return (column_role){NULL, false};
-    bool is_key = key && (key->places & IN_CSV ||
-                          (key->role == ROLE_GOALS && !has_end(&jobs->reader.header, 1)));
+    /* With no "kind" there is no matrix, and then "from" and "to" are labels. */
+    bool is_label =
+        key && key->role & (ROLE_FROM | ROLE_TO) && !has_column(&jobs->reader.header, "kind");
+    bool is_key = key && key->places & IN_CSV && !is_label;
     return (column_role){is_key ? key : NULL, !is_key};
 }
 
 bool csv_jobs_open(csv_jobs *jobs, csv_content *content, bp_error *error) {
     const csv_row *header = &jobs->reader.header;
     bool found;
-    if (!csv_find_header(&jobs->reader, is_header, &found, error))
+    if (!csv_find_header(&jobs->reader, is_header, NULL, &found, error))
         return false;
     jobs->reader.at = found ? jobs->reader.at : 0;
-    if (!found && !csv_find_header(&jobs->reader, is_header_of_starts, &found, error))
+    if (!found && !csv_find_header(&jobs->reader, is_other_header, NULL, &found, error))
         return false;
-    *content = !found ? NOT_CSV
-               : has_end(header, 0) && (has_end(header, 1) || !is_place_header(header))
-                   ? CSV_OF_JOBS
-                   : CSV_OF_PLACES;
+    if (!found)
+        *content = NOT_CSV;
+    else
+        *content =
+            is_header(header, NULL) || !is_place_header(header) ? CSV_OF_JOBS : CSV_OF_PLACES;
     if (*content != CSV_OF_JOBS)
         return true;
     if (header->starts.count > MOST_COLUMNS)

@@ -8,7 +8,7 @@
 typedef struct {
     bp_edit edit;
     place_set shapes[BP_SHAPE_MASK]; /* the points of one that is not given are NULL */
-    bp_range value;                  /* of a mask; NAN if it is not given */
+    bp_ranges values;                /* of a mask */
     const cJSON *where;
 } edit_draft;
 
@@ -27,6 +27,10 @@ static bool read_layer_under(const reading *in, const cJSON *value, const key_sp
 
 static bool read_over(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     bp_edit *edit = out;
+    int layer;
+    if (cJSON_IsString(value) && strcmp(value->valuestring, "*") == 0 &&
+        !find_layer(&in->config->settings, "*", &layer, in->error))
+        return edit->over_any = true;
     edit->over = read_one_or_list(in, value, cJSON_IsArray(value), read_layer_under, spec,
                                   sizeof(int), &edit->over_count);
     return edit->over != NULL;
@@ -44,7 +48,12 @@ static bool read_mask(const reading *in, const cJSON *value, const key_spec *spe
     edit_draft *draft = out;
     if (in->names)
         return FAIL(in->error, "a job may name no file; put the mask in a profile");
-    return (draft->edit.mask = read_mask_file(in, value, draft->value));
+    return (draft->edit.mask = read_mask_file(in, value, draft->values));
+}
+
+static bool read_mask_values(const reading *in, const cJSON *value, const key_spec *spec,
+                             void *out) {
+    return read_ranges(in, value, spec, out, NULL);
 }
 
 static bool read_where(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -73,7 +82,7 @@ const key_spec EDIT_KEYS[] = {
     {"line", ANYWHERE, read_outline, SHAPE(LINE)},
     {"circle", ANYWHERE, read_stop, SHAPE(CIRCLE)},
     {"polygon", ANYWHERE, read_outline, SHAPE(POLYGON)},
-    {"value", ANYWHERE, read_range, MEMBER(edit_draft, value), -INFINITY, INFINITY},
+    {"value", ANYWHERE, read_mask_values, MEMBER(edit_draft, values), -INFINITY, INFINITY},
     {"mask", ANYWHERE, read_mask, .form = AS_FILE},
     {"where", ANYWHERE, read_where, POINTER_MEMBER(edit_draft, where)},
     {"place", ANYWHERE, read_place},
@@ -102,7 +111,7 @@ static bool choose_shape(edit_draft *draft, bp_error *error) {
     if ((edit->width > 0 && edit->shape != BP_SHAPE_LINE && !edit->parts) ||
         (edit->radius > 0 && edit->shape != BP_SHAPE_CIRCLE))
         return FAIL(error, "only a line or a place takes \"width\", and only a circle \"radius\"");
-    if (!isnan(draft->value.low) && !edit->mask)
+    if (draft->values.count > 0 && !edit->mask)
         return FAIL(error, "only a mask takes \"value\"");
     edit->radius = fmax(edit->radius, 0);
     return edit->layer != BP_UNSET || FAIL(error, "an edit needs the \"layer\" that it paints");
@@ -110,7 +119,7 @@ static bool choose_shape(edit_draft *draft, bp_error *error) {
 
 static bool read_edit(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
-    edit_draft draft = {.edit = {.layer = BP_UNSET, .radius = NAN}, .value = {NAN, NAN}};
+    edit_draft draft = {.edit = {.layer = BP_UNSET, .radius = NAN}};
     bool ok =
         read_object(in, value, EDIT_KEYS, ANYWHERE, &draft) && choose_shape(&draft, in->error);
     *(bp_edit *)out = draft.edit;

@@ -19,10 +19,11 @@ bool settle_model(configuration *config, bp_error *error) {
             stated->friction_key ? BP_COST_FRICTION : (bp_cost_model)stated->cost_model;
     else if (config->rules.directions > 8 && rules->cost_model == BP_COST_ENTRY)
         rules->cost_model = BP_COST_DISTANCE;
-    rules->blur_radius = stated->blur_radius != BP_UNSET ? stated->blur_radius
-                         : rules->cost_model == BP_COST_FRICTION
-                             ? 0
-                             : bp_default_profile().rules.blur_radius;
+    bool is_sharp = rules->cost_model == BP_COST_FRICTION || config->context->map->is_made_of_tiles;
+    if (stated->blur_radius != BP_UNSET)
+        rules->blur_radius = stated->blur_radius;
+    else
+        rules->blur_radius = is_sharp ? 0 : bp_default_profile().rules.blur_radius;
     return true;
 }
 
@@ -139,7 +140,8 @@ static bool names_pixels(const bp_layer *layer) {
 /* They become a layer that holds every finite number: the one that is named so, or else a last one.
  */
 bool read_values(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    static const bp_range FINITE = {-DBL_MAX, DBL_MAX};
+    static const bp_range FINITE_NUMBERS = {-DBL_MAX, DBL_MAX};
+    static const bp_ranges FINITE = {&FINITE_NUMBERS, 1};
     configuration *config = out;
     bp_settings *settings = &config->settings;
     size_t count = settings->layers == bp_default_settings().layers ? 0 : settings->layer_count;

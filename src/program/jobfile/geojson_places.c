@@ -10,8 +10,8 @@ typedef struct {
     json_stream *stream;
     bp_error *error;
     size_t features;
-    LIST(bp_part) parts; /* of the present feature */
-    buffer room, properties, head;
+    bool has_chosen_ids;
+    buffer room, alias_room, properties, head;
 } geojson_reader;
 
 /* The depth is that of the lists around a part's own. */
@@ -37,26 +37,16 @@ static bool read_position(const geojson_reader *reader, span position, bp_point 
 }
 
 /* It is a list of positions, unless it is `alone`. An empty one is no part. */
-static bool add_part(geojson_reader *reader, bp_part_kind kind, span list, bool alone) {
-    size_t count = json_count_items(list), fewest = kind == BP_PART_POINTS ? 1
-                                                    : kind == BP_PART_LINE ? 2
-                                                                           : 3;
-    count = alone ? MIN(count, 1) : count;
+static bool read_part(geojson_reader *reader, bp_part_kind kind, span list, bool alone) {
+    size_t count = json_count_items(list);
     if (count == 0)
         return true;
-    if (count < fewest)
-        return FAIL(reader->error, "a %s needs at least %zu points",
-                    kind == BP_PART_LINE ? "line" : "ring", fewest);
-    if (!take_corners(reader->list, count))
-        return false;
-    bp_point *points = arena_allocate(reader->list->in->pool, count, sizeof *points);
-    if (!points || !LIST_PUSH(reader->parts, ((bp_part){kind, {points, count}})))
-        return FAIL_MEMORY(reader->error);
-    span position = list;
-    json_cursor positions = json_enter(list);
-    for (size_t i = 0; i < count; i++)
-        if ((!alone && !json_next_item(&positions, &position)) ||
-            !read_position(reader, position, &points[i]))
+    bp_point *points = add_part(reader->list, kind, alone ? 1 : count);
+    if (!points || alone)
+        return points && read_position(reader, list, points);
+    span position;
+    for (json_cursor positions = json_enter(list); json_next_item(&positions, &position);)
+        if (!read_position(reader, position, points++))
             return false;
     return true;
 }
@@ -67,10 +57,10 @@ static bool add_parts(geojson_reader *reader, bp_part_kind kind, int depth, span
     if (!json_is_array(list))
         return FAIL(reader->error, "its coordinates must be numbers, nested as its type needs");
     if (depth <= 0)
-        return add_part(reader, kind, list, depth < 0);
-    size_t before = reader->parts.count;
+        return read_part(reader, kind, list, depth < 0);
+    size_t before = reader->list->parts.count;
     for (json_cursor items = json_enter(list); json_next_item(&items, &item);) {
-        bool is_hole = kind == BP_PART_RING && depth == 1 && reader->parts.count > before;
+        bool is_hole = kind == BP_PART_RING && depth == 1 && reader->list->parts.count > before;
         if (!add_parts(reader, is_hole ? BP_PART_HOLE : kind, depth - 1, item))
             return false;
     }
@@ -91,54 +81,29 @@ static bool add_geometry(geojson_reader *reader, span geometry) {
     return ok;
 }
 
-static span text_of(span value, buffer *room) {
-    room->count = 0;
-    if (json_is_string(value))
-        put_unquoted(room, value);
-    return json_is_number(value) ? value : buffer_span(room);
-}
-
-span find_id_property(span properties, buffer *room) {
-    span id = find_property(properties, "id"), name = find_property(properties, "name");
-    return text_of(id, room).length > 0 ? id : text_of(name, room).length > 0 ? name : (span){0};
-}
-
-/* A feature of nothing but points is a place for each. */
-static bool add_places(geojson_reader *reader, new_place *place) {
-    const bp_part *parts = reader->parts.items;
-    size_t count = reader->parts.count;
-    bool is_shape = false, ok = true;
-    for (size_t i = 0; i < count; i++)
-        is_shape |= parts[i].kind != BP_PART_POINTS;
-    if (is_shape) {
-        place->point = parts->points.items[0];
-        place->shape =
-            (bp_parts){arena_copy(reader->list->in->pool, parts, count * sizeof *parts), count};
-        return place->shape.items ? add_place(reader->list, place) : FAIL_MEMORY(reader->error);
-    }
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; ok && k < parts[i].points.count; k++) {
-            place->point = parts[i].points.items[k];
-            ok = add_place(reader->list, place);
-        }
-    reader->list->left_out += count == 0;
-    return ok;
-}
-
 static bool add_feature(geojson_reader *reader, span feature) {
+    place_draft *list = reader->list;
     bool is_bare = !has_type(feature, "\"Feature\"");
-    span geometry = is_bare ? feature : find_property(feature, "geometry"),
-         properties = find_property(feature, "properties"),
-         id = find_id_property(properties, &reader->room);
-    new_place place = {.id = text_of(id.text ? id : find_property(feature, "id"), &reader->room)};
+    span geometry = is_bare ? feature : find_property(feature, "geometry");
+    span properties = find_property(feature, "properties");
+    span id = list->columns.id ? find_property(properties, list->columns.id)
+                               : find_id_property(properties, &reader->room);
+    span own_id = property_text(find_property(feature, "id"), &reader->alias_room);
+    new_place place = {.id = id.text ? property_text(id, &reader->room) : own_id};
+    if (!span_equals(place.id, own_id))
+        place.alias = own_id;
+    reader->has_chosen_ids |= id.text != NULL;
+
     char *compact = buffer_room(&reader->properties, properties.length);
-    if (compact && json_is_object(properties))
+    if (!compact || reader->room.failed || reader->alias_room.failed)
+        return FAIL_MEMORY(reader->error);
+    if (json_is_object(properties))
         place.properties = (span){compact, json_compact(compact, properties)};
-    reader->parts.count = 0;
+    bool is_read = !geometry.text || add_geometry(reader, geometry);
+    if (!is_read)
+        error_prepend(reader->error, "feature %zu: ", reader->features);
     reader->features++;
-    return (((compact && !reader->room.failed) || FAIL_MEMORY(reader->error)) &&
-            (!geometry.text || add_geometry(reader, geometry)) && add_places(reader, &place)) ||
-           FAIL_WITHIN(reader->error, "feature %zu: ", reader->features - 1);
+    return add_parts_as_place(list, &place, is_read);
 }
 
 /* ---- Stepping through the text ---- */
@@ -213,7 +178,13 @@ bool read_geojson(place_draft *list, json_stream *stream) {
     list->crs = DEGREES;
     for (bool found = true; ok && found;)
         ok = stream_take(stream, '{', &found, reader.error) && (!found || read_top_object(&reader));
-    free(reader.parts.items);
+    if (ok && list->columns.x)
+        ok = FAIL(reader.error,
+                  "is GeoJSON, which has no columns for \"x\" and \"y\"; remove those");
+    if (ok && list->columns.id && reader.features > 0 && !reader.has_chosen_ids)
+        ok = FAIL(reader.error, "has no property %s, which \"id\" names",
+                  quote(list->columns.id).text);
+    free(reader.alias_room.items);
     free(reader.room.items);
     free(reader.properties.items);
     free(reader.head.items);

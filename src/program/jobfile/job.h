@@ -78,8 +78,6 @@ typedef struct {
     unsigned report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */
-    const char *list_as_point; /* the name of one that stands for a point, or NULL; */
-    size_t list_size;          /* and how many it has */
     span warnings;             /* each ends in a zero byte */
     uint64_t index;            /* among the run's jobs, and so its default id */
     uint64_t line;             /* in its file, or 0 */
@@ -96,11 +94,6 @@ typedef struct {
 static inline const job_kind *kind_of(const job_entry *entry) {
     return &JOB_KINDS[entry->job.kind];
 }
-
-#define LIST_AS_POINT                                                                              \
-    "%s names %zu places, but stands here for one point, that nearest to their mean; to use them " \
-    "all, name it in \"starts\", \"goals\", \"from\" or \"to\", or in \"via\" with "               \
-    "\"via_order\"; or else give one place's id"
 
 static inline job_form blank_job(void) {
     return (job_form){.entry.job = bp_default_job()};

@@ -5,6 +5,7 @@
 typedef struct {
     job_file *file;
     settings_stack *stack;
+    file_use use;
     bool takes_goals; /* as defaults; otherwise they make the head a job */
     buffer key;
     uint64_t seen[2]; /* a bit for each of the settings' keys, and of the jobs' */
@@ -41,30 +42,29 @@ static bool take_setting(head_reader *head, const key_spec *spec, span value, bp
     if (head->seen[of_jobs] & bit)
         return fail_repeated_key(error, spec->key);
     head->seen[of_jobs] |= bit;
-    bool has_folder =
-        head->file->head != HEAD_JOB && input_has_folder(&head->file->stream.input.file);
+    bool has_folder = input_has_folder(&head->file->stream.input.file);
     return stack_set(head->stack, spec, value, head->file->label, has_folder, error);
 }
 
-/* Of a head that is a job, only the settings of release 1.0 are taken, and the rest is the job's
- * affair. But a misspelt setting would spoil every result, so that ends the run. */
+/* Of a head that is a job, the settings are taken, and the rest is the job's affair. But a misspelt
+ * setting would spoil every result, so that ends the run. */
 static bool take_member(head_reader *head, const char *key, span value, bp_error *error) {
     const key_spec *spec = find_setting(key);
     bool is_job = head->file->head == HEAD_JOB;
-    if (key_is_remark(key))
+    if (key_is_remark(key) ||
+        (is_job && (head->use == SETTINGS_ELSEWHERE || find_key(JOB_KEYS, IN_JOB, key))))
         return true;
     if (word_matches(key, "jobs"))
         return is_job ? FAIL(error, "an object with a job's own keys, such as \"id\" or \"start\", "
                                     "is itself a job, and cannot hold \"jobs\"")
                       : take_jobs(head, value, error);
     if (spec)
-        return (is_job && spec->places & (IN_JOB | LATER)) ||
-               take_setting(head, spec, value, error);
+        return take_setting(head, spec, value, error);
     if (!is_job)
         return refuse_setting(key, error);
     guess best = {key};
     guess_key(&best, SETTING_KEYS, IN_SETTINGS);
-    return !best.near_miss || head->file->stream.head_may_break || fail_unknown_key(error, &best);
+    return !best.near_miss || fail_unknown_key(error, &best);
 }
 
 static bool take_object(head_reader *head, const json_item *object, bp_error *error) {
@@ -130,7 +130,7 @@ bool job_file_open(job_file *file, input_file *input, file_use use, settings_sta
     *file = (job_file){input->label,
                        {.input.file = *input, .head_may_break = use == SETTINGS_ELSEWHERE}};
     *input = (input_file){0};
-    head_reader head = {file, stack, .takes_goals = use == SETTINGS_ONLY};
+    head_reader head = {file, stack, use, .takes_goals = use == SETTINGS_ONLY};
     bool ok = read_head(&head, error);
     free(head.key.items);
     return ok || FAIL_WITHIN(error, "%s: ", file->label);

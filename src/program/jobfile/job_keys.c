@@ -16,7 +16,8 @@ const job_kind JOB_KINDS[MOST_KINDS] = {
     [BP_JOB_ROUTE] = {"route", .roles = ROLES_OF_START | ROLES_OF_GOAL | ROLE_PATH,
                       .needs = BOTH_ENDS, .reports = REPORT_MOVES - 1, .has_path = true,
                       .has_cost = true},
-    [BP_JOB_MATRIX] = {"matrix", .roles = ROLE_FROM | ROLE_TO, .needs = {{ROLE_FROM, "\"from\""}}},
+    [BP_JOB_MATRIX] = {"matrix", .roles = ROLE_FROM | ROLE_TO, .needs = {{ROLE_FROM, "\"from\""}},
+                       .reports = REPORT_IDS},
     [BP_JOB_FIELD] = {"field", .roles = ROLES_OF_START | ROLE_GOALS | ROLE_NEAREST,
                       .needs = {{ROLES_OF_START | ROLE_GOALS,
                                  "either \"goals\" or \"start\", or else \"starts\""}},
@@ -85,11 +86,6 @@ static bool read_via_order(const reading *in, const cJSON *value, const key_spec
     return true;
 }
 
-static bool read_via(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    bool is_tour = in->names->form->via_order != BP_VIA_PLAIN;
-    return (is_tour ? read_point_set : read_stops)(in, value, spec, out);
-}
-
 #define JOB(name, places, reader) #name, IN_JOB | (places), reader, MEMBER(job_entry, job.name)
 #define OWN(name, places, reader) #name, IN_JOB | (places), reader, MEMBER(job_entry, name)
 #define PLACE(name, where, reader) #name, IN_JOB | (where), reader, MEMBER(job_form, places.name)
@@ -101,25 +97,25 @@ const key_spec JOB_KEYS[] = {
     {OWN(meta, 0, NULL)},
     {JOB(kind, IN_CSV, read_kind)},
     {JOB(profile, IN_CSV | IN_SETTINGS, read_profile_name)},
-    {"edits", IN_JOB | LATER, read_edits, POINTER_MEMBER(job_entry, job.edits), .form = AS_OBJECTS},
-    {PLACE(start, IN_CSV, read_stop), .form = AS_POINT, .role = ROLE_START},
-    {PLACE(starts, LATER, read_point_set), .form = AS_TEXT | AS_LIST, .role = ROLE_STARTS},
-    {PLACE(goal, IN_CSV | IN_SETTINGS, read_stop), .form = AS_POINT, .role = ROLE_GOAL},
-    {PLACE(goals, IN_SETTINGS, read_point_set), .role = ROLE_GOALS},
-    {"via_order", IN_JOB | LATER, read_via_order, MEMBER(job_form, via_order),
-     WORDS("listed", "best"), .form = AS_TEXT, .role = ROLE_PATH},
-    {PLACE(via, 0, read_via), .role = ROLE_PATH},
-    {PLACE(from, 0, read_point_set), .role = ROLE_FROM},
-    {PLACE(to, 0, read_point_set), .role = ROLE_TO},
+    {"edits", IN_JOB, read_edits, POINTER_MEMBER(job_entry, job.edits)},
+    {PLACE(start, IN_CSV, read_route_end), .form = AS_POINT, .role = ROLE_START},
+    {PLACE(starts, IN_CSV, read_point_set), .role = ROLE_STARTS},
+    {PLACE(goal, IN_CSV | IN_SETTINGS, read_route_end), .form = AS_POINT, .role = ROLE_GOAL},
+    {PLACE(goals, IN_CSV | IN_SETTINGS, read_point_set), .role = ROLE_GOALS},
+    {"via_order", IN_JOB | IN_CSV, read_via_order, MEMBER(job_form, via_order),
+     WORDS("listed", "best"), .role = ROLE_PATH},
+    {PLACE(via, IN_CSV, read_point_set), .role = ROLE_PATH},
+    {PLACE(from, IN_CSV, read_point_set), .role = ROLE_FROM},
+    {PLACE(to, IN_CSV, read_point_set), .role = ROLE_TO},
     {JOB(path, IN_CSV | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none"),
      .role = ROLE_PATH},
-    {JOB(ties, IN_CSV | IN_SETTINGS | LATER, read_choice), WORDS("line", "fewest_turns"),
-     .form = AS_TEXT, .role = ROLE_PATH},
+    {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns"),
+     .role = ROLE_PATH},
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(partial, IN_CSV | IN_SETTINGS, read_flag), .role = ROLE_PATH},
-    {JOB(nearest, IN_CSV | LATER, read_flag), .form = AS_FLAG, .role = ROLE_NEAREST},
-    {"slack", IN_JOB | LATER, read_number, MEMBER(job_form, slack), 0, INFINITY, .form = AS_NUMBER,
+    {JOB(nearest, IN_CSV, read_flag), .role = ROLE_NEAREST},
+    {"slack", IN_JOB | IN_CSV, read_number, MEMBER(job_form, slack), 0, INFINITY, .form = AS_NUMBER,
      .role = ROLE_SLACK},
     {OWN(report, IN_CSV | IN_SETTINGS, read_report)},
     {"expect", IN_JOB | IN_SETTINGS, read_expect, POINTER_MEMBER(job_entry, expect)},

@@ -46,29 +46,40 @@ static uint64_t *stray_slot(job_reader *reader, const char *key, uint64_t *hash)
 
 static void note_stray_key(job_reader *reader, const char *key) {
     uint64_t hash, *slot = stray_slot(reader, key, &hash);
-    if (*slot || reader->stray_count == STRAY_SLOTS / 2)
+    if (reader->stray_count == STRAY_SLOTS / 2)
         return;
     *slot = hash;
-    if (reader->stray_count++ >= STRAYS_WARNED_OF)
-        return;
-    put_format(&reader->warnings, "ignoring the key %s, which %s%c", quote(key).text,
-               find_key(JOB_KEYS, IN_JOB, key) ? "this job cannot take in that form"
-               : find_key(SETTING_KEYS, IN_SETTINGS, key)
-                   ? "is a setting; put it in the settings or in a profile"
-                   : "means nothing in a job; put your own data under \"meta\"",
-               '\0');
+    if (reader->stray_count++ < STRAYS_WARNED_OF)
+        put_format(
+            &reader->warnings,
+            "ignoring the key %s, which means nothing in a job; put your own data under \"meta\"%c",
+            quote(key).text, '\0');
+}
+
+/* Where a key belongs that would change a route, and is not a job's; or NULL. */
+static const char *home_of_key(const char *key) {
+    if (find_key(EXPECT_KEYS, ANYWHERE, key))
+        return "in \"expect\"";
+    if (find_key(LAYER_KEYS, IN_PROFILE, key))
+        return "in a layer";
+    if (find_key(EDIT_KEYS, ANYWHERE, key))
+        return "in one of the \"edits\"";
+    return NULL;
 }
 
 static bool judge_other_key(job_draft *job, const char *key) {
     uint64_t hash;
     if (*stray_slot(job->reader, key, &hash))
         return true;
-    const key_spec *setting = find_key(SETTING_KEYS, IN_SETTINGS, key);
-    if ((setting && !(setting->places & LATER)) || word_matches(key, "jobs"))
+    if (find_key(SETTING_KEYS, IN_SETTINGS, key) || word_matches(key, "jobs"))
         return job->holds_settings || FAIL(job->in.error,
                                            "%s is a setting, which a job cannot change; put it in "
                                            "the settings or in a profile",
                                            quote(key).text);
+    if (home_of_key(key))
+        return FAIL(job->in.error, "%s belongs %s; your own data goes under \"meta\"",
+                    quote(key).text, home_of_key(key));
+
     guess best = {key};
     guess_key(&best, JOB_KEYS, IN_JOB);
     guess_key(&best, SETTING_KEYS, IN_SETTINGS);
@@ -84,24 +95,10 @@ static bool keep_text(job_draft *job, const buffer *text, span *copy) {
     return copy->text || FAIL_MEMORY(job->in.error);
 }
 
-static unsigned form_of(span value) {
-    span item;
-    unsigned form = AS_LIST | AS_OBJECTS;
-    for (json_cursor items = json_enter(value);
-         json_is_array(value) && json_next_item(&items, &item);)
-        if (!json_is_object(item))
-            return AS_LIST;
-    return json_is_array(value)                           ? form
-           : json_is_string(value)                        ? AS_TEXT
-           : json_is_number(value)                        ? AS_NUMBER
-           : value.text[0] == 't' || value.text[0] == 'f' ? AS_FLAG
-                                                          : 0;
-}
-
 /* cJSON would round a large number and cut some strings short, so these never pass through it. */
 static bool copy_verbatim(job_draft *job, const key_spec *spec, span value) {
     span *copy = (span *)((char *)job->entry + spec->offset);
-    if (spec->form && !(spec->form & form_of(value)))
+    if (spec->form && !json_is_string(value) && !json_is_number(value))
         return json_is_null(value) || FAIL_AT(job->in.error, spec->key, "must be text or a number");
     char *text = arena_allocate(job->in.pool, value.length, 1);
     if (text)
@@ -132,9 +129,7 @@ static bool take_member(job_draft *job, const json_member *member) {
     const key_spec *spec = find_key(JOB_KEYS, IN_JOB, key);
     if (spec && is_left_empty(job, spec, member->value))
         return true;
-    /* A later key in any other form is an older file's stray key. */
-    if (!spec || (spec->places & LATER && !json_is_null(member->value) &&
-                  !(spec->form & form_of(member->value))))
+    if (!spec)
         return judge_other_key(job, key);
     if (job->seen & bit_of(spec))
         return fail_repeated_key(error, spec->key);
@@ -168,17 +163,26 @@ static bool states(const job_draft *job, const char *key) {
     return job->stated & bit_of(find_key(JOB_KEYS, IN_JOB, key));
 }
 
+/* Unity writes every field, so a flag or a word at its default is as good as left out. */
+static bool states_default(const job_draft *job, const key_spec *spec) {
+    const char *own = (const char *)&job->reader->form, *blank = (const char *)&job->reader->blank;
+    return (spec->read == read_flag || spec->read == read_choice) &&
+           memcmp(own + spec->offset, blank + spec->offset, spec->size) == 0;
+}
+
 static bool check_roles(job_draft *job) {
     const job_kind *kind = kind_of(job->entry);
     for (uint64_t rest = job->stated; rest; rest &= rest - 1) {
         const key_spec *spec = &JOB_KEYS[__builtin_ctzll(rest)];
         job->roles |= spec->role & kind->roles;
-        if (spec->role & ~kind->roles && !(spec->places & LATER))
-            return FAIL(job->in.error, "a %s takes no \"%s\"%s", kind->name, spec->key,
-                        kind->has_path ? "; use \"start\" and \"goal\", or add \"kind\": \"matrix\""
-                                       : "");
-        if (spec->role & ~kind->roles)
-            note_stray_key(job->reader, spec->key);
+        if (!(spec->role & ~kind->roles) || states_default(job, spec))
+            continue;
+        error_set(job->in.error, BP_ERROR_INVALID, "a %s takes no \"%s\"", kind->name, spec->key);
+        const job_kind *taker = JOB_KINDS;
+        while (!(taker->roles & spec->role))
+            taker++;
+        error_append(job->in.error, "; remove it, or set \"kind\" to \"%s\"", taker->name);
+        return false;
     }
     return true;
 }
@@ -226,8 +230,6 @@ static bool check_table_keys(const job_draft *job) {
     if (unfit && states(job, "report"))
         return FAIL(job->in.error, "a %s takes no \"report\" of \"%s\"", kind->name,
                     REPORT_WORDS[__builtin_ctz(unfit)]);
-    if (job->roles & ROLE_NEAREST && job->roles & ROLE_START)
-        note_stray_key(job->reader, "nearest");
     return kind->has_path || !entry->expect || !states(job, "expect") ||
            !expects_of_path(entry->expect) ||
            FAIL_AT(job->in.error, "expect",
@@ -243,7 +245,6 @@ static void drop_needless_defaults(job_draft *job) {
     if (entry->job.partial && !states(job, "partial"))
         entry->job.partial =
             job->roles & ROLE_GOAL && !has_shape(job->reader->form.places.goal.places);
-    entry->job.nearest &= kind->roles & ROLE_NEAREST && !(job->roles & ROLE_START);
     entry->report = (entry->report | job->in.config->columns.reports) & kind->reports;
     if (!kind->has_path) {
         entry->expect = states(job, "expect") ? entry->expect : NULL;
@@ -275,6 +276,7 @@ static bool extend(job_draft *job, bool has_places) {
                              .passes = passes,
                              .slack = form->slack,
                              .has_slack = job->roles & ROLE_SLACK,
+                             .partial_is_default = !states(job, "partial"),
                              .via_order = is_tour(job) ? form->via_order : BP_VIA_PLAIN,
                              .ends_at_via = is_tour(job) && !(job->roles & ROLES_OF_GOAL),
                              .report_legs = entry->report & REPORT_LEGS,

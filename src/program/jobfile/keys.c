@@ -14,7 +14,7 @@ const key_spec *find_key(const key_spec *table, unsigned place, const char *key)
 
 void guess_key(guess *best, const key_spec *table, unsigned place) {
     for (const key_spec *spec = table; spec->key; spec++)
-        if (spec->places & place & ANYWHERE && (place & LATER || !(spec->places & LATER)))
+        if (spec->places & place)
             guess_consider(best, spec->key);
 }
 
@@ -48,7 +48,7 @@ static bool refuse_key(const reading *in, const key_spec *table, unsigned place,
     if (find_key(table, ANYWHERE, key))
         return FAIL(in->error, "a profile cannot change %s", quote(key).text);
     guess best = {key};
-    guess_key(&best, table, place | LATER);
+    guess_key(&best, table, place);
     return fail_unknown_key(in->error, &best);
 }
 

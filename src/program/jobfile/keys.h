@@ -15,20 +15,16 @@ enum {
     IN_PROFILE = 2,
     IN_JOB = 4,
     ANYWHERE = 7,
-    IN_CSV = 8, /* as a column, too */
-    LATER = 16  /* It came after release 1.0, whose jobs may hold it as a stray key. */
+    IN_CSV = 8 /* as a column, too */
 };
 
 /* What its value may be, where that matters to more than its reader. */
 enum {
     AS_TEXT = 1,
     AS_NUMBER = 2,
-    AS_FLAG = 4,
     AS_POINT = 8,
-    AS_LIST = 16,
-    AS_OBJECTS = 32, /* a list of them */
-    AS_FILE = 64,    /* text is a file's name */
-    FOR_EACH = 128   /* the rest holds for each of its items or members */
+    AS_FILE = 64,  /* text is a file's name */
+    FOR_EACH = 128 /* the rest holds for each of its items or members */
 };
 
 typedef struct {
@@ -64,7 +60,7 @@ struct key_spec {
     }
 
 extern const key_spec SETTING_KEYS[], LAYER_KEYS[], WORLD_KEYS[], JOB_KEYS[], EXPECT_KEYS[],
-    POINT_KEYS[], PLACE_KEYS[], ELEVATION_KEYS[], EDIT_KEYS[], LINK_KEYS[];
+    POINT_KEYS[], PLACE_KEYS[], PLACE_FILE_KEYS[], ELEVATION_KEYS[], EDIT_KEYS[], LINK_KEYS[];
 
 enum { MOST_KEYS = 64 };
 
@@ -79,7 +75,7 @@ static inline uint64_t key_bit(const key_spec *table, const key_spec *spec) {
 
 const key_spec *find_key(const key_spec *table, unsigned place, const char *key);
 
-/* Shows a guess the keys that may stand in a place; the LATER ones, only if it has that bit. */
+/* Shows a guess the keys that may stand in a place. */
 void guess_key(guess *best, const key_spec *table, unsigned place);
 bool fail_unknown_key(bp_error *error, const guess *best);
 bool fail_repeated_key(bp_error *error, const char *key);

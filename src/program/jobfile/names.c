@@ -10,6 +10,7 @@ enum { IDS_GUESSED_AMONG = 1000 };
 
 typedef struct layer_cells {
     int profile, layer;
+    bool as_middles;
     bp_point *points;
     size_t count;
 } layer_cells;
@@ -27,16 +28,18 @@ void names_free(name_book *names) {
     free(names->layers.items);
 }
 
-static bool list_cells(const reading *in, int layer, bp_points *points) {
+static bool list_cells(const reading *in, int layer, bool as_middles, bp_points *points) {
     name_book *names = in->names;
-    layer_cells cells = {.profile = names->form->entry.job.profile, .layer = layer};
+    layer_cells cells = {
+        .profile = names->form->entry.job.profile, .layer = layer, .as_middles = as_middles};
     for (size_t i = 0; i < names->layers.count; i++)
         if (names->layers.items[i].profile == cells.profile &&
-            names->layers.items[i].layer == layer)
+            names->layers.items[i].layer == layer &&
+            names->layers.items[i].as_middles == as_middles)
             cells = names->layers.items[i];
     bool ok = cells.points ||
               ((LIST_RESERVE(names->layers, names->layers.count + 1) || FAIL_MEMORY(in->error)) &&
-               bp_map_layer_points(names->map, cells.profile, NULL, layer, &cells.points,
+               bp_map_layer_points(names->map, cells.profile, layer, as_middles, &cells.points,
                                    &cells.count, in->error) &&
                LIST_PUSH(names->layers, cells));
     *points = (bp_points){cells.points, cells.count};
@@ -69,16 +72,6 @@ static bool fail_unknown_name(const reading *in, const char *name) {
     return false;
 }
 
-static bool note_list_as_point(const reading *in, const char *name, size_t count) {
-    if (!in->names) {
-        put_doubt(&in->config->context->doubts, "", "", LIST_AS_POINT, quote(name).text, count);
-        return true;
-    }
-    in->names->form->entry.list_size = count;
-    return (in->names->form->entry.list_as_point = arena_copy_text(in->pool, name, strlen(name))) ||
-           FAIL_MEMORY(in->error);
-}
-
 bool read_place_name(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
     int layer;
@@ -104,7 +97,8 @@ static bool check_named(const reading *in, const char *name, const key_spec *spe
            FAIL(in->error, "the list %s has no points", quote(name).text);
 }
 
-static bool resolve(const reading *in, const char *name, const key_spec *spec, list_item *item) {
+static bool resolve(const reading *in, const char *name, const key_spec *spec, bool as_middles,
+                    list_item *item) {
     if (find_places(&in->config->places, name, &item->named))
         return check_named(in, name, spec, &item->named);
     if (!find_layer(&in->config->settings, name, &item->layer, in->error))
@@ -112,35 +106,39 @@ static bool resolve(const reading *in, const char *name, const key_spec *spec, l
     if (!in->names && !spec->role)
         return FAIL(in->error, "%s is a layer, whose name stands for points only in a job",
                     quote(name).text);
-    return spec->role || (list_cells(in, item->layer, &item->named.points) &&
+    return spec->role || (list_cells(in, item->layer, as_middles, &item->named.points) &&
                           (item->named.points.count > 0 ||
                            FAIL(in->error, "the layer %s has no walkable cell", quote(name).text)));
 }
 
-static bool read_all_of(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    list_item *item = out;
+static bool read_item(const reading *in, const cJSON *value, const key_spec *spec, bool as_middles,
+                      list_item *item) {
     item->layer = BP_UNSET;
     if (cJSON_IsString(value) && !looks_like_point(value->valuestring) &&
         !is_cut_off_by_powershell(value))
-        return resolve(in, value->valuestring, spec, item);
+        return resolve(in, value->valuestring, spec, as_middles, item);
     item->named.points = (bp_points){&item->point, 1};
     return read_point(in, value, spec, &item->point);
 }
 
-static bool read_one_of(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    list_item *item = out;
-    if (!read_all_of(in, value, spec, item))
-        return false;
-    size_t count = item->named.points.count;
-    if (count <= 1)
-        return true;
-    item->named = some_places(item->named, index_nearest_to_mean(item->named.points), 1);
-    return item->layer != BP_UNSET || note_list_as_point(in, value->valuestring, count);
+static bool read_all_of(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    return read_item(in, value, spec, false, out);
 }
 
-/* Points that are not `apart` share a place, unless there is a layer or a shape between them. */
-static bool join_items(const reading *in, const list_item *items, size_t count, bool apart,
-                       bool needs_places, place_set *set) {
+static bool read_one_of(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    const list_item *item = out;
+    if (!read_item(in, value, spec, true, out))
+        return false;
+    return item->named.points.count == 1 ||
+           FAIL(in->error,
+                "%s names %zu places, where only one point can stand; give one place's id, or a "
+                "point",
+                quote(value->valuestring).text, item->named.points.count);
+}
+
+/* Points share a place, unless there is a layer or a shape between them. */
+static bool join_items(const reading *in, const list_item *items, size_t count, bool needs_places,
+                       place_set *set) {
     size_t total = 0, at = 0, used = 0;
     for (size_t i = 0; i < count; i++) {
         total += MAX(items[i].named.points.count, 1);
@@ -155,7 +153,7 @@ static bool join_items(const reading *in, const list_item *items, size_t count, 
         in->names->bytes_copied += total * (sizeof *points + sizeof *ids);
     for (const list_item *item = items; item < items + count; item++) {
         size_t size = item->named.points.count;
-        if (needs_places && (apart || size == 0 || item->named.shapes || used == 0 ||
+        if (needs_places && (size == 0 || item->named.shapes || used == 0 ||
                              places[used - 1].points.count == 0 || places[used - 1].shapes))
             places[used++] = (bp_place){
                 .points.items = points + at, .layer = item->layer, .shapes = item->named.shapes};
@@ -188,14 +186,26 @@ static bool read_set(const reading *in, const cJSON *value, bool is_list, const 
         return FAIL(in->error, "must be a list of points, [[x, y], ...], even for one point");
     const list_item *items = read_one_or_list(in, value, is_list, apart ? read_one_of : read_all_of,
                                               spec, sizeof *items, &count);
-    bool needs_places = spec->role == ROLE_STARTS;
+    bool is_plural_end =
+        spec->role & (ROLE_START | ROLE_GOAL) && items && items->named.points.count > 1;
+    bool needs_places = spec->role == ROLE_STARTS || is_plural_end;
     return items && (count == 1 && items->named.points.count > 0
                          ? set_of_named(in, items->named, needs_places, set)
-                         : join_items(in, items, count, apart, needs_places, set));
+                         : join_items(in, items, count, needs_places, set));
 }
 
 bool read_stop(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     return read_set(in, value, false, spec, true, out);
+}
+
+bool read_route_end(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    const char *id;
+    if (!cJSON_IsNumber(value))
+        return read_set(in, value, false, spec, false, out);
+    if (!read_id(in, value, spec, &id))
+        return false;
+    cJSON name = {.type = cJSON_String, .valuestring = (char *)id};
+    return read_set(in, &name, false, spec, false, out);
 }
 
 bool read_passes(const reading *in, const cJSON *value, const key_spec *spec, void *out) {

@@ -24,8 +24,9 @@ void names_free(name_book *names);
 
 /* Each fills a place_set. A layer in a job's own key is left to the solver, which knows the grid
  * with the job's edits. In the settings' edits, only places have names. */
-value_reader read_stop;      /* a point; a name is the one nearest to the mean of its points */
+value_reader read_stop;      /* a point; a name must stand for just one */
 value_reader read_stops;     /* a list of those */
+value_reader read_route_end; /* a point, a name for any number of them, or a number that is an id */
 value_reader read_point_set; /* a list in which a name is all of its points */
 
 value_reader read_passes; /* into an expectation: a place for each item */

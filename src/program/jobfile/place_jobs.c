@@ -5,10 +5,11 @@
 
 bool place_jobs_read(place_jobs *jobs, json_stream *stream, csv_reader *csv,
                      const configuration *config, bp_error *error) {
-    place_draft draft = {&(reading){config, &jobs->pool, error}, MOST_CORNERS};
+    place_draft draft = {&(reading){config, &jobs->pool, error}, MOST_CORNERS,
+                         .keeps_faults = true};
     bool ok = csv->delimiter ? read_place_rows(&draft, csv) : read_geojson(&draft, stream);
     jobs->left_out = draft.left_out;
-    return finish_places(&draft, ok, &jobs->list);
+    return finish_places(&draft, ok && settle_ids(&draft), &jobs->list);
 }
 
 static void put_member(buffer *out, span key, span value) {
@@ -27,6 +28,8 @@ static void close_object(buffer *out) {
 static void put_job(buffer *out, const char *id, span properties, buffer *room) {
     span goals = find_property(properties, "goals"), key, value,
          as_id = find_id_property(properties, room);
+    if (!id || !span_equals(property_text(as_id, room), span_of(id)))
+        as_id = (span){0};
     put_char(out, '{');
     if (id) {
         put_text(out, "\"id\":");
@@ -56,8 +59,11 @@ bool place_jobs_next(place_jobs *jobs, json_item *job) {
     *start = some_places(jobs->list.all, jobs->next++, 1);
     jobs->json.count = 0;
     put_job(&jobs->json, *start->ids, properties_of(*start), &jobs->room);
-    return !jobs->json.failed && !jobs->room.failed &&
-           json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job);
+    if (jobs->json.failed || jobs->room.failed ||
+        !json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job))
+        return false;
+    job->fault = jobs->list.faults[jobs->next - 1];
+    return true;
 }
 
 void place_jobs_close(place_jobs *jobs) {

@@ -46,13 +46,40 @@ static bool read_inline_place(const reading *in, const cJSON *value, const key_s
                      &(new_place){.point = point, .id = span_of(place.id ? place.id : place.name)});
 }
 
+typedef struct {
+    const cJSON *file;
+    place_columns columns;
+} place_source;
+
+static bool keep_value(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    (void)in, (void)spec;
+    *(const cJSON **)out = value;
+    return true;
+}
+
+const key_spec PLACE_FILE_KEYS[] = {
+    {"file", ANYWHERE, keep_value, POINTER_MEMBER(place_source, file), .form = AS_FILE},
+    {"id", ANYWHERE, read_text, MEMBER(place_source, columns.id)},
+    {"x", ANYWHERE, read_text, MEMBER(place_source, columns.x)},
+    {"y", ANYWHERE, read_text, MEMBER(place_source, columns.y)},
+    {0}};
+
 static bool fill_draft(place_draft *draft, const cJSON *value) {
     if (cJSON_IsArray(value) && !cJSON_IsNumber(value->child))
         return read_items(draft->in, value, read_inline_place, NULL, draft, 0);
-    if (!cJSON_IsString(value))
-        return fail_expected(draft->in, "a file's name or a list of points, [[x, y], ...]", value);
+    place_source source = {value};
+    if (cJSON_IsObject(value) && cJSON_HasObjectItem(value, "file") &&
+        !read_object(draft->in, value, PLACE_FILE_KEYS, ANYWHERE, &source))
+        return false;
+    if (!cJSON_IsString(source.file))
+        return fail_expected(draft->in,
+                             "a file's name, {\"file\": NAME}, or a list of points, [[x, y], ...]",
+                             value);
+    if (!source.columns.x != !source.columns.y)
+        return FAIL(draft->in->error, "name both columns, \"x\" and \"y\", or neither");
+    draft->columns = source.columns;
     input_file file;
-    bool ok = open_setting_file(draft->in, value, &file) && read_place_file(draft, &file);
+    bool ok = open_setting_file(draft->in, source.file, &file) && read_place_file(draft, &file);
     input_close(&file);
     return ok;
 }
@@ -60,7 +87,7 @@ static bool fill_draft(place_draft *draft, const cJSON *value) {
 static bool read_list_of_places(const reading *in, const cJSON *value, size_t *room,
                                 place_list *list) {
     place_draft draft = {in, *room};
-    bool ok = finish_places(&draft, fill_draft(&draft, value), list);
+    bool ok = finish_places(&draft, fill_draft(&draft, value) && settle_ids(&draft), list);
     *room = draft.room;
     if (!ok)
         return FAIL_UNDER(in->error, "[%s]", quote(value->string).text);
@@ -84,20 +111,29 @@ static int by_id(const void *left, const void *right) {
 
 static bool index_ids(place_book *book, const reading *in) {
     LIST(id_entry) entries = {0};
-    place_draft draft = {in};
-    place_list sorted;
     bool ok = true;
     for (const place_list *list = book->lists; list < book->lists + book->count; list++)
-        for (size_t i = 0; ok && i < list->all.points.count; i++)
-            ok = !list->all.ids[i] || LIST_PUSH(entries, ((id_entry){list->all.ids[i], list, i}));
+        for (size_t i = 0; i < list->all.points.count; i++) {
+            if (list->all.ids[i])
+                ok &= LIST_PUSH(entries, ((id_entry){list->all.ids[i], list, i}));
+            if (list->aliases && list->aliases[i])
+                ok &= LIST_PUSH(entries, ((id_entry){list->aliases[i], list, i}));
+        }
     if (entries.count > 1)
         qsort(entries.items, entries.count, sizeof *entries.items, by_id);
-    for (size_t i = 0; ok && i < entries.count; i++)
+
+    place_draft draft = {in};
+    const char **keys = arena_allocate(in->pool, entries.count, sizeof *keys);
+    for (size_t i = 0; ok && keys && i < entries.count; i++) {
+        keys[i] = entries.items[i].id;
         ok =
             share_place(&draft, some_places(entries.items[i].list->all, entries.items[i].index, 1));
+    }
     free(entries.items);
-    ok = finish_places(&draft, ok, &sorted);
+    place_list sorted;
+    ok = finish_places(&draft, ok && keys, &sorted);
     book->by_id = sorted.all;
+    book->keys = keys;
     return ok || FAIL_MEMORY(in->error);
 }
 
@@ -135,11 +171,11 @@ named_points some_places(named_points all, size_t first, size_t count) {
 }
 
 /* The first place in the index whose id is not below the name, or with `past` is above it. */
-static size_t search_ids(const named_points *index, const char *name, bool past) {
+static size_t search_ids(const place_book *book, const char *name, bool past) {
     size_t first = 0;
-    for (size_t end = index->points.count; first < end;) {
+    for (size_t end = book->by_id.points.count; first < end;) {
         size_t middle = first + (end - first) / 2;
-        if (strcmp(index->ids[middle], name) < (int)past)
+        if (strcmp(book->keys[middle], name) < (int)past)
             first = middle + 1;
         else
             end = middle;
@@ -151,8 +187,7 @@ bool find_places(const place_book *book, const char *name, named_points *found) 
     for (size_t i = 0; i < book->count; i++)
         if (strcmp(book->lists[i].name, name) == 0)
             return (*found = book->lists[i].all), true;
-    size_t first = search_ids(&book->by_id, name, false),
-           end = search_ids(&book->by_id, name, true);
+    size_t first = search_ids(book, name, false), end = search_ids(book, name, true);
     if (first < end)
         *found = some_places(book->by_id, first, end - first);
     return first < end;
@@ -161,15 +196,18 @@ bool find_places(const place_book *book, const char *name, named_points *found) 
 /* A file that only implies degrees may hold anything, so its numbers must bear that out. One that
  * says nothing is in degrees if its numbers could be, and all miss a projected map. */
 static bool is_in_wrong_degrees(const place_list *list, const crs_info *crs, const bp_map *map) {
-    bool could_be = list->all.points.count > 0, on_map = false;
+    bool could_be = true, has_any = false, on_map = false;
     for (size_t i = 0; could_be && i < list->all.points.count; i++) {
         bp_point point = list->all.points.items[i];
         int x, y;
+        if (list->faults && list->faults[i])
+            continue;
         could_be = fabs(point.x) <= 360 && fabs(point.y) <= 90;
+        has_any = true;
         on_map = on_map || bp_map_locate(map, point, &x, &y);
     }
     bool said = list->crs && crs_named(list->crs).kind == CRS_GEOGRAPHIC;
-    return could_be && crs->kind != CRS_GEOGRAPHIC &&
+    return has_any && could_be && crs->kind != CRS_GEOGRAPHIC &&
            said + !on_map + (crs->kind == CRS_PROJECTED) >= 2;
 }
 

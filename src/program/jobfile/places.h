@@ -20,13 +20,16 @@ named_points some_places(named_points all, size_t first, size_t count);
 typedef struct {
     const char *name;
     named_points all;
-    const char *crs; /* that its file states or implies; or NULL */
+    const char *crs;            /* that its file states or implies; or NULL */
+    const char *const *aliases; /* for each place, another name that it answers to; or NULL */
+    const char *const *faults;  /* in a file of jobs, why each place could not be read; or NULL */
 } place_list;
 
 typedef struct {
     const place_list *lists;
     size_t count;
-    named_points by_id; /* the points that have one, sorted by it */
+    named_points by_id;      /* the places that have one, sorted by these: */
+    const char *const *keys; /* their ids, and for second copies their aliases */
 } place_book;
 
 /* A list with this name, or else the points with this id. Returns whether there is either. */

@@ -62,7 +62,7 @@ static const struct {
                    {"costs_so_far", REPORT_ALONG},
                    {"heights", REPORT_ALONG}};
 
-static void note_column(configuration *config, const char *name) {
+static bool note_column(configuration *config, const char *name, bp_error *error) {
     span key = {name, strcspn(name, ".")};
     guess best = {name};
     for (size_t i = 0; i < COUNT_OF(RESULT_KEYS); i++) {
@@ -72,13 +72,12 @@ static void note_column(configuration *config, const char *name) {
                 span_equals(key, span_of("links")) && span_after(span_of(name), "cost").text
                     ? REPORT_BREAKDOWN
                     : 0;
-            return;
+            return true;
         }
         guess_consider(&best, RESULT_KEYS[i].key);
     }
-    put_doubt(&config->context->doubts, "", "",
-              "columns: no result has %s, so that column will be empty; did you mean \"%s%s\"?",
-              quote(name).text, best.meant ? best.meant : "meta.", best.meant ? "" : name);
+    return FAIL(error, "no result has %s; did you mean \"%s%s\"?", quote(name).text,
+                best.meant ? best.meant : "meta.", best.meant ? "" : name);
 }
 
 bool read_columns(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -89,7 +88,8 @@ bool read_columns(const reading *in, const cJSON *value, const key_spec *spec, v
         for (size_t k = 0; k < i; k++)
             if (strcmp(config->columns.names[k], config->columns.names[i]) == 0)
                 return FAIL(in->error, "%s is there twice", quote(config->columns.names[i]).text);
-        note_column(config, config->columns.names[i]);
+        if (!note_column(config, config->columns.names[i], in->error))
+            return false;
     }
     return config->columns.names != NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "jobfile/assignment.h"
 #include "system/input.h"
+#include "json/utf8.h"
 #include "json/value.h"
 
 #include <stdio.h>
@@ -15,8 +16,8 @@ bool refuse_setting(const char *key, bp_error *error) {
     if (find_key(JOB_KEYS, IN_JOB, key))
         return FAIL(error, "%s belongs in a job, not among the settings", quote(key).text);
     guess best = {key};
-    guess_key(&best, SETTING_KEYS, IN_SETTINGS | LATER);
-    guess_key(&best, JOB_KEYS, ANYWHERE | LATER);
+    guess_key(&best, SETTING_KEYS, IN_SETTINGS);
+    guess_key(&best, JOB_KEYS, ANYWHERE);
     guess_consider(&best, "jobs");
     return fail_unknown_key(error, &best);
 }
@@ -97,6 +98,8 @@ bool stack_set(settings_stack *stack, const key_spec *spec, span json, const cha
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error) {
     char key[sizeof(quoted)];
     size_t length = strcspn(assignment, ".[=");
+    if (!is_utf8(span_of(assignment)))
+        return FAIL(error, NOT_UTF8);
     if (!strchr(assignment, '='))
         return FAIL(error, "must be KEY=VALUE, such as blur_radius=5");
     snprintf(key, sizeof key, "%.*s", (int)MIN(length, sizeof key), assignment);

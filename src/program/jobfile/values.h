@@ -25,6 +25,11 @@ value_reader read_report;     /* unsigned, from a flag or from words */
 value_reader read_id;         /* a const char *, from text or a number */
 value_reader read_range;      /* a bp_range: a number, or a pair with null for no end */
 
+/* Reads a number, a range or a list of those. Unless `has_no_data` is NULL, "nodata" may stand for
+ * one. */
+bool read_ranges(const reading *in, const cJSON *value, const key_spec *spec, bp_ranges *ranges,
+                 bool *has_no_data);
+
 /* Picks the two of x, y and z that count. Those that were not given are NAN. */
 bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_point *point);
 
@@ -39,8 +44,8 @@ bool open_setting_file(const reading *in, const cJSON *name, input_file *file);
  */
 bool read_setting_map(const reading *in, const cJSON *name, bool is_mask, map_file *map);
 
-/* Gives it as bp_edit needs it, or NULL. With a value of NAN, its dark pixels paint. */
-const bp_image *read_mask_file(const reading *in, const cJSON *name, bp_range value);
+/* Gives it as bp_edit needs it, or NULL. With no values, its dark pixels paint. */
+const bp_image *read_mask_file(const reading *in, const cJSON *name, bp_ranges values);
 
 /* Gives the parts of those places that match `where`, which may be NULL; or NULL on failure. */
 const bp_parts *parts_of_places(const reading *in, named_points places, const cJSON *where);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 
+#define NOT_UTF8 "this is not valid UTF-8; set the terminal, or save the script, to use that"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* The bytes of the first character of some text that is not empty, or 0 if it is not sound. */
@@ -32,6 +33,14 @@ static inline bool take_utf8(span *text, uint32_t *character) {
     size_t length = decode_utf8(*text, character);
     *text = (span){text->text + length, text->length - length};
     return length > 0;
+}
+
+static inline bool is_utf8(span text) {
+    uint32_t character;
+    while (text.length > 0)
+        if (!take_utf8(&text, &character))
+            return false;
+    return true;
 }
 
 static inline size_t byte_order_mark_length(span text) {

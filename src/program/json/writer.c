@@ -1,6 +1,10 @@
 #include "json/writer.h"
 
+#include "base/digits.h"
+#include "json/utf8.h"
+
 #include <math.h>
+#include <stdio.h>
 
 enum { NUMBER_ROOM = 32, BATCH = 4096 }; /* bytes for any number; numbers between checks for room */
 
@@ -45,9 +49,31 @@ static char *write_fraction(char *at, uint64_t fraction, uint64_t scale) {
     return at;
 }
 
-INLINE char *write_cost(char *at, uint64_t cost) {
-    at = write_whole(at, cost / BP_COST_SCALE);
-    return cost % BP_COST_SCALE ? write_fraction(at, cost % BP_COST_SCALE, BP_COST_SCALE) : at;
+/* One that is not whole, and so has four significant digits. */
+static char *write_small_cost(char *at, bp_cost cost) {
+    enum { MOST_DECIMALS = 18 };
+    four_digits rounded = to_four_digits(cost / BP_COST_SCALE);
+    uint64_t digits = (uint64_t)rounded.digits, scale = (uint64_t)MIN(rounded.scale, 1e18);
+    if (rounded.decimals > MOST_DECIMALS)
+        return at + snprintf(at, NUMBER_ROOM, "%ue-%d", (unsigned)digits, rounded.decimals);
+    return write_fraction(write_whole(at, digits / scale), digits % scale, scale);
+}
+
+INLINE char *write_cost(char *at, bp_cost cost) {
+    int64_t whole = (int64_t)cost;
+    if ((double)whole != cost && whole < BP_COST_SCALE)
+        return write_small_cost(at, cost);
+    at = write_whole(at, (uint64_t)whole / BP_COST_SCALE);
+    return whole % BP_COST_SCALE
+               ? write_fraction(at, (uint64_t)whole % BP_COST_SCALE, BP_COST_SCALE)
+               : at;
+}
+
+double cost_as_written(bp_cost cost) {
+    if (cost >= BP_COST_SCALE || cost == floor(cost))
+        return cost / BP_COST_SCALE;
+    four_digits rounded = to_four_digits(cost / BP_COST_SCALE);
+    return rounded.digits / rounded.scale;
 }
 
 /* A double holds fifteen digits for sure. If those name it exactly, the rest would be noise. */
@@ -111,7 +137,7 @@ void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none
     for (size_t i = 0; i < count && (at = buffer_room(out, MIN(count, BATCH) * NUMBER_ROOM));) {
         for (size_t end = MIN(i + BATCH, count); i < end; i++) {
             at = costs[i] == BP_NO_COST ? (char *)memcpy(at, word, sizeof word) + length
-                                        : write_cost(at, (uint64_t)costs[i]);
+                                        : write_cost(at, costs[i]);
             *at++ = ',';
         }
         commit(out, at - (i == count));
@@ -160,13 +186,17 @@ void put_object_points(buffer *out, bp_points points, bool by_z) {
 
 void put_json_string(buffer *out, const char *text) {
     put_char(out, '"');
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
+    for (span rest = span_of(text); rest.length > 0;) {
+        size_t length = utf8_length(rest);
+        if (*rest.text == '"' || *rest.text == '\\')
             put_char(out, '\\');
-        if ((unsigned char)*text < ' ')
-            put_format(out, "\\u%04x", *text);
+        if (length == 0)
+            put_text(out, "\\ufffd");
+        else if ((unsigned char)*rest.text < ' ')
+            put_format(out, "\\u%04x", *rest.text);
         else
-            put_char(out, *text);
+            put_bytes(out, rest.text, length);
+        rest = span_from(rest, MAX(length, 1));
     }
     put_char(out, '"');
 }

@@ -7,8 +7,12 @@
 
 void put_count(buffer *out, uint64_t count);
 
-/* With at most three decimals. */
 void put_cost(buffer *out, bp_cost cost);
+
+/* The number that put_cost writes. */
+double cost_as_written(bp_cost cost);
+
+/* With at most three decimals. */
 void put_distance(buffer *out, double distance);
 
 /* A distance as put_distance rounds it. */
@@ -24,7 +28,7 @@ void put_wkt_points(buffer *out, bp_points points);
 /* Comma-separated, as {"x":..,"y":..}, or as {"x":..,"y":0,"z":..} for the plane of x and z. */
 void put_object_points(buffer *out, bp_points points, bool by_z);
 
-/* Bytes that are not UTF-8 never get this far. */
+/* A byte that is not UTF-8, as a file's name may have, becomes the replacement character. */
 void put_json_string(buffer *out, const char *text);
 
 #endif

@@ -53,7 +53,7 @@ function boxOfField({ window: [x, y, width, height] }) {
 }
 
 /**
- * As a job would write it, with no more decimals than keep it well inside its pixel.
+ * As -r takes it, with no more decimals than keep it well inside its pixel.
  * @param {{x: number, y: number}} pixel
  */
 function pointOf({ x, y }) {
@@ -61,7 +61,7 @@ function pointOf({ x, y }) {
     const decimals = Math.max(Math.ceil(2 - Math.log10(Math.abs(DATA.step[axis]))), 0);
     return Number((DATA.first[axis] + index * DATA.step[axis]).toFixed(decimals));
   });
-  return `[${numbers.join(", ")}]`;
+  return numbers.join(",");
 }
 
 function summarize() {

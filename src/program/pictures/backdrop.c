@@ -11,7 +11,10 @@
 enum { PAINTED_WALL = 0x882255, PAINTED_GROUND = 0x88ccee }; /* for layers with no colour */
 
 color_scale scale_of(bp_range costs) {
-    return scale_between(costs.low, costs.high, 1.0 / BP_COST_SCALE);
+    double finest = 1.0 / BP_COST_SCALE;
+    while (costs.high > 0 && costs.high < MOST_BANDS * finest)
+        finest /= 10;
+    return scale_between(costs.low, costs.high, finest);
 }
 
 color_scale scale_of_costs(const overlay *picture) {
@@ -104,15 +107,15 @@ static bp_color color_of_paint(const run_facts *run, int index) {
 
 int64_t color_of_layer(const run_facts *run, int index) {
     const bp_layer *layer = &run->config->settings.layers[index];
-    const bp_range *value = layer->value;
-    if (layer->color_count > 0)
+    const bp_range *value = layer->value && layer->value->count > 0 ? layer->value->items : NULL;
+    if (layer->color_count > 0 && !value)
         return layer->colors[0];
     if (!value && layer->gray_low == BP_UNSET)
         return layer->ground.walkable ? PAINTED_GROUND : PAINTED_WALL;
     bool one_index =
         value && value->low == value->high && value->low >= 0 && value->low <= UINT8_MAX;
     return one_index && image_has_palette(run->image) && !image_is_plain_numbers(run->image)
-               ? (int64_t)run->image->palette[(int)value->low]
+               ? (int64_t)MIN(run->image->palette[(int)value->low], BP_TRANSPARENT)
                : BP_UNSET;
 }
 
@@ -170,9 +173,8 @@ bool render_map(const run_facts *run, int zoom, bp_image *canvas) {
 
 bp_point cell_on_canvas(const run_facts *run, int zoom, int column, int row) {
     const bp_grid_info *grid = run->grid;
-    bp_point at = {grid->corner.x + column * grid->step.x, grid->corner.y + row * grid->step.y};
-    at = run->config->settings.world ? bp_map_to_image(run->map, at) : at;
-    return (bp_point){at.x * zoom, at.y * zoom};
+    return (bp_point){(grid->image_corner.x + column * grid->pixels_per_cell) * zoom,
+                      (grid->image_corner.y + row * grid->pixels_per_cell) * zoom};
 }
 
 static bp_color grey_of(bp_color color) {

@@ -53,7 +53,8 @@ typedef struct {
     const char *id, *meta, *kind, *status;
     const char *notes; /* lines of text */
     bool has_failed, has_changed;
-    double cost, length; /* or NAN */
+    bp_cost cost;  /* or NAN, */
+    double length; /* as may this be */
     bp_color color;
     size_t first_stroke, end_stroke, first_mark, end_mark;
     int reach, field; /* indexes among the overlay's, or BP_UNSET */

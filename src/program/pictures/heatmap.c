@@ -1,5 +1,6 @@
 /* The outputs that show the grid alone: its heatmap, and its penalties. */
 #include "formats/sink.h"
+#include "system/input.h"
 #include "writers/png_file.h"
 
 static void get_row(const raster_bands *bands, size_t band, int y, double *row) {
@@ -30,11 +31,21 @@ static bool finish(output_sink *sink, bp_error *error) {
     return ok;
 }
 
-static bool check_name(const char *name, bp_error *error) {
-    return format_of_name(name)->most_bands != 1 ||
-           FAIL(error, "%s cannot hold colours; -P writes the penalties as one",
-                format_of_name(name) == &ASC_FORMAT ? "an ASCII grid" : "such an array");
+static bool is_png(const char *name) {
+    return !*extension_of(name) || has_extension(name, "png");
 }
 
-const sink_type HEATMAP_SINK = {.check_name = check_name, .finish = finish};
-const sink_type PENALTIES_SINK = {.finish = finish};
+static bool check_heatmap_name(const char *name, bp_error *error) {
+    if (is_png(name) || format_of_name(name) == &TIFF_FORMAT)
+        return true;
+    return FAIL(error, "%s must end in .png, .tif or .tiff%s", quote(name).text,
+                format_of_name(name)->put_raster ? "; -P writes the penalties as numbers" : "");
+}
+
+bool check_raster_name(const char *name, bp_error *error) {
+    return is_png(name) || format_of_name(name)->put_raster ||
+           FAIL(error, "%s must end in .png, .tif, .tiff, .asc or .npy", quote(name).text);
+}
+
+const sink_type HEATMAP_SINK = {.check_name = check_heatmap_name, .finish = finish};
+const sink_type PENALTIES_SINK = {.check_name = check_raster_name, .finish = finish};

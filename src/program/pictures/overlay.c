@@ -40,7 +40,6 @@ typedef struct {
     bp_table field;
 } job_parts;
 
-/* Every cell is a point, so that indexes into the path are those of a job that has none. */
 static void ask(bp_job *job, bp_job_extension *more) {
     job->path = job->path == BP_PATH_NONE ? BP_PATH_CELLS : job->path; /* it is still not written */
     more->report_reach = job->kind == BP_JOB_ROUTE;
@@ -80,7 +79,7 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
         [OF_REACH] = {(const char *)result->reach, result->reach_count * sizeof(bp_run)},
         [OF_NOTES] = is_sound ? done->failed : (span){result->error, strlen(result->error) + 1}};
     bool has_cost = kind_of(done->entry)->has_cost && bp_status_has_path(result->status);
-    packed_job head = {result->status, has_cost ? (double)result->cost / BP_COST_SCALE : NAN,
+    packed_job head = {result->status, has_cost ? result->cost : NAN,
                        has_path(done) ? result->length : NAN};
     for (int i = 0; i < PARTS; i++)
         head.sizes[i] = parts[i].length;

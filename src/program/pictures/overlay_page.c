@@ -1,5 +1,6 @@
 /* The page: its files, and the drawing as JSON. page/data.js describes that. */
 #include "base/color.h"
+#include "base/pixels.h"
 #include "pictures/backdrop.h"
 #include "pictures/markup.h"
 #include "pictures/page_files.h"
@@ -60,21 +61,35 @@ static void put_picture(buffer *out, const char *key, bool is_made, bp_image *im
     bp_image_free(image);
 }
 
+/* The picture of the penalties has each one's high byte first. */
+static void put_penalties(buffer *out, const run_facts *run) {
+    bp_image image;
+    bp_error error;
+    if (!bp_render_penalties(run->cells, &image, &error)) {
+        out->failed = true;
+        return;
+    }
+    size_t cells = image_pixel_count(&image);
+    for (uint8_t *at = image.pixels; at < image.pixels + 2 * cells; at += 2) {
+        uint16_t penalty = (uint16_t)(at[0] << 8 | at[1]);
+        memcpy(at, &penalty, sizeof penalty);
+    }
+    put_key(out, "penalties");
+    put_array(out, image.pixels, cells, sizeof(uint16_t));
+    bp_image_free(&image);
+}
+
 static void put_ground(buffer *out, const run_facts *run) {
     const bp_settings *settings = &run->config->settings;
-    size_t cells = (size_t)run->grid->width * run->grid->height;
     bp_image image = {0};
     bp_error error;
     put_picture(out, "terrain", render_map(run, 1, &image), &image, run->threads);
     put_picture(out, "heatmap", bp_render_heatmap(run->cells, &image, &error), &image,
                 run->threads);
     put_key(out, "cellLayers");
-    put_array(out, bp_grid_layers(run->cells), cells, 1);
-    put_key(out, "penalties");
-    out->failed |= !bp_render_penalties(run->cells, &image, &error);
-    if (image.pixels)
-        put_array(out, image.pixels, cells, sizeof(uint16_t));
-    bp_image_free(&image);
+    put_array(out, bp_grid_layers(run->cells), (size_t)run->grid->width * run->grid->height, 1);
+    put_penalties(out, run);
+
     put_text(out, ",\"layers\":[");
     for (int i = 0; i <= (int)settings->layer_count; i++) {
         label_room room;
@@ -194,7 +209,8 @@ static void put_figure(buffer *out, const drawing *sheet, const figure *job) {
     put_text_member(out, "kind", job->kind);
     put_text_member(out, "status", job->status);
     put_text_member(out, "notes", job->notes);
-    put_amount(out, "cost", job->cost);
+    put_key(out, "cost");
+    put_cost(out, isnan(job->cost) ? BP_NO_COST : job->cost);
     put_amount(out, "length", job->length);
     put_text(out, ",\"strokes\":[");
     for (size_t i = job->first_stroke; i < job->end_stroke; i++) {

@@ -142,7 +142,7 @@ static void add_job_row(legend *key, const figure *job) {
     begin_row(key, job->id);
     if (strcmp(job->status, "ok") == 0 && !isnan(job->cost)) {
         put_text(&key->text, ": cost ");
-        put_distance(&key->text, job->cost);
+        put_cost(&key->text, job->cost);
     } else {
         put_format(&key->text, ": %s", job->status);
     }

@@ -7,11 +7,6 @@ typedef struct {
     uint8_t *seen; /* by the route that is being counted */
 } traffic_map;
 
-static bool check_name(const char *name, bp_error *error) {
-    return !*extension_of(name) || has_extension(name, "png") || format_of_name(name)->put_raster ||
-           FAIL(error, "the name must end in .png, .tif, .tiff, .asc or .npy");
-}
-
 static bool begin(output_sink *sink, bp_error *error) {
     traffic_map *traffic = sink->state;
     size_t cells = (size_t)sink->run->grid->width * sink->run->grid->height;
@@ -76,7 +71,7 @@ static void release(output_sink *sink) {
 const sink_type TRAFFIC_SINK = {.state_size = sizeof(traffic_map),
                                 .needs_jobs = true,
                                 .draws_map = true,
-                                .check_name = check_name,
+                                .check_name = check_raster_name,
                                 .begin = begin,
                                 .ask = ask,
                                 .pack = pack,

@@ -79,5 +79,6 @@ bool read_csv_grid(input_file *file, map_file *map, bp_error *error) {
     *file = input.file;
     grid.image = &map->image;
     map->content = OF_NUMBERS;
+    map->is_made_of_tiles = true;
     return ok && read_rows(&grid, input, error);
 }

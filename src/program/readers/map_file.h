@@ -19,6 +19,7 @@ typedef struct {
     const map_facts *base; /* of the map that it is to be laid over, if any */
     bp_image image;
     enum { OF_PIXELS, OF_NUMBERS, OF_CHARACTERS } content; /* the last two are never pictures */
+    bool is_made_of_tiles; /* as text and CSV are, so that a pixel is too large to blur */
     map_facts facts;
     buffer doubts;
     double white;           /* the greatest sample that the file allows; 0 if its type says that */

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define DAMAGED_HEADER "its header is damaged; save it again with numpy.save"
+
 enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_HEADER = 1 << 16 };
 
 typedef struct {
@@ -50,7 +52,9 @@ static bool read_shape(span text, npy_array *array, bp_error *error) {
     size_t count = 0;
     for (size_t i = 1; i < text.length && text.text[i] != ')'; i++)
         if (is_digit(text.text[i]) && !is_digit(text.text[i - 1]))
-            sides[count++ % 2] = span_number((span){text.text + i, text.length - i});
+            sides[count++ % 2] = span_number(span_from(text, i));
+    if (count > 0 && memchr(text.text, '-', text.length - span_after(text, ")").length))
+        return FAIL(error, DAMAGED_HEADER);
     if (count != 2)
         return FAIL(error, "its array has %zu dimension%s, where a map has 2; save %s instead",
                     count, plural(count),
@@ -69,7 +73,7 @@ static bool read_header(input_file *file, npy_array *array, bp_error *error) {
     for (size_t i = start; i-- > LENGTH_AT;)
         length = length << 8 | bytes[i];
     if (length > LONGEST_HEADER)
-        return FAIL(error, "its header is damaged; save it again with numpy.save");
+        return FAIL(error, DAMAGED_HEADER);
     if (!input_fill(file, array->offset = start + length, error))
         return false;
     if (file->bytes.count < array->offset)

@@ -56,6 +56,38 @@ bool hide_numbers(map_file *map, bp_range range, bp_error *error) {
     return true;
 }
 
+bool ignore_alpha(map_file *map, bp_error *error) {
+    bp_image *image = &map->image;
+    for (size_t i = 0; i < COUNT_OF(image->palette); i++)
+        image->palette[i] &= BP_TRANSPARENT - 1;
+    for (size_t i = 0; image_has_alpha(image) && i < image_pixel_count(image); i++)
+        *image_alpha(image, i) = UINT8_MAX;
+    return !map->facts.states_no_data || hide_numbers(map, map->facts.no_data, error);
+}
+
+static bool is_named_alone(double number, const bp_layer *layers, size_t layer_count) {
+    for (const bp_layer *layer = layers; layer != layers + layer_count; layer++)
+        for (size_t i = 0; layer->value && i < layer->value->count; i++)
+            if (layer->value->items[i].low == number && layer->value->items[i].high == number)
+                return true;
+    return false;
+}
+
+/* The flags are the top four of 32 bits, and the number may be written with a sign. */
+void strip_tile_flags(map_file *map, const bp_layer *layers, size_t layer_count) {
+    enum { FIRST_FLAG = 1 << 28 };
+    if (!map->is_made_of_tiles || map->image.format != BP_PIXELS_FLOAT64)
+        return;
+    double *numbers = (double *)map->image.pixels;
+    for (size_t i = 0; i < image_pixel_count(&map->image); i++) {
+        double number = numbers[i];
+        bool has_flags = fabs(number) >= FIRST_FLAG && number >= INT32_MIN &&
+                         number <= UINT32_MAX && number == floor(number);
+        if (has_flags && !is_named_alone(number, layers, layer_count))
+            numbers[i] = (uint32_t)(int64_t)number % FIRST_FLAG;
+    }
+}
+
 void show_greys(map_file *map) {
     size_t size = bp_pixel_size(map->image.format), count = image_pixel_count(&map->image);
     for (uint8_t *at = map->image.pixels; map->zero_is_white && count > 0; count--, at += size) {

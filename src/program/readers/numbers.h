@@ -11,6 +11,13 @@ bool pixel_is_in_range(const bp_image *image, int x, int y, bp_range range);
 /* Makes the pixels in a range no-data. */
 bool hide_numbers(map_file *map, bp_range range, bp_error *error);
 
+/* Makes every pixel show the colour that it stores, but for those that the file calls no-data. */
+bool ignore_alpha(map_file *map, bp_error *error);
+
+/* Takes Tiled's flags for flipping off the tiles of a map in CSV, but for the numbers that one of
+ * some layers names by itself. */
+void strip_tile_flags(map_file *map, const bp_layer *layers, size_t layer_count);
+
 /* Where a file's greys are the reverse of its numbers, makes the image hold the greys. */
 void show_greys(map_file *map);
 

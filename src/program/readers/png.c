@@ -70,9 +70,8 @@ static int read_palette(const reader *in) {
     png_get_tRNS(in->png, in->info, &alphas, &alpha_count, NULL);
     for (int i = 0; i < count; i++)
         in->image->palette[i] =
-            i < alpha_count && alphas[i] < least_alpha(in->map)
-                ? BP_TRANSPARENT
-                : (bp_color)(colors[i].red << 16 | colors[i].green << 8 | colors[i].blue);
+            (bp_color)(colors[i].red << 16 | colors[i].green << 8 | colors[i].blue) |
+            (i < alpha_count && alphas[i] < least_alpha(in->map) ? BP_TRANSPARENT : 0);
     return count;
 }
 
@@ -82,7 +81,7 @@ static int make_gray_palette(const reader *in, int depth) {
     for (int i = 0; i < count; i++)
         in->image->palette[i] = (bp_color)(i * 255 / (count - 1)) * GRAY_STEP;
     if (png_get_tRNS(in->png, in->info, NULL, NULL, &clear) && least_alpha(in->map) > 0)
-        in->image->palette[clear->gray % count] = BP_TRANSPARENT;
+        in->image->palette[clear->gray % count] |= BP_TRANSPARENT;
     return count;
 }
 

@@ -120,7 +120,6 @@ static int gray_at(map_file *picture, int x, int y) {
 
 static bool convert(const ros_settings *ros, map_file *picture, map_file *map) {
     bp_image *image = &map->image;
-    bool has_unexplored_gray = false;
     show_greys(picture);
     uint8_t occupancies[256];
     if (!bp_image_create(image, picture->image.width, picture->image.height, BP_PIXELS_INDEXED,
@@ -131,18 +130,15 @@ static bool convert(const ros_settings *ros, map_file *picture, map_file *map) {
         image->palette[i] =
             (i > OCCUPIED ? UNEXPLORED_GRAY : 254 * (OCCUPIED - i) / OCCUPIED) * GRAY_STEP;
     }
+    if (ros->mode == TRINARY && occupancies[UNEXPLORED_GRAY] == FREE)
+        occupancies[UNEXPLORED_GRAY] =
+            UNEXPLORED; /* the map saver's own free_thresh would lose it */
     uint8_t *out = image->pixels;
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++) {
             int gray = gray_at(picture, x, y);
             *out++ = gray < 0 ? UNEXPLORED : occupancies[gray];
-            has_unexplored_gray |= gray == UNEXPLORED_GRAY;
         }
-    if (has_unexplored_gray && occupancies[UNEXPLORED_GRAY] == FREE)
-        put_doubt(&map->doubts, "layers", "",
-                  "the grey 205, in which ROS saves unexplored cells, reads as free under its "
-                  "free_thresh; write free_thresh: 0.196 in it, or to keep them free add -D "
-                  "layers.free.walkable=true");
     return true;
 }
 

@@ -9,11 +9,15 @@
 
 static const char PLAIN_LAYERS[] = "[{\"name\":\"floor\",\"char\":\".\",\"penalty\":0},"
                                    "{\"name\":\"wall\",\"char\":\"# \",\"walkable\":false}]";
-static const char MOVING_AI_LAYERS[] = "[{\"name\":\"ground\",\"char\":\".G\",\"penalty\":0},"
-                                       "{\"name\":\"swamp\",\"char\":\"S\",\"penalty\":0},"
-                                       "{\"name\":\"water\",\"char\":\"W\",\"walkable\":false},"
-                                       "{\"name\":\"trees\",\"char\":\"T\",\"walkable\":false},"
-                                       "{\"name\":\"outside\",\"char\":\"@O\",\"walkable\":false}]";
+#define MOVING_AI_LAYERS(water)                                                                    \
+    "[{\"name\":\"ground\",\"char\":\".G\",\"penalty\":0},"                                        \
+    "{\"name\":\"swamp\",\"char\":\"S\",\"penalty\":0},"                                           \
+    "{\"name\":\"water\",\"char\":\"W\"," water "},"                                               \
+    "{\"name\":\"trees\",\"char\":\"T\",\"walkable\":false},"                                      \
+    "{\"name\":\"outside\",\"char\":\"@O\",\"walkable\":false}]"
+
+/* Short rows may be padded to this many cells, or else to this many for each character. */
+enum { PADDED_CELLS = 1 << 22, PADDING_FACTOR = 16 };
 
 typedef struct {
     span rest;
@@ -66,22 +70,49 @@ static bool scan_row(span line, uint8_t *row, size_t *count, bp_error *error) {
     return true;
 }
 
+static span without_last_spaces(span text, const char *spaces) {
+    while (text.length > 0 && text.text[text.length - 1] &&
+           strchr(spaces, text.text[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+/* Spaces at the ends of rows count only if they make all rows equally long. */
 static bool measure(grid_text text, size_t *width, size_t *height, bp_error *error) {
-    for (*width = *height = 0; text.rest.length > 0; ++*height) {
+    size_t shortest = SIZE_MAX, longest = 0, widest = 0, widest_line = 0, characters = 0;
+    for (*height = 0; text.rest.length > 0; ++*height) {
+        span line = take_line(&text);
         size_t count;
-        if (!scan_row(take_line(&text), NULL, &count, error) ||
-            (text.width > 0 && (double)count != text.width &&
-             !FAIL(error, "has %zu characters, where the header says %.0f%s", count, text.width,
-                   text.rest.length > 0 ? "" : "; " CUT_SHORT)))
+        if (!scan_row(line, NULL, &count, error))
             return FAIL_WITHIN(error, "line %zu: ", text.line);
-        *width = MAX(*width, count);
+        if (text.width > 0 && (double)count != text.width)
+            return FAIL(error, "line %zu: has %zu characters, where the header says %.0f%s",
+                        text.line, count, text.width, text.rest.length > 0 ? "" : "; " CUT_SHORT);
+        size_t drawn = count - (line.length - without_last_spaces(line, " ").length);
+        if (drawn > widest) {
+            widest = drawn;
+            widest_line = text.line;
+        }
+        shortest = MIN(shortest, count);
+        longest = MAX(longest, count);
+        characters += count;
     }
+    *width = shortest == longest ? longest : widest;
+
     if (text.height > 0 && (double)*height != text.height)
         return FAIL(error, "line %zu: the map ends after %zu rows, where the header says %.0f%s",
                     text.line, *height, text.height,
                     (double)*height < text.height ? "; " CUT_SHORT : "");
-    return (*width > 0 || FAIL(error, "it has no rows; draw the map with . and #")) &&
-           samples_check_size((double)*width, (double)*height, error);
+    if (*width == 0)
+        return FAIL(error, "it has no rows; draw the map with . and #");
+    if (!samples_check_size((double)*width, (double)*height, error))
+        return false;
+    if (*width * *height > MAX(PADDED_CELLS, PADDING_FACTOR * characters))
+        return FAIL(error,
+                    "line %zu: has %zu characters, and the other rows far fewer, so the map would "
+                    "be nearly all spaces; break that line, or make all rows as long",
+                    widest_line, *width);
+    return true;
 }
 
 static bool read_rows(grid_text text, map_file *map, bp_error *error) {
@@ -91,7 +122,7 @@ static bool read_rows(grid_text text, map_file *map, bp_error *error) {
         return false;
     for (size_t y = 0; y < height; y++) {
         uint8_t *row = map->image.pixels + 3 * y * width;
-        scan_row(take_line(&text), row, &count, error);
+        scan_row(without_last_spaces(take_line(&text), " "), row, &count, error);
         for (size_t x = count; x < width; x++)
             scan_row(span_of(" "), row + 3 * x, &count, error);
     }
@@ -105,12 +136,17 @@ bool read_text_grid(input_file *file, map_file *map, bp_error *error) {
     grid_text text = {{file->bytes.items, input.length}};
     size_t mark = byte_order_mark_length(text.rest);
     text.rest = (span){text.rest.text + mark, text.rest.length - mark};
-    static const char ENDINGS[] = {'\r', '\n', '\x1a'};
-    while (text.rest.length > 0 &&
-           memchr(ENDINGS, text.rest.text[text.rest.length - 1], sizeof ENDINGS))
-        text.rest.length--;
+    size_t end = without_last_spaces(text.rest, " \r\n\x1a").length;
+    while (end > 0 && end < text.rest.length && text.rest.text[end] == ' ')
+        end++;
+    text.rest.length = end;
     bool has_header = starts_like_moving_ai(text.rest);
     map->content = OF_CHARACTERS;
-    map->layers = has_header ? MOVING_AI_LAYERS : PLAIN_LAYERS;
+    map->is_made_of_tiles = true;
+    map->layers = PLAIN_LAYERS;
+    if (has_header) /* isolated ground slows searches, so only a map with water gets it */
+        map->layers = memchr(text.rest.text, 'W', text.rest.length)
+                          ? MOVING_AI_LAYERS("\"isolated\":true")
+                          : MOVING_AI_LAYERS("\"walkable\":false");
     return ok && (!has_header || take_header(&text, error)) && read_rows(text, map, error);
 }

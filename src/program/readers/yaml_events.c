@@ -5,12 +5,13 @@
 #include <stdio.h>
 #include <yaml.h>
 
-enum { DEEPEST = 64, LONGEST_KEY = 63 };
+/* Larger documents take libyaml quadratic time. */
+enum { DEEPEST = 64, MOST_EVENTS = 10000 };
 
 // clang-format off
 #define YAML_FUNCTIONS(F) \
     F(yaml_parser_initialize) F(yaml_parser_set_input_string) F(yaml_parser_parse) \
-    F(yaml_event_delete) F(yaml_parser_delete)
+    F(yaml_event_delete) F(yaml_parser_delete) F(yaml_parser_load) F(yaml_document_delete)
 // clang-format on
 
 typedef struct {
@@ -18,41 +19,15 @@ typedef struct {
 } yaml_library;
 
 static bool load(yaml_library *yaml, bp_error *error) {
-    return LOAD_LIBRARY(yaml, YAML_FUNCTIONS, "libyaml-0.so.2", "libyaml.so") ||
-           FAIL(error,
-                "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
+    return LOAD_LIBRARY(yaml, YAML_FUNCTIONS, error, "libyaml-0.so.2", "libyaml.so") ||
+           fail_loading(
+               error,
+               "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
 }
 
 bool yaml_is_available(bp_error *error) {
     yaml_library yaml;
     return load(&yaml, error);
-}
-
-typedef struct {
-    yaml_visitor *visit;
-    void *context;
-    int depth;
-    bool in_value;
-    char key[LONGEST_KEY + 1];
-    size_t index;
-} yaml_walk;
-
-static bool take_event(yaml_walk *walk, const yaml_event_t *event, bp_error *error) {
-    const char *text =
-        event->type == YAML_SCALAR_EVENT ? (const char *)event->data.scalar.value : NULL;
-    if (event->type == YAML_MAPPING_START_EVENT || event->type == YAML_SEQUENCE_START_EVENT)
-        return ++walk->depth <= DEEPEST ||
-               FAIL(error, "nested past the limit of %d levels deep", DEEPEST);
-    walk->depth -= event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT;
-    if (text && walk->in_value && walk->depth <= 2 &&
-        !walk->visit(walk->context, walk->key, walk->index++, text))
-        return false;
-    if (walk->depth != 1)
-        return true;
-    walk->in_value = !walk->in_value; /* a key or a value has just ended */
-    walk->index = 0;
-    snprintf(walk->key, sizeof walk->key, "%s", text ? text : "");
-    return true;
 }
 
 static bool fail_parsing(const yaml_parser_t *parser, bp_error *error) {
@@ -62,22 +37,77 @@ static bool fail_parsing(const yaml_parser_t *parser, bp_error *error) {
                 parser->problem_mark.line + 1, parser->problem_mark.column + 1, parser->problem);
 }
 
+static bool open_parser(const yaml_library *yaml, yaml_parser_t *parser, span text,
+                        bp_error *error) {
+    if (!yaml->yaml_parser_initialize(parser))
+        return FAIL_MEMORY(error);
+    yaml->yaml_parser_set_input_string(parser, (const unsigned char *)text.text, text.length);
+    return true;
+}
+
+static bool check_limits(const yaml_library *yaml, yaml_parser_t *parser, bp_error *error) {
+    for (int count = 0, depth = 0; count < MOST_EVENTS; count++) {
+        yaml_event_t event;
+        if (!yaml->yaml_parser_parse(parser, &event))
+            return fail_parsing(parser, error);
+        yaml_event_type_t type = event.type;
+        yaml->yaml_event_delete(&event);
+        depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
+        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
+        if (depth > DEEPEST)
+            return FAIL(error, "nested past the limit of %d levels deep", DEEPEST);
+        if (type == YAML_DOCUMENT_END_EVENT || type == YAML_STREAM_END_EVENT)
+            return true;
+    }
+    return FAIL(error, "past the limit of %d keys and values", MOST_EVENTS);
+}
+
+/* Nodes are numbered from 1, and an alias is the node that it names. */
+static const yaml_node_t *node_of(const yaml_document_t *document, int number) {
+    return document->nodes.start + number - 1;
+}
+
+static const char *text_of(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
+}
+
+static bool visit_keys(const yaml_document_t *document, yaml_visitor *visit, void *context) {
+    const yaml_node_t *root = document->nodes.start;
+    if (root == document->nodes.top || root->type != YAML_MAPPING_NODE)
+        return true;
+    for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
+         pair < root->data.mapping.pairs.top; pair++) {
+        const char *key = text_of(node_of(document, pair->key));
+        const yaml_node_t *value = node_of(document, pair->value);
+        if (value->type != YAML_SEQUENCE_NODE) {
+            if (!visit(context, key, 0, text_of(value)))
+                return false;
+            continue;
+        }
+        const yaml_node_item_t *items = value->data.sequence.items.start;
+        for (size_t i = 0; items + i < value->data.sequence.items.top; i++)
+            if (!visit(context, key, i, text_of(node_of(document, items[i]))))
+                return false;
+    }
+    return true;
+}
+
 bool yaml_visit(span text, yaml_visitor *visit, void *context, bp_error *error) {
     yaml_library yaml;
     yaml_parser_t parser;
-    yaml_walk walk = {visit, context};
-    if (!load(&yaml, error))
+    if (!load(&yaml, error) || !open_parser(&yaml, &parser, text, error))
         return false;
-    if (!yaml.yaml_parser_initialize(&parser))
-        return FAIL_MEMORY(error);
-    yaml.yaml_parser_set_input_string(&parser, (const unsigned char *)text.text, text.length);
-    bool ok = true;
-    for (bool ended = false; ok && !ended;) {
-        yaml_event_t event;
-        ok = yaml.yaml_parser_parse(&parser, &event) ? take_event(&walk, &event, error)
-                                                     : fail_parsing(&parser, error);
-        ended = event.type == YAML_DOCUMENT_END_EVENT || event.type == YAML_STREAM_END_EVENT;
-        yaml.yaml_event_delete(&event);
+    bool ok = check_limits(&yaml, &parser, error);
+    yaml.yaml_parser_delete(&parser);
+    if (!ok || !open_parser(&yaml, &parser, text, error))
+        return false;
+
+    yaml_document_t document;
+    if (yaml.yaml_parser_load(&parser, &document)) {
+        ok = visit_keys(&document, visit, context);
+        yaml.yaml_document_delete(&document);
+    } else {
+        ok = fail_parsing(&parser, error);
     }
     yaml.yaml_parser_delete(&parser);
     return ok;

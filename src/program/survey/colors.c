@@ -9,14 +9,15 @@ enum {
     FAINT = 8 * 8, /* squared; a smaller step between neighbours is noise */
     ON_BLEND = 16 * 16,
     FEWEST_SOFT_COLORS = 3,
-    RASTER_GRAYS = 24
+    RASTER_GRAYS = 24,
+    MOST_LOOSE_COLORS = 12 /* that lie in no flat patches, and still get a layer each */
 };
 
 /* Of a colour's pixels. In a random scatter, half lie between two others. */
 #define SOFT_SHARE 0.8
 #define FLAT_SHARE 0.6 /* that the four commonest colours have of a drawn map */
 
-static bp_color color_at(const bp_image *image, int x, int y) {
+bp_color nearest_color(const bp_image *image, int x, int y) {
     return bp_image_color(image, CLAMP(x, 0, image->width - 1), CLAMP(y, 0, image->height - 1));
 }
 
@@ -24,8 +25,9 @@ static bp_color color_at(const bp_image *image, int x, int y) {
 static bool is_in_patch(const bp_image *image, int x, int y, bp_color color) {
     for (int corner = 0; corner < 4; corner++) {
         int other_x = x + corner % 2 * 2 - 1, other_y = y + corner / 2 * 2 - 1;
-        if (color_at(image, other_x, y) == color && color_at(image, x, other_y) == color &&
-            color_at(image, other_x, other_y) == color)
+        if (nearest_color(image, other_x, y) == color &&
+            nearest_color(image, x, other_y) == color &&
+            nearest_color(image, other_x, other_y) == color)
             return true;
     }
     return false;
@@ -59,8 +61,9 @@ static void tally_pixel(const bp_image *image, int x, int y, color_tally *tallie
     if (!tally)
         return;
     tally->loose++;
-    tally->soft += is_soft_between(color, color_at(image, x - 1, y), color_at(image, x + 1, y)) ||
-                   is_soft_between(color, color_at(image, x, y - 1), color_at(image, x, y + 1));
+    tally->soft +=
+        is_soft_between(color, nearest_color(image, x - 1, y), nearest_color(image, x + 1, y)) ||
+        is_soft_between(color, nearest_color(image, x, y - 1), nearest_color(image, x, y + 1));
 }
 
 /* Anti-aliasing and lossy compression make colours that lie only on the edges of others. */
@@ -114,6 +117,17 @@ static bool is_raster(color_survey *colors, const bp_image *image) {
             (colors->distinct >= RASTER_GRAYS && commonest < FLAT_SHARE));
 }
 
+/* Flat ground, with a little ink in many colours. */
+static bool looks_labelled(const color_survey *colors) {
+    size_t loose_colors = 0;
+    double loose_share = 0;
+    for (size_t i = 0; i < colors->count; i++) {
+        loose_colors += !colors->solid[i];
+        loose_share += colors->solid[i] ? 0 : colors->top[i].pixels / colors->pixels;
+    }
+    return loose_colors > MOST_LOOSE_COLORS && loose_share < 1 - FLAT_SHARE;
+}
+
 bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error) {
     *colors = (color_survey){.pixels = (double)image->width * image->height};
     if (!bp_image_count_colors(image, colors->top, MOST_SURVEYED, &colors->distinct, error))
@@ -125,9 +139,12 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
         colors->may_be_transparent |= colors->top[i].color == BP_TRANSPARENT;
     for (size_t i = 0; image_alpha(image, 0) && i < image_pixel_count(image); i++)
         colors->part_transparent += *image_alpha(image, i) % UINT8_MAX != 0;
-    colors->look = is_raster(colors, image)        ? LOOKS_LIKE_RASTER
-                   : has_soft_edges(colors, image) ? LOOKS_SOFT
-                                                   : LOOKS_FLAT;
+    if (is_raster(colors, image))
+        colors->look = LOOKS_LIKE_RASTER;
+    else if (has_soft_edges(colors, image))
+        colors->look = LOOKS_SOFT;
+    else
+        colors->look = looks_labelled(colors) ? LOOKS_LABELLED : LOOKS_FLAT;
     return true;
 }
 
@@ -163,4 +180,38 @@ void find_thin_layers(const bp_grid *grid, const bp_settings *settings, int radi
     for (size_t i = 0; i < settings->layer_count; i++)
         thin[i] = settings->layers[i].ground.walkable &&
                   settings->layers[i].ground.centering == 0 && thin_cells[i] > cells[i] / 6;
+}
+
+/* A strip is half as long as its outline, and its area over that length is its width. */
+bool find_roads(const bp_grid *grid, const bp_settings *settings, bool roads[BP_MAX_LAYERS],
+                bp_error *error) {
+    const uint8_t *layers = bp_grid_layers(grid);
+    size_t width = bp_grid_describe(grid)->width, height = bp_grid_describe(grid)->height;
+    double cells[BP_UNKNOWN_LAYER + 1] = {0}, verges[BP_UNKNOWN_LAYER + 1] = {0};
+    for (size_t at = 0; at < width * height; at++) {
+        uint8_t own = layers[at],
+                others[] = {layers[at - (at % width > 0)], layers[at >= width ? at - width : at]};
+        cells[own]++;
+        for (size_t i = 0; i < COUNT_OF(others); i++)
+            if (others[i] != own && is_walkable(settings, own) &&
+                is_walkable(settings, others[i])) {
+                verges[own]++;
+                verges[others[i]]++;
+            }
+    }
+    double side = (double)MIN(width, height);
+    for (int i = 0; i < (int)settings->layer_count; i++) {
+        double length = verges[i] / 2;
+        roads[i] = length >= side && cells[i] / length <= side / 8 &&
+                   cells[i] < (double)(width * height) / 4;
+        if (!roads[i])
+            continue;
+        bp_point *middles;
+        size_t patches;
+        if (!bp_grid_layer_points(grid, i, true, &middles, &patches, error))
+            return false;
+        bp_free(middles);
+        roads[i] = length >= side * (double)patches;
+    }
+    return true;
 }

@@ -14,12 +14,15 @@ typedef struct {
     double pixels;
     bool may_be_transparent;
     size_t part_transparent; /* pixels */
-    enum { LOOKS_FLAT, LOOKS_SOFT, LOOKS_LIKE_RASTER } look;
+    enum { LOOKS_FLAT, LOOKS_SOFT, LOOKS_LABELLED, LOOKS_LIKE_RASTER } look;
     struct {
         bool sixteen_bit; /* whether any needs more than 8 bits */
         int low, high, distinct;
     } grays; /* of a raster, as a layer's "gray" counts them */
 } color_survey;
+
+/* Past the image's edge, it is that of the edge. */
+bp_color nearest_color(const bp_image *image, int x, int y);
 
 bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error);
 
@@ -27,5 +30,9 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
  * along every `stride`-th row and column. */
 void find_thin_layers(const bp_grid *grid, const bp_settings *settings, int radius, size_t stride,
                       bool thin[BP_MAX_LAYERS]);
+
+/* Marks the walkable layers that run far through other walkable ground, and are narrow. */
+bool find_roads(const bp_grid *grid, const bp_settings *settings, bool roads[BP_MAX_LAYERS],
+                bp_error *error);
 
 #endif

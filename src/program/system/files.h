@@ -49,10 +49,8 @@ ptrdiff_t file_read_at(int fd, void *bytes, size_t count, uint64_t offset);
 /* Whether more bytes, or the end, arrive within some milliseconds. */
 bool file_is_ready(int fd, int milliseconds);
 
-typedef enum { STDIN_EMPTY, STDIN_OPEN_PIPE, STDIN_HAS_BYTES } stdin_state;
-
-/* What is waiting on standard input, without reading it. A terminal or device counts as empty. */
-stdin_state standard_input_state(void);
+/* Whether any are waiting there. A terminal or device counts as empty. */
+bool standard_input_has_bytes(void);
 
 /* ---- Writing ---- */
 

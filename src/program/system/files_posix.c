@@ -122,16 +122,14 @@ ptrdiff_t file_read_at(int fd, void *bytes, size_t count, uint64_t offset) {
     return pread(fd, bytes, count, (off_t)offset);
 }
 
-stdin_state standard_input_state(void) {
+bool standard_input_has_bytes(void) {
     struct stat status;
     int waiting = 0;
     if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
-        return STDIN_EMPTY;
+        return false;
     if (S_ISREG(status.st_mode))
-        return lseek(STDIN_FILENO, 0, SEEK_CUR) < status.st_size ? STDIN_HAS_BYTES : STDIN_EMPTY;
-    if (!file_is_ready(STDIN_FILENO, 0))
-        return STDIN_OPEN_PIPE;
-    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting ? STDIN_HAS_BYTES : STDIN_EMPTY;
+        return lseek(STDIN_FILENO, 0, SEEK_CUR) < status.st_size;
+    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }
 
 /* ---- Writing ---- */

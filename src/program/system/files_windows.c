@@ -204,15 +204,11 @@ bool file_is_ready(int fd, int milliseconds) {
     }
 }
 
-stdin_state standard_input_state(void) {
+bool standard_input_has_bytes(void) {
     DWORD waiting = 0;
     if (PeekNamedPipe(handle_of(STANDARD_INPUT), NULL, 0, NULL, &waiting, NULL))
-        return waiting > 0 ? STDIN_HAS_BYTES : STDIN_OPEN_PIPE;
-    if (GetLastError() != ERROR_BROKEN_PIPE &&
-        GetFileType(handle_of(STANDARD_INPUT)) == FILE_TYPE_PIPE)
-        return STDIN_OPEN_PIPE;
-    return file_position(STANDARD_INPUT) < file_size(STANDARD_INPUT) ? STDIN_HAS_BYTES
-                                                                     : STDIN_EMPTY;
+        return waiting > 0;
+    return file_position(STANDARD_INPUT) < file_size(STANDARD_INPUT);
 }
 
 /* ---- Writing ---- */

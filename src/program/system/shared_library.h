@@ -4,6 +4,8 @@
 #ifndef SYSTEM_SHARED_LIBRARY_H
 #define SYSTEM_SHARED_LIBRARY_H
 
+#include "base/error.h"
+
 #include "base/common.h"
 
 /* A library has a macro that lists its functions. Given the first of these, it makes the struct. */
@@ -14,14 +16,20 @@
 /* Fills the struct from the first of some files that can be loaded, and gives whether there was
  * one. */
 #ifdef LINKED_IN
-#define LOAD_LIBRARY(functions, LISTED, ...)                                                       \
+#define LOAD_LIBRARY(functions, LISTED, error, ...)                                                \
     (*(functions) = (__typeof__(*(functions))){LISTED(FUNCTION_ADDRESS)}, true)
 #else
-#define LOAD_LIBRARY(functions, LISTED, ...)                                                       \
+#define LOAD_LIBRARY(functions, LISTED, error, ...)                                                \
     load_shared_library((const char *const[]){__VA_ARGS__, NULL},                                  \
-                        (const char *const[]){LISTED(FUNCTION_NAME) NULL}, functions)
+                        (const char *const[]){LISTED(FUNCTION_NAME) NULL}, functions, error)
 #endif
 
-bool load_shared_library(const char *const *files, const char *const *names, void *functions);
+bool load_shared_library(const char *const *files, const char *const *names, void *functions,
+                         bp_error *error);
+
+/* Says what to install, unless the cause was a lack of memory. Returns false. */
+static inline bool fail_loading(bp_error *error, const char *advice) {
+    return error->code != BP_ERROR_MEMORY && FAIL_WITHIN(error, "%s. The system says: ", advice);
+}
 
 #endif

@@ -8,10 +8,11 @@ static const uint16_t TAG_NUMBERS[GEO_TAG_COUNT] = {
     [GDAL_METADATA] = 42112,   [GDAL_NO_DATA] = 42113};
 
 static bool load(tiff_file *file, bp_error *error) {
-    return LOAD_LIBRARY(&file->library, TIFF_FUNCTIONS, "libtiff.so.6", "libtiff.so.5",
+    return LOAD_LIBRARY(&file->library, TIFF_FUNCTIONS, error, "libtiff.so.6", "libtiff.so.5",
                         "libtiff.so") ||
-           FAIL(error, "TIFF needs libtiff 4.1 or later, which cannot be loaded; install it (on "
-                       "Debian, libtiff6)");
+           fail_loading(error,
+                        "TIFF needs libtiff 4.1 or later, which cannot be loaded; install it (on "
+                        "Debian, libtiff6)");
 }
 
 bool tiff_is_available(bp_error *error) {

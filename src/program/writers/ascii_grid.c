@@ -27,7 +27,11 @@ bool put_ascii_grid(buffer *out, const raster_bands *bands, bp_error *error) {
         bands->get_row(bands, 0, upside_down ? height - 1 - y : y, row);
         for (int x = 0; x < width; x++) {
             put_text(out, row[x] < 0 ? "-" : "");
-            put_distance(out, fabs(row[x]));
+            double size = fabs(row[x]);
+            if (size < 1)
+                put_cost(out, size * BP_COST_SCALE);
+            else
+                put_distance(out, size);
             put_char(out, x + 1 < width ? ' ' : '\n');
         }
     }

@@ -12,7 +12,7 @@ enum { LARGEST_WHOLE_FLOAT = 1 << 24 };
 typedef struct raster_bands {
     const bp_grid_info *grid;
     const crs_info *crs; /* NULL if points are pixels */
-    cell_type type;      /* numbers are never negative, and have at most three decimals */
+    cell_type type;      /* numbers are never negative, and have the digits of a cost */
     double no_data;      /* but for colours */
     size_t band_count;
     const char *const *names; /* of the bands; or NULL */
