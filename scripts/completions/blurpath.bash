@@ -7,7 +7,7 @@ _blurpath() {
     -f) choices="json jsonl csv geojson tiff asc npy" ;;
     -e) choices="auto plain tiles" ;;
     -D)
-        choices="layers unknown_color= blur_radius= blur_rounding= obstacle_penalty= diagonals=
+        choices="layers unknown_color= alpha= blur_radius= blur_rounding= obstacle_penalty= diagonals=
             straight_cost= diagonal_cost= cost_model= agent_radius= cell_size= world profiles
             places points= units= no_data= values= elevation= slope= max_slope= edits
             directions= time_unit= links wrap= agent_size= columns goal= goals=

@@ -180,6 +180,7 @@ def test_the_schema_matches_the_parser():
         (defs["expect"], table("expect")),
         (defs["point"]["anyOf"][1], table("point")),
         (defs["place"], table("place")),
+        (defs["place_file"], table("place_file")),
         (defs["edit"], table("edit")),
         (defs["link"], table("link")),
         (defs["elevation"], table("elevation")),

@@ -1,6 +1,7 @@
 """The page that -O writes, driven in Chromium."""
 import io
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -92,17 +93,45 @@ def test_zooming_and_dragging_keep_pixels_crisp(page):
     assert page.count([0, 0, 0]) ** 0.5 == pytest.approx(side / 2, abs=2)
     assert len(np.unique(page.pixels()[300:380, 380:480].reshape(-1, 3), axis=0)) == 2
     page.mouse().click_and_hold().move_by_offset(round(side), 0).release().perform()
-    assert page.pointed().startswith("[0, 2]")
+    assert page.pointed().startswith("0,2")
 
 
 def test_pointing_and_copying(page):
     page.open(draw(".../.#./..."), write("jobs.json", {"kind": "field", "start": [0, 0]}))
-    assert page.pointed() == "[1, 1] · black · blocked · no cost"
-    assert page.pointed(128, -128) == "[2, 0] · white · penalty 0 · cost 20"
+    assert page.pointed() == "1,1 · black · blocked · no cost"
+    assert page.pointed(128, -128) == "2,0 · white · penalty 0 · cost 20"
     page.mouse(128, 0).click().perform()
-    assert page.driver.execute_script("return navigator.clipboard.readText()") == "[2, 1]"
+    assert page.driver.execute_script("return navigator.clipboard.readText()") == "2,1"
     page["option[value=heatmap]"].click()
     assert page.count([255, 0, 0]) > 100**2 and "cost" not in page.pointed()
+
+
+def test_the_page_shows_the_penalties_that_are_written(page):
+    layers = [{"gray": 255, "penalty": 40}, {"gray": 0, "penalty": 1000}]
+    page.open(draw(".../.#./..."), f"-Dlayers={json.dumps(layers)}", "-Pp.png")
+    written = np.array(Image.open("p.png"))
+    assert page.pointed().endswith(f"penalty {written[1, 1]}") and written[1, 1] == 1000
+    assert page.pointed(128, -128).endswith(f"penalty {written[0, 2]}") and written[0, 2] == 40
+
+
+@pytest.mark.parametrize("world", [[], ['-Dworld={"resolution":0.05,"origin":[-3,-1]}']])
+def test_a_copied_point_is_an_end_for_the_shell(page, world):
+    page.open(draw(".../.#./..."), *world)
+    page.mouse().click().perform()
+    copied = page.driver.execute_script("return navigator.clipboard.readText()")
+    assert shlex.quote(copied) == copied
+    assert '"start_blocked"' in run("map.png", *world, "-r", f"{copied}:{copied}").out
+
+
+def test_a_map_of_the_whole_earth_has_its_grid_and_fields(page):
+    name = ascii_grid(np.ones((3, 9)), place="xllcorner -180\nyllcorner -60\ncellsize 40")
+    earth = name, "-Dvalues=friction", "-Dworld.crs=EPSG:4326", "-Dwrap=x"
+    job = write("jobs.json", {"kind": "field", "start": [0, 0]})
+    page.open(*earth, job)
+    assert page.pointed() == "0,0 · ground · penalty 0 · cost 0"
+    run(*earth, job, "-Oo.png")
+    red, _, blue = np.array(Image.open("o.png"))[20].T.astype(int)
+    assert red[len(red) // 2] > blue[len(red) // 2] and red[5] < blue[5]  # yellow, and purple
 
 
 def test_the_keyboard_points_in_the_maps_own_units(page):
@@ -111,7 +140,7 @@ def test_the_keyboard_points_in_the_maps_own_units(page):
     name = ascii_grid(np.ones((3, 3)), place="xllcorner 500000\nyllcorner 10\ncellsize 30")
     page.open(name, "-Dvalues=friction")
     page["#map"].send_keys(Keys.UP, Keys.LEFT, "-", Keys.ENTER)
-    assert page.driver.execute_script("return navigator.clipboard.readText()") == "[500015, 85]"
+    assert page.driver.execute_script("return navigator.clipboard.readText()") == "500015,85"
 
 
 def test_failures_come_first_and_can_be_sorted_and_filtered(page):
@@ -132,7 +161,7 @@ def test_choosing_a_job_frames_it_and_says_what_happened(page):
     open_failed_check(page)
     page["#rows button"].send_keys(Keys.ENTER)
     assert page["#chosen-notes"].text == "cost is 10, expected 1"
-    assert page.pointed(-4, 0).startswith("[7, 0]")
+    assert page.pointed(-4, 0).startswith("7,0")
     page.driver.switch_to.active_element.send_keys(Keys.DOWN)
     assert page["#chosen-id"].text == NASTY and NASTY in page["#chosen-meta"].text
     assert 'the golden route is now blocked at 4,0, by "black"' in page["#chosen-notes"].text

@@ -40,6 +40,7 @@ int main(void) {
     print_table(",", "edit", EDIT_KEYS);
     print_table(",", "link", LINK_KEYS);
     print_table(",", "place", PLACE_KEYS);
+    print_table(",", "place_file", PLACE_FILE_KEYS);
     print_table(",", "point", POINT_KEYS);
     return puts("}") == EOF;
 }
