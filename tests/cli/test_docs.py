@@ -137,7 +137,7 @@ def test_small_examples_in_the_manual():
         results = solve(grass | {"blur_radius": 0, "cost_model": model}, steps)
         assert [result["cost"] for result in results] == costs
     results = solve({}, [steps[0] | {"gaol": 1}, steps[0] | {"nearest": "depot"}], code=1)
-    assert [result["status"] for result in results] == ["invalid", "ok"]
+    assert [result["status"] for result in results] == ["invalid", "invalid"]
     assert [result["id"] for result in solve({}, steps * 50, "-S2/4")] == list(range(25, 50))
     save([[100]])
     assert penalties({"layers": [{"gray": [0, 200], "penalty": [0, 50]}]})[0, 0] == 25

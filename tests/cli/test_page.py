@@ -130,8 +130,10 @@ def test_a_map_of_the_whole_earth_has_its_grid_and_fields(page):
     page.open(*earth, job)
     assert page.pointed() == "0,0 · ground · penalty 0 · cost 0"
     run(*earth, job, "-Oo.png")
-    red, _, blue = np.array(Image.open("o.png"))[20].T.astype(int)
-    assert red[len(red) // 2] > blue[len(red) // 2] and red[5] < blue[5]  # yellow, and purple
+    picture = np.array(Image.open("o.png")).astype(int)
+    cell = picture.shape[1] // 9
+    row = picture[cell + cell // 8, slice(cell // 8, None, cell)]
+    assert row[4, 0] > row[4, 2] and row[0, 0] < row[0, 2]  # yellow at the start, purple far away
 
 
 def test_the_keyboard_points_in_the_maps_own_units(page):

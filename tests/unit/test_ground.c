@@ -81,7 +81,8 @@ static void a_jobs_edit_gives_what_a_repainted_map_does(void **state) {
                 y = i % 2 ? 38 : random_between(&random, 0, 80);
             corners[i][0] = (bp_point){x, y};
             corners[i][1] = (bp_point){x + 6, y + 5};
-            edits[i] = (bp_edit){.layer = i % LAYER_COUNT, .points = {corners[i], 2}};
+            edits[i] =
+                (bp_edit){.layer = i % LAYER_COUNT, .points = {corners[i], 2}, .over_any = true};
             lists[i] = (bp_edits){&edits[i], 1};
             jobs[i] = route_between(random_between(&random, 0, SIDE - 1), 7, 40, 40);
             jobs[i].snap = 2;

@@ -119,13 +119,13 @@ const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps) 
 static bool learn_layer(const bp_grid *grid, int layer, layer_question asked, layer_cells *known) {
     if (!known->is_counted)
         *known = (layer_cells){.count = grid_list_layer(grid, layer, NULL), .is_counted = true};
-    if (asked == LAYER_CELLS && !known->points) {
+    if (asked == CELLS_OF_LAYER && !known->points) {
         known->points = allocate_large(known->count, sizeof *known->points);
         if (!known->points)
             return false;
         grid_list_layer(grid, layer, known->points);
     }
-    if (asked == LAYER_MIDDLES && known->middles.count == 0 &&
+    if (asked == MIDDLES_OF_LAYER && known->middles.count == 0 &&
         !grid_layer_middles(grid, layer, false, &known->middles)) {
         known->middles.count = 0;
         return false;
@@ -137,8 +137,8 @@ bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp
     layer_cells *known = &prepared->layers[layer];
     lock_take(&prepared->lock);
     bool ok = learn_layer(prepared->grid, layer, asked, known);
-    *points = asked == LAYER_MIDDLES ? (bp_points){known->middles.items, known->middles.count}
-                                     : (bp_points){known->points, known->count};
+    *points = asked == MIDDLES_OF_LAYER ? (bp_points){known->middles.items, known->middles.count}
+                                        : (bp_points){known->points, known->count};
     lock_release(&prepared->lock);
     return ok;
 }

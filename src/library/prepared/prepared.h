@@ -62,7 +62,7 @@ const landmark_set *prepared_landmarks(const prepared_grid *prepared);
 /* These two may be called during searches, and give NULL or false for lack of memory. The first
  * gives the grid's parts, which it finds if they are not just its regions. */
 const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps);
-typedef enum { LAYER_COUNT, LAYER_CELLS, LAYER_MIDDLES } layer_question;
+typedef enum { COUNT_OF_LAYER, CELLS_OF_LAYER, MIDDLES_OF_LAYER } layer_question;
 bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points);
 
 #endif

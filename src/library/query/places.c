@@ -73,9 +73,9 @@ static bool resolve_place(const job_query *query, const char *key, bool listed, 
     if (place->points.count > 0)
         return true;
     if (!prepared_layer(query->prepared, place->layer,
-                        as_middles ? LAYER_MIDDLES
-                        : listed   ? LAYER_CELLS
-                                   : LAYER_COUNT,
+                        as_middles ? MIDDLES_OF_LAYER
+                        : listed   ? CELLS_OF_LAYER
+                                   : COUNT_OF_LAYER,
                         &points))
         return false;
     *place = (bp_place){.points = points, .layer = place->layer};
