@@ -41,9 +41,8 @@ def keys():
     yield "a list as the way", f"{shops} open.png via.json", {"cost": 1800}
     spawns = define(layers=[FLOOR, {"name": "spawn", "char": "S"}])
     yield "two spawns", f"{spawns} -r spawn:8,0 {drawn('spawns.txt', 'S.....S..')}", {"cost": 20}
-    yield "a stray pixel is no spawn", f"{spawns} -r spawn:14,0 {drawn('stray.txt', 'SSSSSSSSSSS..S.')}", {
-        "cost": 90
-    }
+    stray = drawn("stray.txt", "SSSSSSSSSSS..S.")
+    yield "a stray pixel is no spawn", f"{spawns} -r spawn:14,0 {stray}", {"cost": 90}
     for header, row in (
         ("id,WKT", "a,POINT (3 0)"),
         ("id,POINT_X,POINT_Y", "a,3,0"),
@@ -77,16 +76,14 @@ def games():
         "circle": [2, 0],
         "radius": 0,
     }
-    yield "a dear zone on a wall", f"{define(layers=layers, edits=[disc | {'layer': 'danger'}])} {split}", {
-        "refused": "over"
-    }
+    zone = define(layers=layers, edits=[disc | {"layer": "danger"}])
+    yield "a dear zone on a wall", f"{zone} {split}", {"refused": "over"}
     lane = define(
         layers=[FLOOR, WALL, {"name": "lane", "one_way": "E"}], edits=[disc | {"layer": "lane"}]
     )
     yield "a lane through a wall", f"{lane} {split}", {"refused": "over"}
-    yield "meant", f"{define(layers=layers, edits=[disc | {'layer': 'danger', 'over': '*'}])} {split}", {
-        "cost": 90
-    }
+    meant = define(layers=layers, edits=[disc | {"layer": "danger", "over": "*"}])
+    yield "meant", f"{meant} {split}", {"cost": 90}
     yield "a door", f"{define(layers=layers, edits=[disc | {'layer': 'floor'}])} {split}", {
         "cost": 40
     }

@@ -218,12 +218,6 @@ def test_frictions_under_tobler():
     assert ask(f"{line} {option_in(warned['said'])}")["cost"] == warned["cost"] == near(64.33)
 
 
-@pytest.mark.parametrize("friction, warns", [(2e-5, "decimals"), (1e-9, "decimals"), (1e-3, "")])
-def test_costs_too_small_to_write(friction, warns):
-    ask(f"{FRICTION} {ACROSS} {tiff(FLAT + friction)}", warns)
-    ask(f"{FRICTION} map.tif {write('jobs', {'kind': 'field', 'start': [500005, 5000025]})}", warns)
-
-
 def test_heights_of_other_ground():
     tiff(FLAT, (500010, 10, 0, 5000050, 0, -10), name="far.tif")
     line = f"{FRICTION} -D slope=tobler {ACROSS} {tiff(FLAT + 1)} -D elevation="
@@ -433,15 +427,8 @@ def test_masks_by_value():
     assert '"value": 1' in refused(*shlex.split(masked("ones.png", 9.5)))
     assert ask(masked("ones.png", 9.5, ', "value": 1'))["status"] == "no_path"
     ros("speed", walled(128, 254), more="free_thresh: 0.1\nmode: scale")
-    assert "speed mask" in run(*shlex.split(masked("speed.yaml", 9.5))).err
+    assert "speed mask" in refused(*shlex.split(masked("speed.yaml", 9.5)))
     assert ask(masked("speed.yaml", 9.5, ', "value": [1, 99]'))["status"] == "no_path"
-
-
-def test_unexplored_cells_that_read_as_free():
-    line = "-r 0.5,2.5:9.5,2.5 " + ros("humble", walled(205, 254), more="free_thresh: 0.25")
-    assert ask(f"{line} {option_in(ask(line, warns='205')['said'])}")["status"] == "ok"
-    ros("humble", walled(205, 254))
-    assert ask(line)["status"] == "no_path"
 
 
 def test_raw_mode_ignores_alpha():

@@ -152,7 +152,7 @@ def test_long_tours_are_nearly_the_cheapest():
     excesses = []
     for seed in range(len(SEEDS) // 7):
         level = Level(seed, (50, 50))
-        start = max(level.pick(5), key=lambda cell: np.isfinite(level.costs_to(cell)).sum())
+        start = max(level.pick(30), key=lambda cell: np.isfinite(level.costs_to(cell)).sum())
         level.open &= np.isfinite(level.costs_from(start) + level.costs_to(start))
         stops, goals = level.pick(17 + seed % 4), [start] * (seed // 4 % 2)
         job = {"start": start, "via": stops, "via_order": "best", "goals": goals or None}
