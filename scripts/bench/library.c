@@ -6,7 +6,7 @@
  *        bench-library rebuild MAP.png JOBS  the same with a new grid for each job, unedited
  *        bench-library flood MAP JOBS N      the same on N threads, leaving fields in the search */
 #include "jobfile/job_file.h"
-#include "jobfile/job_reader.h"
+#include "jobs/job_reader.h"
 #include "readers/map_file.h"
 #include "system/process.h"
 

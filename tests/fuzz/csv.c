@@ -1,7 +1,7 @@
 /* Fuzzes CSV as jobs, and CSV and GeoJSON as places. */
-#include "jobfile/configuration.h"
 #include "jobfile/csv_jobs.h"
-#include "jobfile/place_files.h"
+#include "places/place_files.h"
+#include "settings/configuration.h"
 #include "support.h"
 
 static void read_as_jobs(input_file file, bool counts_first) {

@@ -1,8 +1,8 @@
 /* Fuzzes a job file from its bytes to its results, on a small map. */
 #include "compare/differences.h"
-#include "formats/results.h"
 #include "jobfile/job_file.h"
-#include "jobfile/job_reader.h"
+#include "jobs/job_reader.h"
+#include "results/results.h"
 #include "support.h"
 
 enum { SIDE = 18, MOST_CELLS = 1 << 14 };

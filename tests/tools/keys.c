@@ -1,6 +1,6 @@
 /* Prints the parser's tables as JSON, for the tests of the schema and the manual. */
-#include "jobfile/job.h"
-#include "jobfile/values.h"
+#include "jobs/job.h"
+#include "keys/values.h"
 
 #include <math.h>
 #include <stdio.h>

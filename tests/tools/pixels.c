@@ -1,6 +1,6 @@
 /* Prints the colours that the reader finds in the map on standard input, a row to a line; or, given
  * any argument, the numbers. */
-#include "base/color.h"
+#include "image/color.h"
 #include "readers/map_file.h"
 
 int main(int argc, char **argv) {

@@ -1,7 +1,7 @@
 /* The k-d tree of the layers' colours against a look at every one. */
 #include "support.h"
 
-#include "layers/swatches.h"
+#include "image/swatches.h"
 
 enum { COLORS = 60, BLEND_NOISE = 12 * 12 };
 

@@ -1,11 +1,11 @@
 /* A named colour wins, and then the first layer whose range of greys or of values fits. */
 #include "map/classify.h"
 
-#include "base/color.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "layers/nearest.h"
-#include "layers/surroundings.h"
+#include "image/color.h"
+#include "image/nearest.h"
+#include "image/surroundings.h"
 #include "map/refusals.h"
 #include "map/settings.h"
 

@@ -1,7 +1,7 @@
 #include "map/edits.h"
 
 #include "base/error.h"
-#include "layers/image.h"
+#include "image/image.h"
 #include "map/shapes.h"
 
 #include <math.h>

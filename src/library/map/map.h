@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "coordinates/metric.h"
-#include "heights/slope.h"
-#include "layers/band.h"
+#include "image/band.h"
+#include "map/slope.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 

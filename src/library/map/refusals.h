@@ -2,7 +2,7 @@
 #ifndef MAP_REFUSALS_H
 #define MAP_REFUSALS_H
 
-#include "layers/census.h"
+#include "image/census.h"
 #include "map/map.h"
 
 enum { COLORS_COUNTED = 1 << 20 }; /* past this it is a photograph, and the point is made */

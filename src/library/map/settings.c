@@ -1,9 +1,9 @@
 /* The settings' defaults, and the check that lets the rest of the library trust them. */
 #include "map/settings.h"
 
-#include "base/color.h"
 #include "base/error.h"
 #include "base/extension.h"
+#include "image/color.h"
 #include "map/map.h"
 
 #include <math.h>

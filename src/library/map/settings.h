@@ -2,9 +2,9 @@
 #ifndef MAP_SETTINGS_H
 #define MAP_SETTINGS_H
 
-#include "base/color.h"
 #include "base/profiles.h"
-#include "layers/color_table.h"
+#include "image/color.h"
+#include "image/color_table.h"
 
 /* Fills `table` with the layer of each named colour. Fails if two layers name one. */
 bool index_named_colors(const bp_settings *settings, color_table *table, bp_error *error);

@@ -1,9 +1,9 @@
 /* Coordinates here count pixels, and whole numbers are their middles. */
 #include "map/shapes.h"
 
-#include "base/color.h"
 #include "base/memory.h"
-#include "layers/image.h"
+#include "image/color.h"
+#include "image/image.h"
 #include "map/map.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
-#include "query/smooth.h"
+#include "lines/smooth.h"
 #include "walks/leg.h"
 
 typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_footing;

@@ -1,7 +1,7 @@
 /* Drawing over a copy of the map. */
 #include "base/error.h"
 #include "coordinates/segment.h"
-#include "layers/image.h"
+#include "image/image.h"
 
 enum { PAPER = 0xffffff }; /* shows through transparent pixels */
 

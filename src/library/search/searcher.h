@@ -6,8 +6,8 @@
 #ifndef SEARCH_SEARCHER_H
 #define SEARCH_SEARCHER_H
 
-#include "plain/plain.h"
-#include "prepared/prepared.h"
+#include "search/plain.h"
+#include "search/prepared.h"
 
 typedef struct {
     uint64_t tile_searches, plain_searches;

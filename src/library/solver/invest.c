@@ -1,7 +1,7 @@
 /* Deciding when landmarks pay, and dead ends, and a table of steps. Work is counted in tile visits.
  */
 #include "base/parallel.h"
-#include "estimates/dead_ends.h"
+#include "search/dead_ends.h"
 #include "solver/solver.h"
 
 enum {

@@ -6,7 +6,7 @@
 #ifndef TILES_STEP_CODES_H
 #define TILES_STEP_CODES_H
 
-#include "heights/slope_factors.h"
+#include "map/slope_factors.h"
 #include "tiles/penalty_steps.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "walks/leg.h"
 
-#include "estimates/dead_ends.h"
+#include "search/dead_ends.h"
 
 /* Takes both ends out of their dead ends until they meet or are out. The one of lower rank goes
  * first, so neither passes the other. The start's cells go on the path, and the goal's on `tail`.

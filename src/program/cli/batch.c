@@ -1,6 +1,6 @@
 #include "cli/batch.h"
 
-#include "cli/advice.h"
+#include "cli/job_warnings.h"
 
 #include <stdatomic.h>
 

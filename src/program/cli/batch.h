@@ -2,7 +2,7 @@
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
-#include "formats/sink.h"
+#include "results/sink.h"
 
 typedef struct {
     job_entry entry;

@@ -6,7 +6,7 @@
 #include "cli/batch.h"
 #include "cli/options.h"
 #include "jobfile/job_file.h"
-#include "jobfile/job_reader.h"
+#include "jobs/job_reader.h"
 
 typedef struct {
     const run_options *options;

@@ -1,6 +1,6 @@
 /* A run from start to end: open the outputs, load the scene, answer the jobs, draw, and commit. */
-#include "cli/advice.h"
 #include "cli/inspect.h"
+#include "cli/job_warnings.h"
 #include "cli/pipeline.h"
 #include "readers/side_files.h"
 #include "system/process.h"

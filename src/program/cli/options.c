@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/error.h"
-#include "jobfile/words.h"
+#include "keys/words.h"
 #include "json/utf8.h"
 #include "json/writer.h"
 

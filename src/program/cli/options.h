@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "formats/sink.h"
+#include "results/sink.h"
 #include "system/input.h"
 
 #define USAGE "blurpath [options] MAP [JOBS]"

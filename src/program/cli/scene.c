@@ -1,6 +1,6 @@
 #include "cli/scene.h"
 
-#include "cli/cautions.h"
+#include "cli/scene_warnings.h"
 #include "readers/numbers.h"
 
 static bool read_map_file(run_scene *scene, bp_error *error) {

@@ -1,8 +1,8 @@
 #include "cli/starter.h"
 
-#include "base/color.h"
 #include "base/error.h"
-#include "base/pixels.h"
+#include "image/color.h"
+#include "image/pixels.h"
 #include "readers/characters.h"
 #include "survey/main_colors.h"
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "compare/array_form.h"
 #include "compare/old_paths.h"
-#include "formats/results.h"
+#include "results/results.h"
 #include "json/value.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef COMPARE_OLD_PATHS_H
 #define COMPARE_OLD_PATHS_H
 
-#include "formats/sink.h"
+#include "results/sink.h"
 #include "json/value.h"
 
 /* It is empty if the result has none. Fails for lack of memory. */

@@ -1,6 +1,6 @@
 /* What has changed in a heatmap or a picture of the penalties. */
-#include "base/color.h"
 #include "compare/differences.h"
+#include "image/color.h"
 
 static bool holds_penalties(const bp_image *image) {
     return image->format == BP_PIXELS_GRAY16;

@@ -2,7 +2,7 @@
 #ifndef JOBFILE_ASSIGNMENT_H
 #define JOBFILE_ASSIGNMENT_H
 
-#include "jobfile/keys.h"
+#include "keys/keys.h"
 
 /* `rest` is what follows the key: "=VALUE" or ".a.b=VALUE". The tree may start as NULL. A step into
  * a list is an item's name or its index, and missing objects are made on the way. */

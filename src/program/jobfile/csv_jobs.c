@@ -1,7 +1,7 @@
 #include "jobfile/csv_jobs.h"
 
-#include "jobfile/job.h"
-#include "jobfile/place_files.h"
+#include "jobs/job.h"
+#include "places/place_files.h"
 #include "json/writer.h"
 
 enum { MOST_COLUMNS = 1024 };

@@ -2,8 +2,8 @@
 #ifndef JOBFILE_PLACE_JOBS_H
 #define JOBFILE_PLACE_JOBS_H
 
-#include "jobfile/configuration.h"
-#include "jobfile/place_files.h"
+#include "places/place_files.h"
+#include "settings/configuration.h"
 
 /* Zero it to start. */
 typedef struct {

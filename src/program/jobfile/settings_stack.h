@@ -2,8 +2,8 @@
 #ifndef JOBFILE_SETTINGS_STACK_H
 #define JOBFILE_SETTINGS_STACK_H
 
-#include "jobfile/configuration.h"
-#include "jobfile/keys.h"
+#include "keys/keys.h"
+#include "settings/configuration.h"
 
 typedef struct {
     const char *key, *source;

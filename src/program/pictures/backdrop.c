@@ -1,8 +1,8 @@
 #include "pictures/backdrop.h"
 
-#include "base/color.h"
-#include "base/pixels.h"
 #include "base/profiles.h"
+#include "image/color.h"
+#include "image/pixels.h"
 #include "survey/number_survey.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "pictures/color_scale.h"
 
-#include "base/color.h"
 #include "base/common.h"
+#include "image/color.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #ifndef PICTURES_FIGURES_H
 #define PICTURES_FIGURES_H
 
-#include "formats/sink.h"
 #include "pictures/drawing.h"
+#include "results/sink.h"
 
 /* A link is an arc, and nothing is drawn across a wrapped edge. */
 bool add_path(drawing *sheet, const run_facts *run, cut_path path, look_kind look, bp_color color);

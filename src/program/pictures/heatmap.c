@@ -1,5 +1,5 @@
 /* The outputs that show the grid alone: its heatmap, and its penalties. */
-#include "formats/sink.h"
+#include "results/sink.h"
 #include "system/input.h"
 #include "writers/png_file.h"
 

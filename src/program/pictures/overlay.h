@@ -2,8 +2,8 @@
 #ifndef PICTURES_OVERLAY_H
 #define PICTURES_OVERLAY_H
 
-#include "formats/sink.h"
 #include "pictures/drawing.h"
+#include "results/sink.h"
 
 #include <math.h>
 

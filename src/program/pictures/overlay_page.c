@@ -1,6 +1,6 @@
 /* The page: its files, and the drawing as JSON. page/data.js describes that. */
-#include "base/color.h"
-#include "base/pixels.h"
+#include "image/color.h"
+#include "image/pixels.h"
 #include "pictures/backdrop.h"
 #include "pictures/markup.h"
 #include "pictures/page_files.h"

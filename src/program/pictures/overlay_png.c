@@ -1,4 +1,4 @@
-#include "base/pixels.h"
+#include "image/pixels.h"
 #include "pictures/backdrop.h"
 #include "writers/png_file.h"
 

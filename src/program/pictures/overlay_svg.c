@@ -1,4 +1,4 @@
-#include "base/color.h"
+#include "image/color.h"
 #include "pictures/backdrop.h"
 #include "pictures/markup.h"
 #include "json/writer.h"

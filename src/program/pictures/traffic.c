@@ -1,6 +1,6 @@
 /* How many routes pass each cell. */
-#include "formats/sink.h"
 #include "pictures/backdrop.h"
+#include "results/sink.h"
 
 typedef struct {
     uint32_t *counts, most;

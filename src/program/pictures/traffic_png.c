@@ -1,5 +1,5 @@
 /* The map is washed out, and the busier a cell is, the darker and the thicker it is drawn. */
-#include "base/pixels.h"
+#include "image/pixels.h"
 #include "pictures/backdrop.h"
 #include "writers/png_file.h"
 

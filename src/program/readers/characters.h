@@ -2,8 +2,8 @@
 #ifndef READERS_CHARACTERS_H
 #define READERS_CHARACTERS_H
 
-#include "base/color.h"
 #include "base/error.h"
+#include "image/color.h"
 #include "json/utf8.h"
 
 enum { CHARACTER_COUNT = 1 << 21, EMOJI_SELECTOR = 0xfe0f /* which takes no room */ };

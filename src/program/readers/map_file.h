@@ -2,9 +2,9 @@
 #ifndef READERS_MAP_FILE_H
 #define READERS_MAP_FILE_H
 
-#include "base/pixels.h"
 #include "geo/map_facts.h"
-#include "readers/doubts.h"
+#include "image/pixels.h"
+#include "readers/warnings.h"
 #include "system/input.h"
 
 enum { HALF_OPAQUE = 128 }; /* a pixel with less alpha is transparent */

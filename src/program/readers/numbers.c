@@ -1,7 +1,7 @@
 #include "readers/numbers.h"
 
-#include "base/color.h"
 #include "base/error.h"
+#include "image/color.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* PNG, through libpng's classic interface, which leaves colours as they are stored. */
-#include "base/color.h"
 #include "base/error.h"
+#include "image/color.h"
 #include "readers/readers.h"
 
 #include <png.h>

@@ -1,7 +1,7 @@
 /* A ROS map, read as Nav2's map server reads it. Each pixel becomes its occupancy, from 0 to 100 or
  * UNEXPLORED, in the grey that the map saver would give it. */
-#include "base/color.h"
 #include "base/error.h"
+#include "image/color.h"
 #include "readers/numbers.h"
 #include "readers/readers.h"
 #include "readers/yaml.h"

@@ -1,7 +1,7 @@
 #include "survey/colors.h"
 
-#include "base/color.h"
-#include "base/pixels.h"
+#include "image/color.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 

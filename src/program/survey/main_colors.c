@@ -3,9 +3,9 @@
  * ground around them. The further such a colour is from all others, the fewer pixels it needs. */
 #include "survey/main_colors.h"
 
-#include "base/color.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "image/color.h"
 
 #include <string.h>
 

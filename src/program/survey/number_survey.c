@@ -1,6 +1,6 @@
 #include "survey/number_survey.h"
 
-#include "base/color.h"
+#include "image/color.h"
 #include "readers/map_file.h"
 
 #include <math.h>

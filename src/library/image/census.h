@@ -1,0 +1,20 @@
+/* Counting an image's colours. */
+#ifndef IMAGE_CENSUS_H
+#define IMAGE_CENSUS_H
+
+#include "base/memory.h"
+#include "image/color_table.h"
+
+/* Zero it to start. */
+typedef struct {
+    LIST(bp_color_count) colors;
+    color_table index;
+} census;
+
+bool census_add(census *counts, const pixel_run *run);
+
+/* Puts the most common colour first. Nothing may be added afterwards. */
+void census_sort(census *counts);
+void census_free(census *counts);
+
+#endif

@@ -1,0 +1,208 @@
+/* The nearest colour alone would line a black wall on white ground with grey road. So each pixel
+ * follows the slope of colour that it lies on to both ends, and goes to the layer at one of them.
+ * All arithmetic is in integers, and reads the image alone, so the order of pixels is no matter. */
+#include "image/nearest.h"
+
+#include "image/image.h"
+#include "image/swatches.h"
+
+#include <string.h>
+
+enum {
+    SLOPE_REACH = 8, /* pixels followed each way */
+    SLOPE_FADE = 8,  /* a slope ends where it is this many times flatter than at its steepest */
+    RINGING = 4, /* squared; how many times further than the nearest layer an overshoot may be from
+                    its own */
+    EDGE_CONTRAST = 16 * 16, /* squared; less is noise */
+    BLEND_SLACK = 32 * 32    /* squared; how far compression may push a pixel off its blend */
+};
+
+typedef struct {
+    int x, y;
+} spot;
+
+typedef struct {
+    const bp_image *image;
+    uint8_t *layers;
+    swatches set;
+    LIST(spot) doubtful; /* named pixels that touch a soft edge */
+} edge_resolver;
+
+typedef struct {
+    spot ends[2];
+    spot step; /* towards the first end */
+    int contrast;
+} slope;
+
+static const spot AXES[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+
+static spot moved(spot at, spot step, int times) {
+    return (spot){at.x + times * step.x, at.y + times * step.y};
+}
+
+static bool is_inside(const bp_image *image, spot at) {
+    return at.x >= 0 && at.y >= 0 && at.x < image->width && at.y < image->height;
+}
+
+static rgb color_at(const bp_image *image, spot at) {
+    return color_split(bp_image_color(image, at.x, at.y));
+}
+
+static rgb color_or(const bp_image *image, spot at, rgb otherwise) {
+    bp_color color = is_inside(image, at) ? bp_image_color(image, at.x, at.y) : BP_TRANSPARENT;
+    return color == BP_TRANSPARENT ? otherwise : color_split(color);
+}
+
+static uint8_t *layer_at(const edge_resolver *resolver, spot at) {
+    return &resolver->layers[(size_t)at.y * resolver->image->width + at.x];
+}
+
+/* The last pixel reached from `at` while the colours go on changing towards `heading`. */
+static spot slope_end(const bp_image *image, spot at, spot step, rgb heading) {
+    rgb color = color_at(image, at);
+    int steepest = rgb_dot(heading, heading);
+    for (int i = 0; i < SLOPE_REACH; i++, at = moved(at, step, 1)) {
+        rgb next = color_or(image, moved(at, step, 1), color);
+        int rise = rgb_dot(rgb_minus(next, color), heading);
+        if (rise * SLOPE_FADE <= steepest)
+            break;
+        steepest = MAX(steepest, rise);
+        color = next;
+    }
+    return at;
+}
+
+static slope slope_along(const bp_image *image, spot at, spot step) {
+    rgb here = color_at(image, at), ahead = color_or(image, moved(at, step, 1), here);
+    rgb behind = color_or(image, moved(at, step, -1), here);
+    if (rgb_gap(ahead, here) < rgb_gap(behind, here))
+        ahead = rgb_minus(here, rgb_minus(behind, here)); /* the steeper side sets the heading */
+    spot first = slope_end(image, at, step, rgb_minus(ahead, here));
+    spot last = slope_end(image, at, (spot){-step.x, -step.y}, rgb_minus(here, ahead));
+    return (slope){{first, last}, step, rgb_gap(color_at(image, first), color_at(image, last))};
+}
+
+static slope strongest_slope(const bp_image *image, spot at) {
+    slope best = {0};
+    for (size_t i = 0; i < COUNT_OF(AXES); i++) {
+        slope other = slope_along(image, at, AXES[i]);
+        if (other.contrast > best.contrast)
+            best = other;
+    }
+    return best;
+}
+
+/* Along some axis, no pixel two away is like it. At the border there may be only one to ask. */
+static bool is_on_thin_line(const bp_image *image, spot at) {
+    rgb here = color_at(image, at);
+    for (size_t i = 0; i < COUNT_OF(AXES); i++) {
+        int inside = 0, unlike = 0;
+        for (int way = -2; way <= 2; way += 4) {
+            inside += is_inside(image, moved(at, AXES[i], way));
+            unlike += rgb_gap(color_or(image, moved(at, AXES[i], way), here), here) > EDGE_CONTRAST;
+        }
+        if (unlike > 0 && unlike == inside)
+            return true;
+    }
+    return false;
+}
+
+/* Compression rings: beside a sharp edge a colour overshoots, perhaps towards a third layer's, and
+ * then settles. Gives the layer that it settles on, if that is what this looks like. */
+static const swatch *past_ringing(edge_resolver *resolver, spot end, spot step,
+                                  const swatch *near_side, const swatch *far_side) {
+    spot beyond = moved(end, step, 2);
+    rgb color = color_at(resolver->image, end);
+    int miss = rgb_gap(color, near_side->color);
+    bp_color later = is_inside(resolver->image, beyond)
+                         ? bp_image_color(resolver->image, beyond.x, beyond.y)
+                         : BP_TRANSPARENT;
+    if (miss <= EDGE_CONTRAST || !near_side->walkable || later == BP_TRANSPARENT)
+        return near_side;
+    const swatch *settled = swatch_nearest(&resolver->set, later);
+    return settled != far_side && rgb_gap(color, settled->color) <= RINGING * miss ? settled
+                                                                                   : near_side;
+}
+
+/* The layers at a slope's ends. A thin line never reaches its full colour, so an end on one is read
+ * as thinned with the other end. */
+static void name_ends(edge_resolver *resolver, const slope *edge, const swatch *ends[2]) {
+    int misses[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i] = swatch_nearest(&resolver->set,
+                                 bp_image_color(resolver->image, edge->ends[i].x, edge->ends[i].y));
+        misses[i] = rgb_gap(color_at(resolver->image, edge->ends[i]), ends[i]->color);
+    }
+    int faint = misses[1] > misses[0];
+    if (misses[faint] > EDGE_CONTRAST && is_on_thin_line(resolver->image, edge->ends[faint]))
+        ends[faint] = swatch_thinned_to(&resolver->set,
+                                        color_at(resolver->image, edge->ends[faint]), ends[!faint]);
+    ends[0] = past_ringing(resolver, edge->ends[0], edge->step, ends[0], ends[1]);
+    ends[1] = past_ringing(resolver, edge->ends[1], (spot){-edge->step.x, -edge->step.y}, ends[1],
+                           ends[0]);
+}
+
+static uint8_t choose_layer(edge_resolver *resolver, spot at) {
+    bp_color color = bp_image_color(resolver->image, at.x, at.y);
+    const swatch *nearest = swatch_nearest(&resolver->set, color), *ends[2];
+    slope edge = strongest_slope(resolver->image, at);
+    if (edge.contrast < EDGE_CONTRAST)
+        return nearest->layer;
+    name_ends(resolver, &edge, ends);
+    rgb here = color_split(color);
+    bool blend = ends[0] != ends[1] && rgb_gap_to_blend(here, ends[0]->color, ends[1]->color) <=
+                                           rgb_gap(here, nearest->color) + BLEND_SLACK;
+    return (blend ? swatch_nearer(here, ends[0], ends[1]) : nearest)->layer;
+}
+
+static bool doubt_neighbours(edge_resolver *resolver, spot at) {
+    for (int i = 0; i < 9; i++) {
+        spot next = {at.x + i % 3 - 1, at.y + i / 3 - 1};
+        if (is_inside(resolver->image, next) && *layer_at(resolver, next) != BP_UNKNOWN_LAYER &&
+            !LIST_PUSH(resolver->doubtful, next))
+            return false;
+    }
+    return true;
+}
+
+/* A soft edge may hit a third layer's colour exactly. Such a pixel is unnamed again, as are those
+ * like it further along the edge. A picture with no unknown colours is left as it is. */
+static bool unname_accidents_around(edge_resolver *resolver, spot at, const bp_settings *settings) {
+    bool ok = doubt_neighbours(resolver, at);
+    while (ok && resolver->doubtful.count > 0) {
+        spot next = resolver->doubtful.items[--resolver->doubtful.count];
+        uint8_t *layer = layer_at(resolver, next);
+        if (*layer >= settings->layer_count || settings->layers[*layer].color_count == 0 ||
+            bp_image_color(resolver->image, next.x, next.y) == BP_TRANSPARENT ||
+            choose_layer(resolver, next) == *layer)
+            continue;
+        *layer = BP_UNKNOWN_LAYER;
+        ok = doubt_neighbours(resolver, next);
+    }
+    return ok;
+}
+
+/* Steps to the next pixel in reading order that has no layer. Start from x = -1. */
+static bool next_unknown(const edge_resolver *resolver, spot *at) {
+    size_t width = resolver->image->width, from = at->y * width + (at->x + 1);
+    const uint8_t *found =
+        memchr(resolver->layers + from, BP_UNKNOWN_LAYER, width * resolver->image->height - from);
+    if (found)
+        *at = (spot){(int)((found - resolver->layers) % width),
+                     (int)((found - resolver->layers) / width)};
+    return found != NULL;
+}
+
+bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, uint8_t *layers) {
+    edge_resolver resolver = {.image = image, .layers = layers};
+    bool ok = swatches_create(&resolver.set, settings, image_is_gray16(image));
+    if (ok && resolver.set.all.count > 0) {
+        for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
+            ok = unname_accidents_around(&resolver, at, settings);
+        for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
+            *layer_at(&resolver, at) = choose_layer(&resolver, at);
+    }
+    swatches_free(&resolver.set);
+    free(resolver.doubtful.items);
+    return ok;
+}

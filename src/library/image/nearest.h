@@ -1,0 +1,10 @@
+/* "unknown_color": "nearest". */
+#ifndef IMAGE_NEAREST_H
+#define IMAGE_NEAREST_H
+
+#include "blurpath.h"
+
+/* Gives a layer to each pixel that has BP_UNKNOWN_LAYER, none of which may be transparent. */
+bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, uint8_t *layers);
+
+#endif

@@ -1,0 +1,31 @@
+/* The factor that a slope puts on a step's cost. */
+#ifndef MAP_SLOPE_H
+#define MAP_SLOPE_H
+
+#include "base/common.h"
+#include "blurpath.h"
+
+typedef struct {
+    bp_range factors; /* the least above 0, and the greatest on any ordinary slope */
+    bool may_be_zero;
+    double least_factor; /* on any slope */
+    double gentle;       /* no slope that is less steep than this bars a step */
+} slope_bounds;
+
+typedef struct {
+    enum { SLOPE_NONE, SLOPE_TOBLER, SLOPE_TABLE } kind;
+    float lowest, highest; /* no step has a slope outside these */
+    float on_the_flat;     /* its factor */
+    struct slope_table *table;
+    slope_bounds bounds;
+} slope_rule;
+
+/* `given` may be NULL for the default. The rules give max_slope. */
+bool slope_rule_create(slope_rule *rule, const bp_slope *given, const bp_rules *rules,
+                       bool has_heights);
+
+/* Infinity where there is no step. */
+float slope_factor(const slope_rule *rule, float slope);
+void slope_rule_free(slope_rule *rule);
+
+#endif

@@ -1,0 +1,103 @@
+/* From slopes to their factors, in loops that compilers turn into vectors. */
+#ifndef MAP_SLOPE_FACTORS_H
+#define MAP_SLOPE_FACTORS_H
+
+#include "map/slope.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BUCKETS = 1024, FEW_ROWS = 12, TOGETHER = 32 };
+
+enum { SIXTY_FOUR = (127 + 6) << 23 }; /* as a float */
+
+/* A row holds from its own slope up to the next row's. */
+typedef struct {
+    float slope, factor, gradient;
+} slope_row;
+
+typedef struct slope_table {
+    size_t count;
+    float buckets_per_slope;
+    uint16_t first_rows[BUCKETS + 1]; /* where to start looking, for equal shares of the slopes */
+    slope_row rows[];                 /* one more ends them */
+} slope_table;
+
+/* Tobler's hiking function, as seconds for a metre: 0.6 e ^ (3.5 |slope + 0.05|). As a power of
+ * two, the whole part goes into the exponent, and a series gives the rest. Each term waits for the
+ * last, so up to TOGETHER are worked out side by side. */
+INLINE void toblers(const float *restrict slopes, int count, float *restrict factors) {
+    static const float TERMS[] = {1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2, 1, 1};
+    float rests[TOGETHER], scales[TOGETHER], sums[TOGETHER];
+    for (int i = 0; i < count; i++) {
+        float exponent = fabsf(slopes[i] + 0.05F) * (3.5F * 1.44269504F);
+        int32_t bits; /* they sort as it does, and compilers vectorise the least of two integers */
+        memcpy(&bits, &exponent, sizeof bits);
+        bits = MIN(bits, SIXTY_FOUR);
+        memcpy(&exponent, &bits, sizeof bits);
+        int32_t whole = (int32_t)(exponent + 0.5F);
+        bits = (whole + 127) * (1 << 23);
+        memcpy(&scales[i], &bits, sizeof bits);
+        rests[i] = (exponent - (float)whole) * 0.69314718F;
+        sums[i] = 1.F / 720;
+    }
+    for (size_t k = 0; k < COUNT_OF(TERMS); k++)
+        for (int i = 0; i < count; i++)
+            sums[i] = TERMS[k] + rests[i] * sums[i];
+    for (int i = 0; i < count; i++)
+        factors[i] = 0.6F * (scales[i] * sums[i]);
+}
+
+static inline float tobler(float slope) {
+    float factor;
+    toblers(&slope, 1, &factor);
+    return factor;
+}
+
+static inline int bucket_of(const slope_table *table, float slope) {
+    float share = (slope - table->rows[0].slope) * table->buckets_per_slope;
+    return share > 0 ? (int)MIN(share, BUCKETS) : 0;
+}
+
+INLINE float along_row(slope_row row, float slope) {
+    float factor = row.factor + (slope - row.slope) * row.gradient;
+    return MAX(factor, 0);
+}
+
+static inline float look_up(const slope_table *table, float slope) {
+    const slope_row *row = &table->rows[table->first_rows[bucket_of(table, slope)]];
+    while (slope >= row[1].slope)
+        row++;
+    return along_row(*row, slope);
+}
+
+/* Trying each of a few rows in vectors is faster than finding the right one. */
+static inline void interpolate(const slope_table *table, const float *restrict slopes, size_t count,
+                               float *restrict factors) {
+    for (size_t i = 0; table->count > FEW_ROWS && i < count; i++)
+        factors[i] = look_up(table, slopes[i]);
+    for (size_t k = 0; table->count <= FEW_ROWS && k < table->count; k++) {
+        const slope_row row = table->rows[k];
+        for (size_t i = 0; i < count; i++) {
+            float factor = along_row(row, slopes[i]), before = factors[i];
+            factors[i] = ((k == 0) | (slopes[i] >= row.slope)) ? factor : before;
+        }
+    }
+}
+
+/* Gives infinity where there is no step. The count is 1, or a multiple of TOGETHER. */
+INLINE void slopes_to_factors(const slope_rule *rule, const float *restrict slopes, size_t count,
+                              float *restrict factors) {
+    const float lowest = rule->lowest, highest = rule->highest;
+    for (size_t i = 0; i < count; i++)
+        factors[i] = 1;
+    if (rule->kind == SLOPE_TABLE)
+        interpolate(rule->table, slopes, count, factors);
+    else if (rule->kind == SLOPE_TOBLER)
+        for (size_t i = 0; i < count; i += TOGETHER)
+            toblers(slopes + i, (int)MIN(count, TOGETHER), factors + i);
+    for (size_t i = 0; i < count; i++)
+        factors[i] += ((slopes[i] >= lowest) & (slopes[i] <= highest)) ? 0 : INFINITY;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* The plain engine: textbook A* with 64-bit values. It is the reference in tests. */
+#ifndef SEARCH_PLAIN_H
+#define SEARCH_PLAIN_H
+
+#include "steps/graph.h"
+#include "steps/queue.h"
+
+/* Zero it to start. Arrays are indexed as the grid's storage is. */
+typedef struct {
+    const bp_grid *grid;
+    step_reader *steps;
+    travel way;
+    uint64_t cap; /* on estimates, for the links */
+    uint64_t *values;
+    uint32_t *marks; /* `stamp` once reached and one more once settled, so nothing is cleared */
+    uint32_t stamp;
+    queue open;
+    cell first, last; /* the corners of a rectangle that holds every cell reached */
+} plain_engine;
+
+bool plain_begin(plain_engine *engine, step_reader *steps, const cell *sources, size_t count,
+                 travel way);
+
+/* Goes on until the target's value is exact or above `limit`; with no target, until every value up
+ * to `limit` is exact. Every cell on a cheapest path to those is then exact too. */
+bool plain_advance(plain_engine *engine, const cell *target, uint64_t limit);
+
+void plain_free(plain_engine *engine);
+
+static inline uint32_t plain_index(const plain_engine *engine, cell place) {
+    return (uint32_t)((place.y + 1) * engine->grid->stride + place.x + 1);
+}
+
+/* Never too low. The cell may lie one step off the grid. */
+static inline uint64_t plain_value(const plain_engine *engine, cell place) {
+    uint32_t index = plain_index(engine, place);
+    return engine->marks[index] >= engine->stamp ? engine->values[index] : UNREACHED;
+}
+
+#endif

@@ -1,0 +1,68 @@
+/* A grid with all that searches on it need. One is created for each profile that jobs use. For
+ * jobs' edits, a copy of that is patched, which first restores what the last edits changed.
+ *
+ * Threads share one. What they may add to it while they search is behind its lock. */
+#ifndef SEARCH_PREPARED_H
+#define SEARCH_PREPARED_H
+
+#include "base/buffer.h"
+#include "base/parallel.h"
+#include "grid/layer_points.h"
+#include "search/ground_bits.h"
+#include "search/landmarks.h"
+#include "steps/reach.h"
+
+/* A layer's walkable cells. */
+typedef struct {
+    size_t count;
+    bp_point *points;   /* NULL until they are listed */
+    point_list middles; /* likewise */
+    bool is_counted;
+} layer_cells;
+
+typedef struct prepared_grid {
+    bp_grid *grid;
+    step_graph graph;
+    link_index links; /* a copy uses its base's, unless its edits have moved an end */
+    const bp_point *middles;
+    const struct prepared_grid *base; /* of a copy */
+    buffer edits_key;                 /* of the edits that it holds */
+
+    /* What only makes searches faster. The solver adds these between searches. */
+    landmark_set landmarks;
+    ground_bits ground;
+    uint32_t *ways_out; /* of dead ends */
+
+    thread_lock lock;
+    _Atomic(reach_map *) parts;
+    layer_cells layers[LAYER_SLOTS];
+} prepared_grid;
+
+/* Both return NULL for lack of memory. A copy must be freed before its base. `middles` is as for
+ * link_index_create. */
+prepared_grid *prepared_create(const bp_map *map, int profile, code_filler *fill,
+                               const bp_point *middles);
+prepared_grid *prepared_copy(const prepared_grid *base);
+void prepared_free(prepared_grid *prepared);
+
+static inline bool prepared_holds(const prepared_grid *copy, const prepared_grid *base, span key) {
+    return copy && copy->base == base && span_equals(buffer_span(&copy->edits_key), key);
+}
+
+/* The version must be one that no grid has had. After a failure, which is for lack of memory, it
+ * can only be freed. */
+bool prepared_patch(prepared_grid *copy, const bp_edits *edits, span key, uint64_t version);
+
+/* Frees all that only makes searches faster. Returns whether there was any. */
+bool prepared_lighten(prepared_grid *prepared);
+
+/* Its own, or its base's if no step has become cheaper; or NULL. */
+const landmark_set *prepared_landmarks(const prepared_grid *prepared);
+
+/* These two may be called during searches, and give NULL or false for lack of memory. The first
+ * gives the grid's parts, which it finds if they are not just its regions. */
+const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps);
+typedef enum { COUNT_OF_LAYER, CELLS_OF_LAYER, MIDDLES_OF_LAYER } layer_question;
+bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points);
+
+#endif

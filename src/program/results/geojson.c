@@ -1,0 +1,74 @@
+#include "results/columns.h"
+#include "json/writer.h"
+
+static void put_header(buffer *out, const run_facts *run, bp_job_kind kind) {
+    (void)kind;
+    put_text(out, "{\"type\":\"FeatureCollection\",");
+    if (run->config->place.crs.name) {
+        put_text(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
+        put_json_string(out, run->config->place.crs.name);
+        put_text(out, "}},");
+    }
+    put_text(out, "\"features\":[");
+}
+
+/* A line string needs two points, so a stretch of one has it twice. */
+void put_line_strings(buffer *out, const bp_result *result, void (*put_points)(buffer *, bp_points),
+                      char open, char close) {
+    const bp_point *points = result->path.items;
+    put_bytes(out, &open, result->jump_count > 0);
+    for (size_t i = 0, first = 0; i <= result->jump_count; i++) {
+        size_t end = i < result->jump_count ? result->jumps[i].at + 1 : result->path.count;
+        bp_point twice[] = {points[first], points[first]};
+        put_bytes(out, ",", i > 0);
+        put_char(out, open);
+        put_points(out, end - first > 1 ? (bp_points){points + first, end - first}
+                                        : (bp_points){twice, 2});
+        put_char(out, close);
+        first = end;
+    }
+    put_bytes(out, &close, result->jump_count > 0);
+}
+
+static void put_chosen_properties(buffer *out, const answer *done) {
+    const configuration *config = done->run->config;
+    buffer json = {0}, room = {0};
+    put_answer_json(&json, done, false);
+    for (size_t i = 0; !json.failed && i < config->columns.count; i++) {
+        span value = find_column_value(buffer_span(&json), config->columns.names[i], &room);
+        put_char(out, i > 0 ? ',' : '{');
+        put_json_string(out, config->columns.names[i]);
+        put_char(out, ':');
+        put_span(out, value.length > 0 ? value : span_of("null"));
+    }
+    put_char(out, '}');
+    out->failed |= json.failed || room.failed;
+    free(json.items);
+    free(room.items);
+}
+
+static void put_answer(buffer *out, const answer *done) {
+    put_text(out, "{\"type\":\"Feature\",\"properties\":");
+    if (has_columns(done->run))
+        put_chosen_properties(out, done);
+    else
+        put_answer_json(out, done, false);
+    if (!has_path(done) || done->entry->job.path == BP_PATH_NONE) {
+        put_text(out, ",\"geometry\":null}");
+        return;
+    }
+    put_text(out, done->result->jump_count > 0 ? ",\"geometry\":{\"type\":\"Multi"
+                                               : ",\"geometry\":{\"type\":\"");
+    put_text(out, "LineString\",\"coordinates\":");
+    put_line_strings(out, done->result, put_json_points, '[', ']');
+    put_text(out, "}}");
+}
+
+const result_format GEOJSON_FORMAT = {.name = "geojson",
+                                      .put_header = put_header,
+                                      .put_answer = put_answer,
+                                      .before_first = "\n",
+                                      .before_next = ",\n",
+                                      .footer = "\n]}\n",
+                                      .kinds = KIND_BIT(BP_JOB_ROUTE),
+                                      .holds = "routes"};

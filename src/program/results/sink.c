@@ -1,0 +1,35 @@
+#include "results/sink.h"
+
+#include "base/error.h"
+
+const result_format *format_of_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(RESULT_FORMATS); i++)
+        if (has_extension(name, RESULT_FORMATS[i]->name) ||
+            has_extension(name, RESULT_FORMATS[i]->other_extension))
+            return RESULT_FORMATS[i];
+    return &JSON_FORMAT;
+}
+
+bool check_format_holds(const result_format *format, const job_entry *entry, bool is_other_kind,
+                        bp_error *error) {
+    return entry->fault || !format->kinds ||
+           (format->kinds & KIND_BIT(entry->job.kind) && !is_other_kind) ||
+           FAIL(error, "%s holds only %s, and this is a %s; use -f json or -f jsonl%s",
+                format->name, format->holds, kind_of(entry)->name,
+                kind_of(entry)->has_window ? ", or -f tiff for fields alone" : "");
+}
+
+raster_bands bands_of_grid(const run_facts *run) {
+    return (raster_bands){.grid = run->grid,
+                          .crs = run->config->settings.world ? &run->config->place.crs : NULL,
+                          .band_count = 1,
+                          .threads = run->threads};
+}
+
+bool write_bands(output_sink *sink, const raster_bands *bands, bp_error *error) {
+    buffer bytes = {0};
+    if (sink->format->put_raster(&bytes, bands, error))
+        return output_take(sink->file, &bytes, error);
+    free(bytes.items);
+    return FAIL_WITHIN(error, "%s: ", sink->file->label);
+}

@@ -1,0 +1,79 @@
+/* Sinks: where a run's results go. Each output is one, and so are the golden files and the warnings
+ * about jobs. A sink packs what it needs of a result on the thread that solved it, and takes that
+ * later, in the order of the jobs. */
+#ifndef RESULTS_SINK_H
+#define RESULTS_SINK_H
+
+#include "base/error.h"
+#include "results/results.h"
+
+typedef struct {
+    const struct sink_type *type;
+    const char *name;            /* of its file; or NULL */
+    const result_format *format; /* that the name or -f gives */
+    const run_facts *run;
+    output_file *file;
+    void *state;
+    uint64_t faults; /* for any, the run exits with 1 */
+} output_sink;
+
+typedef struct {
+    const job_entry *entry;
+    bool skipped;   /* it belongs to another block, and has no bytes */
+    span bytes;     /* aligned for any number */
+    buffer *holder; /* of those; it may be taken over if it holds nothing else */
+} packed_result;
+
+/* Any function may be NULL. */
+typedef struct sink_type {
+    size_t state_size;
+    bool needs_jobs, draws_map, is_text, takes_skipped, shows_news;
+    bool (*check_name)(const char *name, bp_error *error);
+    bool (*begin)(output_sink *sink, bp_error *error);
+    bool (*admit)(output_sink *sink, const job_entry *entry,
+                  bp_error *error);                   /* before it is solved */
+    void (*ask)(bp_job *job, bp_job_extension *more); /* for more than the job does */
+    void (*pack)(buffer *out, const output_sink *sink, const answer *done);
+    bool (*take)(output_sink *sink, const packed_result *packed); /* fails for lack of memory */
+    bool (*finish)(output_sink *sink, bp_error *error);
+    void (*release)(output_sink *sink); /* whether or not it has begun */
+} sink_type;
+
+extern const sink_type ADVICE_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, OVERLAY_SINK, TRAFFIC_SINK,
+    HEATMAP_SINK, PENALTIES_SINK;
+
+enum { MOST_SINKS = 8 };
+
+typedef struct {
+    output_sink items[MOST_SINKS];
+    size_t count;
+} sink_list;
+
+#define FOR_EACH_SINK(sink, list)                                                                  \
+    for (output_sink *sink = (list)->items; sink < (list)->items + (list)->count; sink++)
+
+/* By its extension, and else JSON. */
+const result_format *format_of_name(const char *name);
+
+/* For an output that may be a PNG or any raster. */
+bool check_raster_name(const char *name, bp_error *error);
+
+/* The place and size of any raster of a run. */
+raster_bands bands_of_grid(const run_facts *run);
+
+/* Writes a raster in the sink's format. */
+bool write_bands(output_sink *sink, const raster_bands *bands, bp_error *error);
+
+/* A field comes by rows, with no table of costs or moves, unless a sink asks for those. */
+void ask_for_tables(bp_job *job, bp_job_extension *more);
+
+/* A field as bytes that outlast its result. What they give is empty if they are. */
+typedef struct {
+    bp_table table;
+    const int32_t *nearest;
+} kept_field;
+
+void pack_field(buffer *out, const bp_result *result);
+kept_field unpack_field(span packed);
+
+#endif

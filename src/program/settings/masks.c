@@ -1,0 +1,79 @@
+/* An edit's mask, which becomes an image of the map's size that is dark where it paints. */
+#include "image/color.h"
+#include "keys/values.h"
+#include "readers/numbers.h"
+#include "settings/configuration.h"
+#include "survey/number_survey.h"
+
+#include <math.h>
+
+enum { ROS_OCCUPIED = 100 };
+
+/* A mask of 0 and 1, or of 8-bit greys in a 16-bit file, would paint the whole map. */
+static bool check_has_light(const bp_image *image, bp_error *error) {
+    double highest = image_is_plain_numbers(image) ? survey_numbers(image).range.high : NAN;
+    return !(highest > 0 && highest < (image_is_gray16(image) ? 32768 : 1.5)) ||
+           FAIL(error,
+                "its numbers reach only %g, so all of it is dark. To paint its highest, give the "
+                "edit \"value\": %.9g",
+                highest, highest);
+}
+
+static bool check_no_percentages(const cJSON *name, const bp_image *image, bp_error *error) {
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        if (image->pixels[i] > 0 && image->pixels[i] < ROS_OCCUPIED)
+            return FAIL(error,
+                        "%s has values from 1 to 99, as a speed mask has; say which to paint, as "
+                        "with \"value\": [1, 50] or \"value\": 100 in the edit",
+                        name->valuestring);
+    return true;
+}
+
+static bool is_painted(const bp_image *image, int x, int y, bp_ranges values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (pixel_is_in_range(image, x, y, values.items[i]))
+            return true;
+    return values.count == 0 && color_is_dark(bp_image_color(image, x, y));
+}
+
+static bool lay_mask(const reading *in, const map_file *file, bp_ranges values, bp_image *laid) {
+    const map_facts *map = &in->config->context->map->facts;
+    bool placed = are_both_placed(in->config, file);
+    int *columns = arena_allocate(in->pool, map->width, sizeof *columns);
+    *laid = (bp_image){.width = map->width,
+                       .height = map->height,
+                       .format = BP_PIXELS_INDEXED,
+                       .pixels = arena_allocate(in->pool, map->height, map->width),
+                       .palette = {0xffffff, 0}};
+    if (!columns || !laid->pixels)
+        return FAIL_MEMORY(in->error);
+    for (int x = 0; x < map->width; x++)
+        columns[x] = placed ? facts_index_under(&file->facts, map, false, x) : x;
+    for (int y = 0; y < map->height; y++) {
+        int row = placed ? facts_index_under(&file->facts, map, true, y) : y;
+        for (int x = 0; row >= 0 && x < map->width; x++)
+            laid->pixels[(size_t)y * map->width + x] =
+                columns[x] >= 0 && is_painted(&file->image, columns[x], row, values);
+    }
+    return true;
+}
+
+static bool choose_pixels(const reading *in, const cJSON *name, map_file *file, bp_ranges *values) {
+    static const bp_range OCCUPIED = {ROS_OCCUPIED, ROS_OCCUPIED};
+    if (values->count > 0)
+        return true;
+    show_greys(file);
+    if (!file->image_name) /* it is no ROS map */
+        return check_has_light(&file->image, in->error);
+    *values = (bp_ranges){&OCCUPIED, 1};
+    return check_no_percentages(name, &file->image, in->error);
+}
+
+const bp_image *read_mask_file(const reading *in, const cJSON *name, bp_ranges values) {
+    map_file file = {0};
+    bp_image *laid = arena_allocate(in->pool, 1, sizeof *laid);
+    bool ok = (laid || FAIL_MEMORY(in->error)) && read_setting_map(in, name, true, &file) &&
+              choose_pixels(in, name, &file, &values) && lay_mask(in, &file, values, laid);
+    map_file_free(&file);
+    return ok ? laid : NULL;
+}
