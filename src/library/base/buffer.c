@@ -8,9 +8,9 @@ void put_format_list(buffer *out, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
-    char *room = buffer_room(out, size);
-    if (room)
-        out->count += (size_t)vsnprintf(room, size + 1, format, again);
+    char *space = buffer_reserve(out, size);
+    if (space)
+        out->count += (size_t)vsnprintf(space, size + 1, format, again);
     va_end(again);
 }
 

@@ -48,16 +48,16 @@ static inline uint64_t span_hash(span text) {
 }
 
 /* Room for `size` more bytes, or NULL. The caller adds to `count` what it uses. */
-static inline char *buffer_room(buffer *out, size_t size) {
+static inline char *buffer_reserve(buffer *out, size_t size) {
     if (out->count + size >= out->capacity)
         out->failed = out->failed || !LIST_RESERVE(*out, out->count + size + 1);
     return out->failed ? NULL : out->items + out->count;
 }
 
 INLINE void put_bytes(buffer *out, const void *bytes, size_t size) {
-    char *room = buffer_room(out, size);
-    if (room && bytes) {
-        memcpy(room, bytes, size);
+    char *space = buffer_reserve(out, size);
+    if (space && bytes) {
+        memcpy(space, bytes, size);
         out->count += size;
     }
 }

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static void append(bp_error *error, const char *format, va_list arguments) {
-    size_t used = strlen(error->message), room = sizeof error->message - used;
-    if ((size_t)vsnprintf(error->message + used, room, format, arguments) >= room)
-        error->message[whole_characters(error->message, used + room - 1, used + room - 2)] = '\0';
+    size_t used = strlen(error->message), space = sizeof error->message - used;
+    if ((size_t)vsnprintf(error->message + used, space, format, arguments) >= space)
+        error->message[whole_characters(error->message, used + space - 1, used + space - 2)] = '\0';
 }
 
 #define APPEND(error, format)                                                                      \

@@ -38,11 +38,11 @@ static void lay_pixel_cell(const map_frame *frame, frame_axis *axis, int index) 
 }
 
 static void lay_node(const map_frame *frame, frame_axis *axis, int index) {
-    int edge = axis->pixels - 1, place = axis->upwards ? axis->cells - 1 - index : index;
-    double side = frame->cell_pixels, middle = (place + 0.5) * side;
+    int edge = axis->pixels - 1, position = axis->upwards ? axis->cells - 1 - index : index;
+    double side = frame->cell_pixels, middle = (position + 0.5) * side;
     int center = (int)fmin(floor(to_millionths(middle)), edge);
-    int first = (int)fmin(ceil(to_millionths(place * side - 0.5)), center);
-    int last = (int)fmin(ceil(to_millionths((place + 1) * side - 0.5)) - 1, edge);
+    int first = (int)fmin(ceil(to_millionths(position * side - 0.5)), center);
+    int last = (int)fmin(ceil(to_millionths((position + 1) * side - 0.5)) - 1, edge);
     last = MAX(last, center);
     axis->spans[index] = axis->upwards ? (pixel_span){edge - last, edge - first, edge - center}
                                        : (pixel_span){first, last, center};
@@ -167,7 +167,7 @@ void frame_extent(const map_frame *frame, bp_point *low, bp_point *high) {
 }
 
 /* Nodes are laid from the origin, and other cells from the image's top. */
-void frame_place_cells(const map_frame *frame, bp_grid_info *grid) {
+void frame_describe_cells(const map_frame *frame, bp_grid_info *grid) {
     const frame_axis *y = &frame->y;
     double height = frame->cell_pixels * y->resolution;
     double top = frame->nodes ? y->origin + y->cells * height : far_edge(y);
@@ -195,23 +195,23 @@ static bool locate_along(const map_frame *frame, const frame_axis *axis, double 
         (*index = (int)coordinate) == coordinate)
         return true; /* the usual case, without its divisions */
     double along = pixels_along(axis, coordinate), pixel = floor(to_millionths(along));
-    double place;
+    double position;
     if (frame->nodes) {
-        place = floor(to_millionths(along / frame->cell_pixels));
-        place = axis->upwards ? axis->cells - 1 - place : place;
+        position = floor(to_millionths(along / frame->cell_pixels));
+        position = axis->upwards ? axis->cells - 1 - position : position;
     } else {
-        place = floor((axis->upwards ? axis->pixels - 1 - pixel : pixel) / frame->cell_pixels);
+        position = floor((axis->upwards ? axis->pixels - 1 - pixel : pixel) / frame->cell_pixels);
     }
-    *index = (int)CLAMP(place, -FARTHEST_CELL, FARTHEST_CELL);
-    return pixel >= 0 && pixel < axis->pixels && place >= 0 && place < axis->cells;
+    *index = (int)CLAMP(position, -FARTHEST_CELL, FARTHEST_CELL);
+    return pixel >= 0 && pixel < axis->pixels && position >= 0 && position < axis->cells;
 }
 
-bool frame_locate(const map_frame *frame, bp_point point, cell *place) {
-    bool across = locate_along(
-        frame, &frame->x, frame->turn > 0 ? frame_in_turn(frame, point).x : point.x, &place->x);
-    if (!across && frame->turn > 0 && (across = place->x == frame->x.cells))
-        place->x = 0; /* the width may fall short of a turn by a hair */
-    return locate_along(frame, &frame->y, point.y, &place->y) && across;
+bool frame_locate(const map_frame *frame, bp_point point, cell *at) {
+    bool across = locate_along(frame, &frame->x,
+                               frame->turn > 0 ? frame_in_turn(frame, point).x : point.x, &at->x);
+    if (!across && frame->turn > 0 && (across = at->x == frame->x.cells))
+        at->x = 0; /* the width may fall short of a turn by a hair */
+    return locate_along(frame, &frame->y, point.y, &at->y) && across;
 }
 
 static double pixel_along(const frame_axis *axis, double coordinate) {

@@ -73,10 +73,10 @@ bool frame_create(map_frame *frame, int width, int height, const bp_settings *se
 void frame_free(map_frame *frame);
 
 /* Finds a point's place on the lattice, and says whether the point is on the map. */
-bool frame_locate(const map_frame *frame, bp_point point, cell *place);
+bool frame_locate(const map_frame *frame, bp_point point, cell *at);
 
-static inline bp_point frame_point(const map_frame *frame, cell place) {
-    return (bp_point){frame->x.coordinates[place.x], frame->y.coordinates[place.y]};
+static inline bp_point frame_point(const map_frame *frame, cell at) {
+    return (bp_point){frame->x.coordinates[at.x], frame->y.coordinates[at.y]};
 }
 
 static inline bool frame_cells_are_pixels(const map_frame *frame) {
@@ -110,8 +110,8 @@ static inline cell frame_offset(const map_frame *frame, cell from, cell to) {
     return (cell){axis_shortest(&frame->x, to.x - from.x), axis_shortest(&frame->y, to.y - from.y)};
 }
 
-static inline cell frame_wrap(const map_frame *frame, cell place) {
-    return (cell){axis_wrap(&frame->x, place.x), axis_wrap(&frame->y, place.y)};
+static inline cell frame_wrap(const map_frame *frame, cell at) {
+    return (cell){axis_wrap(&frame->x, at.x), axis_wrap(&frame->y, at.y)};
 }
 
 #define FARTHEST_PIXEL 1e60 /* so that products of four coordinates are finite */
@@ -122,7 +122,7 @@ bp_point frame_pixel(const map_frame *frame, bp_point point);
 void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
 
 /* Sets where a grid's cells lie. */
-void frame_place_cells(const map_frame *frame, bp_grid_info *grid);
+void frame_describe_cells(const map_frame *frame, bp_grid_info *grid);
 
 /* From the centre of a column or row to that of the next, in units. Only the last gap may differ.
  */

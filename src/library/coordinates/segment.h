@@ -23,8 +23,8 @@ static inline bool same_point(bp_point a, bp_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
-static inline bp_point cell_center(cell place) {
-    return (bp_point){place.x + 0.5, place.y + 0.5};
+static inline bp_point cell_center(cell at) {
+    return (bp_point){at.x + 0.5, at.y + 0.5};
 }
 
 static inline double segment_length(segment line) {

@@ -78,9 +78,9 @@ static void add_packed(square_sums *square, packed_sums sums, int times) {
 }
 
 /* How often the window around `middle` holds `place`, the edges being repeated. */
-static int repeats(int place, int middle, int length, int radius) {
-    return 1 + (place == 0 ? radius - middle : 0) +
-           (place == length - 1 ? middle + radius - place : 0);
+static int repeats(int position, int middle, int length, int radius) {
+    return 1 + (position == 0 ? radius - middle : 0) +
+           (position == length - 1 ? middle + radius - position : 0);
 }
 
 static void slide_along_row(const box_blur *blur, int times) {

@@ -43,39 +43,38 @@ typedef struct {
 } covered_cells;
 
 /* The greater number is the worse, and floats that are not negative sort as their bits do. */
-static uint32_t read_cell(const bp_grid *grid, cell_property property, cell place) {
-    if (!grid_holds(grid, place)) {
+static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) {
+    if (!grid_holds(grid, at)) {
         cell edges = grid_edge_walls(grid);
-        bool is_wall = (edges.x && !grid_holds(grid, (cell){place.x, 0})) ||
-                       (edges.y && !grid_holds(grid, (cell){0, place.y}));
+        bool is_wall = (edges.x && !grid_holds(grid, (cell){at.x, 0})) ||
+                       (edges.y && !grid_holds(grid, (cell){0, at.y}));
         return property == PENALTIES && is_wall ? BLOCKED : 0;
     }
-    size_t index = map_index(grid->map, place);
+    size_t index = map_index(grid->map, at);
     if (property == ONE_WAYS)
-        return grid_one_ways(grid, place);
+        return grid_one_ways(grid, at);
     if (grid->walls[index])
         return property == PENALTIES ? BLOCKED : 0;
     if (property == PENALTIES)
-        return grid_is_open(grid, place) ? grid_penalty(grid, place)
-                                         : grid_own_penalty(grid, index);
+        return grid_is_open(grid, at) ? grid_penalty(grid, at) : grid_own_penalty(grid, index);
 
-    float friction = (float)(grid_own_friction(grid, place) *
+    float friction = (float)(grid_own_friction(grid, at) *
                              grid->profile->frictions[grid->layers[index]].divisor);
     uint32_t bits;
     memcpy(&bits, &friction, sizeof bits);
     return bits & INT32_MAX;
 }
 
-static void write_cell(bp_grid *grid, cell_property property, cell place, uint32_t number) {
+static void write_cell(bp_grid *grid, cell_property property, cell at, uint32_t number) {
     if (property == ONE_WAYS) {
-        grid->one_ways[place.y * grid->stride + place.x] = (uint16_t)number;
+        grid->one_ways[at.y * grid->stride + at.x] = (uint16_t)number;
     } else if (property == FRICTIONS) {
         float friction;
         memcpy(&friction, &number, sizeof friction);
-        grid->frictions[map_index(grid->map, place)] =
-            (float)(friction / grid->profile->frictions[grid_layer(grid, place)].divisor);
-    } else if (grid_is_open(grid, place)) {
-        grid_row(grid, place.y)[place.x] = (uint16_t)number;
+        grid->frictions[map_index(grid->map, at)] =
+            (float)(friction / grid->profile->frictions[grid_layer(grid, at)].divisor);
+    } else if (grid_is_open(grid, at)) {
+        grid_row(grid, at.y)[at.x] = (uint16_t)number;
     }
 }
 

@@ -75,11 +75,11 @@ static bool mark_walls(void *context, int first, int end) {
 
 /* A pixel of the cell's first barrier, or else its centre pixel. A wall yields only to a barrier
  * that is a wall too. */
-static size_t barrier_or_center_pixel(const bp_grid *grid, cell place) {
+static size_t barrier_or_center_pixel(const bp_grid *grid, cell where) {
     const bp_map *map = grid->map;
-    pixel_span columns = map->frame.x.spans[place.x], rows = map->frame.y.spans[place.y];
-    bool walkable = !grid->walls[map_index(map, place)];
-    size_t center = map_center_pixel(map, place), chosen = center;
+    pixel_span columns = map->frame.x.spans[where.x], rows = map->frame.y.spans[where.y];
+    bool walkable = !grid->walls[map_index(map, where)];
+    size_t center = map_center_pixel(map, where), chosen = center;
     int first_layer = LAYER_SLOTS;
     for (int y = rows.first; y <= rows.last; y++)
         for (int x = columns.first; x <= columns.last; x++) {

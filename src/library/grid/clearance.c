@@ -92,15 +92,15 @@ static cell_size size_in_row(const bp_grid *grid, int y) {
                : (cell_size){shape.across, shape.down, fmin(shape.across, shape.down) / 2};
 }
 
-static double room_between(cell_size size, cell_box cells, int y, index_range walls) {
+static double clearance_between(cell_size size, cell_box cells, int y, index_range walls) {
     double dx = MAX(MAX(walls.first - cells.last.x, cells.first.x - walls.last), 0) * size.across;
     double dy = MAX(MAX(y - cells.last.y, cells.first.y - y), 0) * size.down;
     return sqrt(dx * dx + dy * dy) - size.half;
 }
 
 /* Cells have one size along a stretch. Rows are tried from its middle outwards. */
-static double room_beside(const bp_grid *grid, const cell *cells, size_t count, cell_size size,
-                          double least) {
+static double clearance_beside(const bp_grid *grid, const cell *cells, size_t count, cell_size size,
+                               double least) {
     cell_box box = {cells[0], cells[0]};
     for (size_t i = 1; i < count; i++)
         box = box_around(box, (cell_box){cells[i], cells[i]});
@@ -113,9 +113,11 @@ static double room_beside(const bp_grid *grid, const cell *cells, size_t count, 
             return least;
         for (index_range walls = {0, box.first.x - reach - 1};
              y >= rows.first && y <= rows.last && next_walls(grid, y, box.last.x + reach, &walls);)
-            for (size_t k = room_between(size, box, y, walls) < least ? 0 : count; k < count; k++) {
-                double room = room_between(size, (cell_box){cells[k], cells[k]}, y, walls);
-                least = MIN(least, room); /* fmin here crashes GCC 12 for aarch64 */
+            for (size_t k = clearance_between(size, box, y, walls) < least ? 0 : count; k < count;
+                 k++) {
+                double clearance =
+                    clearance_between(size, (cell_box){cells[k], cells[k]}, y, walls);
+                least = MIN(least, clearance); /* fmin here crashes GCC 12 for aarch64 */
             }
     }
 }
@@ -130,7 +132,7 @@ double path_clearance(const bp_grid *grid, const cell *cells, size_t count, doub
         for (end = first + 1; end < count && (double)(end - first) < longest &&
                               (!by_rows || cells[end].y == cells[first].y);)
             end++;
-        least = room_beside(grid, cells + first, end - first, size, least);
+        least = clearance_beside(grid, cells + first, end - first, size, least);
         if (isinf(least))
             break; /* there is no wall */
     }

@@ -108,7 +108,7 @@ static bp_grid *create_blank(const bp_map *map, const resolved_profile *profile,
                       .pixels = pixels,
                       .least_friction = MOST_FRICTION,
                       .focus = {{0, 0}, {map->width - 1, map->height - 1}}};
-    frame_place_cells(&map->frame, &grid->info);
+    frame_describe_cells(&map->frame, &grid->info);
     return grid;
 }
 

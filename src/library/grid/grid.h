@@ -104,17 +104,17 @@ static inline uint16_t *grid_row(const bp_grid *grid, int y) {
     return grid->penalties + y * grid->stride;
 }
 
-static inline uint16_t grid_penalty(const bp_grid *grid, cell place) {
-    return grid_row(grid, place.y)[place.x];
+static inline uint16_t grid_penalty(const bp_grid *grid, cell at) {
+    return grid_row(grid, at.y)[at.x];
 }
 
-static inline bool grid_holds(const bp_grid *grid, cell place) {
-    return (unsigned)place.x < (unsigned)grid->info.width &&
-           (unsigned)place.y < (unsigned)grid->info.height;
+static inline bool grid_holds(const bp_grid *grid, cell at) {
+    return (unsigned)at.x < (unsigned)grid->info.width &&
+           (unsigned)at.y < (unsigned)grid->info.height;
 }
 
-static inline bool grid_is_open(const bp_grid *grid, cell place) {
-    return grid_penalty(grid, place) != BLOCKED;
+static inline bool grid_is_open(const bp_grid *grid, cell at) {
+    return grid_penalty(grid, at) != BLOCKED;
 }
 
 /* 1 for each axis at whose ends there are walls, for bodies and clearance. */
@@ -123,8 +123,8 @@ static inline cell grid_edge_walls(const bp_grid *grid) {
     return (cell){has_any && !grid->map->frame.x.wraps, has_any && !grid->map->frame.y.wraps};
 }
 
-static inline cell grid_wrap(const bp_grid *grid, cell place) {
-    return frame_wrap(&grid->map->frame, place);
+static inline cell grid_wrap(const bp_grid *grid, cell at) {
+    return frame_wrap(&grid->map->frame, at);
 }
 
 /* Finds where a move leads, and says whether that is an open cell. */
@@ -134,10 +134,10 @@ static inline bool grid_step(const bp_grid *grid, cell from, int move, cell *to)
 }
 
 /* Whether a step from the cell can cross a *seam*, where wrapped edges meet. */
-static inline bool is_near_seam(const bp_grid *grid, cell place) {
+static inline bool is_near_seam(const bp_grid *grid, cell at) {
     int reach = grid->profile->reach;
-    return (grid->map->frame.x.wraps && (place.x < reach || place.x >= grid->info.width - reach)) ||
-           (grid->map->frame.y.wraps && (place.y < reach || place.y >= grid->info.height - reach));
+    return (grid->map->frame.x.wraps && (at.x < reach || at.x >= grid->info.width - reach)) ||
+           (grid->map->frame.y.wraps && (at.y < reach || at.y >= grid->info.height - reach));
 }
 
 /* The straight moves that a way has a part of, as bits. */
@@ -146,8 +146,8 @@ static inline unsigned parts_of(cell way) {
 }
 
 /* The grid has such ground. The cell may lie one step off it. */
-static inline unsigned grid_one_ways(const bp_grid *grid, cell place) {
-    return grid->one_ways[place.y * grid->stride + place.x];
+static inline unsigned grid_one_ways(const bp_grid *grid, cell at) {
+    return grid->one_ways[at.y * grid->stride + at.x];
 }
 
 /* Whether one-way or isolated ground bars a short step, which may cross a seam. */
@@ -161,8 +161,8 @@ static inline bool grid_forbids(const bp_grid *grid, cell from, cell to, cell wa
     return ((a | b | (left & right)) & parts_of(way)) || (mixed & ISOLATED);
 }
 
-static inline uint8_t grid_layer(const bp_grid *grid, cell place) {
-    return grid->layers[map_index(grid->map, place)];
+static inline uint8_t grid_layer(const bp_grid *grid, cell at) {
+    return grid->layers[map_index(grid->map, at)];
 }
 
 /* A cell's penalty before the blur. */
@@ -176,17 +176,17 @@ static inline bool grid_has_friction(const bp_grid *grid) {
 }
 
 /* Where steps are coded, the friction that an open cell's layer and number give it. */
-static inline double grid_own_friction(const bp_grid *grid, cell place) {
+static inline double grid_own_friction(const bp_grid *grid, cell at) {
     const bp_map *map = grid->map;
-    double number = map->numbers.items ? band_at(map->numbers, map_center_pixel(map, place)) : 0;
-    return friction_at(&grid->profile->frictions[grid_layer(grid, place)], number);
+    double number = map->numbers.items ? band_at(map->numbers, map_center_pixel(map, at)) : 0;
+    return friction_at(&grid->profile->frictions[grid_layer(grid, at)], number);
 }
 
 /* Likewise, what a unit of length costs there. */
-static inline double grid_weight(const bp_grid *grid, cell place) {
-    double friction = grid->frictions ? grid->frictions[map_index(grid->map, place)]
-                                      : grid_own_friction(grid, place);
-    return profile_weight(grid->profile, friction, grid_penalty(grid, place));
+static inline double grid_weight(const bp_grid *grid, cell at) {
+    double friction =
+        grid->frictions ? grid->frictions[map_index(grid->map, at)] : grid_own_friction(grid, at);
+    return profile_weight(grid->profile, friction, grid_penalty(grid, at));
 }
 
 #endif

@@ -6,10 +6,10 @@
 
 enum { SMALLEST_PATCH = 10 }; /* times smaller than the largest */
 
-static bool is_of_layer(const bp_grid *grid, cell place, int layer, bool as_point) {
-    size_t index = map_index(grid->map, place);
+static bool is_of_layer(const bp_grid *grid, cell at, int layer, bool as_point) {
+    size_t index = map_index(grid->map, at);
     return grid->layers[index] == layer &&
-           (as_point ? !grid->walls[index] : grid_is_open(grid, place));
+           (as_point ? !grid->walls[index] : grid_is_open(grid, at));
 }
 
 /* The first column of a row that has the layer, or else the width. */
@@ -75,11 +75,11 @@ typedef struct {
 } patch_survey;
 
 /* From a patch's first cell to another, the short way if the patch crosses a seam. */
-static bp_point offset_in_patch(const map_frame *frame, cell first, cell place, bool crosses_seam) {
-    bp_point from = frame_point(frame, first), to = frame_point(frame, place);
+static bp_point offset_in_patch(const map_frame *frame, cell first, cell at, bool crosses_seam) {
+    bp_point from = frame_point(frame, first), to = frame_point(frame, at);
     if (!crosses_seam)
         return (bp_point){to.x - from.x, to.y - from.y};
-    cell offset = frame_offset(frame, first, place);
+    cell offset = frame_offset(frame, first, at);
     return (bp_point){offset.x * frame->resolution, offset.y * frame->resolution};
 }
 

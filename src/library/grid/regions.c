@@ -65,11 +65,11 @@ void regions_free(region_set *regions) {
     *regions = (region_set){0};
 }
 
-uint32_t regions_run_from(const region_set *regions, cell place) {
-    uint32_t low = regions->row_starts[place.y], high = regions->row_starts[place.y + 1];
+uint32_t regions_run_from(const region_set *regions, cell at) {
+    uint32_t low = regions->row_starts[at.y], high = regions->row_starts[at.y + 1];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (regions->runs.items[middle].last < place.x)
+        if (regions->runs.items[middle].last < at.x)
             low = middle + 1;
         else
             high = middle;
@@ -96,7 +96,7 @@ size_t regions_largest(const region_set *regions, const map_frame *frame, bp_reg
 
 typedef struct {
     const region_choice *choice;
-    cell place;
+    cell at;
     cell_shape shape;
     uint64_t reach; /* shrinks to the least distance found */
     cell_list *nearest;
@@ -105,11 +105,11 @@ typedef struct {
 /* Looks along row y for the region's first run to the left (way -1) or to the right (way 1). */
 static bool scan_row(nearest_query *query, int y, int way) {
     const region_set *regions = query->choice->regions;
-    int64_t i = (int64_t)regions_run_from(regions, (cell){query->place.x, y}) - (way < 0);
+    int64_t i = (int64_t)regions_run_from(regions, (cell){query->at.x, y}) - (way < 0);
     for (; i >= regions->row_starts[y] && i < regions->row_starts[y + 1]; i += way) {
         const open_run *run = &regions->runs.items[i];
-        cell candidate = {CLAMP(query->place.x, run->first, run->last), y};
-        uint64_t distance = distance_rank(query->shape, candidate, query->place);
+        cell candidate = {CLAMP(query->at.x, run->first, run->last), y};
+        uint64_t distance = distance_rank(query->shape, candidate, query->at);
         if (distance > query->reach)
             break;
         if (!is_chosen(query->choice, run->region))
@@ -139,12 +139,12 @@ void cells_sort(cell_list *cells, size_t first) {
 
 /* Outwards, above and below in turn. */
 static bool scan_rows(nearest_query *query) {
-    int height = query->choice->regions->height, middle = CLAMP(query->place.y, 0, height - 1);
+    int height = query->choice->regions->height, middle = CLAMP(query->at.y, 0, height - 1);
     for (int i = 0; i < 2 * height; i++) {
         int y = middle + (i % 2 ? (i + 1) / 2 : -i / 2);
         if (y < 0 || y >= height)
             continue;
-        if (distance_rank(query->shape, (cell){query->place.x, y}, query->place) > query->reach)
+        if (distance_rank(query->shape, (cell){query->at.x, y}, query->at) > query->reach)
             break;
         if (!scan_row(query, y, -1) || !scan_row(query, y, 1))
             return false;
@@ -152,16 +152,16 @@ static bool scan_rows(nearest_query *query) {
     return true;
 }
 
-bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell place,
+bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell at,
                            cell_shape shape, uint64_t reach, cell_list *nearest) {
     static const int TURNS[] = {0, -1, 1};
     nearest_query query = {.choice = choice, .shape = shape, .reach = reach, .nearest = nearest};
     nearest->count = 0;
-    place = frame_wrap(frame, place);
+    at = frame_wrap(frame, at);
     for (int down = 0; down < (frame->y.wraps ? 3 : 1); down++)
         for (int across = 0; across < (frame->x.wraps ? 3 : 1); across++) {
-            query.place = (cell){place.x + TURNS[across] * frame->x.cells,
-                                 place.y + TURNS[down] * frame->y.cells};
+            query.at =
+                (cell){at.x + TURNS[across] * frame->x.cells, at.y + TURNS[down] * frame->y.cells};
             if (!scan_rows(&query))
                 return false;
         }

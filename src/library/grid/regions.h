@@ -38,11 +38,11 @@ bool regions_number(region_set *regions);
 void regions_free(region_set *regions);
 
 /* The index of the first run in the cell's row that does not end before it. */
-uint32_t regions_run_from(const region_set *regions, cell place);
+uint32_t regions_run_from(const region_set *regions, cell at);
 
 /* The cell must be walkable. */
-static inline uint32_t region_at(const region_set *regions, cell place) {
-    return regions->runs.items[regions_run_from(regions, place)].region;
+static inline uint32_t region_at(const region_set *regions, cell at) {
+    return regions->runs.items[regions_run_from(regions, at)].region;
 }
 
 /* As bp_grid_largest_regions. */
@@ -62,13 +62,13 @@ static inline bool is_chosen(const region_choice *choice, uint32_t region) {
 }
 
 /* The cell must be walkable. */
-static inline bool choice_holds(const region_choice *choice, cell place) {
-    return is_chosen(choice, region_at(choice->regions, place));
+static inline bool choice_holds(const region_choice *choice, cell at) {
+    return is_chosen(choice, region_at(choice->regions, at));
 }
 
 /* Lists, in reading order, the chosen cells that tie for nearest to a place on the lattice, across
  * any seam. The list is empty if none lies within the distance_rank `reach`. */
-bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell place,
+bool regions_nearest_cells(const region_choice *choice, const map_frame *frame, cell at,
                            cell_shape shape, uint64_t reach, cell_list *nearest);
 
 /* Puts the cells from `first` on in reading order, and drops those that are there twice. */

@@ -29,9 +29,9 @@ static cell cell_at(const lookout *view, cell heading, int depth, int aside) {
                   view->eye.y + depth * heading.y + aside * heading.x};
 }
 
-static bool hides(const bp_grid *grid, cell place) {
-    place = grid_wrap(grid, place);
-    return !grid_holds(grid, place) || grid->walls[map_index(grid->map, place)];
+static bool hides(const bp_grid *grid, cell at) {
+    at = grid_wrap(grid, at);
+    return !grid_holds(grid, at) || grid->walls[map_index(grid->map, at)];
 }
 
 /* A diagonal also touches the two cells beside its last step, which have cast no shadow yet. */
@@ -44,16 +44,15 @@ static bool is_seen(const lookout *view, const wedge *part, int aside) {
              hides(view->grid, cell_at(view, part->heading, part->depth, aside - (int)slope)));
 }
 
-static bool consider(lookout *view, cell place) {
-    uint64_t distance = squared_distance(view->eye, place);
-    place = grid_wrap(view->grid, place);
-    if (distance > view->reach || !grid_is_open(view->grid, place) ||
-        !choice_holds(view->choice, place))
+static bool consider(lookout *view, cell at) {
+    uint64_t distance = squared_distance(view->eye, at);
+    at = grid_wrap(view->grid, at);
+    if (distance > view->reach || !grid_is_open(view->grid, at) || !choice_holds(view->choice, at))
         return true;
     if (distance < view->reach)
         view->nearest->count = 0;
     view->reach = distance;
-    return LIST_PUSH(*view->nearest, place);
+    return LIST_PUSH(*view->nearest, at);
 }
 
 static bool pass_on(lookout *view, const wedge *part, double low, double high) {
@@ -65,9 +64,9 @@ static bool scan_row(lookout *view, wedge part) {
     double low = part.low, near = 2.0 * part.depth - 1, far = 2.0 * part.depth + 1;
     int first = (int)floor(part.low * part.depth) - 1, last = (int)ceil(part.high * part.depth) + 1;
     for (int aside = first; aside <= last; aside++) {
-        cell place = cell_at(view, part.heading, part.depth, aside);
-        if (!hides(view->grid, place)) {
-            if (is_seen(view, &part, aside) && !consider(view, place))
+        cell at = cell_at(view, part.heading, part.depth, aside);
+        if (!hides(view->grid, at)) {
+            if (is_seen(view, &part, aside) && !consider(view, at))
                 return false;
             continue;
         }

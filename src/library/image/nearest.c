@@ -25,7 +25,7 @@ typedef struct {
     const bp_image *image;
     uint8_t *layers;
     swatches set;
-    LIST(spot) doubtful; /* named pixels that touch a soft edge */
+    LIST(spot) suspects; /* named pixels that touch a soft edge */
 } edge_resolver;
 
 typedef struct {
@@ -155,11 +155,11 @@ static uint8_t choose_layer(edge_resolver *resolver, spot at) {
     return (blend ? swatch_nearer(here, ends[0], ends[1]) : nearest)->layer;
 }
 
-static bool doubt_neighbours(edge_resolver *resolver, spot at) {
+static bool suspect_neighbours(edge_resolver *resolver, spot at) {
     for (int i = 0; i < 9; i++) {
         spot next = {at.x + i % 3 - 1, at.y + i / 3 - 1};
         if (is_inside(resolver->image, next) && *layer_at(resolver, next) != BP_UNKNOWN_LAYER &&
-            !LIST_PUSH(resolver->doubtful, next))
+            !LIST_PUSH(resolver->suspects, next))
             return false;
     }
     return true;
@@ -168,16 +168,16 @@ static bool doubt_neighbours(edge_resolver *resolver, spot at) {
 /* A soft edge may hit a third layer's colour exactly. Such a pixel is unnamed again, as are those
  * like it further along the edge. A picture with no unknown colours is left as it is. */
 static bool unname_accidents_around(edge_resolver *resolver, spot at, const bp_settings *settings) {
-    bool ok = doubt_neighbours(resolver, at);
-    while (ok && resolver->doubtful.count > 0) {
-        spot next = resolver->doubtful.items[--resolver->doubtful.count];
+    bool ok = suspect_neighbours(resolver, at);
+    while (ok && resolver->suspects.count > 0) {
+        spot next = resolver->suspects.items[--resolver->suspects.count];
         uint8_t *layer = layer_at(resolver, next);
         if (*layer >= settings->layer_count || settings->layers[*layer].color_count == 0 ||
             bp_image_color(resolver->image, next.x, next.y) == BP_TRANSPARENT ||
             choose_layer(resolver, next) == *layer)
             continue;
         *layer = BP_UNKNOWN_LAYER;
-        ok = doubt_neighbours(resolver, next);
+        ok = suspect_neighbours(resolver, next);
     }
     return ok;
 }
@@ -203,6 +203,6 @@ bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, u
             *layer_at(&resolver, at) = choose_layer(&resolver, at);
     }
     swatches_free(&resolver.set);
-    free(resolver.doubtful.items);
+    free(resolver.suspects.items);
     return ok;
 }

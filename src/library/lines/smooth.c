@@ -26,11 +26,11 @@ typedef struct {
     bool enters_blocked;
 } line_verdict;
 
-static double weight_of(const bp_grid *grid, cell place) {
-    bool open = grid_is_open(grid, place);
+static double weight_of(const bp_grid *grid, cell at) {
+    bool open = grid_is_open(grid, at);
     if (grid_has_friction(grid))
-        return open ? grid_weight(grid, place) : 0;
-    return grid->profile->rules.straight_cost + (open ? grid_penalty(grid, place) : 0);
+        return open ? grid_weight(grid, at) : 0;
+    return grid->profile->rules.straight_cost + (open ? grid_penalty(grid, at) : 0);
 }
 
 /* The true length of a line that is `in_cells` long, on cells that may be oblong. */
@@ -130,7 +130,7 @@ static bool is_sloped(const bp_grid *grid) {
 }
 
 /* On slopes, the weight is no measure of a line. */
-static bool is_sound(const written_path *path, size_t first, size_t last, segment line,
+static bool is_valid(const written_path *path, size_t first, size_t last, segment line,
                      double most_weight) {
     layer_set layers = {0};
     cell crossed[MOST_CROSSED];
@@ -152,7 +152,7 @@ static bool joins_on_slopes(const written_path *path, size_t first, size_t last)
     double stretch = 0;
     for (size_t i = first; i < last; i++)
         stretch += line_cost(path->grid, path->cells[i], path->cells[i + 1], NULL);
-    return is_sound(path, first, last, between_centers(path, first, last), 0) &&
+    return is_valid(path, first, last, between_centers(path, first, last), 0) &&
            line_cost(path->grid, path->cells[first], path->cells[last], NULL) <=
                fmin(stretch * (1 + 1e-6), DBL_MAX);
 }
@@ -161,7 +161,7 @@ static bool joins_by_weight(const written_path *path, size_t first, size_t last)
     double stretch = 0;
     for (size_t i = first; i < last; i++)
         stretch += trace_step(path->grid, between_centers(path, i, i + 1)).weight;
-    return is_sound(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-9));
+    return is_valid(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-9));
 }
 
 static bool joins_centers(const written_path *path, size_t first, size_t last) {
@@ -172,10 +172,10 @@ static bool joins_centers(const written_path *path, size_t first, size_t last) {
             weight_of(path->grid, from) + weight_of(path->grid, to);
     }
     double stretch = (halves[0] + sqrt(2) * halves[1]) / 2;
-    return is_sound(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-14));
+    return is_valid(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-14));
 }
 
-static bool leaves_room(const bp_grid *grid, segment line) {
+static bool keeps_clearance(const bp_grid *grid, segment line) {
     double reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
     return line_wall_distance(grid, line, reach + 1) > reach;
 }
@@ -184,11 +184,11 @@ static bool joins_as_written(const written_path *path, size_t first, size_t last
     double stretch = 0;
     if ((is_sloped(path->grid) && !joins_on_slopes(path, first, last)) ||
         touches_blocked_cell(path->grid, as_written(path, first, last)) ||
-        !leaves_room(path->grid, between_centers(path, first, last)))
+        !keeps_clearance(path->grid, between_centers(path, first, last)))
         return false;
     for (size_t i = first; i < last; i++)
         stretch += trace_step(path->grid, as_written(path, i, i + 1)).weight;
-    return is_sound(path, first, last, as_written(path, first, last), stretch * (1 + 1e-9));
+    return is_valid(path, first, last, as_written(path, first, last), stretch * (1 + 1e-9));
 }
 
 /* For a line that joins its centres. Most are written just so, and need not be traced again. */
@@ -197,7 +197,7 @@ static bool holds_as_written(const written_path *path, size_t first, size_t last
     const map_frame *frame = &path->grid->map->frame;
     bool same = (frame->nodes || frame->cell_pixels == 1) &&
                 same_point(centers.from, written.from) && same_point(centers.to, written.to);
-    return same ? leaves_room(path->grid, centers) : joins_as_written(path, first, last);
+    return same ? keeps_clearance(path->grid, centers) : joins_as_written(path, first, last);
 }
 
 static size_t farthest_join(const written_path *path, join_test *joins, size_t first, size_t last) {

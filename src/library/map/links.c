@@ -15,13 +15,13 @@ bool fail_in_link(const bp_link *link, size_t index, bp_error *error) {
 
 static bool check_end(const bp_map *map, bp_link_end end, const char *key, bp_error *error) {
     bp_point low, high;
-    cell place;
+    cell at;
     frame_extent(&map->frame, &low, &high);
     if (end.is_layer)
         return (end.layer >= 0 && (size_t)end.layer < map->layer_count) ||
                FAIL_AT(error, key, "there is no layer %d", end.layer);
     return points_check((bp_points){&end.point, 1}, key, error) &&
-           (frame_locate(&map->frame, end.point, &place) ||
+           (frame_locate(&map->frame, end.point, &at) ||
             FAIL_AT(error, key,
                     "%.15g,%.15g is outside the map, which has x from %.10g to %.10g, y from %.10g "
                     "to %.10g",

@@ -233,10 +233,10 @@ bp_point bp_map_to_image(const bp_map *map, bp_point point) {
 }
 
 bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y) {
-    cell place;
-    bool inside = frame_locate(&map->frame, point, &place);
-    *x = place.x;
-    *y = place.y;
+    cell at;
+    bool inside = frame_locate(&map->frame, point, &at);
+    *x = at.x;
+    *y = at.y;
     return inside;
 }
 

@@ -83,8 +83,8 @@ static inline size_t map_pixel_count(const bp_map *map) {
     return (size_t)map->frame.x.pixels * map->frame.y.pixels;
 }
 
-static inline size_t map_index(const bp_map *map, cell place) {
-    return (size_t)place.y * map->width + place.x;
+static inline size_t map_index(const bp_map *map, cell at) {
+    return (size_t)at.y * map->width + at.x;
 }
 
 static inline cell map_cell(const bp_map *map, size_t index) {
@@ -97,10 +97,9 @@ bool map_window(bp_map *window, const bp_map *map, cell_box cells);
 bool points_check(bp_points points, const char *key, bp_error *error);
 bool map_check_profile(const bp_map *map, int profile, bp_error *error);
 
-static inline size_t map_center_pixel(const bp_map *map, cell place) {
+static inline size_t map_center_pixel(const bp_map *map, cell at) {
     const map_frame *frame = &map->frame;
-    return (size_t)frame->y.spans[place.y].center * frame->x.pixels +
-           frame->x.spans[place.x].center;
+    return (size_t)frame->y.spans[at.y].center * frame->x.pixels + frame->x.spans[at.x].center;
 }
 
 static inline bool reads_pixels(const bp_ground *ground) {
@@ -125,8 +124,8 @@ static inline double profile_weight(const resolved_profile *profile, double fric
     return friction * (1 + (double)penalty / profile->rules.straight_cost);
 }
 
-static inline double map_height(const bp_map *map, cell place) {
-    return band_at(map->heights, map_center_pixel(map, place)) * map->height_scale;
+static inline double map_height(const bp_map *map, cell at) {
+    return band_at(map->heights, map_center_pixel(map, at)) * map->height_scale;
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { LISTED = 10 };
 
-static void append_place(bp_error *error, const bp_color_count *entry) {
+static void append_first_pixel(bp_error *error, const bp_color_count *entry) {
     error_append(error, ": %u pixel%s, first at %d,%d", entry->pixels, plural(entry->pixels),
                  entry->first_x, entry->first_y);
 }
@@ -23,7 +23,7 @@ bool refuse_colors(census *refused, bp_unknown_color mode, bp_error *error) {
         error_append(error, "\n  %s", name_color(pixel_color(entry->color)).text);
         if (entry->color & GRAY16_FLAG)
             error_append(error, " (16-bit grey %u)", entry->color & UINT16_MAX);
-        append_place(error, entry);
+        append_first_pixel(error, entry);
     }
     if (count > LISTED)
         error_append(error, "\n  and %zu more", count - LISTED);
@@ -78,7 +78,7 @@ bool refuse_numbers(const uint8_t *layers, const bp_image *image, bp_error *erro
     error_set(error, BP_ERROR_UNKNOWN_COLOR, "the map has values that no layer names:");
     for (size_t i = 0; i < tally.count; i++) {
         error_append(error, "\n  %.9g", tally.numbers[i]);
-        append_place(error, &tally.places[i]);
+        append_first_pixel(error, &tally.places[i]);
     }
     if (!isnan(tally.others.low))
         error_append(error, "\n  and more, from %.9g to %.9g", tally.others.low, tally.others.high);

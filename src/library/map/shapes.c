@@ -65,8 +65,10 @@ static void cover_touched(const pen *out, bp_point a, bp_point b) {
 }
 
 static bp_range across_disc(bp_point center, double radius, double y) {
-    double room = (radius - (y - center.y)) * (radius + (y - center.y));
-    return room < 0 ? EMPTY : (bp_range){center.x - sqrt(room), center.x + sqrt(room)};
+    double squared_half = (radius - (y - center.y)) * (radius + (y - center.y));
+    return squared_half < 0
+               ? EMPTY
+               : (bp_range){center.x - sqrt(squared_half), center.x + sqrt(squared_half)};
 }
 
 /* The x for which factor * x + rest is from `low` to `high`. */
@@ -175,12 +177,12 @@ static bool cover_parts(const pen *out, bp_parts parts, double width) {
     const bp_part *end = parts.count > 0 ? parts.items + parts.count : parts.items;
     bp_error error;
     for (const bp_part *part = parts.items, *next; part != end; part = next) {
-        bool is_sound = points_check(part->points, "", &error);
+        bool is_valid = points_check(part->points, "", &error);
         for (next = part + 1; next < end && next->kind == BP_PART_HOLE; next++)
-            is_sound &= points_check(next->points, "", &error);
-        if (is_sound && part->kind < BP_PART_RING)
+            is_valid &= points_check(next->points, "", &error);
+        if (is_valid && part->kind < BP_PART_RING)
             cover_line(out, part->points, part->kind == BP_PART_LINE, width);
-        else if (is_sound && !cover_polygon(out, (bp_parts){part, (size_t)(next - part)}))
+        else if (is_valid && !cover_polygon(out, (bp_parts){part, (size_t)(next - part)}))
             return false;
     }
     return true;

@@ -15,10 +15,11 @@ static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
 
 /* Makes the status BP_NO_PATH if there is none. */
 static bool rule_out(const job_query *query, certainty wanted) {
-    const cell *lead;
-    if (!set_find_lead(query, &query->workspace->starts, &query->workspace->goals, wanted, &lead))
+    const cell *connected;
+    if (!set_find_connected(query, &query->workspace->starts, &query->workspace->goals, wanted,
+                            &connected))
         return false;
-    query->result->status = lead ? query->result->status : BP_NO_PATH;
+    query->result->status = connected ? query->result->status : BP_NO_PATH;
     return true;
 }
 
@@ -26,9 +27,9 @@ static bool prepare(const job_query *query) {
     cell_set *starts = &query->workspace->starts, *goals = &query->workspace->goals;
     bp_status *status = &query->result->status;
     goals->keeps_ties = true;
-    if (!set_place(query, starts, query->starts, NULL) ||
-        !set_place(query, goals, query->goals,
-                   starts->cells.count == 1 ? starts->cells.items : NULL))
+    if (!set_update(query, starts, query->starts, NULL) ||
+        !set_update(query, goals, query->goals,
+                    starts->cells.count == 1 ? starts->cells.items : NULL))
         return false;
     *status = set_status(starts) != BP_OK ? set_status(starts)
                                           : status_as(set_status(goals), BP_GOAL_OUTSIDE);

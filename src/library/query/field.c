@@ -160,7 +160,7 @@ static bool answer(const job_query *query) {
          nearest = job->nearest && (to_goals || result->starts.count > 0),
          shows_moves = query->more->report_moves || (to_goals && !job->by_rows);
     sources->keeps_ties = false;
-    if (!set_place(query, sources, to_goals ? query->goals : query->starts, NULL))
+    if (!set_update(query, sources, to_goals ? query->goals : query->starts, NULL))
         return false;
     result->point_statuses = sources->statuses.items;
     result->point_count = sources->statuses.count;

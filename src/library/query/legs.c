@@ -43,13 +43,13 @@ static bool write_stretch(const job_query *query, size_t first, size_t end, cons
 /* Any later legs that are listed have no steps. */
 static void close_legs(route_plan *route, double length) {
     const job_query *query = route->query;
-    report_room *room = &query->workspace->report;
-    for (size_t i = route->legs_done; i < room->legs.count; i++) {
-        room->legs.items[i].length = i == route->legs_done ? length : 0;
-        room->legs.items[i].end = query->workspace->points.count - 1;
-        room->legs.items[i].steps = query->result->steps;
+    report_workspace *report = &query->workspace->report;
+    for (size_t i = route->legs_done; i < report->legs.count; i++) {
+        report->legs.items[i].length = i == route->legs_done ? length : 0;
+        report->legs.items[i].end = query->workspace->points.count - 1;
+        report->legs.items[i].steps = query->result->steps;
     }
-    route->legs_done = room->legs.count;
+    route->legs_done = report->legs.count;
 }
 
 /* Only one leg's cells are held, however many via points there are. */
@@ -131,7 +131,7 @@ static bool find_way(route_plan *route, const stop *to, leg_request *leg) {
 static bool add_leg(route_plan *route, const stop *to) {
     const job_query *query = route->query;
     cell_list *path = &query->workspace->path;
-    report_room *room = &query->workspace->report;
+    report_workspace *report = &query->workspace->report;
     leg_request leg = {.ties = query->job->ties,
                        .limit = query->limit - route->spent,
                        .path = path,
@@ -147,11 +147,11 @@ static bool add_leg(route_plan *route, const stop *to) {
         memmove(path->items + 1, path->items + earlier, fresh * sizeof(cell));
         path->count += fresh;
     }
-    route->legs_done = earlier == 1 && leg.cost < UNREACHED ? room->legs.count : route->legs_done;
+    route->legs_done = earlier == 1 && leg.cost < UNREACHED ? report->legs.count : route->legs_done;
     query->result->status = leg.cost == UNREACHED ? BP_OVER_MAX_COST : BP_OK;
     route->spent += leg.cost == UNREACHED ? 0 : leg.cost;
     return leg.cost == UNREACHED || !query->more->report_legs ||
-           LIST_PUSH(room->legs, ((bp_leg){.cost = public_cost(query->costs, leg.cost)}));
+           LIST_PUSH(report->legs, ((bp_leg){.cost = public_cost(query->costs, leg.cost)}));
 }
 
 static bool add_last_leg(route_plan *route) {

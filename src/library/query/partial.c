@@ -7,8 +7,8 @@ typedef struct {
     uint64_t distance, cost; /* of the best */
 } approach;
 
-static uint64_t distance_of(const approach *closest, cell place) {
-    cell offset = frame_offset(closest->frame, closest->aim, place);
+static uint64_t distance_of(const approach *closest, cell at) {
+    cell offset = frame_offset(closest->frame, closest->aim, at);
     return distance_rank(closest->shape, offset, (cell){0, 0});
 }
 

@@ -5,13 +5,13 @@
 #include "lines/smooth.h"
 #include "walks/leg.h"
 
-typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_footing;
+typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_ground;
 
 /* One of a job's points, put on the grid. */
 typedef struct {
     cell given; /* on the lattice */
     cell at;    /* differs if it has moved */
-    stop_footing footing;
+    stop_ground ground;
     bool moved;
 } stop;
 
@@ -69,7 +69,7 @@ typedef struct {
     LIST(double) heights;
     LIST(bp_leg) legs;
     LIST(bp_run) reach;
-} report_room;
+} report_workspace;
 
 /* One thread's memory, reused from job to job. A result points into it. */
 typedef struct {
@@ -100,7 +100,7 @@ typedef struct {
     LIST(bp_cost) costs;
     LIST(char) moves;
     LIST(int32_t) nearest;
-    report_room report;
+    report_workspace report;
     bp_error error;
 } query_workspace;
 

@@ -9,10 +9,10 @@ static bool keeps_cells(const job_query *query) {
     return query->job->report_cells || query->more->passes.count > 0;
 }
 
-static bool add_cell(const job_query *query, cell place) {
+static bool add_cell(const job_query *query, cell at) {
     query_workspace *workspace = query->workspace;
     if (keeps_cells(query) &&
-        !LIST_PUSH(workspace->report.cells, (uint32_t)map_index(query->grid->map, place)))
+        !LIST_PUSH(workspace->report.cells, (uint32_t)map_index(query->grid->map, at)))
         return false;
     query->result->cells = query->job->report_cells ? workspace->report.cells.items : NULL;
     query->result->cell_count = workspace->report.cells.count;
@@ -150,28 +150,28 @@ bool report_passes(const job_query *query) {
 }
 
 bool report_reach(const job_query *query, cell from) {
-    report_room *room = &query->workspace->report;
+    report_workspace *report = &query->workspace->report;
     region_choice cells;
     if (!query->more->report_reach)
         return true;
     bool ok = search_reachable(&query->workspace->search, query->prepared, from, EXACTLY, &cells);
-    room->reach.count = 0;
+    report->reach.count = 0;
     for (int y = 0; ok && y < cells.regions->height; y++)
         for (uint32_t i = cells.regions->row_starts[y]; ok && i < cells.regions->row_starts[y + 1];
              i++) {
             const open_run *run = &cells.regions->runs.items[i];
             ok = !is_chosen(&cells, run->region) ||
-                 LIST_PUSH(room->reach, ((bp_run){(uint16_t)y, run->first, run->last}));
+                 LIST_PUSH(report->reach, ((bp_run){(uint16_t)y, run->first, run->last}));
         }
-    query->result->reach = room->reach.items;
-    query->result->reach_count = room->reach.count;
+    query->result->reach = report->reach.items;
+    query->result->reach_count = report->reach.count;
     return ok;
 }
 
-void report_free(report_room *room) {
-    void *arrays[] = {room->crossed.items, room->cells.items, room->costs_so_far.items,
-                      room->heights.items, room->legs.items,  room->reach.items};
+void report_free(report_workspace *report) {
+    void *arrays[] = {report->crossed.items, report->cells.items, report->costs_so_far.items,
+                      report->heights.items, report->legs.items,  report->reach.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
-    steps_free(&room->steps);
+    steps_free(&report->steps);
 }

@@ -16,6 +16,6 @@ bool report_passes(const job_query *query);
 /* For a route with no path: the cells that one leads to. */
 bool report_reach(const job_query *query, cell from);
 
-void report_free(report_room *room);
+void report_free(report_workspace *report);
 
 #endif

@@ -62,30 +62,29 @@ static uint64_t search_key(const bp_job *job, const bp_map *map) {
 /* ---- What is known without a search ---- */
 
 /* In the order of precedence. */
-static bp_status status_of_footings(const route_plan *route) {
+static bp_status status_of_stops(const route_plan *route) {
     const job_query *query = route->query;
-    bp_status start =
-        route->starts ? set_status(route->starts) : start_status(route->start.footing);
+    bp_status start = route->starts ? set_status(route->starts) : start_status(route->start.ground);
     if (start != BP_OK)
         return start;
-    for (stop_footing footing = OUTSIDE; footing <= IN_WALL; footing++)
+    for (stop_ground ground = OUTSIDE; ground <= IN_WALL; ground++)
         for (size_t i = 0; i < query->job->via.count; i++)
-            if (query->workspace->stops.items[i].footing == footing) {
+            if (query->workspace->stops.items[i].ground == ground) {
                 query->result->via_index = i;
-                return status_as(start_status(footing), BP_VIA_OUTSIDE);
+                return status_as(start_status(ground), BP_VIA_OUTSIDE);
             }
     if (query->job->partial || query->more->ends_at_via)
         return BP_OK;
-    return status_as(route->goals ? set_status(route->goals) : start_status(route->goal.footing),
+    return status_as(route->goals ? set_status(route->goals) : start_status(route->goal.ground),
                      BP_GOAL_OUTSIDE);
 }
 
-static bool place_goal(route_plan *route) {
+static bool locate_goal(route_plan *route) {
     const job_query *query = route->query;
     if (query->more->ends_at_via)
         return true;
     if (query->job->goals.count == 0 && !query->goals.shapes) {
-        if (!stop_place(query, query->job->goal, route_origin(route), &route->goal))
+        if (!stop_locate(query, query->job->goal, route_origin(route), &route->goal))
             return false;
         bool is_tied = route->goal.moved && query->workspace->candidates.count > 1;
         if (!is_tied)
@@ -93,25 +92,25 @@ static bool place_goal(route_plan *route) {
     }
     route->goals = &query->workspace->goals;
     route->goals->keeps_ties = true;
-    return set_place(query, route->goals, query->goals, route_origin(route));
+    return set_update(query, route->goals, query->goals, route_origin(route));
 }
 
-bool route_place(const job_query *query, route_plan *route) {
+bool route_locate(const job_query *query, route_plan *route) {
     query_workspace *workspace = query->workspace;
     bp_result *result = query->result;
     bool has_several = result->starts.count > 0 || query->starts.shapes;
     *route = (route_plan){.query = query,
                           .starts = has_several ? &workspace->starts : NULL,
-                          .goal.footing = OUTSIDE,
+                          .goal.ground = OUTSIDE,
                           .via_count = query->job->via.count - query->more->ends_at_via};
     workspace->stops.count = 0;
-    if (!(has_several ? set_place(query, route->starts, query->starts, NULL)
-                      : stop_place(query, query->job->start, NULL, &route->start)) ||
-        !stops_add(query, query->job->via, route_origin(route)) || !place_goal(route))
+    if (!(has_several ? set_update(query, route->starts, query->starts, NULL)
+                      : stop_locate(query, query->job->start, NULL, &route->start)) ||
+        !stops_add(query, query->job->via, route_origin(route)) || !locate_goal(route))
         return false;
     result->start_moved = stop_note_move(query, &route->start, &result->start);
     result->goal_moved = stop_note_move(query, &route->goal, &result->goal);
-    result->status = status_of_footings(route);
+    result->status = status_of_stops(route);
     return true;
 }
 
@@ -177,20 +176,22 @@ static bool choose_start(route_plan *route) {
                          : route->goals       ? NULL
                                               : &route->goal;
     cell_set *ends = target ? &query->workspace->table : route->goals;
-    bool has_end = !target || target->footing == ON_GROUND;
-    const cell *lead = NULL;
+    bool has_end = !target || target->ground == ON_GROUND;
+    const cell *connected = NULL;
     uint64_t cost = UNREACHED;
     size_t index = 0;
     if (target)
         set_clear(ends);
     if ((target && !set_add_cells(ends, &target->at, has_end)) ||
-        (has_end && !set_find_lead(query, route->starts, ends, AS_FAR_AS_KNOWN, &lead)) ||
-        (lead && !find_cheapest_start(route, target, &index, &cost)) ||
+        (has_end && !set_find_connected(query, route->starts, ends, AS_FAR_AS_KNOWN, &connected)) ||
+        (connected && !find_cheapest_start(route, target, &index, &cost)) ||
         (cost == UNREACHED && query->job->partial && route->via_count == 0 &&
          !find_nearest_start(route, &index, &cost)) ||
-        (cost == UNREACHED && lead && !set_find_lead(query, route->starts, ends, EXACTLY, &lead)))
+        (cost == UNREACHED && connected &&
+         !set_find_connected(query, route->starts, ends, EXACTLY, &connected)))
         return false;
-    route->start.at = cost == UNREACHED && lead ? *lead : route->starts->cells.items[index];
+    route->start.at =
+        cost == UNREACHED && connected ? *connected : route->starts->cells.items[index];
     query->result->start_index = set_owner(route->starts, index);
     return cost == UNREACHED ||
            stop_of_place(query, query->starts, query->result->start_index, NULL, &route->start);
@@ -223,7 +224,7 @@ bool route_find(route_plan *route) {
 
 static bool answer(const job_query *query) {
     route_plan route;
-    return route_place(query, &route) && (query->result->status != BP_OK || route_find(&route));
+    return route_locate(query, &route) && (query->result->status != BP_OK || route_find(&route));
 }
 
 const query_kind ROUTE_QUERY = {.check = route_check, .search_key = search_key, .answer = answer};

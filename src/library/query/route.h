@@ -28,13 +28,13 @@ static inline const stop *route_via(const route_plan *route, size_t turn) {
 static inline const cell *route_origin(const route_plan *route) {
     if (route->starts)
         return route->starts->cells.count == 1 ? route->starts->cells.items : NULL;
-    return route->start.footing == ON_GROUND ? &route->start.at : NULL;
+    return route->start.ground == ON_GROUND ? &route->start.at : NULL;
 }
 
 bool route_check(const bp_job *job, const bp_map *map, bp_error *error);
 
 /* Puts its stops on the grid, and sets the status if one of them cannot be. */
-bool route_place(const job_query *query, route_plan *route);
+bool route_locate(const job_query *query, route_plan *route);
 
 /* The rest of the answer, for a route whose status is still BP_OK. */
 bool route_find(route_plan *route);

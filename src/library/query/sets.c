@@ -27,14 +27,14 @@ static bool end_place(cell_set *set, bp_status status) {
 }
 
 static bool add_point(const job_query *query, cell_set *set, bp_point point, const cell *origin,
-                      stop_footing *footing) {
+                      stop_ground *ground) {
     stop place;
-    if (!stop_place(query, point, origin, &place))
+    if (!stop_locate(query, point, origin, &place))
         return false;
     set->any_moved |= place.moved;
-    *footing = place.footing;
+    *ground = place.ground;
     if (!place.moved || !set->keeps_ties)
-        return place.footing != ON_GROUND || LIST_PUSH(set->cells, place.at);
+        return place.ground != ON_GROUND || LIST_PUSH(set->cells, place.at);
     const cell_list *ties = &query->workspace->candidates;
     for (size_t i = 0; i < ties->count; i++)
         if (!LIST_PUSH(set->cells, ties->items[i]))
@@ -54,7 +54,7 @@ static void add_span(void *context, int y, int first, int last) {
     shape_walker *walker = context;
     const map_frame *frame = walker->query->frame;
     cell_box box = frame_cells_over(frame, (cell_box){{first, y}, {last, y}});
-    stop_footing footing;
+    stop_ground ground;
     for (cell at = box.first; at.y <= box.last.y; at.y++)
         for (at.x = box.first.x; frame->y.spans[at.y].center == y && at.x <= box.last.x; at.x++) {
             if (frame->x.spans[at.x].center < first || frame->x.spans[at.x].center > last)
@@ -62,7 +62,7 @@ static void add_span(void *context, int y, int first, int last) {
             walker->has_covered = true;
             if (walker->snaps)
                 walker->failed |= !add_point(walker->query, walker->set, frame_point(frame, at),
-                                             walker->origin, &footing);
+                                             walker->origin, &ground);
             else if (grid_is_open(walker->query->grid, at))
                 walker->failed |= !LIST_PUSH(walker->set->cells, at);
         }
@@ -70,7 +70,7 @@ static void add_span(void *context, int y, int first, int last) {
 
 /* Its cells snap only if none is walkable. One that covers no cell's centre is its own point. */
 static bool add_shape(const job_query *query, cell_set *set, place_list one, const cell *origin,
-                      stop_footing *footing) {
+                      stop_ground *ground) {
     const bp_edit edit = {.shape = BP_SHAPE_PARTS, .parts = one.shapes};
     shape_walker walker = {.query = query, .set = set, .origin = origin};
     size_t first = set->cells.count;
@@ -78,18 +78,18 @@ static bool add_shape(const job_query *query, cell_set *set, place_list one, con
     if (ok && set->cells.count == first && (walker.snaps = job_snap(query->job) > 0))
         ok = cover_shape(query->metric, &edit, add_span, &walker);
     cells_sort(&set->cells, first);
-    *footing = set->cells.count > first ? ON_GROUND : IN_WALL;
+    *ground = set->cells.count > first ? ON_GROUND : IN_WALL;
     return ok && !walker.failed &&
-           (walker.has_covered || add_point(query, set, one.points.items[0], origin, footing));
+           (walker.has_covered || add_point(query, set, one.points.items[0], origin, ground));
 }
 
 bool set_add(const job_query *query, cell_set *set, place_list places, const cell *origin) {
     for (size_t i = 0; i < places.points.count; i++) {
         place_list one = {{&places.points.items[i], 1}, shape_at(places.shapes, i)};
-        stop_footing footing;
-        if (!(one.shapes ? add_shape(query, set, one, origin, &footing)
-                         : add_point(query, set, one.points.items[0], origin, &footing)) ||
-            !end_place(set, start_status(footing)))
+        stop_ground ground;
+        if (!(one.shapes ? add_shape(query, set, one, origin, &ground)
+                         : add_point(query, set, one.points.items[0], origin, &ground)) ||
+            !end_place(set, start_status(ground)))
             return false;
     }
     return true;
@@ -115,7 +115,7 @@ static bool is_made_of(const cell_set *set, const job_query *query, place_list p
            set->made_of.snap == job_snap(query->job) && set->made_of.keeps_ties == set->keeps_ties;
 }
 
-bool set_place(const job_query *query, cell_set *set, place_list places, const cell *origin) {
+bool set_update(const job_query *query, cell_set *set, place_list places, const cell *origin) {
     const region_set *snapped_in = set->snapped_in;
     region_choice reached = {.regions = query->grid->regions, .region = ANY_REGION};
     if (is_made_of(set, query, places) &&
@@ -186,20 +186,21 @@ bool set_meets(cell_set *set, const region_choice *cells, bool *meets) {
     return true;
 }
 
-bool set_find_lead(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
-                   const cell **lead) {
-    *lead = from->cells.items;
-    for (size_t next = 1; *lead; next++) {
+bool set_find_connected(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
+                        const cell **connected) {
+    *connected = from->cells.items;
+    for (size_t next = 1; *connected; next++) {
         const region_sample *sample;
         region_choice cells;
         bool meets;
-        if (!search_reachable(&query->workspace->search, query->prepared, **lead, wanted, &cells) ||
+        if (!search_reachable(&query->workspace->search, query->prepared, **connected, wanted,
+                              &cells) ||
             !set_meets(to, &cells, &meets) ||
             (!meets && !find_sample(from, cells.regions, next, &sample)))
             return false;
         if (meets)
             break;
-        *lead = sample ? &sample->at : NULL;
+        *connected = sample ? &sample->at : NULL;
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "query/stops.h"
 
 /* It does nothing if the set is that of these places already. */
-bool set_place(const job_query *query, cell_set *set, place_list places, const cell *origin);
+bool set_update(const job_query *query, cell_set *set, place_list places, const cell *origin);
 
 void set_clear(cell_set *set);
 void set_free(cell_set *set);
@@ -32,8 +32,8 @@ bool set_meets(cell_set *set, const region_choice *cells, bool *meets);
 
 /* Finds a cell of a set from which a path leads to any of some others, or gives NULL. Neither is
  * empty. */
-bool set_find_lead(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
-                   const cell **lead);
+bool set_find_connected(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
+                        const cell **connected);
 
 /* Makes a search that of a set which is not empty. */
 bool set_search(const job_query *query, cell_set *set, searcher *search, travel way);

@@ -10,24 +10,24 @@ static bool is_wanted(const job_query *query) {
 }
 
 static bool note_point(const job_query *query, cell at) {
-    report_room *room = &query->workspace->report;
+    report_workspace *report = &query->workspace->report;
     const bp_map *map = query->grid->map;
     if (!query->more->report_along || query->job->path == BP_PATH_NONE)
         return true;
-    bool ok = LIST_PUSH(room->costs_so_far, public_cost(query->costs, room->spent)) &&
-              (!map->heights.items || LIST_PUSH(room->heights, map_height(map, at)));
-    query->result->costs_so_far = room->costs_so_far.items;
-    query->result->heights = room->heights.items;
+    bool ok = LIST_PUSH(report->costs_so_far, public_cost(query->costs, report->spent)) &&
+              (!map->heights.items || LIST_PUSH(report->heights, map_height(map, at)));
+    query->result->costs_so_far = report->costs_so_far.items;
+    query->result->heights = report->heights.items;
     return ok;
 }
 
 bool shares_start(const job_query *query, cell start) {
-    report_room *room = &query->workspace->report;
-    room->spent = room->costs_so_far.count = room->heights.count = 0;
+    report_workspace *report = &query->workspace->report;
+    report->spent = report->costs_so_far.count = report->heights.count = 0;
     if (query->more->report_breakdown)
-        query->result->shares = memset(room->shares, 0, sizeof room->shares);
+        query->result->shares = memset(report->shares, 0, sizeof report->shares);
     return !is_wanted(query) ||
-           (steps_open(&room->steps, &query->prepared->graph) && note_point(query, start));
+           (steps_open(&report->steps, &query->prepared->graph) && note_point(query, start));
 }
 
 /* The cells beside a cut share half a piece as they are interpolated. */
@@ -44,14 +44,14 @@ static void share_cut(const job_query *query, cell from, cell way, int index, bp
 }
 
 static void take_step(const job_query *query, cell from, cell way, double length) {
-    report_room *room = &query->workspace->report;
+    report_workspace *report = &query->workspace->report;
     int move = 0, pieces = piece_count(way);
     while (!same_cell(MOVES[move], way))
         move++;
-    uint64_t cost = spread_value(&room->steps, from, move, FROM_SOURCES);
+    uint64_t cost = spread_value(&report->steps, from, move, FROM_SOURCES);
     double parts[MOST_PIECES] = {0},
            whole = pieces > 1 ? line_cost(query->grid, from, cell_after(from, move), parts) : 0;
-    room->spent += cost;
+    report->spent += cost;
     for (int i = 0; query->more->report_breakdown && i < 2 * pieces; i++) {
         double part = whole > 0 && isfinite(whole) ? parts[i / 2] / whole : 1.0 / pieces;
         share_cut(query, from, way, (i + 1) / 2,

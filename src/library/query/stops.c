@@ -7,8 +7,7 @@ static bool snap_among(const job_query *query, const region_choice *cells, stop 
     const bp_grid *grid = query->grid;
     cell_list *nearest = &query->workspace->candidates;
     /* A point that only agent_radius blocks is on one side of every wall, and must stay there. */
-    bool beside_wall =
-        place->footing == IN_WALL && !grid->walls[map_index(grid->map, place->given)];
+    bool beside_wall = place->ground == IN_WALL && !grid->walls[map_index(grid->map, place->given)];
     cell_shape shape = metric_shape(query->metric, place->given.y);
     uint64_t reach = metric_snap_reach(query->metric, shape, job_snap(query->job));
     if (beside_wall
@@ -24,13 +23,13 @@ static bool find_reach(const job_query *query, cell from, region_choice *cells) 
     return search_reachable(&query->workspace->search, query->prepared, from, EXACTLY, cells);
 }
 
-bool stop_place(const job_query *query, bp_point point, const cell *origin, stop *place) {
+bool stop_locate(const job_query *query, bp_point point, const cell *origin, stop *place) {
     region_choice reached, all = {.regions = query->grid->regions, .region = ANY_REGION};
-    *place = (stop){.footing = OUTSIDE};
+    *place = (stop){.ground = OUTSIDE};
     if (frame_locate(query->frame, point, &place->given))
-        place->footing = grid_is_open(query->grid, place->given) ? ON_GROUND : IN_WALL;
+        place->ground = grid_is_open(query->grid, place->given) ? ON_GROUND : IN_WALL;
     place->at = place->given;
-    if (place->footing == ON_GROUND || job_snap(query->job) == 0)
+    if (place->ground == ON_GROUND || job_snap(query->job) == 0)
         return true;
     return (!origin ||
             (find_reach(query, *origin, &reached) && snap_among(query, &reached, place))) &&
@@ -43,7 +42,7 @@ bool stop_of_place(const job_query *query, place_list places, size_t index, cons
     *place = (stop){.given = chosen, .at = chosen};
     if (shape_at(places.shapes, index))
         return true;
-    bool ok = stop_place(query, places.points.items[index], origin, place);
+    bool ok = stop_locate(query, places.points.items[index], origin, place);
     place->at = chosen;
     return ok;
 }
@@ -51,7 +50,7 @@ bool stop_of_place(const job_query *query, place_list places, size_t index, cons
 bool stops_add(const job_query *query, bp_points points, const cell *origin) {
     stop place;
     for (size_t i = 0; i < points.count; i++)
-        if (!stop_place(query, points.items[i], origin, &place) ||
+        if (!stop_locate(query, points.items[i], origin, &place) ||
             !LIST_PUSH(query->workspace->stops, place))
             return false;
     return true;

@@ -6,7 +6,7 @@
 
 #include "query/query.h"
 
-bool stop_place(const job_query *query, bp_point point, const cell *origin, stop *place);
+bool stop_locate(const job_query *query, bp_point point, const cell *origin, stop *place);
 
 /* Appends to the workspace's stops. */
 bool stops_add(const job_query *query, bp_points points, const cell *origin);
@@ -23,7 +23,7 @@ static inline bool stop_note_move(const job_query *query, const stop *place, bp_
 }
 
 static inline bool stop_is_among(const stop *place, const region_choice *cells) {
-    return place->footing == ON_GROUND && choice_holds(cells, place->at);
+    return place->ground == ON_GROUND && choice_holds(cells, place->at);
 }
 
 /* A start's status, as that of a via point or a goal. */
@@ -31,8 +31,8 @@ static inline bp_status status_as(bp_status of_start, bp_status outside) {
     return of_start == BP_OK ? BP_OK : (bp_status)(outside + (of_start == BP_START_BLOCKED));
 }
 
-static inline bp_status start_status(stop_footing footing) {
-    return footing == ON_GROUND ? BP_OK : footing == OUTSIDE ? BP_START_OUTSIDE : BP_START_BLOCKED;
+static inline bp_status start_status(stop_ground ground) {
+    return ground == ON_GROUND ? BP_OK : ground == OUTSIDE ? BP_START_OUTSIDE : BP_START_BLOCKED;
 }
 
 #endif

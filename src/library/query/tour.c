@@ -24,7 +24,7 @@ static size_t line_count(const bp_job *job) {
 
 static bool add_end(cell_set *places, const cell_set *several, const stop *one) {
     return several ? set_add_cells(places, several->cells.items, several->cells.count)
-                   : set_add_cells(places, &one->at, one->footing == ON_GROUND);
+                   : set_add_cells(places, &one->at, one->ground == ON_GROUND);
 }
 
 /* The table's places are the via points, the goal and the start. */
@@ -33,7 +33,7 @@ static bool prepare(const job_query *query) {
     cell_set *places = &workspace->table;
     size_t count = query->job->via.count;
     route_plan route;
-    bool ok = route_place(query, &route);
+    bool ok = route_locate(query, &route);
     set_clear(places);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_end(places, NULL, &workspace->stops.items[i]);
@@ -92,7 +92,7 @@ static bool finish(const job_query *query) {
     size_t *order = arena_allocate(&query->workspace->pool, query->job->via.count, sizeof *order);
     route_plan route;
     if (!order || (query->job->via.count > 0 && !choose_order(query, order)) ||
-        !route_place(query, &route))
+        !route_locate(query, &route))
         return false;
     route.order = order;
     return route_find(&route);

@@ -11,20 +11,20 @@ static bool is_settled(const plain_engine *engine, uint32_t index) {
     return engine->marks[index] > engine->stamp;
 }
 
-static void enqueue(plain_engine *engine, cell place, const cell *target) {
-    uint64_t estimate = target ? estimate_cost(&engine->steps->graph->costs, place, *target) : 0;
-    uint64_t key = plain_value(engine, place) + MIN(estimate, engine->cap);
-    queue_push(&engine->open, (queue_entry){key, plain_index(engine, place)});
+static void enqueue(plain_engine *engine, cell at, const cell *target) {
+    uint64_t estimate = target ? estimate_cost(&engine->steps->graph->costs, at, *target) : 0;
+    uint64_t key = plain_value(engine, at) + MIN(estimate, engine->cap);
+    queue_push(&engine->open, (queue_entry){key, plain_index(engine, at)});
 }
 
-static void improve(plain_engine *engine, cell place, uint64_t value, const cell *target) {
-    if (value >= plain_value(engine, place))
+static void improve(plain_engine *engine, cell at, uint64_t value, const cell *target) {
+    if (value >= plain_value(engine, at))
         return;
-    engine->values[plain_index(engine, place)] = value;
-    engine->marks[plain_index(engine, place)] = engine->stamp;
-    engine->first = (cell){MIN(engine->first.x, place.x), MIN(engine->first.y, place.y)};
-    engine->last = (cell){MAX(engine->last.x, place.x), MAX(engine->last.y, place.y)};
-    enqueue(engine, place, target);
+    engine->values[plain_index(engine, at)] = value;
+    engine->marks[plain_index(engine, at)] = engine->stamp;
+    engine->first = (cell){MIN(engine->first.x, at.x), MIN(engine->first.y, at.y)};
+    engine->last = (cell){MAX(engine->last.x, at.x), MAX(engine->last.y, at.y)};
+    enqueue(engine, at, target);
 }
 
 bool plain_begin(plain_engine *engine, step_reader *steps, const cell *sources, size_t count,
@@ -62,16 +62,16 @@ static void aim_queue(plain_engine *engine, const cell *target) {
 
 static bool settle(plain_engine *engine, uint32_t index, const cell *target) {
     const step_graph *graph = engine->steps->graph;
-    cell place = cell_of(engine, index), next;
-    link_range links = links_at(graph->links, place, engine->way);
+    cell at = cell_of(engine, index), next;
+    link_range links = links_at(graph->links, at, engine->way);
     if (!queue_reserve(&engine->open, MOST_MOVES + (size_t)(links.end - links.first)))
         return false;
     engine->marks[index] = engine->stamp + 1;
     for (int move = 0; move < graph->costs.directions; move++)
-        if (grid_step(engine->grid, place, move, &next) &&
+        if (grid_step(engine->grid, at, move, &next) &&
             !is_settled(engine, plain_index(engine, next)))
             improve(engine, next,
-                    engine->values[index] + spread_value(engine->steps, place, move, engine->way),
+                    engine->values[index] + spread_value(engine->steps, at, move, engine->way),
                     target);
     for (const link_step *step = links.first; step < links.end; step++)
         improve(engine, step->to,

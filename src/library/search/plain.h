@@ -27,13 +27,13 @@ bool plain_advance(plain_engine *engine, const cell *target, uint64_t limit);
 
 void plain_free(plain_engine *engine);
 
-static inline uint32_t plain_index(const plain_engine *engine, cell place) {
-    return (uint32_t)((place.y + 1) * engine->grid->stride + place.x + 1);
+static inline uint32_t plain_index(const plain_engine *engine, cell at) {
+    return (uint32_t)((at.y + 1) * engine->grid->stride + at.x + 1);
 }
 
 /* Never too low. The cell may lie one step off the grid. */
-static inline uint64_t plain_value(const plain_engine *engine, cell place) {
-    uint32_t index = plain_index(engine, place);
+static inline uint64_t plain_value(const plain_engine *engine, cell at) {
+    uint32_t index = plain_index(engine, at);
     return engine->marks[index] >= engine->stamp ? engine->values[index] : UNREACHED;
 }
 

@@ -73,7 +73,7 @@ void prepared_free(prepared_grid *prepared) {
 }
 
 /* A new wall may push a large traveller off a link's end. */
-static bool place_links_again(prepared_grid *copy) {
+static bool locate_links_again(prepared_grid *copy) {
     const link_index *before = &copy->base->links;
     link_index_free(&copy->links);
     if (!link_index_create(&copy->links, copy->grid, &copy->graph.costs, copy->base->middles))
@@ -96,7 +96,7 @@ bool prepared_patch(prepared_grid *copy, const bp_edits *edits, span key, uint64
         return false;
     copy->graph.costs = cost_model_of(copy->grid);
     copy->graph.version = version;
-    return !has_body(copy->grid) || place_links_again(copy);
+    return !has_body(copy->grid) || locate_links_again(copy);
 }
 
 const landmark_set *prepared_landmarks(const prepared_grid *prepared) {

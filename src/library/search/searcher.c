@@ -79,9 +79,8 @@ bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources
     return true;
 }
 
-static uint64_t value_of(const searcher *search, cell place) {
-    return search->on_tiles ? tiles_value(&search->tiles, place)
-                            : plain_value(&search->plain, place);
+static uint64_t value_of(const searcher *search, cell at) {
+    return search->on_tiles ? tiles_value(&search->tiles, at) : plain_value(&search->plain, at);
 }
 
 /* How far the value at a cell with this penalty exceeds its cost. */

@@ -26,24 +26,22 @@ static inline int lane_along(int coordinate) {
     return (int)((unsigned)(coordinate + 1) % TILE_STRIDE);
 }
 
-static inline uint32_t tile_index(int columns, cell place) {
-    return (uint32_t)((tile_along(place.y) + 1) * columns + tile_along(place.x));
+static inline uint32_t tile_index(int columns, cell at) {
+    return (uint32_t)((tile_along(at.y) + 1) * columns + tile_along(at.x));
 }
 
-static inline cell tile_corner(cell place) {
-    return (cell){place.x - lane_along(place.x), place.y - lane_along(place.y)};
+static inline cell tile_corner(cell at) {
+    return (cell){at.x - lane_along(at.x), at.y - lane_along(at.y)};
 }
 
 /* Disjoint tiles are fewer, and are numbered in rows of the same length. */
-static inline uint32_t home_index(int columns, cell place, bool disjoint) {
-    return disjoint
-               ? ((unsigned)(place.y + 1) / TILE + 1) * columns + (unsigned)(place.x + 1) / TILE
-               : tile_index(columns, place);
+static inline uint32_t home_index(int columns, cell at, bool disjoint) {
+    return disjoint ? ((unsigned)(at.y + 1) / TILE + 1) * columns + (unsigned)(at.x + 1) / TILE
+                    : tile_index(columns, at);
 }
 
-static inline cell home_corner(cell place, bool disjoint) {
-    return disjoint ? (cell){((place.x + 1) & -TILE) - 1, ((place.y + 1) & -TILE) - 1}
-                    : tile_corner(place);
+static inline cell home_corner(cell at, bool disjoint) {
+    return disjoint ? (cell){((at.x + 1) & -TILE) - 1, ((at.y + 1) & -TILE) - 1} : tile_corner(at);
 }
 
 /* Line i and line 15 - i make *fold* i. */

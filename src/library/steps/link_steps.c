@@ -7,9 +7,9 @@
 
 enum { MOST_LINKS_TRIED = 2000 }; /* among more, one is surely near any target */
 
-static uint64_t key_of(const link_index *links, cell place) {
-    return (uint64_t)home_index(links->columns, place, links->disjoint) << 32 |
-           (uint32_t)place.y << 16 | (uint32_t)place.x;
+static uint64_t key_of(const link_index *links, cell at) {
+    return (uint64_t)home_index(links->columns, at, links->disjoint) << 32 | (uint32_t)at.y << 16 |
+           (uint32_t)at.x;
 }
 
 static int by_key(const void *left, const void *right) {
@@ -29,15 +29,15 @@ static uint64_t cost_in_units(const bp_grid *grid, const cost_model *costs, doub
 }
 
 /* An end that only the traveller's size blocks moves to the nearest open cell in sight. */
-static bool place_end(const bp_grid *grid, bp_link_end end, const bp_point *middles, cell *place) {
-    frame_locate(&grid->map->frame, end.is_layer ? middles[end.layer] : end.point, place);
-    if (grid_is_open(grid, *place) || grid->walls[map_index(grid->map, *place)])
+static bool locate_end(const bp_grid *grid, bp_link_end end, const bp_point *middles, cell *at) {
+    frame_locate(&grid->map->frame, end.is_layer ? middles[end.layer] : end.point, at);
+    if (grid_is_open(grid, *at) || grid->walls[map_index(grid->map, *at)])
         return true;
     region_choice anywhere = {.regions = grid->regions, .region = ANY_REGION};
     cell_list nearest = {0};
-    bool ok = nearest_visible_cells(grid, &anywhere, *place, UINT64_MAX, &nearest);
+    bool ok = nearest_visible_cells(grid, &anywhere, *at, UINT64_MAX, &nearest);
     if (ok && nearest.count > 0)
-        *place = nearest.items[0];
+        *at = nearest.items[0];
     free(nearest.items);
     return ok;
 }
@@ -58,8 +58,8 @@ bool link_index_create(link_index *links, const bp_grid *grid, const cost_model 
     for (size_t i = 0; i < count; i++) {
         const bp_link *link = link_of(grid->map, profile, i);
         cell ends[2];
-        if (!place_end(grid, link->from, middles, &ends[0]) ||
-            !place_end(grid, link->to, middles, &ends[1]))
+        if (!locate_end(grid, link->from, middles, &ends[0]) ||
+            !locate_end(grid, link->to, middles, &ends[1]))
             return false;
         links->ends[i].from = frame_point(&grid->map->frame, ends[0]);
         links->ends[i].to = frame_point(&grid->map->frame, ends[1]);

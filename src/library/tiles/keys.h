@@ -60,12 +60,12 @@ INLINE vec straight_estimates(const tile_guide *guide, cell corner, cell target,
     static const _Alignas(32)
         uint16_t PLACES[TILE] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
     cell offset = {target.x - corner.x, target.y - corner.y};
-    int along = side < LEFT ? offset.x : offset.y, place = CLAMP(along, 0, TILE_STRIDE);
+    int along = side < LEFT ? offset.x : offset.y, position = CLAMP(along, 0, TILE_STRIDE);
     int across = abs((side < LEFT ? offset.y : offset.x) - side % 2 * TILE_STRIDE);
-    along = abs(along - place);
+    along = abs(along - position);
     *nearest = guide->straight * (uint64_t)MAX(along, across) +
                guide->slant * (uint64_t)MIN(along, across);
-    vec places = *(const vec *)PLACES, here = vec_splat(place, NARROW);
+    vec places = *(const vec *)PLACES, here = vec_splat(position, NARROW);
     vec further = vec_or(vec_sub(places, here, NARROW), vec_sub(here, places, NARROW));
     vec past_diagonal = vec_sub(further, vec_splat(MAX(across - along, 0), NARROW), NARROW);
     return vec_add(vec_times(further, vec_splat(guide->slant >> guide->shift, NARROW), NARROW),
@@ -160,8 +160,8 @@ INLINE uint64_t border_key(const tile_engine *engine, const tile_state *tile, in
         straight_estimates(guide, tile->corner, target_for(engine, tile->corner), side, &nearest);
     if (guide->cap < UNREACHED) {
         nearest = MIN(nearest, guide->cap);
-        vec room = vec_splat(MIN((guide->cap - nearest) >> guide->shift, UINT16_MAX), NARROW);
-        estimates = vec_sub(estimates, vec_sub(estimates, room, NARROW), NARROW);
+        vec headroom = vec_splat(MIN((guide->cap - nearest) >> guide->shift, UINT16_MAX), NARROW);
+        estimates = vec_sub(estimates, vec_sub(estimates, headroom, NARROW), NARROW);
     }
     if (guide->landmarks) {
         uint64_t units = MIN(nearest >> guide->shift, UINT16_MAX);

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 enum {
-    ROUNDS_BETWEEN_NEWS = 16,
+    ROUNDS_BETWEEN_PROGRESS = 16,
     PLOT = 8,         /* tiles along a side */
     LOCKS_ALONG = 32, /* plots that are this many apart share a lock */
     VISITS_A_ROUND =
@@ -41,21 +41,20 @@ typedef struct {
     plot_lock *locks;
 } tile_team;
 
-static cell place_of(const tile_engine *engine, uint32_t index) {
+static cell position_of(const tile_engine *engine, uint32_t index) {
     return (cell){(int)(index % engine->columns), (int)(index / engine->columns)};
 }
 
 /* Mixed, so that no straight front falls to one thread. */
-static int owner_of(const tile_team *team, cell place) {
-    uint32_t hash =
-        (uint32_t)(place.x / PLOT) * 0x9e3779b9U + (uint32_t)(place.y / PLOT) * 0x6a09e667U;
+static int owner_of(const tile_team *team, cell at) {
+    uint32_t hash = (uint32_t)(at.x / PLOT) * 0x9e3779b9U + (uint32_t)(at.y / PLOT) * 0x6a09e667U;
     return (int)((uint64_t)hash * team->count >> 32);
 }
 
 /* Always in the same order. */
-static void hold_plots(const tile_team *team, cell place, void (*change)(thread_lock *)) {
-    int columns[] = {MAX(place.x - 1, 0) / PLOT % LOCKS_ALONG, (place.x + 1) / PLOT % LOCKS_ALONG},
-        rows[] = {MAX(place.y - 1, 0) / PLOT % LOCKS_ALONG, (place.y + 1) / PLOT % LOCKS_ALONG};
+static void hold_plots(const tile_team *team, cell at, void (*change)(thread_lock *)) {
+    int columns[] = {MAX(at.x - 1, 0) / PLOT % LOCKS_ALONG, (at.x + 1) / PLOT % LOCKS_ALONG},
+        rows[] = {MAX(at.y - 1, 0) / PLOT % LOCKS_ALONG, (at.y + 1) / PLOT % LOCKS_ALONG};
     for (int y = 0; y <= (rows[0] != rows[1]); y++)
         for (int x = 0; x <= (columns[0] != columns[1]); x++)
             change(&team->locks[rows[y ^ (rows[0] > rows[1])] * LOCKS_ALONG +
@@ -69,17 +68,17 @@ static bool work_round(const tile_team *team, team_member *self) {
         if (!tiles_reserve(engine, MOVE_COUNT))
             return false;
         queue_entry next = queue_pop(&engine->open);
-        cell place = place_of(engine, next.item);
-        if (owner_of(team, place) != self - team->members) {
+        cell at = position_of(engine, next.item);
+        if (owner_of(team, at) != self - team->members) {
             if (!LIST_PUSH(self->aside, next))
                 return false;
             continue;
         }
-        hold_plots(team, place, lock_take);
+        hold_plots(team, at, lock_take);
         tile_state *tile = engine->tiles[next.item];
         self->new_tiles += !tile->step_width;
         bool visited = tiles_visit(engine, next);
-        hold_plots(team, place, lock_release);
+        hold_plots(team, at, lock_release);
         self->visits += visited;
         if (visited && engine->costs->has_far_steps &&
             has_far_steps(engine->graph, tile->index, tile->corner, engine->way) &&
@@ -99,7 +98,7 @@ static bool hand_over(const tile_team *team) {
         while (self->aside.count > 0) {
             queue_entry entry = self->aside.items[--self->aside.count];
             queue *open =
-                &team->members[owner_of(team, place_of(self->engine, entry.item))].engine->open;
+                &team->members[owner_of(team, position_of(self->engine, entry.item))].engine->open;
             if (!queue_reserve(open, 1))
                 return false;
             queue_push(open, entry);
@@ -139,7 +138,7 @@ static bool work(void *context, size_t index, int worker) {
             team_member *member = &team->members[(index + i) % team->count];
             if (!atomic_compare_exchange_strong(&member->round, &(int){round}, round + 1))
                 continue;
-            if (i == 0 && round % ROUNDS_BETWEEN_NEWS == 0)
+            if (i == 0 && round % ROUNDS_BETWEEN_PROGRESS == 0)
                 progress_tell((double)team->reached, (double)member->engine->tile_count);
             if (!work_round(team, member))
                 team->failed = true;

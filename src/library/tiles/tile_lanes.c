@@ -88,15 +88,15 @@ void tiles_values(const tile_engine *engine, cell at, int count, uint64_t *value
     }
 }
 
-uint64_t tiles_value(const tile_engine *engine, cell place) {
+uint64_t tiles_value(const tile_engine *engine, cell at) {
     const tile_state *tile =
-        engine->disjoint ? NULL : engine->tiles[tile_index(engine->columns, place)];
-    int x = lane_along(place.x);
+        engine->disjoint ? NULL : engine->tiles[tile_index(engine->columns, at)];
+    int x = lane_along(at.x);
     uint64_t value;
     if (tile && tile->width == NARROW)
-        read_cells(tile, lane_along(place.y), x, x + 1, &value, NARROW);
+        read_cells(tile, lane_along(at.y), x, x + 1, &value, NARROW);
     else
-        tiles_values(engine, place, 1, &value);
+        tiles_values(engine, at, 1, &value);
     return value;
 }
 
@@ -137,7 +137,7 @@ void tiles_refit(tile_engine *engine, tile_state *tile, uint64_t step) {
 }
 
 /* Coded steps never fit narrow lanes, and a tile may be asked for its moves before any visit. */
-static void make_room(tile_engine *engine, tile_state *tile, value_range range) {
+static void make_space(tile_engine *engine, tile_state *tile, value_range range) {
     uint64_t step =
         MAX(engine->costs->least_straight, engine->costs->kind == CODED ? NARROW_STEP + 1 : 0);
     if (tile->width == 0 || range.high >= tile->ceiling ||
@@ -145,9 +145,9 @@ static void make_room(tile_engine *engine, tile_state *tile, value_range range) 
         refit(engine, tile, range, step);
 }
 
-void tiles_seed(tile_engine *engine, tile_state *tile, cell place, uint64_t value) {
-    make_room(engine, tile, (value_range){value, value});
-    write_value(tile, lane_along(place.y), lane_along(place.x), value);
+void tiles_seed(tile_engine *engine, tile_state *tile, cell at, uint64_t value) {
+    make_space(engine, tile, (value_range){value, value});
+    write_value(tile, lane_along(at.y), lane_along(at.x), value);
     tile->fed |= SEEDED;
 }
 
@@ -164,7 +164,7 @@ bool tiles_lower_border(tile_engine *engine, const tile_state *from, tile_state 
     }
     if (!falling)
         return false;
-    make_room(engine, to, range);
+    make_space(engine, to, range);
     memset(lower, 0, TILE * WIDEST);
     for (int classes = from->width - 1; falling; falling &= falling - 1) {
         int x = __builtin_ctz(falling);

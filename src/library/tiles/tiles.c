@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { VISITS_BETWEEN_NEWS = 1 << 14 };
+enum { VISITS_BETWEEN_PROGRESS = 1 << 14 };
 
 _Static_assert((int)GRID_MARGIN >= (int)TILE, "the last tiles must lie inside the grid's storage");
 
@@ -80,20 +80,18 @@ static void read_steps(tile_engine *engine, step_reader *steps, travel way) {
     engine->dearest_step = step_value(engine->costs, FIRST_DIAGONAL, dearest, dearest);
 }
 
-bool tiles_lower(tile_engine *engine, cell place, uint64_t value, uint64_t key) {
-    uint32_t index = home_index(engine->columns, place, engine->disjoint);
-    cell corner = home_corner(place, engine->disjoint);
+bool tiles_lower(tile_engine *engine, cell at, uint64_t value, uint64_t key) {
+    uint32_t index = home_index(engine->columns, at, engine->disjoint);
+    cell corner = home_corner(at, engine->disjoint);
     tile_state *tile = engine->tiles[index];
     if (!tiles_reserve(engine, 1))
         return false;
     if (engine->disjoint) {
         tile = tile ? tile : halo_add(engine, index, corner);
-        ((halo_row *)tile->lanes)[place.y - corner.y][place.x - corner.x] =
-            HALO_CEILING - (double)value;
-        tile->fed |= 1 << (place.y - corner.y);
+        ((halo_row *)tile->lanes)[at.y - corner.y][at.x - corner.x] = HALO_CEILING - (double)value;
+        tile->fed |= 1 << (at.y - corner.y);
     } else {
-        tiles_seed(engine, tile = tile ? tile : tiles_add(engine, index, corner, 0, 0), place,
-                   value);
+        tiles_seed(engine, tile = tile ? tile : tiles_add(engine, index, corner, 0, 0), at, value);
     }
     tiles_enqueue(engine, tile, key, value);
     return true;
@@ -214,7 +212,7 @@ static bool advance(tile_engine *engine, uint64_t limit) {
             return false;
         if (next.item == target)
             limit = MIN(limit, tiles_value(engine, guide->target));
-        if (engine->visits % VISITS_BETWEEN_NEWS == 0)
+        if (engine->visits % VISITS_BETWEEN_PROGRESS == 0)
             progress_tell(
                 (double)engine->pool.blocks_used * (double)engine->pool.block_bytes,
                 (double)(engine->tile_count *

@@ -183,10 +183,10 @@ const tile_moves *tiles_find_moves(tile_engine *engine, tile_state *tile);
 
 bool tiles_grow(tile_engine *engine, size_t entries);
 
-void tiles_seed(tile_engine *engine, tile_state *tile, cell place, uint64_t value);
+void tiles_seed(tile_engine *engine, tile_state *tile, cell at, uint64_t value);
 
 /* Gives a cell a lower value, and queues its tile. This one reserves its own memory. */
-bool tiles_lower(tile_engine *engine, cell place, uint64_t value, uint64_t key);
+bool tiles_lower(tile_engine *engine, cell at, uint64_t value, uint64_t key);
 
 /* The copy of the target that estimates for a tile go by. Near the far side of the world it is
  * drawn closer, so that no cell of the tile has a nearer one. */
@@ -247,7 +247,7 @@ static inline size_t lanes_bytes(int width) {
     return half_offset(FOLDS + 1, 0, 0, width);
 }
 
-uint64_t tiles_value(const tile_engine *engine, cell place);
+uint64_t tiles_value(const tile_engine *engine, cell at);
 
 /* More than a visit can take: its own tile's lanes in every width, and as much for each neighbour.
  */

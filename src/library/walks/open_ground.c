@@ -9,7 +9,7 @@ typedef struct {
     cell start, goal;
     int moves[2], counts[2]; /* straight, and the other */
     bool by_rows;            /* whether the lines are rows */
-    int line, place;         /* of the start */
+    int line, position;      /* of the start */
     int forward, sideways;   /* 1 or -1 */
     int first_word, pitch;
     uint64_t
@@ -40,7 +40,7 @@ static open_leg describe_leg(const step_graph *graph, cell start, cell goal) {
         .counts = {square ? MAX(across, down) : abs(across - down), MIN(across, down)},
         .by_rows = !wide,
         .line = wide ? start.x : start.y,
-        .place = wide ? start.y : start.x,
+        .position = wide ? start.y : start.x,
         .forward = (wide ? heading.x : heading.y) < 0 ? -1 : 1,
         .sideways = (wide ? heading.y : heading.x) < 0 ? -1 : 1};
 }
@@ -57,7 +57,7 @@ INLINE uint64_t from_beside(uint64_t own, uint64_t next_word, int sideways) {
 /* Returns whether the start leads to the goal. A line has only the cells that the start's moves
  * reach. */
 INLINE bool sweep_back(const open_leg *leg, const ground_bits *bits, int sideways) {
-    int steps = leg->counts[0] + leg->counts[1], end = leg->place + sideways * leg->counts[1],
+    int steps = leg->counts[0] + leg->counts[1], end = leg->position + sideways * leg->counts[1],
         needed = open_sides_needed(leg->grid->profile->rules.diagonals);
     uint64_t if_none = needed == 0 ? UINT64_MAX : 0, if_one = needed == 1 ? UINT64_MAX : 0, any = 1;
     memset(reach_of(leg, steps) + leg->first_word - 1, 0, leg->pitch * sizeof *leg->reach);
@@ -68,8 +68,8 @@ INLINE bool sweep_back(const open_leg *leg, const ground_bits *bits, int sideway
         const ground_word *here = ground_line(bits, leg->by_rows, leg->line + step * leg->forward),
                           *there = here + leg->forward * (ptrdiff_t)bits->pitch[leg->by_rows];
         uint64_t *own = reach_of(leg, step), *next = own + leg->pitch;
-        int near = leg->place + sideways * MAX(step - leg->counts[0], 0),
-            far = leg->place + sideways * MIN(step, leg->counts[1]);
+        int near = leg->position + sideways * MAX(step - leg->counts[0], 0),
+            far = leg->position + sideways * MIN(step, leg->counts[1]);
         int low = MIN(near, far), high = MAX(near, far);
         any = own[low / 64 - 1] = own[high / 64 + 1] = 0;
         for (int i = low / 64; i <= high / 64; i++) {
@@ -87,17 +87,17 @@ INLINE bool sweep_back(const open_leg *leg, const ground_bits *bits, int sideway
 }
 
 static bool find_reach(open_leg *leg, const ground_bits *bits, line_bits *scratch) {
-    int end = leg->place + leg->sideways * leg->counts[1];
-    leg->first_word = MIN(leg->place, end) / 64;
-    leg->pitch = MAX(leg->place, end) / 64 - leg->first_word + 3;
+    int end = leg->position + leg->sideways * leg->counts[1];
+    leg->first_word = MIN(leg->position, end) / 64;
+    leg->pitch = MAX(leg->position, end) / 64 - leg->first_word + 3;
     if (!LIST_RESERVE(*scratch, (size_t)(leg->counts[0] + leg->counts[1] + 1) * leg->pitch))
         return false;
     leg->reach = scratch->items;
     return leg->sideways > 0 ? sweep_back(leg, bits, 1) : sweep_back(leg, bits, -1);
 }
 
-INLINE bool leads_on(const open_leg *leg, int step, int place) {
-    return reach_of(leg, step)[(unsigned)place / 64] >> (unsigned)place % 64 & 1;
+INLINE bool leads_on(const open_leg *leg, int step, int position) {
+    return reach_of(leg, step)[(unsigned)position / 64] >> (unsigned)position % 64 & 1;
 }
 
 /* Keeps nearest to the line; on a tie the straight move comes first, unless both are straight.
@@ -113,10 +113,10 @@ INLINE size_t walk_leg(const open_leg *leg, bool knows_reach, cell *out) {
     int64_t off = 0;
     for (int step = 0, turned = 0; step < steps; step++) {
         bool turns = llabs(off + drifts[1]) < llabs(off + drifts[0]) + wins_tie;
-        int place = leg->place + turned * leg->sideways;
-        if (knows_reach && (turns ? !leads_on(leg, step + 1, place + leg->sideways) ||
+        int position = leg->position + turned * leg->sideways;
+        if (knows_reach && (turns ? !leads_on(leg, step + 1, position + leg->sideways) ||
                                         !walls_allow(grid, at, leg->moves[1])
-                                  : !leads_on(leg, step + 1, place)))
+                                  : !leads_on(leg, step + 1, position)))
             turns = !turns;
         turns = turned < leg->counts[1] && (turns || step - turned == leg->counts[0]);
         cell next = {at.x + ways[turns].x, at.y + ways[turns].y};

@@ -30,28 +30,28 @@ static bool are_in_line(cell a, cell b, int directions) {
     return found;
 }
 
-static turn_node *find_node(const turn_search *leg, cell place) {
+static turn_node *find_node(const turn_search *leg, cell at) {
     const turn_counter *counter = leg->counter;
-    place = grid_wrap(leg->paths->search->prepared->grid, place);
-    uint32_t index = counter->node_of_cell[map_index(leg->map, place)];
-    return index < counter->nodes.count && same_cell(cell_of(&counter->nodes.items[index]), place)
+    at = grid_wrap(leg->paths->search->prepared->grid, at);
+    uint32_t index = counter->node_of_cell[map_index(leg->map, at)];
+    return index < counter->nodes.count && same_cell(cell_of(&counter->nodes.items[index]), at)
                ? &counter->nodes.items[index]
                : NULL;
 }
 
-static bool push_node(const turn_search *leg, cell place) {
+static bool push_node(const turn_search *leg, cell at) {
     turn_counter *counter = leg->counter;
-    place = grid_wrap(leg->paths->search->prepared->grid, place);
-    bool arrived = same_cell(place, leg->goal);
+    at = grid_wrap(leg->paths->search->prepared->grid, at);
+    bool arrived = same_cell(at, leg->goal);
     int directions = leg->paths->search->prepared->grid->profile->directions;
-    bool ruled_out = leg->one_turn && !are_in_line(place, leg->start, directions) &&
-                     !are_in_line(place, leg->goal, directions);
+    bool ruled_out = leg->one_turn && !are_in_line(at, leg->start, directions) &&
+                     !are_in_line(at, leg->goal, directions);
     unsigned moves = arrived || ruled_out
                          ? 0
-                         : moves_to_end(leg->paths, place, search_moves(leg->paths->search, place));
-    turn_node node = {(uint16_t)place.x, (uint16_t)place.y, arrived ? 0 : NO_WAY, moves, moves, 0};
+                         : moves_to_end(leg->paths, at, search_moves(leg->paths->search, at));
+    turn_node node = {(uint16_t)at.x, (uint16_t)at.y, arrived ? 0 : NO_WAY, moves, moves, 0};
     uint32_t index = (uint32_t)counter->nodes.count;
-    counter->node_of_cell[map_index(leg->map, place)] = index;
+    counter->node_of_cell[map_index(leg->map, at)] = index;
     return LIST_PUSH(counter->nodes, node) && LIST_PUSH(counter->stack, index);
 }
 

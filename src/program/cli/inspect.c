@@ -15,7 +15,7 @@
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8, LINES_SAMPLED = 512 };
 
-static const char VALUES_ADVICE[] =
+static const char VALUES_HINT[] =
     "If the numbers are heights, set \"values\" to \"elevation\"; if they are costs for a unit of "
     "length, to \"friction\".\n";
 
@@ -63,19 +63,19 @@ static bool show_colors(const run_scene *scene, const color_survey *colors, bp_e
                    colors->grays.high);
     else
         put_colors(&text, colors, scene->file.content == OF_CHARACTERS);
-    put_text(&text, colors->look == LOOKS_LIKE_RASTER ? VALUES_ADVICE : "");
+    put_text(&text, colors->look == LOOKS_LIKE_RASTER ? VALUES_HINT : "");
     return show(scene, &text, error);
 }
 
 /* The names of the layers that are marked, with commas between them. Returns how many there are. */
-static size_t put_layer_names(buffer *text, const char *lead, const bp_settings *settings,
+static size_t put_layer_names(buffer *text, const char *prefix, const bp_settings *settings,
                               const bool *marked) {
     size_t count = 0;
     for (int i = 0; i < (int)settings->layer_count; i++) {
-        label_room room;
+        label_digits scratch;
         if (marked[i] && count++ < NAMES_SHOWN)
-            put_format(text, "%s%s", count == 1 ? lead : ", ",
-                       quote(layer_label(settings, i, &room)).text);
+            put_format(text, "%s%s", count == 1 ? prefix : ", ",
+                       quote(layer_label(settings, i, &scratch)).text);
     }
     if (count > NAMES_SHOWN)
         put_format(text, " and %zu more", count - NAMES_SHOWN);
@@ -92,7 +92,7 @@ static void put_guesses(buffer *text, const bp_settings *settings) {
     put_text(text, ". Give them your own names and costs.\n");
 }
 
-static bool advise_on_blur(run_scene *scene, bp_error *error) {
+static bool suggest_margins(run_scene *scene, bp_error *error) {
     const bp_settings *settings = &scene->config.settings;
     bool thin[BP_MAX_LAYERS], stated = stack_has(&scene->stack, "blur_mode");
     buffer text = {0};
@@ -151,10 +151,10 @@ static void put_layer_shares(buffer *text, const run_scene *scene, double cells)
     for (size_t i = 0; i < (size_t)cells; i++)
         counts[bp_grid_layers(scene->grid)[i]]++;
     for (int i = 0; i <= BP_UNKNOWN_LAYER; i++) {
-        label_room room;
+        label_digits scratch;
         if (counts[i] == 0 && i >= (int)scene->config.settings.layer_count)
             continue;
-        quoted name = quote(layer_label(&scene->config.settings, i, &room));
+        quoted name = quote(layer_label(&scene->config.settings, i, &scratch));
         put_format(text, "  %-11.*s %5.1f%% %10u cell%s\n", (int)strlen(name.text) - 2,
                    name.text + 1, 100.0 * counts[i] / cells, counts[i], plural(counts[i]));
     }
@@ -258,16 +258,16 @@ static bool is_black_and_white(const bp_image *image) {
  * and white is what the default layers read. */
 static bool holds_numbers(const map_file *file) {
     bool is_data = image_has_floats(&file->image) || file->content == OF_NUMBERS ||
-                   (image_is_one_band(&file->image) && file->facts.is_placed);
+                   (image_is_one_band(&file->image) && file->facts.is_georeferenced);
     return is_data && !is_black_and_white(&file->image);
 }
 
 /* Gives each key that is in doubt its likely value, if that is known; or only the one named. */
-static bool take_remedies(run_scene *scene, buffer *doubts, const char *only, bool *any,
+static bool take_remedies(run_scene *scene, buffer *warnings, const char *only, bool *any,
                           bp_error *error) {
-    bool ok = !doubts->failed || FAIL_MEMORY(error);
-    doubt found;
-    for (span list = buffer_span(doubts); ok && next_doubt(&list, &found);) {
+    bool ok = !warnings->failed || FAIL_MEMORY(error);
+    input_warning found;
+    for (span list = buffer_span(warnings); ok && next_warning(&list, &found);) {
         char assignment[160];
         if (!*found.remedy || stack_states(&scene->stack, found.key) ||
             (only && strcmp(found.key, only) != 0))
@@ -276,19 +276,19 @@ static bool take_remedies(run_scene *scene, buffer *doubts, const char *only, bo
         say_note(scene->console, "%s. The starter sets %s", found.message, assignment);
         ok = *any = stack_assign(&scene->stack, assignment, error);
     }
-    free(doubts->items);
+    free(warnings->items);
     return ok;
 }
 
 /* One remedy may raise another doubt, as a CRS does about its units. */
-static bool settle_doubts(run_scene *scene, bp_error *error) {
+static bool settle_warnings(run_scene *scene, bp_error *error) {
     for (bool again = true; again;) {
-        buffer doubts = {0};
+        buffer warnings = {0};
         again = false;
         if (!scene_resolve(scene, error))
             return false;
-        put_scene_doubts(&doubts, scene);
-        if (!take_remedies(scene, &doubts, NULL, &again, error))
+        put_scene_warnings(&warnings, scene);
+        if (!take_remedies(scene, &warnings, NULL, &again, error))
             return false;
     }
     return true;
@@ -297,12 +297,12 @@ static bool settle_doubts(run_scene *scene, bp_error *error) {
 /* No-data must be hidden before the numbers are judged. The settings may not be whole yet, but they
  * are read in their table's order, and "no_data" comes early. */
 static bool hide_no_data(run_scene *scene, bool may_be_heights, bp_error *error) {
-    buffer doubts = {0};
+    buffer warnings = {0};
     bool any = false;
-    put_span(&doubts, buffer_span(&scene->file.doubts));
+    put_span(&warnings, buffer_span(&scene->file.warnings));
     if (may_be_heights)
-        put_void_doubt(&doubts, &scene->file, "no_data", scene->map_label);
-    return take_remedies(scene, &doubts, "no_data", &any, error) &&
+        warn_of_voids(&warnings, &scene->file, "no_data", scene->map_label);
+    return take_remedies(scene, &warnings, "no_data", &any, error) &&
            ((!stack_has(&scene->stack, "no_data") && !stack_has(&scene->stack, "alpha")) ||
             scene_resolve(scene, error) || error->code != BP_ERROR_MEMORY);
 }
@@ -343,12 +343,12 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
             guess_number_settings(&scene->stack, &scene->file, &numbers, comments, error));
 }
 
-static bool show_place(const run_scene *scene, bp_error *error) {
+static bool show_georeference(const run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
     const bp_grid_info *grid = bp_grid_describe(scene->grid);
     buffer text = {0}, name = {0};
     if (config->settings.world) {
-        const crs_info *crs = &config->place.crs;
+        const crs_info *crs = &config->georeference.crs;
         bp_error extent = {0};
         append_extent(&extent, scene->map);
         put_format(&text, "extent: %s\ncell: %.9g x %.9g\nCRS: %s, in %s\n", extent.message,
@@ -375,11 +375,11 @@ bool inspect(run_scene *scene, output_file *out, bp_error *error) {
     bool bare = scene->stack.count == 0;
     buffer comments = {0};
     region_list regions = {0};
-    bool ok = survey_and_guess(scene, &comments, error) && settle_doubts(scene, error) &&
-              scene_build(scene, error) && show_place(scene, error) &&
+    bool ok = survey_and_guess(scene, &comments, error) && settle_warnings(scene, error) &&
+              scene_build(scene, error) && show_georeference(scene, error) &&
               bp_solver_regions(scene->solver, scene->config.defaults.entry.job.profile,
                                 regions.largest, REGIONS_SHOWN, &regions.count, error) &&
-              show_grid(scene, &regions, bare, error) && advise_on_blur(scene, error) &&
+              show_grid(scene, &regions, bare, error) && suggest_margins(scene, error) &&
               offer_centering(scene, &comments, error) &&
               write_starter(scene, &regions, &comments, out, error);
     free(comments.items);

@@ -22,7 +22,7 @@ typedef struct {
     point_tally outside, misplaced;
     uint64_t *id_hashes; /* a set, with 0 in its free slots */
     size_t id_count, id_slots;
-} job_adviser;
+} job_warnings;
 
 /* Messages follow it, each ending in a zero byte: one on the first misplaced point if there is any,
  * and then why the job is invalid or which expectations it misses. */
@@ -41,15 +41,15 @@ bool fail_in_job(const run_facts *run, const job_entry *entry, bp_error *error) 
 }
 
 /* One set of jobs is often held against many maps, so a failed expectation says which. */
-static void warn_of_job(const job_adviser *adviser, const job_entry *entry, span messages,
+static void warn_of_job(const job_warnings *state, const job_entry *entry, span messages,
                         bool names_map) {
     for (size_t at = 0; at < messages.length; at += strlen(messages.text + at) + 1) {
         bp_error warning;
         error_set(&warning, BP_ERROR_INVALID, "%s", messages.text + at);
         if (names_map)
-            error_append(&warning, ", on %s", adviser->run->map_label);
-        fail_in_job(adviser->run, entry, &warning);
-        say_warning(adviser->run->console, "%s", warning.message);
+            error_append(&warning, ", on %s", state->run->map_label);
+        fail_in_job(state->run, entry, &warning);
+        say_warning(state->run->console, "%s", warning.message);
     }
 }
 
@@ -60,9 +60,9 @@ void append_extent(bp_error *text, const bp_map *map) {
                  high.y);
 }
 
-static bool is_first(job_adviser *adviser, unsigned warning) {
-    bool first = !(adviser->given & warning);
-    adviser->given |= warning;
+static bool is_first(job_warnings *state, unsigned warning) {
+    bool first = !(state->given & warning);
+    state->given |= warning;
     return first;
 }
 
@@ -103,42 +103,42 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
                                                : done->failed);
 }
 
-static void advise_on_points(job_adviser *adviser, const job_entry *entry, const job_summary *item,
-                             span first_misplaced) {
+static void warn_of_points(job_warnings *state, const job_entry *entry, const job_summary *item,
+                           span first_misplaced) {
     bool has_path = kind_of(entry)->has_path,
          is_meant = entry->expect && entry->expect->status == item->status;
-    if (item->misplaced > 0 && has_path && !is_meant && adviser->via_warnings++ < JOBS_WARNED_OF)
-        warn_of_job(adviser, entry, first_misplaced, false);
-    if (!has_path && !entry->expect && count_points(&adviser->misplaced, item->misplaced)) {
-        error_append(&adviser->misplaced.first, "%s", first_misplaced.text);
-        fail_in_job(adviser->run, entry, &adviser->misplaced.first);
+    if (item->misplaced > 0 && has_path && !is_meant && state->via_warnings++ < JOBS_WARNED_OF)
+        warn_of_job(state, entry, first_misplaced, false);
+    if (!has_path && !entry->expect && count_points(&state->misplaced, item->misplaced)) {
+        error_append(&state->misplaced.first, "%s", first_misplaced.text);
+        fail_in_job(state->run, entry, &state->misplaced.first);
     }
-    if (count_points(&adviser->outside,
+    if (count_points(&state->outside,
                      has_path ? is_outside(item->status) && !is_meant : item->outside)) {
-        error_append(&adviser->outside.first, "a point is outside the map, which has ");
-        append_extent(&adviser->outside.first, adviser->run->map);
-        fail_in_job(adviser->run, entry, &adviser->outside.first);
+        error_append(&state->outside.first, "a point is outside the map, which has ");
+        append_extent(&state->outside.first, state->run->map);
+        fail_in_job(state->run, entry, &state->outside.first);
     }
 }
 
-static void warn_of_tally(const job_adviser *adviser, const point_tally *tally, const char *noun,
-                          const char *advice) {
+static void warn_of_tally(const job_warnings *state, const point_tally *tally, const char *noun,
+                          const char *remedy) {
     if (tally->count > 0)
-        say_warning(adviser->run->console, "%s (%" PRIu64 " such %s%s in all)%s",
-                    tally->first.message, tally->count, noun, plural(tally->count), advice);
+        say_warning(state->run->console, "%s (%" PRIu64 " such %s%s in all)%s",
+                    tally->first.message, tally->count, noun, plural(tally->count), remedy);
 }
 
 static bool finish(output_sink *sink, bp_error *error) {
     (void)error;
-    const job_adviser *adviser = sink->state;
-    if (adviser->via_warnings > JOBS_WARNED_OF)
-        say_warning(adviser->run->console, "%" PRIu64 " jobs in all have such a via point",
-                    adviser->via_warnings);
-    warn_of_tally(adviser, &adviser->misplaced, "point",
+    const job_warnings *state = sink->state;
+    if (state->via_warnings > JOBS_WARNED_OF)
+        say_warning(state->run->console, "%" PRIu64 " jobs in all have such a via point",
+                    state->via_warnings);
+    warn_of_tally(state, &state->misplaced, "point",
                   ". Give the job \"snap\" to move them, or \"expect\": {} to fail on them");
-    warn_of_tally(adviser, &adviser->outside, "point", "");
+    warn_of_tally(state, &state->outside, "point", "");
     if (sink->faults > JOBS_WARNED_OF)
-        say_warning(adviser->run->console, "and %" PRIu64 " more such jobs; their results say why",
+        say_warning(state->run->console, "and %" PRIu64 " more such jobs; their results say why",
                     sink->faults - JOBS_WARNED_OF);
     return true;
 }
@@ -150,104 +150,104 @@ static uint64_t *slot_of(uint64_t *hashes, size_t slots, uint64_t hash) {
     return &hashes[at];
 }
 
-static bool grow_id_set(job_adviser *adviser) {
-    size_t slots = MAX(2 * adviser->id_slots, 64);
+static bool grow_id_set(job_warnings *state) {
+    size_t slots = MAX(2 * state->id_slots, 64);
     uint64_t *hashes = allocate_zeroed(slots, sizeof *hashes);
     if (!hashes)
         return false;
-    for (size_t i = 0; i < adviser->id_slots; i++)
-        if (adviser->id_hashes[i])
-            *slot_of(hashes, slots, adviser->id_hashes[i]) = adviser->id_hashes[i];
-    free(adviser->id_hashes);
-    adviser->id_hashes = hashes;
-    adviser->id_slots = slots;
+    for (size_t i = 0; i < state->id_slots; i++)
+        if (state->id_hashes[i])
+            *slot_of(hashes, slots, state->id_hashes[i]) = state->id_hashes[i];
+    free(state->id_hashes);
+    state->id_hashes = hashes;
+    state->id_slots = slots;
     return true;
 }
 
 /* Only so many are remembered, so that memory does not grow with the jobs. */
-static void put_advice_on_id(buffer *out, job_adviser *adviser, const job_entry *entry) {
-    bool has_room = adviser->id_count < MOST_IDS_KEPT;
-    if (has_room && 2 * adviser->id_count >= adviser->id_slots && !grow_id_set(adviser)) {
+static void warn_of_id(buffer *out, job_warnings *state, const job_entry *entry) {
+    bool has_capacity = state->id_count < MOST_IDS_KEPT;
+    if (has_capacity && 2 * state->id_count >= state->id_slots && !grow_id_set(state)) {
         out->failed = true;
         return;
     }
     uint64_t hash = span_hash(entry->id_text),
-             *slot = slot_of(adviser->id_hashes, adviser->id_slots, hash);
-    if (*slot && is_first(adviser, OF_REPEATED_ID))
+             *slot = slot_of(state->id_hashes, state->id_slots, hash);
+    if (*slot && is_first(state, OF_REPEATED_ID))
         put_format(out,
                    "an earlier job has this id too, which GDAL and QGIS may refuse or join "
                    "wrongly; give each job its own%c",
                    '\0');
-    *slot = has_room ? hash : *slot;
-    adviser->id_count += has_room;
+    *slot = has_capacity ? hash : *slot;
+    state->id_count += has_capacity;
 }
 
-static void put_advice_on_format(buffer *out, job_adviser *adviser, const job_entry *entry) {
-    const result_format *format = adviser->run->format;
+static void warn_of_format(buffer *out, job_warnings *state, const job_entry *entry) {
+    const result_format *format = state->run->format;
     static const char DROPS[] = "%s has no place for \"%s\"; json, jsonl and geojson keep it%s%c";
     const char *or_columns = format->put_raster ? "" : ", or name its keys in \"columns\"";
-    bool is_chosen = !format->put_raster && has_columns(adviser->run);
-    if (format->drops_meta && !is_chosen && entry->meta.length > 0 && is_first(adviser, OF_META))
+    bool is_chosen = !format->put_raster && has_columns(state->run);
+    if (format->drops_meta && !is_chosen && entry->meta.length > 0 && is_first(state, OF_META))
         put_format(out, DROPS, format->name, "meta", or_columns, '\0');
     if (format->drops_report && !is_chosen && entry->report && kind_of(entry)->has_path &&
-        is_first(adviser, OF_REPORT))
+        is_first(state, OF_REPORT))
         put_format(out, DROPS, format->name, "report", or_columns, '\0');
-    if (format->kinds && !format->put_raster && !(adviser->given & OF_REPEATED_ID))
-        put_advice_on_id(out, adviser, entry);
+    if (format->kinds && !format->put_raster && !(state->given & OF_REPEATED_ID))
+        warn_of_id(out, state, entry);
 }
 
 static bool begin(output_sink *sink, bp_error *error) {
     (void)error;
-    ((job_adviser *)sink->state)->run = sink->run;
+    ((job_warnings *)sink->state)->run = sink->run;
     return true;
 }
 
 static bool take(output_sink *sink, const packed_result *packed) {
-    job_adviser *adviser = sink->state;
+    job_warnings *state = sink->state;
     const job_summary *item = (const void *)packed->bytes.text;
     const char *text = (const char *)(item + 1);
     span misplaced = {text, item->misplaced > 0 ? strlen(text) + 1 : 0},
          complaints = {text + misplaced.length,
                        packed->bytes.length - sizeof *item - misplaced.length};
     buffer messages = {0};
-    adviser->jobs++;
-    adviser->statuses[item->status]++;
-    warn_of_job(adviser, packed->entry, packed->entry->warnings, false);
-    advise_on_points(adviser, packed->entry, item, misplaced);
-    if (adviser->run->format)
-        put_advice_on_format(&messages, adviser, packed->entry);
+    state->jobs++;
+    state->statuses[item->status]++;
+    warn_of_job(state, packed->entry, packed->entry->warnings, false);
+    warn_of_points(state, packed->entry, item, misplaced);
+    if (state->run->format)
+        warn_of_format(&messages, state, packed->entry);
     if (!messages.failed)
-        warn_of_job(adviser, packed->entry, buffer_span(&messages), false);
+        warn_of_job(state, packed->entry, buffer_span(&messages), false);
     if (complaints.length > 0 && sink->faults++ < JOBS_WARNED_OF)
-        warn_of_job(adviser, packed->entry, complaints, item->status != BP_INVALID);
+        warn_of_job(state, packed->entry, complaints, item->status != BP_INVALID);
     free(messages.items);
     return !messages.failed;
 }
 
 static void release(output_sink *sink) {
-    free(((job_adviser *)sink->state)->id_hashes);
+    free(((job_warnings *)sink->state)->id_hashes);
 }
 
-const sink_type ADVICE_SINK = {.state_size = sizeof(job_adviser),
-                               .begin = begin,
-                               .pack = pack,
-                               .take = take,
-                               .finish = finish,
-                               .release = release};
+const sink_type WARNINGS_SINK = {.state_size = sizeof(job_warnings),
+                                 .begin = begin,
+                                 .pack = pack,
+                                 .take = take,
+                                 .finish = finish,
+                                 .release = release};
 
-bool summarize_run(const output_sink *advice) {
-    const job_adviser *adviser = advice->state;
-    run_console *console = advice->run->console;
+bool summarize_run(const output_sink *sink) {
+    const job_warnings *state = sink->state;
+    run_console *console = sink->run->console;
     bp_error counts = {0};
-    if (adviser->jobs == 0 || !console->out.is_terminal || console->quiet)
+    if (state->jobs == 0 || !console->out.is_terminal || console->quiet)
         return false;
     for (size_t i = 0; i < MOST_STATUSES; i++) {
         bp_status status = (bp_status)((BP_OK + i) % MOST_STATUSES);
-        if (adviser->statuses[status] > 0)
+        if (state->statuses[status] > 0)
             error_append(&counts, "%s %" PRIu64 " %s", *counts.message ? "," : "",
-                         adviser->statuses[status], bp_status_name(status));
+                         state->statuses[status], bp_status_name(status));
     }
-    say_note(console, "%" PRIu64 " job%s in %.2f s:%s", adviser->jobs, plural(adviser->jobs),
+    say_note(console, "%" PRIu64 " job%s in %.2f s:%s", state->jobs, plural(state->jobs),
              seconds_now() - console->began, counts.message);
     return true;
 }

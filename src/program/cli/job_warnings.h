@@ -11,6 +11,6 @@ bool fail_in_job(const run_facts *run, const job_entry *entry, bp_error *error);
 void append_extent(bp_error *text, const bp_map *map);
 
 /* On a terminal, says how many jobs have each status. Returns whether it did. */
-bool summarize_run(const output_sink *advice);
+bool summarize_run(const output_sink *sink);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     output_file files[MOST_SINKS], standard_output; /* the former by the options' outputs */
     run_scene scene;
     run_facts facts;
-    golden_news news;
+    golden_report differences;
     sink_list sinks;
 } program_run;
 
@@ -87,14 +87,14 @@ static bool begin_sinks(program_run *run, bp_error *error) {
                              .format = run->files->label ? options->format : NULL,
                              .map_label = scene->map_label,
                              .jobs_label = scene->jobs.label,
-                             .news = &run->news,
+                             .differences = &run->differences,
                              .goldens = options->goldens.items,
                              .golden_count = options->goldens.count,
                              .threads = options->solver.threads,
                              .console = &run->console};
     FOR_EACH_SINK (sink, &options->outputs)
-        run->news.is_wanted |= sink->type->shows_news;
-    if (!add_sink(run, (output_sink){.type = &ADVICE_SINK, .file = &run->console.out}, error) ||
+        run->differences.is_wanted |= sink->type->shows_differences;
+    if (!add_sink(run, (output_sink){.type = &WARNINGS_SINK, .file = &run->console.out}, error) ||
         (options->goldens.count > 0 &&
          !add_sink(run, (output_sink){.type = &GOLDEN_SINK, .file = report}, error)))
         return false;
@@ -157,7 +157,7 @@ static void warn_of_unread_input(program_run *run) {
 
 static void warn_of_output(program_run *run) {
     const run_options *options = &run->options;
-    const crs_info *crs = &run->scene.config.place.crs;
+    const crs_info *crs = &run->scene.config.georeference.crs;
     if (options->unwritten_extension)
         say_warning(&run->console, "%s: is written as %s, whatever its name; %s",
                     options->outputs.items->name, options->format->name,

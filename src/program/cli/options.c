@@ -95,13 +95,13 @@ static bool put_route_end(buffer *out, const char *key, span end) {
     out->failed |= text.failed;
     const char *word = text.failed ? "?" : text.items;
     bool is_point = strchr(word, ',') && !word[strspn(word, NUMBER_LETTERS)];
-    bool sound = is_point ? scan_numbers(word, ",", at) : *word && !strchr(word, ':');
-    if (sound && is_point)
+    bool valid = is_point ? scan_numbers(word, ",", at) : *word && !strchr(word, ':');
+    if (valid && is_point)
         put_format(out, "[%.17g,%.17g]", at[0], at[1]);
     else
         put_json_string(out, word);
     free(text.items);
-    return sound;
+    return valid;
 }
 
 static bool take_route(run_options *options, void *member, const char *argument, bp_error *error) {

@@ -1,7 +1,7 @@
 /* What the options, taken together, say about the files that are read and written. */
 #include "cli/options.h"
 
-static const char *advice_on_extension(const char *name) {
+static const char *remedy_for_extension(const char *name) {
     static const char *const VECTORS[] = {"gpkg", "shp", "kml", "gpx"};
     for (size_t i = 0; i < COUNT_OF(VECTORS); i++)
         if (has_extension(name, VECTORS[i]))
@@ -40,7 +40,7 @@ static bool settle_outputs(run_options *options, bp_error *error) {
     if (options->inspect && (options->route_count || options->goldens.count || options->shard ||
                              options->format || options->draws_map))
         return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f, -O or -T");
-    options->unwritten_extension = advice_on_extension(results->name);
+    options->unwritten_extension = remedy_for_extension(results->name);
     if (!options->format)
         options->format = options->inspect ? &JSON_FORMAT : results->format;
     results->format = options->format;

@@ -88,9 +88,9 @@ static void hint_at_colors(const run_scene *scene, bp_error *error) {
 
 static bool create_map(run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
-    if (config->place.fault)
+    if (config->georeference.fault)
         return FAIL(error, "%s: %s, or ignore its coordinates with -D world=pixels",
-                    scene->map_label, config->place.fault);
+                    scene->map_label, config->georeference.fault);
     bool is_text = scene->file.content == OF_CHARACTERS, by_value = false;
     if (is_text && config->settings.unknown_color == BP_UNKNOWN_NEAREST)
         return FAIL(error,
@@ -104,7 +104,7 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (!by_value)
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
-        check_places(&config->places, &config->place.crs, scene->map, error))
+        check_places(&config->places, &config->georeference.crs, scene->map, error))
         return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR && is_text)
         explain_unknown_characters(config, error);

@@ -14,83 +14,87 @@ static bool any_has_friction(const bp_settings *settings) {
     return false;
 }
 
-static void doubt_file(buffer *doubts, const run_scene *scene) {
-    doubt found;
-    for (span list = buffer_span(&scene->file.doubts); next_doubt(&list, &found);)
-        if (scene->config.place.is_placed || strcmp(found.key, "world.crs") != 0)
-            put_doubt(doubts, found.key, found.remedy, "%s: %s", scene->map_label, found.message);
+static void warn_of_file(buffer *warnings, const run_scene *scene) {
+    input_warning found;
+    for (span list = buffer_span(&scene->file.warnings); next_warning(&list, &found);)
+        if (scene->config.georeference.is_georeferenced || strcmp(found.key, "world.crs") != 0)
+            put_warning(warnings, found.key, found.remedy, "%s: %s", scene->map_label,
+                        found.message);
 }
 
-static void doubt_crs(buffer *doubts, const run_scene *scene) {
+static void warn_of_crs(buffer *warnings, const run_scene *scene) {
     const configuration *config = &scene->config;
-    const map_facts *place = &config->place;
-    const bp_units *units = &place->crs.units;
-    if (place->crs.name && !crs_is_well_formed(place->crs.name))
-        put_doubt(doubts, "", "",
-                  "world.crs: %s is neither AUTHORITY:CODE, such as \"EPSG:32633\", nor a URN; "
-                  "GDAL and QGIS may take the points as degrees",
-                  quote(place->crs.name).text);
-    if (place->crs.kind == CRS_GEOGRAPHIC && config->units != UNITS_METRES &&
+    const map_facts *georeference = &config->georeference;
+    const bp_units *units = &georeference->crs.units;
+    if (georeference->crs.name && !crs_is_well_formed(georeference->crs.name))
+        put_warning(warnings, "", "",
+                    "world.crs: %s is neither AUTHORITY:CODE, such as \"EPSG:32633\", nor a URN; "
+                    "GDAL and QGIS may take the points as degrees",
+                    quote(georeference->crs.name).text);
+    if (georeference->crs.kind == CRS_GEOGRAPHIC && config->units != UNITS_METRES &&
         rules_of(&config->settings, config->defaults.entry.job.profile)->cost_model !=
             BP_COST_FRICTION)
-        put_doubt(doubts, "cost_model", "friction",
-                  "%s: is in degrees, which the costs and lengths take as flat", scene->map_label);
+        put_warning(warnings, "cost_model", "friction",
+                    "%s: is in degrees, which the costs and lengths take as flat",
+                    scene->map_label);
     double turn = 2 * PI * (units->projection == BP_MERCATOR ? units->radius : 1) / units->unit;
     if (units->projection != BP_PLANE &&
-        (place->width + 0.5) * place->world.resolution + place->world.size.x >= turn)
-        put_doubt(doubts, "wrap", "x",
-                  "%s: spans 360 degrees, but no path crosses its left and right edges",
-                  scene->map_label);
+        (georeference->width + 0.5) * georeference->world.resolution + georeference->world.size.x >=
+            turn)
+        put_warning(warnings, "wrap", "x",
+                    "%s: spans 360 degrees, but no path crosses its left and right edges",
+                    scene->map_label);
 }
 
-static void doubt_units(buffer *doubts, const run_scene *scene, const map_file *heights) {
+static void warn_of_units(buffer *warnings, const run_scene *scene, const map_file *heights) {
     const configuration *config = &scene->config;
-    const crs_info *crs = &config->place.crs;
+    const crs_info *crs = &config->georeference.crs;
     bool unscaled = heights && !stack_states(&scene->stack, "elevation.scale");
     double unit = unscaled ? heights->facts.height_unit : 0;
     char feet[32];
     snprintf(feet, sizeof feet, "%.12g", crs->units.unit);
     if (!crs_gives_metres(crs) && any_has_friction(&config->settings))
-        put_doubt(doubts, "units", "metres", "%s: is in %s, which the costs take as %s",
-                  scene->map_label, crs_unit_name(crs),
-                  crs->kind == CRS_GEOGRAPHIC ? "the Earth's degrees" : "metres");
+        put_warning(warnings, "units", "metres", "%s: is in %s, which the costs take as %s",
+                    scene->map_label, crs_unit_name(crs),
+                    crs->kind == CRS_GEOGRAPHIC ? "the Earth's degrees" : "metres");
     else if (unit > 0 && !is_same_unit(unit, 1))
-        put_doubt(doubts, "units", "metres", "the heights are in %s, but are taken as metres",
-                  length_unit_name(unit));
+        put_warning(warnings, "units", "metres", "the heights are in %s, but are taken as metres",
+                    length_unit_name(unit));
     if (config->units == UNITS_METRES && unscaled && unit == 0 &&
         crs->units.projection == BP_PLANE && !crs_gives_metres(crs))
-        put_doubt(doubts, "elevation.scale", feet,
-                  "the heights state no unit, and are taken to be in %s, as the CRS is; a scale of "
-                  "1 would say metres",
-                  crs_unit_name(crs));
+        put_warning(
+            warnings, "elevation.scale", feet,
+            "the heights state no unit, and are taken to be in %s, as the CRS is; a scale of "
+            "1 would say metres",
+            crs_unit_name(crs));
 }
 
-void put_void_doubt(buffer *doubts, const map_file *file, const char *key, const char *label) {
+void warn_of_voids(buffer *warnings, const map_file *file, const char *key, const char *label) {
     bp_range voids = find_voids(file);
     char value[80];
     snprintf(value, sizeof value, voids.low < voids.high ? "[%.9g,%.9g]" : "%.9g", voids.low,
              voids.high);
     if (!isnan(voids.low))
-        put_doubt(doubts, key, value,
-                  "%s: holds %.9g, which is likely a mark for voids, not a height", label,
-                  voids.low);
+        put_warning(warnings, key, value,
+                    "%s: holds %.9g, which is likely a mark for voids, not a height", label,
+                    voids.low);
 }
 
-static void doubt_numbers(buffer *doubts, const run_scene *scene, const map_file *heights) {
+static void warn_of_numbers(buffer *warnings, const run_scene *scene, const map_file *heights) {
     bool are_own = heights == &scene->file;
     if (heights && !stack_states(&scene->stack, "elevation.no_data") &&
         !(are_own && stack_states(&scene->stack, "no_data")))
-        put_void_doubt(doubts, heights, are_own ? "no_data" : "elevation.no_data",
-                       are_own ? scene->map_label : "elevation");
+        warn_of_voids(warnings, heights, are_own ? "no_data" : "elevation.no_data",
+                      are_own ? scene->map_label : "elevation");
     double zeros = scene->config.values == VALUES_FRICTION ? share_of_zeros(&scene->file.image) : 0;
     if (zeros > 0.1)
-        put_doubt(
-            doubts, "no_data", "0",
+        put_warning(
+            warnings, "no_data", "0",
             "%s: %.0f%% of it has the friction 0, which is free to cross, but often marks the sea",
             scene->map_label, 100 * zeros);
 }
 
-static void doubt_tobler(buffer *doubts, const bp_settings *settings) {
+static void warn_of_tobler(buffer *warnings, const bp_settings *settings) {
     for (int i = BP_UNSET; settings->elevation && i < (int)settings->profile_count; i++)
         for (size_t k = 0; !rules_of(settings, i)->slope && k < settings->layer_count; k++) {
             const bp_ground *ground = ground_of(settings, i, k);
@@ -101,37 +105,38 @@ static void doubt_tobler(buffer *doubts, const bp_settings *settings) {
                 ground->friction_source == BP_FRICTION_ONE || has_speed(ground) ||
                 (more && more->slope))
                 continue;
-            put_doubt(doubts, "slope", "",
-                      "with heights, the frictions are multiplied by Tobler's function, which is "
-                      "0.715 on the flat; if that is meant, add -D slope=tobler, or else give "
-                      "\"slope\" a table such as [[-1, 2], [0, 1], [1, 8]]");
+            put_warning(warnings, "slope", "",
+                        "with heights, the frictions are multiplied by Tobler's function, which is "
+                        "0.715 on the flat; if that is meant, add -D slope=tobler, or else give "
+                        "\"slope\" a table such as [[-1, 2], [0, 1], [1, 8]]");
             return;
         }
 }
 
-static void doubt_speeds(buffer *doubts, const run_scene *scene) {
+static void warn_of_speeds(buffer *warnings, const run_scene *scene) {
     const configuration *config = &scene->config;
-    if (config->has_speeds && !config->place.is_placed)
-        put_doubt(doubts, "world", "",
-                  "%s: has no scale, so the speeds take a pixel as one metre; give its size in "
-                  "metres, as with -D world.resolution=30",
-                  scene->map_label);
+    if (config->has_speeds && !config->georeference.is_georeferenced)
+        put_warning(warnings, "world", "",
+                    "%s: has no scale, so the speeds take a pixel as one metre; give its size in "
+                    "metres, as with -D world.resolution=30",
+                    scene->map_label);
     if (!config->has_speeds && config->time_unit != TIME_IN_SECONDS)
-        put_doubt(doubts, "", "",
-                  "\"time_unit\" changes nothing, as no layer has a \"speed\"; give one, such as 5 "
-                  "for walking");
+        put_warning(
+            warnings, "", "",
+            "\"time_unit\" changes nothing, as no layer has a \"speed\"; give one, such as 5 "
+            "for walking");
 }
 
-void put_scene_doubts(buffer *doubts, const run_scene *scene) {
+void put_scene_warnings(buffer *warnings, const run_scene *scene) {
     const map_file *heights = heights_of(&scene->config);
-    doubt_file(doubts, scene);
-    put_span(doubts, buffer_span(&scene->context.doubts));
-    doubts->failed |= scene->context.doubts.failed;
-    doubt_crs(doubts, scene);
-    doubt_units(doubts, scene, heights);
-    doubt_numbers(doubts, scene, heights);
-    doubt_tobler(doubts, &scene->config.settings);
-    doubt_speeds(doubts, scene);
+    warn_of_file(warnings, scene);
+    put_span(warnings, buffer_span(&scene->context.warnings));
+    warnings->failed |= scene->context.warnings.failed;
+    warn_of_crs(warnings, scene);
+    warn_of_units(warnings, scene, heights);
+    warn_of_numbers(warnings, scene, heights);
+    warn_of_tobler(warnings, &scene->config.settings);
+    warn_of_speeds(warnings, scene);
 }
 
 static void append_list_item(bp_error *text, const bp_settings *settings, int profile,
@@ -141,7 +146,7 @@ static void append_list_item(bp_error *text, const bp_settings *settings, int pr
     error_append(text, "%s[%zu]", key, index);
 }
 
-static void doubt_edits(buffer *doubts, const run_scene *scene) {
+static void warn_of_edits(buffer *warnings, const run_scene *scene) {
     const bp_settings *settings = &scene->config.settings;
     bp_error first = {0};
     size_t idle = 0;
@@ -157,9 +162,9 @@ static void doubt_edits(buffer *doubts, const run_scene *scene) {
     if (idle > 1)
         error_append(&first, ", nor do %zu more", idle - 1);
     if (idle > 0)
-        put_doubt(doubts, "", "",
-                  "%s; check that it lies on the map, and what \"over\" or \"value\" says",
-                  first.message);
+        put_warning(warnings, "", "",
+                    "%s; check that it lies on the map, and what \"over\" or \"value\" says",
+                    first.message);
 }
 
 /* Those of the settings are judged under the run's own profile. */
@@ -194,11 +199,11 @@ bool warn_of_shut_links(const run_scene *scene, bp_error *error) {
 }
 
 bool warn_of_scene(const run_scene *scene, bp_error *error) {
-    buffer doubts = {0};
-    doubt found;
-    put_scene_doubts(&doubts, scene);
-    doubt_edits(&doubts, scene);
-    for (span list = buffer_span(&doubts); !doubts.failed && next_doubt(&list, &found);) {
+    buffer warnings = {0};
+    input_warning found;
+    put_scene_warnings(&warnings, scene);
+    warn_of_edits(&warnings, scene);
+    for (span list = buffer_span(&warnings); !warnings.failed && next_warning(&list, &found);) {
         if (stack_states(&scene->stack, found.key))
             continue;
         if (*found.remedy)
@@ -207,6 +212,6 @@ bool warn_of_scene(const run_scene *scene, bp_error *error) {
         else
             say_warning(scene->console, "%s", found.message);
     }
-    free(doubts.items);
-    return !doubts.failed || FAIL_MEMORY(error);
+    free(warnings.items);
+    return !warnings.failed || FAIL_MEMORY(error);
 }

@@ -5,10 +5,10 @@
 #include "cli/scene.h"
 
 /* The settings must have been resolved, and the images must still be there. */
-void put_scene_doubts(buffer *doubts, const run_scene *scene);
+void put_scene_warnings(buffer *warnings, const run_scene *scene);
 
 /* For a map whose numbers may be heights, before anything says so. */
-void put_void_doubt(buffer *doubts, const map_file *file, const char *key, const char *label);
+void warn_of_voids(buffer *warnings, const map_file *file, const char *key, const char *label);
 
 /* Gives a warning for each that the settings do not settle. The map must have been made. */
 bool warn_of_scene(const run_scene *scene, bp_error *error);

@@ -44,16 +44,16 @@ static bool is_either(span key, const char *first, const char *second) {
 void put_in_array_form(buffer *out, span result) {
     double width = json_number(json_find(result, "width"));
     bool flat = width >= 1 && width <= BP_MAX_MATRIX_ENTRIES;
-    const char *lead = "";
+    const char *prefix = "";
     span key, value;
     put_char(out, '{');
     for (json_cursor members = json_enter(result); json_next_member(&members, &key, &value);) {
         if (flat && span_equals(key, span_of("\"width\"")))
             continue;
-        put_text(out, lead);
+        put_text(out, prefix);
         put_span(out, key);
         put_char(out, ':');
-        lead = ",";
+        prefix = ",";
         if (span_equals(key, span_of("\"path\"")) && json_is_array(value))
             put_path(out, value);
         else if (is_either(key, "\"start\"", "\"goal\""))

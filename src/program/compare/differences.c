@@ -39,11 +39,11 @@ void begin_change(buffer *out, span subject) {
     put_span(out, subject);
 }
 
-static void put_value(buffer *out, const char *lead, span value) {
-    put_text(out, lead);
-    char *room = buffer_room(out, value.length);
-    size_t length = room && value.length > 0 ? json_compact(room, value) : 0;
-    out->count += whole_characters(room, length, LONGEST_VALUE);
+static void put_value(buffer *out, const char *prefix, span value) {
+    put_text(out, prefix);
+    char *scratch = buffer_reserve(out, value.length);
+    size_t length = scratch && value.length > 0 ? json_compact(scratch, value) : 0;
+    out->count += whole_characters(scratch, length, LONGEST_VALUE);
     put_text(out, value.length == 0 ? "none" : length > LONGEST_VALUE ? "..." : "");
 }
 
@@ -325,8 +325,8 @@ static void compare_objects(const comparison *pair) {
         }
 }
 
-static void put_outcome(buffer *out, const char *lead, span result) {
-    put_text(out, lead);
+static void put_outcome(buffer *out, const char *prefix, span result) {
+    put_text(out, prefix);
     put_span(out, unquoted(json_find(result, "status")));
     if (json_find(result, "cost").text)
         put_value(out, " at cost ", json_find(result, "cost"));

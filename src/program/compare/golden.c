@@ -27,7 +27,7 @@ typedef struct golden {
 typedef struct {
     LIST(golden) files;
     buffer key, report;
-    arena news_pool;
+    arena changes_pool;
 } golden_set;
 
 static int compare_keys(span a, span b) {
@@ -56,9 +56,9 @@ static bool keep(golden *file, span *text) {
 }
 
 static bool store_result(golden *file, const json_item *item, buffer *key, bp_error *error) {
-    bool sound = item->state == ITEM_READY && json_is_object(item->text);
-    if (!sound || !json_find(item->text, "id").text || !json_find(item->text, "status").text)
-        return FAIL(error, "line %zu: %s", (size_t)item->place.line,
+    bool valid = item->state == ITEM_READY && json_is_object(item->text);
+    if (!valid || !json_find(item->text, "id").text || !json_find(item->text, "status").text)
+        return FAIL(error, "line %zu: %s", (size_t)item->position.line,
                     item->fault ? item->fault : "this is not a result");
     key->count = 0;
     put_canonical_json(key, json_find(item->text, "id"));
@@ -124,21 +124,22 @@ static bool publish(output_sink *sink, const golden *file, const char *subject, 
 static bool compare_map(output_sink *sink, const golden *file) {
     golden_set *set = sink->state;
     const run_facts *run = sink->run;
-    golden_news *news = run->news;
+    golden_report *differences = run->differences;
     bool is_picture = file->picture.image.pixels != NULL;
-    news->has_results |= !is_picture;
-    if (is_picture && news->is_wanted && !news->changed_cells &&
-        !(news->changed_cells = allocate_zeroed(run->grid->height, run->grid->width)))
+    differences->has_results |= !is_picture;
+    if (is_picture && differences->is_wanted && !differences->changed_cells &&
+        !(differences->changed_cells = allocate_zeroed(run->grid->height, run->grid->width)))
         return false;
     if (is_picture)
         describe_picture_change(&set->report, &file->picture.image, run->cells,
-                                news->changed_cells);
+                                differences->changed_cells);
     else if (json_is_object(file->grid))
         describe_grid_change(&set->report, run->map, file->grid, run->grid);
     if (set->report.count > 0)
-        put_format(&news->of_the_map, "%s: %.*s\n", file->label, (int)set->report.count,
+        put_format(&differences->of_the_map, "%s: %.*s\n", file->label, (int)set->report.count,
                    set->report.items);
-    return !news->of_the_map.failed && publish(sink, file, is_picture ? "" : ": grid", (span){0});
+    return !differences->of_the_map.failed &&
+           publish(sink, file, is_picture ? "" : ": grid", (span){0});
 }
 
 /* Pictures are checked at once, and so is the results' description of the grid. */
@@ -233,8 +234,8 @@ static stored_result *claim(golden *file, span key) {
 /* Passes on what is in the set's report, if anything. */
 static bool tell(output_sink *sink, span id, span before, const obstacle *found) {
     golden_set *set = sink->state;
-    arena *pool = &set->news_pool;
-    if (!sink->run->news->is_wanted || set->report.count == 0 || set->report.failed)
+    arena *pool = &set->changes_pool;
+    if (!sink->run->differences->is_wanted || set->report.count == 0 || set->report.failed)
         return true;
     buffer text = {0};
     (json_is_string(id) ? put_unquoted : put_span)(&text, id);
@@ -245,12 +246,12 @@ static bool tell(output_sink *sink, span id, span before, const obstacle *found)
     free(text.items);
     return change.id && change.said && change.blocked.items &&
            read_old_path(sink->run, before, pool, &change.path) &&
-           LIST_PUSH(sink->run->news->changes, change);
+           LIST_PUSH(sink->run->differences->changes, change);
 }
 
-static void forget_news(output_sink *sink) {
-    sink->run->news->changes.count = 0;
-    arena_free(&((golden_set *)sink->state)->news_pool);
+static void forget_changes(output_sink *sink) {
+    sink->run->differences->changes.count = 0;
+    arena_free(&((golden_set *)sink->state)->changes_pool);
 }
 
 static bool take(output_sink *sink, const packed_result *packed) {
@@ -259,7 +260,7 @@ static bool take(output_sink *sink, const packed_result *packed) {
     size_t head = set->files.count * sizeof(old_route);
     set->key.count = 0;
     put_canonical_json(&set->key, entry->id);
-    forget_news(sink);
+    forget_changes(sink);
     for (size_t i = 0; !set->key.failed && i < set->files.count; i++) {
         golden *file = &set->files.items[i];
         const stored_result *stored = claim(file, buffer_span(&set->key));
@@ -281,7 +282,7 @@ static bool take(output_sink *sink, const packed_result *packed) {
 /* Reports the jobs that are gone. */
 static bool finish(output_sink *sink, bp_error *error) {
     golden_set *set = sink->state;
-    forget_news(sink);
+    forget_changes(sink);
     for (size_t i = 0; i < set->files.count; i++) {
         golden *file = &set->files.items[i];
         sort_results(file, by_position);
@@ -304,10 +305,10 @@ static void release(output_sink *sink) {
         free(set->files.items[i].results.items);
         arena_free(&set->files.items[i].pool);
     }
-    arena_free(&set->news_pool);
-    free(sink->run->news->changes.items);
-    free(sink->run->news->of_the_map.items);
-    free(sink->run->news->changed_cells);
+    arena_free(&set->changes_pool);
+    free(sink->run->differences->changes.items);
+    free(sink->run->differences->of_the_map.items);
+    free(sink->run->differences->changed_cells);
     free(set->files.items);
     free(set->key.items);
     free(set->report.items);

@@ -93,9 +93,9 @@ void describe_obstacle(buffer *out, const run_facts *run, int profile, obstacle 
     const bp_settings *settings = &run->config->settings;
     bool is_walkable = (size_t)found.layer < settings->layer_count &&
                        ground_of(settings, profile, found.layer)->walkable;
-    label_room room;
+    label_digits scratch;
     put_format(out, "; the golden route is now blocked at %.12g,%.12g, %s %s%s", found.at.x,
                found.at.y, is_walkable ? "on" : "by",
-               quote(layer_label(settings, found.layer, &room)).text,
+               quote(layer_label(settings, found.layer, &scratch)).text,
                is_walkable ? " too near a wall" : "");
 }

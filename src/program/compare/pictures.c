@@ -11,9 +11,9 @@ static uint32_t value_at(const bp_image *image, int x, int y) {
                                   : bp_image_color(image, x, y);
 }
 
-static void put_pixel(buffer *out, const char *lead, const bp_image *image, int x, int y) {
+static void put_pixel(buffer *out, const char *prefix, const bp_image *image, int x, int y) {
     uint32_t value = value_at(image, x, y);
-    put_text(out, lead);
+    put_text(out, prefix);
     if (!holds_penalties(image))
         put_text(out, name_color(value).text);
     else if (value == UINT16_MAX)

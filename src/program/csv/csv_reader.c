@@ -60,18 +60,18 @@ static bool scan_quoted(row_scanner *text) {
 static bool scan_cell(row_scanner *text) {
     buffer *cells = &text->row->text;
     size_t start = cells->count;
-    bool sound = true;
+    bool valid = true;
     skip_padding(text);
     if (text->at < text->end && *text->at == '"')
-        sound = scan_quoted(text);
+        valid = scan_quoted(text);
     else
         while (!at_cell_end(text))
             put_letter(text);
     while (cells->count > start && cells->items[cells->count - 1] == ' ')
         cells->count--;
     put_char(cells, '\0');
-    cells->failed |= sound && !LIST_PUSH(text->row->starts, start);
-    return sound;
+    cells->failed |= valid && !LIST_PUSH(text->row->starts, start);
+    return valid;
 }
 
 /* Returns whether the row is whole, and then gives where it ends. One with a stray quote ends with
@@ -80,15 +80,15 @@ static bool scan_row(const text_input *input, size_t at, char delimiter, csv_row
                      size_t *end) {
     const char *all = input->file.bytes.items;
     row_scanner text = {all + at, all + MIN(input->length, at + LONGEST_ROW), delimiter, row};
-    bool cut = text.end < all + input->length, sound;
+    bool cut = text.end < all + input->length, valid;
     row->text.count = row->starts.count = 0;
     row->fault = NULL;
-    while ((sound = scan_cell(&text)) && text.at < text.end && *text.at == delimiter)
+    while ((valid = scan_cell(&text)) && text.at < text.end && *text.at == delimiter)
         text.at++;
     if (text.at == text.end && !cut && !input->file.ended)
         return false;
-    if (!sound || (text.at == text.end && cut)) {
-        row->fault = !sound ? "a quote is not closed where its cell ends; a quote inside a cell is "
+    if (!valid || (text.at == text.end && cut)) {
+        row->fault = !valid ? "a quote is not closed where its cell ends; a quote inside a cell is "
                               "written twice"
                             : "past the limit of 1 MiB for a row";
         for (text.at = all + at; text.at < all + input->length && !is_line_end(*text.at);)

@@ -180,9 +180,9 @@ static double find_height_unit(const geo_tags *tags) {
 bool geo_tags_read(const geo_tags *tags, bool of_floats, arena *pool, map_facts *facts) {
     affine_transform transform;
     if (find_transform(tags, &transform)) {
-        facts_place(facts, transform);
+        facts_set_transform(facts, transform);
     } else if (tags->values[GEO_TIE_POINTS].length > 0) {
-        facts->is_placed = true;
+        facts->is_georeferenced = true;
         facts->fault = "the map is placed by control points; put it on a regular grid with "
                        "`gdalwarp IN OUT.tif`";
     }

@@ -10,10 +10,10 @@
 
 #define NEAR_FLOAT_MAX 3.4028e38 /* some writers give a float's extreme to six digits */
 
-void facts_place(map_facts *facts, affine_transform transform) {
+void facts_set_transform(map_facts *facts, affine_transform transform) {
     double across = transform.across.x, down = transform.down.y;
     bp_point anchor = {transform.corner.x, transform.corner.y + MIN(down, 0) * facts->height};
-    facts->is_placed = true;
+    facts->is_georeferenced = true;
     facts->world = (bp_world){
         .resolution = across, .resolution_y = fabs(down), .y_down = down > 0, .anchor = anchor};
     facts->fault = NULL;

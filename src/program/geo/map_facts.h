@@ -8,7 +8,7 @@
 /* A zeroed one leaves points in pixels. */
 typedef struct {
     int width, height; /* in pixels */
-    bool is_placed;
+    bool is_georeferenced;
     bp_world world;
     const char *fault; /* why its place cannot be used, which is no matter to a run in pixels */
     crs_info crs;
@@ -25,7 +25,7 @@ typedef struct {
 } affine_transform;
 
 /* The height must be known. */
-void facts_place(map_facts *facts, affine_transform transform);
+void facts_set_transform(map_facts *facts, affine_transform transform);
 
 /* In floats it matches within a few units in the last place, as in GDAL: it was written as rounded
  * text. */

@@ -70,54 +70,54 @@ static cJSON *find_member(cJSON *object, const char *object_key, const char *ste
 typedef struct {
     cJSON **root, *parent, *node;
     const char *key;
-} tree_place;
+} tree_slot;
 
 /* Takes over the value, which is NULL if making it failed. */
-static bool replace(tree_place *place, cJSON *value, bp_error *error) {
+static bool replace(tree_slot *slot, cJSON *value, bp_error *error) {
     if (!value)
         return false;
-    if (!place->parent) {
-        cJSON_Delete(*place->root);
-        *place->root = value;
-    } else if (cJSON_IsArray(place->parent)) {
-        cJSON_ReplaceItemViaPointer(place->parent, place->node, value);
-    } else if (cJSON_AddItemToObject(place->parent, place->key, value)) {
-        cJSON_Delete(cJSON_DetachItemViaPointer(place->parent, place->node));
+    if (!slot->parent) {
+        cJSON_Delete(*slot->root);
+        *slot->root = value;
+    } else if (cJSON_IsArray(slot->parent)) {
+        cJSON_ReplaceItemViaPointer(slot->parent, slot->node, value);
+    } else if (cJSON_AddItemToObject(slot->parent, slot->key, value)) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(slot->parent, slot->node));
     } else {
         cJSON_Delete(value);
         return FAIL_MEMORY(error);
     }
-    place->node = value;
+    slot->node = value;
     return true;
 }
 
 /* "elevation": "dem.tif" is short for {"file": "dem.tif"}. */
-static bool spell_out(tree_place *place, bp_error *error) {
+static bool spell_out(tree_slot *slot, bp_error *error) {
     cJSON *object = cJSON_CreateObject();
-    if (object && cJSON_AddStringToObject(object, "file", place->node->valuestring))
-        return replace(place, object, error);
+    if (object && cJSON_AddStringToObject(object, "file", slot->node->valuestring))
+        return replace(slot, object, error);
     cJSON_Delete(object);
     return FAIL_MEMORY(error);
 }
 
-static bool step_into(tree_place *place, const char *step, bp_error *error) {
-    if (!place->parent && place->node && cJSON_IsString(place->node) &&
-        strcmp(place->key, "elevation") == 0 && !spell_out(place, error))
+static bool step_into(tree_slot *slot, const char *step, bp_error *error) {
+    if (!slot->parent && slot->node && cJSON_IsString(slot->node) &&
+        strcmp(slot->key, "elevation") == 0 && !spell_out(slot, error))
         return false;
-    bool has_default = !place->parent && !place->node && strcmp(place->key, "layers") == 0;
-    if ((!place->node || cJSON_IsNull(place->node)) &&
-        !replace(place, json_parse(span_of(has_default ? DEFAULT_LAYERS : "{}"), error), error))
+    bool has_default = !slot->parent && !slot->node && strcmp(slot->key, "layers") == 0;
+    if ((!slot->node || cJSON_IsNull(slot->node)) &&
+        !replace(slot, json_parse(span_of(has_default ? DEFAULT_LAYERS : "{}"), error), error))
         return false;
-    cJSON *parent = place->node;
+    cJSON *parent = slot->node;
     if (!cJSON_IsArray(parent) && !cJSON_IsObject(parent))
-        return FAIL(error, "%s has nothing inside it", quote(place->key).text);
+        return FAIL(error, "%s has nothing inside it", quote(slot->key).text);
     cJSON *node = cJSON_IsArray(parent) ? find_item(parent, step, error)
-                                        : find_member(parent, place->key, step);
-    *place = (tree_place){place->root, parent, node, step};
+                                        : find_member(parent, slot->key, step);
+    *slot = (tree_slot){slot->root, parent, node, step};
     return node || cJSON_IsObject(parent);
 }
 
-static bool assign(tree_place place, char *path, bp_error *error) {
+static bool assign(tree_slot slot, char *path, bp_error *error) {
     char *text = strchr(path, '='), *rest;
     *text++ = '\0';
     int depth = 0;
@@ -125,17 +125,17 @@ static bool assign(tree_place place, char *path, bp_error *error) {
          step = strtok_r(NULL, ".[]", &rest)) {
         if (++depth > JSON_MAX_DEPTH)
             return FAIL(error, "nested past the limit of %d levels deep", JSON_MAX_DEPTH);
-        if (!step_into(&place, step, error))
+        if (!step_into(&slot, step, error))
             return false;
     }
-    return replace(&place, parse_value(text + strspn(text, " \t\r\n"), place.key, error), error);
+    return replace(&slot, parse_value(text + strspn(text, " \t\r\n"), slot.key, error), error);
 }
 
 bool assign_inside(cJSON **tree, const char *key, const char *rest, bp_error *error) {
     buffer path = {0};
     put_bytes(&path, rest, strlen(rest) + 1);
     bool ok = path.failed ? FAIL_MEMORY(error)
-                          : assign((tree_place){tree, NULL, *tree, key}, path.items, error);
+                          : assign((tree_slot){tree, NULL, *tree, key}, path.items, error);
     free(path.items);
     return ok;
 }

@@ -62,7 +62,7 @@ static column_role role_of(const csv_jobs *jobs, size_t column) {
     /* With no "kind" there is no matrix, and then "from" and "to" are labels. */
     bool is_label =
         key && key->role & (ROLE_FROM | ROLE_TO) && !has_column(&jobs->reader.header, "kind");
-    bool is_key = key && key->places & IN_CSV && !is_label;
+    bool is_key = key && key->scopes & IN_CSV && !is_label;
     return (column_role){is_key ? key : NULL, !is_key};
 }
 
@@ -159,18 +159,18 @@ static void put_meta(csv_jobs *jobs) {
 
 /* Goes on after a fault, so that the result still gets its id and meta. */
 static const char *put_job(csv_jobs *jobs) {
-    bool sound = true;
+    bool valid = true;
     jobs->json.count = 0;
     put_char(&jobs->json, '{');
     for (size_t i = 0; i < jobs->reader.header.starts.count; i++)
         if (jobs->roles[i].key ? jobs->roles[i].key->form == AS_NUMBER : !jobs->roles[i].is_meta)
             csv_note_number(&jobs->reader, i);
     for (size_t i = 0; i < jobs->reader.header.starts.count; i++)
-        sound &= put_keyed_cell(jobs, i);
-    sound = sound && put_coordinates(jobs, 0) && put_coordinates(jobs, 1);
+        valid &= put_keyed_cell(jobs, i);
+    valid = valid && put_coordinates(jobs, 0) && put_coordinates(jobs, 1);
     put_meta(jobs);
     put_char(&jobs->json, '}');
-    return jobs->reader.row.fault || sound ? jobs->reader.row.fault : jobs->fault.message;
+    return jobs->reader.row.fault || valid ? jobs->reader.row.fault : jobs->fault.message;
 }
 
 bool csv_jobs_next(csv_jobs *jobs, bool may_wait, json_item *job, bp_error *error) {
@@ -183,7 +183,7 @@ bool csv_jobs_next(csv_jobs *jobs, bool may_wait, json_item *job, bp_error *erro
     const char *fault = put_job(jobs);
     if (jobs->json.failed || !json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job))
         return FAIL_MEMORY(error);
-    job->place.line = jobs->reader.row.line;
+    job->position.line = jobs->reader.row.line;
     job->fault = fault;
     return true;
 }

@@ -37,7 +37,7 @@ static bool take_jobs(head_reader *head, span jobs, bp_error *error) {
 }
 
 static bool take_setting(head_reader *head, const key_spec *spec, span value, bp_error *error) {
-    bool of_jobs = spec->places & IN_JOB;
+    bool of_jobs = spec->scopes & IN_JOB;
     uint64_t bit = key_bit(of_jobs ? JOB_KEYS : SETTING_KEYS, spec);
     if (head->seen[of_jobs] & bit)
         return fail_repeated_key(error, spec->key);
@@ -140,7 +140,7 @@ bool job_file_begin(job_file *file, const configuration *config, const bp_map *m
                     bp_error *error) {
     return file->head != HEAD_PLACES ||
            (place_jobs_read(&file->places, &file->stream, &file->csv.reader, config, error) &&
-            check_place_list(&file->places.list, &config->place.crs, map, error)) ||
+            check_place_list(&file->places.list, &config->georeference.crs, map, error)) ||
            FAIL_WITHIN(error, "%s: ", file->label);
 }
 

@@ -25,10 +25,10 @@ static void close_object(buffer *out) {
 }
 
 /* Those that gave the id or name the goals are not meta. */
-static void put_job(buffer *out, const char *id, span properties, buffer *room) {
+static void put_job(buffer *out, const char *id, span properties, buffer *scratch) {
     span goals = find_property(properties, "goals"), key, value,
-         as_id = find_id_property(properties, room);
-    if (!id || !span_equals(property_text(as_id, room), span_of(id)))
+         as_id = find_id_property(properties, scratch);
+    if (!id || !span_equals(property_text(as_id, scratch), span_of(id)))
         as_id = (span){0};
     put_char(out, '{');
     if (id) {
@@ -58,8 +58,8 @@ bool place_jobs_next(place_jobs *jobs, json_item *job) {
         return true;
     *start = some_places(jobs->list.all, jobs->next++, 1);
     jobs->json.count = 0;
-    put_job(&jobs->json, *start->ids, properties_of(*start), &jobs->room);
-    if (jobs->json.failed || jobs->room.failed ||
+    put_job(&jobs->json, *start->ids, properties_of(*start), &jobs->scratch);
+    if (jobs->json.failed || jobs->scratch.failed ||
         !json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job))
         return false;
     job->fault = jobs->list.faults[jobs->next - 1];
@@ -68,7 +68,7 @@ bool place_jobs_next(place_jobs *jobs, json_item *job) {
 
 void place_jobs_close(place_jobs *jobs) {
     free(jobs->json.items);
-    free(jobs->room.items);
+    free(jobs->scratch.items);
     free(jobs->members.items);
     arena_free(&jobs->pool);
 }

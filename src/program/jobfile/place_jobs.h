@@ -10,7 +10,7 @@ typedef struct {
     place_list list;
     size_t next, left_out;
     named_points start; /* of the last job, whose JSON has the rest; empty after the end */
-    buffer json, room;
+    buffer json, scratch;
     json_members members;
     arena pool;
 } place_jobs;

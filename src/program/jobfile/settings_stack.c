@@ -117,7 +117,7 @@ bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error
 static key_values gather(const settings_stack *stack, const key_spec *table) {
     key_values values = {0};
     for (const key_spec *spec = table; spec->key; spec++)
-        if (spec->places & IN_SETTINGS && stack_has(stack, spec->key))
+        if (spec->scopes & IN_SETTINGS && stack_has(stack, spec->key))
             values.values[spec - table] = stack->settings[index_of(stack, spec->key)].value;
     return values;
 }
@@ -148,7 +148,7 @@ bool stack_resolve(const settings_stack *stack, settings_context *context, confi
     settle_world(config);
     if (ok && settle_model(config, error) &&
         read_keys(&in, SETTING_KEYS, &profiles, &blank, config) &&
-        (config->place.fault || bp_settings_check(&config->settings, error)) &&
+        (config->georeference.fault || bp_settings_check(&config->settings, error)) &&
         read_keys(&in, JOB_KEYS, &defaults, &blank.defaults, &config->defaults) &&
         (config->defaults.places.goal.points.count == 0 ||
          config->defaults.places.goals.points.count == 0 ||

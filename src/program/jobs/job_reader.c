@@ -308,7 +308,7 @@ static bool settle_places(job_draft *job) {
 
 static bool read_item(job_draft *job, const json_item *item) {
     if (item->state == ITEM_BROKEN)
-        return FAIL(job->in.error, "column %" PRIu64 ": %s", item->place.column, item->fault);
+        return FAIL(job->in.error, "column %" PRIu64 ": %s", item->position.column, item->fault);
     if (!json_is_object(item->text))
         return FAIL(job->in.error,
                     "a job must be an object, such as {\"start\": [0, 0], \"goal\": [9, 9]}");
@@ -344,15 +344,15 @@ bool job_read(job_reader *reader, const json_item *item, uint64_t index, bool ho
     job_draft job = {reader, {reader->config, pool, error, &reader->names}, entry, holds_settings};
     reader->form = (job_form){.entry = reader->config->defaults.entry};
     entry->index = index;
-    entry->line = item->place.line;
+    entry->line = item->position.line;
     reader->warnings.count = reader->names.bytes_copied = 0;
     reader->names.form = &reader->form;
-    bool sound = read_item(&job, item);
+    bool valid = read_item(&job, item);
     for (uint64_t rest = job.seen; rest; rest &= rest - 1)
         cJSON_Delete((cJSON *)job.values.values[__builtin_ctzll(rest)]);
-    if (!sound && error->code == BP_ERROR_MEMORY)
+    if (!valid && error->code == BP_ERROR_MEMORY)
         return false;
-    if (!sound && !(entry->fault = arena_copy_text(pool, error->message, strlen(error->message))))
+    if (!valid && !(entry->fault = arena_copy_text(pool, error->message, strlen(error->message))))
         return FAIL_MEMORY(error);
     bool warned = reader->warnings.count > 0 || reader->warnings.failed;
     bool ok = settle_id(&job) && (!warned || keep_text(&job, &reader->warnings, &entry->warnings));

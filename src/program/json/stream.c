@@ -49,14 +49,14 @@ static void describe(json_stream *stream, const char *start, const json_checker 
                         {start, (size_t)(text->at - start)},
                         stream->members,
                         .fault = text->fault};
-    item->place = text_locate(&stream->input, offset_of(stream, text->fault ? text->at : start));
+    item->position = text_locate(&stream->input, offset_of(stream, text->fault ? text->at : start));
 }
 
 bool json_item_of(char *text, size_t length, json_members *members, json_item *item) {
     json_checker checker = {text, text + length, .members = members};
-    bool sound = json_check(&checker);
+    bool valid = json_check(&checker);
     *item = (json_item){
-        sound ? ITEM_READY : ITEM_BROKEN, {text, length}, *members, .fault = checker.fault};
+        valid ? ITEM_READY : ITEM_BROKEN, {text, length}, *members, .fault = checker.fault};
     return !members->failed;
 }
 
@@ -79,14 +79,14 @@ static void scan_line(json_stream *stream, json_checker text, json_item *item) {
 
 static void scan_value(json_stream *stream, json_checker text, json_item *item) {
     char *start = text.at;
-    bool sound = json_check(&text);
-    bool may_go_on = sound ? text.at == text.end && json_is_number((span){start, 1})
+    bool valid = json_check(&text);
+    bool may_go_on = valid ? text.at == text.end && json_is_number((span){start, 1})
                            : json_is_cut_short(&text) || (text.end - text.at < LONGEST_TOKEN &&
                                                           end_of_line(&text) == text.end);
     if (may_go_on && text.more_to_come)
         return;
     describe(stream, start, &text, item);
-    stream->at = offset_of(stream, sound ? text.at : end_of_line(&text));
+    stream->at = offset_of(stream, valid ? text.at : end_of_line(&text));
 }
 
 /* Looks for the next item in the text that has been read. */
@@ -140,8 +140,8 @@ static bool find_item(json_stream *stream, bool may_wait, json_item *item, bp_er
 }
 
 static bool fail_at(const json_stream *stream, const json_item *item, bp_error *error) {
-    error_set(error, BP_ERROR_INVALID, "line %" PRIu64 ", column %" PRIu64 ": %s", item->place.line,
-              item->place.column, item->fault);
+    error_set(error, BP_ERROR_INVALID, "line %" PRIu64 ", column %" PRIu64 ": %s",
+              item->position.line, item->position.column, item->fault);
     if (stream->input.file.size > LARGEST_VALUE)
         error_append(error, "\nThe file is also larger than %s", LIMIT);
     return false;
@@ -151,7 +151,8 @@ bool stream_next(json_stream *stream, bool may_wait, json_item *item, bp_error *
     if (!find_item(stream, may_wait, item, error))
         return false;
     return item->state != ITEM_BROKEN ||
-           (stream->by_lines && (item->place.line > stream->head_line || stream->head_may_break)) ||
+           (stream->by_lines &&
+            (item->position.line > stream->head_line || stream->head_may_break)) ||
            fail_at(stream, item, error);
 }
 
@@ -189,7 +190,7 @@ bool stream_open(json_stream *stream, json_item *head, bp_error *error) {
         return false;
     if (head->state == ITEM_NONE_LEFT)
         return true;
-    stream->head_line = head->place.line;
+    stream->head_line = head->position.line;
     stream->by_lines = json_is_object(head->text) && is_on_one_line(head->text);
     if (head->state == ITEM_READY)
         check_after_head(stream, head);

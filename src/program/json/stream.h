@@ -11,10 +11,10 @@
 /* It lasts until the stream's next call. */
 typedef struct {
     enum { ITEM_READY, ITEM_BROKEN, ITEM_NOT_YET, ITEM_NONE_LEFT } state;
-    span text;            /* sound JSON */
-    json_members members; /* if it is an object */
-    text_place place;     /* of the item, or of its fault */
-    const char *fault;    /* why a line is ITEM_BROKEN, or a row of CSV is wrong */
+    span text;              /* sound JSON */
+    json_members members;   /* if it is an object */
+    text_position position; /* of the item, or of its fault */
+    const char *fault;      /* why a line is ITEM_BROKEN, or a row of CSV is wrong */
 } json_item;
 
 /* Makes an item of JSON that the program wrote itself. Fails for lack of memory. */

@@ -12,7 +12,7 @@ static uint32_t unit_at(const text_input *input, const unsigned char *at) {
 static bool decode_utf16(text_input *input, bp_error *error) {
     buffer *all = &input->file.bytes;
     size_t count = all->count - input->length, at = 0;
-    if (!buffer_room(all, count))
+    if (!buffer_reserve(all, count))
         return FAIL_MEMORY(error);
     unsigned char *out = (unsigned char *)all->items + input->length;
     const unsigned char *bytes = memmove(out + count, out, count); /* out of the text's way */
@@ -75,7 +75,7 @@ void text_drop(text_input *input, size_t offset) {
     input->counted -= offset;
 }
 
-text_place text_locate(text_input *input, size_t offset) {
+text_position text_locate(text_input *input, size_t offset) {
     uint64_t lines = input->lines, column = input->column;
     bool after_return = input->after_return;
     uint8_t odd = 0; /* whether there is more than printable ASCII, which vectors can tell */
@@ -91,7 +91,7 @@ text_place text_locate(text_input *input, size_t offset) {
     }
     input->counted = MAX(input->counted, offset);
     input->after_return = after_return;
-    return (text_place){(input->lines = lines) + 1, (input->column = column) + 1};
+    return (text_position){(input->lines = lines) + 1, (input->column = column) + 1};
 }
 
 double text_progress(const text_input *input) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t line, column; /* from 1; columns count characters */
-} text_place;
+} text_position;
 
 /* Start with `file` set. */
 typedef struct {
@@ -29,7 +29,7 @@ bool text_read_all(text_input *input, bp_error *error);
 void text_drop(text_input *input, size_t offset);
 
 /* Offsets must not go backwards from call to call. */
-text_place text_locate(text_input *input, size_t offset);
+text_position text_locate(text_input *input, size_t offset);
 
 /* The share of the file that lies before the last place located; 0 if its length is unknown. */
 double text_progress(const text_input *input);

@@ -18,10 +18,10 @@ static inline size_t decode_utf8(span text, uint32_t *character) {
     uint32_t code = *bytes & (0x3f >> more);
     while (taken < more && taken + 1 < text.length && (bytes[taken + 1] & 0xc0) == 0x80)
         code = code << 6 | (bytes[++taken] & 0x3f);
-    bool sound =
+    bool valid =
         taken == more && code >= LEAST[more] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11;
     *character = code;
-    return sound ? more + 1 : 0;
+    return valid ? more + 1 : 0;
 }
 
 static inline size_t utf8_length(span text) {

@@ -116,11 +116,11 @@ cJSON *json_parse(span value, bp_error *error) {
     return tree;
 }
 
-const char *json_decode(buffer *room, span string) {
-    room->count = 0;
-    put_unquoted(room, string);
-    put_char(room, '\0');
-    return room->failed ? NULL : room->items;
+const char *json_decode(buffer *scratch, span string) {
+    scratch->count = 0;
+    put_unquoted(scratch, string);
+    put_char(scratch, '\0');
+    return scratch->failed ? NULL : scratch->items;
 }
 
 double json_number(span value) {

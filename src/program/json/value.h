@@ -72,8 +72,8 @@ void put_canonical_json(buffer *out, span value);
 /* Appends the text that a JSON string stands for. What UTF-8 text cannot hold stays an escape. */
 void put_unquoted(buffer *out, span string);
 
-/* The same, as a C string in `room`. Returns NULL for lack of memory. */
-const char *json_decode(buffer *room, span string);
+/* The same, as a C string in `scratch`. Returns NULL for lack of memory. */
+const char *json_decode(buffer *scratch, span string);
 
 /* NAN for any other kind of value. */
 double json_number(span value);

@@ -106,7 +106,7 @@ static void commit(buffer *out, const char *end) {
 }
 
 void put_count(buffer *out, uint64_t count) {
-    char *at = buffer_room(out, NUMBER_ROOM);
+    char *at = buffer_reserve(out, NUMBER_ROOM);
     if (at)
         commit(out, write_whole(at, count));
 }
@@ -134,7 +134,7 @@ void put_distance(buffer *out, double distance) {
 void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none) {
     char *at, word[8] = {0};
     size_t length = strlen(strncpy(word, none, sizeof word - 1));
-    for (size_t i = 0; i < count && (at = buffer_room(out, MIN(count, BATCH) * NUMBER_ROOM));) {
+    for (size_t i = 0; i < count && (at = buffer_reserve(out, MIN(count, BATCH) * NUMBER_ROOM));) {
         for (size_t end = MIN(i + BATCH, count); i < end; i++) {
             at = costs[i] == BP_NO_COST ? (char *)memcpy(at, word, sizeof word) + length
                                         : write_cost(at, costs[i]);
@@ -146,8 +146,8 @@ void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none
 
 INLINE void put_points(buffer *out, bp_points points, bool json) {
     char *at;
-    for (size_t i = 0;
-         i < points.count && (at = buffer_room(out, MIN(points.count, BATCH) * 2 * NUMBER_ROOM));) {
+    for (size_t i = 0; i < points.count &&
+                       (at = buffer_reserve(out, MIN(points.count, BATCH) * 2 * NUMBER_ROOM));) {
         for (size_t end = MIN(i + BATCH, points.count); i < end; i++) {
             if (json)
                 *at++ = '[';
@@ -176,7 +176,8 @@ INLINE char *write_text(char *at, const char *text) {
 
 void put_object_points(buffer *out, bp_points points, bool by_z) {
     char *at;
-    for (size_t i = 0; i < points.count && (at = buffer_room(out, 3 * (size_t)NUMBER_ROOM)); i++) {
+    for (size_t i = 0; i < points.count && (at = buffer_reserve(out, 3 * (size_t)NUMBER_ROOM));
+         i++) {
         at = write_coordinate(write_text(at, i > 0 ? ",{\"x\":" : "{\"x\":"), points.items[i].x);
         at = write_coordinate(write_text(at, by_z ? ",\"y\":0,\"z\":" : ",\"y\":"),
                               points.items[i].y);

@@ -5,16 +5,16 @@
 
 #include <string.h>
 
-const key_spec *find_key(const key_spec *table, unsigned place, const char *key) {
+const key_spec *find_key(const key_spec *table, unsigned scope, const char *key) {
     for (const key_spec *spec = table; spec->key; spec++)
-        if (spec->places & place && word_matches(key, spec->key))
+        if (spec->scopes & scope && word_matches(key, spec->key))
             return spec;
     return NULL;
 }
 
-void guess_key(guess *best, const key_spec *table, unsigned place) {
+void guess_key(guess *best, const key_spec *table, unsigned scope) {
     for (const key_spec *spec = table; spec->key; spec++)
-        if (spec->places & place)
+        if (spec->scopes & scope)
             guess_consider(best, spec->key);
 }
 
@@ -44,11 +44,11 @@ bool read_keys(const reading *in, const key_spec *table, const key_values *given
     return true;
 }
 
-static bool refuse_key(const reading *in, const key_spec *table, unsigned place, const char *key) {
+static bool refuse_key(const reading *in, const key_spec *table, unsigned scope, const char *key) {
     if (find_key(table, ANYWHERE, key))
         return FAIL(in->error, "a profile cannot change %s", quote(key).text);
     guess best = {key};
-    guess_key(&best, table, place);
+    guess_key(&best, table, scope);
     return fail_unknown_key(in->error, &best);
 }
 
@@ -60,7 +60,7 @@ static bool is_left_empty(const reading *in, const cJSON *value) {
     return cJSON_IsArray(value) && !value->child;
 }
 
-bool read_object(const reading *in, const cJSON *object, const key_spec *table, unsigned place,
+bool read_object(const reading *in, const cJSON *object, const key_spec *table, unsigned scope,
                  void *out) {
     const cJSON *member;
     key_values given = {0};
@@ -69,9 +69,9 @@ bool read_object(const reading *in, const cJSON *object, const key_spec *table, 
     cJSON_ArrayForEach (member, object) {
         if (key_is_remark(member->string))
             continue;
-        const key_spec *spec = find_key(table, place, member->string);
+        const key_spec *spec = find_key(table, scope, member->string);
         if (!spec)
-            return refuse_key(in, table, place, member->string);
+            return refuse_key(in, table, scope, member->string);
         if (given.values[spec - table])
             return fail_repeated_key(in->error, spec->key);
         given.values[spec - table] = in->names && is_left_empty(in, member) ? NULL : member;

@@ -41,7 +41,7 @@ typedef bool value_reader(const reading *in, const cJSON *value, const key_spec 
 
 struct key_spec {
     const char *key; /* NULL ends a table */
-    unsigned places;
+    unsigned scopes;
     value_reader *read;
     size_t offset, size;
     double low, high;         /* of a number */
@@ -73,10 +73,10 @@ static inline uint64_t key_bit(const key_spec *table, const key_spec *spec) {
     return (uint64_t)1 << (spec - table);
 }
 
-const key_spec *find_key(const key_spec *table, unsigned place, const char *key);
+const key_spec *find_key(const key_spec *table, unsigned scope, const char *key);
 
 /* Shows a guess the keys that may stand in a place. */
-void guess_key(guess *best, const key_spec *table, unsigned place);
+void guess_key(guess *best, const key_spec *table, unsigned scope);
 bool fail_unknown_key(bp_error *error, const guess *best);
 bool fail_repeated_key(bp_error *error, const char *key);
 
@@ -86,7 +86,7 @@ bool read_keys(const reading *in, const key_spec *table, const key_values *given
                void *out);
 
 /* Reads a whole object, and fails on unknown and repeated keys. A null changes nothing. */
-bool read_object(const reading *in, const cJSON *object, const key_spec *table, unsigned place,
+bool read_object(const reading *in, const cJSON *object, const key_spec *table, unsigned scope,
                  void *out);
 
 #endif

@@ -56,13 +56,13 @@ void draw_number(bp_image *canvas, size_t number, bp_point at, double share, dou
 
 /* ---- The map ---- */
 
-void put_layer_meaning(buffer *out, const char *lead, const configuration *config, int index) {
+void put_layer_meaning(buffer *out, const char *prefix, const configuration *config, int index) {
     const bp_ground *ground =
         ground_of(&config->settings, config->defaults.entry.job.profile, index);
     if (ground->walkable && ground->friction_source != BP_SPEED_STATED &&
         ground->friction_source != BP_FRICTION_STATED && config->values != VALUES_UNSTATED)
         return;
-    put_text(out, lead);
+    put_text(out, prefix);
     if (!ground->walkable)
         put_text(out, "blocked");
     else if (ground->friction_source == BP_SPEED_STATED)
@@ -219,8 +219,8 @@ static void draw_outlines(const overlay *picture, int zoom, double radius, bp_co
 
 int opacity_of_changes(const run_facts *run) {
     size_t cells = (size_t)run->grid->width * run->grid->height, changed = 0;
-    for (size_t i = 0; run->news->changed_cells && i < cells; i++)
-        changed += run->news->changed_cells[i];
+    for (size_t i = 0; run->differences->changed_cells && i < cells; i++)
+        changed += run->differences->changed_cells[i];
     return changed > cells / 4 ? 20 : 70;
 }
 
@@ -253,7 +253,7 @@ bool render_backdrop(const overlay *picture, bp_image *canvas) {
     int opacity = opacity_of_changes(picture->run);
     tint_cells(picture->run, picture->reached, (cell_tint){REACHED_COLOR, REACHED_OPACITY},
                scale.zoom, canvas);
-    tint_cells(picture->run, picture->run->news->changed_cells,
+    tint_cells(picture->run, picture->run->differences->changed_cells,
                (cell_tint){CHANGED_COLOR, opacity, opacity > 50 ? 3 * scale.dot : 0}, scale.zoom,
                canvas);
     if (picture->outlines) {

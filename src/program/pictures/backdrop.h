@@ -22,8 +22,8 @@ bool render_backdrop(const overlay *picture, bp_image *canvas);
  * show. */
 int opacity_of_changes(const run_facts *run);
 
-/* Appends `lead` and what a layer costs, unless the map's numbers say that. */
-void put_layer_meaning(buffer *out, const char *lead, const configuration *config, int index);
+/* Appends `prefix` and what a layer costs, unless the map's numbers say that. */
+void put_layer_meaning(buffer *out, const char *prefix, const configuration *config, int index);
 
 /* Where the top left corner of a cell lies on such an image. */
 bp_point cell_on_canvas(const run_facts *run, int zoom, int column, int row);

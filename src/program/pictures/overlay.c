@@ -68,8 +68,8 @@ static span ends_to_mark(const answer *done, bool are_goals) {
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     (void)sink;
     const bp_result *result = done->result;
-    bool is_sound = result->status != BP_INVALID;
-    size_t vias = is_sound && kind_of(done->entry)->has_path ? result->job->via.count : 0;
+    bool is_valid = result->status != BP_INVALID;
+    size_t vias = is_valid && kind_of(done->entry)->has_path ? result->job->via.count : 0;
     const span parts[PARTS] = {
         [OF_PATH] = {(const char *)result->path.items, result->path.count * sizeof(bp_point)},
         [OF_JUMPS] = {(const char *)result->jumps, result->jump_count * sizeof(bp_jump)},
@@ -77,7 +77,7 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
         [OF_GOALS] = ends_to_mark(done, true),
         [OF_VIAS] = {NULL, vias * sizeof(bp_point)},
         [OF_REACH] = {(const char *)result->reach, result->reach_count * sizeof(bp_run)},
-        [OF_NOTES] = is_sound ? done->failed : (span){result->error, strlen(result->error) + 1}};
+        [OF_NOTES] = is_valid ? done->failed : (span){result->error, strlen(result->error) + 1}};
     bool has_cost = kind_of(done->entry)->has_cost && bp_status_has_path(result->status);
     packed_job head = {result->status, has_cost ? result->cost : NAN,
                        has_path(done) ? result->length : NAN};
@@ -160,7 +160,7 @@ static bool add_lines_and_marks(overlay *picture, const job_parts *job, bp_color
 }
 
 static bool add_job(overlay *picture, const job_entry *entry, const job_parts *job) {
-    const golden_news *news = picture->run->news;
+    const golden_report *differences = picture->run->differences;
     const packed_job *head = job->head;
     bool is_meant = entry->expect && entry->expect->status == head->status;
     figure fresh = {
@@ -171,13 +171,13 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
         .length = head->length,
         .color = kind_of(entry)->has_path ? COLORS[entry->index % COUNT_OF(COLORS)] : WHITE};
     if (picture->format == AS_PAGE && picture->sheet.figures.count >= MOST_ON_A_PAGE &&
-        !fresh.has_failed && news->changes.count == 0)
+        !fresh.has_failed && differences->changes.count == 0)
         return ++picture->left_out;
     cell_area reach = {job->parts[OF_REACH], head->sizes[OF_REACH] / sizeof(bp_run)};
     return add_figure(picture, fresh, entry->id_text, entry->meta,
-                      (span){job->parts[OF_NOTES], head->sizes[OF_NOTES]}, news->changes.items,
-                      news->changes.count) &&
-           add_golden_lines(picture, news->changes.items, news->changes.count) &&
+                      (span){job->parts[OF_NOTES], head->sizes[OF_NOTES]},
+                      differences->changes.items, differences->changes.count) &&
+           add_golden_lines(picture, differences->changes.items, differences->changes.count) &&
            add_lines_and_marks(picture, job, fresh.color) &&
            (reach.count == 0 || overlay_add_reach(picture, reach)) &&
            (!job->field.costs || overlay_add_field(picture, job->field)) &&
@@ -208,7 +208,7 @@ static bool begin(output_sink *sink, bp_error *error) {
     picture->format = is_page(sink->name)                ? AS_PAGE
                       : has_extension(sink->name, "svg") ? AS_SVG
                                                          : AS_PNG;
-    picture->sheet.is_compared = sink->run->news->has_results;
+    picture->sheet.is_compared = sink->run->differences->has_results;
     return true;
 }
 
@@ -226,10 +226,10 @@ static bool finish(output_sink *sink, bp_error *error) {
     static void (*const WRITERS[])(buffer *, const overlay *) = {
         [AS_PNG] = put_overlay_png, [AS_SVG] = put_overlay_svg, [AS_PAGE] = put_overlay_page};
     overlay *picture = sink->state;
-    const golden_news *news = sink->run->news;
+    const golden_report *differences = sink->run->differences;
     buffer bytes = {0};
-    for (size_t i = 0; i < news->changes.count; i++)
-        if (!add_gone_job(picture, &news->changes.items[i]))
+    for (size_t i = 0; i < differences->changes.count; i++)
+        if (!add_gone_job(picture, &differences->changes.items[i]))
             return FAIL_MEMORY(error);
     WRITERS[picture->format](&bytes, picture);
     return output_take(sink->file, &bytes, error);
@@ -250,7 +250,7 @@ static void release(output_sink *sink) {
 
 const sink_type OVERLAY_SINK = {.state_size = sizeof(overlay),
                                 .draws_map = true,
-                                .shows_news = true,
+                                .shows_differences = true,
                                 .check_name = check_name,
                                 .begin = begin,
                                 .ask = ask,

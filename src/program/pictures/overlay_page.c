@@ -92,9 +92,9 @@ static void put_ground(buffer *out, const run_facts *run) {
 
     put_text(out, ",\"layers\":[");
     for (int i = 0; i <= (int)settings->layer_count; i++) {
-        label_room room;
+        label_digits scratch;
         put_format(out, "%s[", comma((size_t)i));
-        put_json_string(out, layer_label(settings, i, &room));
+        put_json_string(out, layer_label(settings, i, &scratch));
         put_text(out, ",\"");
         if (i < (int)settings->layer_count)
             put_layer_meaning(out, "", run->config, i);
@@ -141,7 +141,8 @@ static void put_runs_of(buffer *out, const char *key, const uint8_t *entries, in
 static void put_areas(buffer *out, const overlay *picture) {
     const run_facts *run = picture->run;
     put_runs_of(out, "reached", picture->reached, run->grid->width, run->grid->height);
-    put_runs_of(out, "changed", run->news->changed_cells, run->grid->width, run->grid->height);
+    put_runs_of(out, "changed", run->differences->changed_cells, run->grid->width,
+                run->grid->height);
     put_runs_of(out, "outlines", picture->outlines, run->image->width, run->image->height);
     put_format(out, ",\"changedOpacity\":%g,\"areas\":[", opacity_of_changes(run) / 100.0);
     for (size_t i = 0; i < picture->areas.count; i++) {
@@ -228,10 +229,11 @@ static void put_figure(buffer *out, const drawing *sheet, const figure *job) {
 }
 
 static void put_data(buffer *out, const overlay *picture) {
-    const golden_news *news = picture->run->news;
+    const golden_report *differences = picture->run->differences;
     put_format(out, "{\"leftOut\":%zu,\"arrow\":%d", picture->left_out, MARK_ARROW);
     put_text_member(out, "title", picture->run->map_label);
-    put_text_member(out, "notes", news->of_the_map.count > 0 ? news->of_the_map.items : "");
+    put_text_member(out, "notes",
+                    differences->of_the_map.count > 0 ? differences->of_the_map.items : "");
     put_frame(out, picture->run);
     put_ground(out, picture->run);
     put_fields(out, picture);

@@ -185,8 +185,8 @@ static void add_scale_rows(legend *key, color_scale scale) {
 
 static void add_layer_row(legend *key, const overlay *picture, int index) {
     const configuration *config = picture->run->config;
-    label_room room;
-    begin_row(key, layer_label(&config->settings, index, &room));
+    label_digits scratch;
+    begin_row(key, layer_label(&config->settings, index, &scratch));
     put_layer_meaning(&key->text, ": ", config, index);
     int64_t color = color_of_layer(picture->run, index);
     end_with_swatch(key, color == BP_UNSET         ? "url(#ramp)"
@@ -215,7 +215,7 @@ static void add_symbol_rows(legend *key, const overlay *picture) {
             end_with_line(key, (look_kind)look, look == LOOK_GOLDEN ? BLACK : WHITE);
         }
     for (int i = 0; i < 2; i++)
-        if (i ? picture->run->news->changed_cells : picture->reached) {
+        if (i ? picture->run->differences->changed_cells : picture->reached) {
             begin_row(key, i ? "changed cell" : "within its reach");
             end_with_swatch(key, name_color(i ? CHANGED_COLOR : REACHED_COLOR).text);
         }

@@ -11,7 +11,7 @@ typedef struct {
     bp_error *error;
     size_t features;
     bool has_chosen_ids;
-    buffer room, alias_room, properties, head;
+    buffer scratch, alias_scratch, properties, head;
 } geojson_reader;
 
 /* The depth is that of the lists around a part's own. */
@@ -87,15 +87,15 @@ static bool add_feature(geojson_reader *reader, span feature) {
     span geometry = is_bare ? feature : find_property(feature, "geometry");
     span properties = find_property(feature, "properties");
     span id = list->columns.id ? find_property(properties, list->columns.id)
-                               : find_id_property(properties, &reader->room);
-    span own_id = property_text(find_property(feature, "id"), &reader->alias_room);
-    new_place place = {.id = id.text ? property_text(id, &reader->room) : own_id};
+                               : find_id_property(properties, &reader->scratch);
+    span own_id = property_text(find_property(feature, "id"), &reader->alias_scratch);
+    new_place place = {.id = id.text ? property_text(id, &reader->scratch) : own_id};
     if (!span_equals(place.id, own_id))
         place.alias = own_id;
     reader->has_chosen_ids |= id.text != NULL;
 
-    char *compact = buffer_room(&reader->properties, properties.length);
-    if (!compact || reader->room.failed || reader->alias_room.failed)
+    char *compact = buffer_reserve(&reader->properties, properties.length);
+    if (!compact || reader->scratch.failed || reader->alias_scratch.failed)
         return FAIL_MEMORY(reader->error);
     if (json_is_object(properties))
         place.properties = (span){compact, json_compact(compact, properties)};
@@ -164,9 +164,9 @@ static bool read_top_object(geojson_reader *reader) {
     span head = buffer_span(&reader->head),
          crs = find_property(find_property(find_property(head, "crs"), "properties"), "name");
     if (json_is_string(crs) &&
-        (!json_decode(&reader->room, crs) ||
-         !(reader->list->crs =
-               arena_copy_text(reader->list->in->pool, reader->room.items, reader->room.count))))
+        (!json_decode(&reader->scratch, crs) ||
+         !(reader->list->crs = arena_copy_text(reader->list->in->pool, reader->scratch.items,
+                                               reader->scratch.count))))
         return FAIL_MEMORY(reader->error);
     return is_collection || add_feature(reader, head);
 }
@@ -184,12 +184,12 @@ bool read_geojson(place_draft *list, json_stream *stream) {
     if (ok && list->columns.id && reader.features > 0 && !reader.has_chosen_ids)
         ok = FAIL(reader.error, "has no property %s, which \"id\" names",
                   quote(list->columns.id).text);
-    free(reader.alias_room.items);
-    free(reader.room.items);
+    free(reader.alias_scratch.items);
+    free(reader.scratch.items);
     free(reader.properties.items);
     free(reader.head.items);
     return ok && stream_next(stream, true, &rest, reader.error) &&
            (rest.state == ITEM_NONE_LEFT ||
             FAIL(reader.error, "line %" PRIu64 ": this is no GeoJSON, which has objects in { }",
-                 rest.place.line));
+                 rest.position.line));
 }

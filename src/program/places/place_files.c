@@ -10,12 +10,12 @@
 #include <stdio.h>
 
 bool take_corners(place_draft *list, size_t count) {
-    if (count > list->room) {
+    if (count > list->corners_left) {
         list->keeps_faults = false;
         return FAIL(list->in->error, "past the limit of %d points and corners in \"places\"",
                     MOST_CORNERS);
     }
-    list->room -= count;
+    list->corners_left -= count;
     return true;
 }
 
@@ -131,18 +131,18 @@ span find_property(span object, const char *key) {
     return (span){0};
 }
 
-span property_text(span value, buffer *room) {
-    room->count = 0;
+span property_text(span value, buffer *scratch) {
+    scratch->count = 0;
     if (json_is_string(value))
-        put_unquoted(room, value);
-    return json_is_number(value) ? value : buffer_span(room);
+        put_unquoted(scratch, value);
+    return json_is_number(value) ? value : buffer_span(scratch);
 }
 
-span find_id_property(span properties, buffer *room) {
+span find_id_property(span properties, buffer *scratch) {
     span id = find_property(properties, "id"), name = find_property(properties, "name");
-    if (property_text(id, room).length > 0)
+    if (property_text(id, scratch).length > 0)
         return id;
-    return property_text(name, room).length > 0 ? name : (span){0};
+    return property_text(name, scratch).length > 0 ? name : (span){0};
 }
 
 /* ---- CSV ---- */
@@ -196,7 +196,7 @@ bool is_place_header(const csv_row *row) {
 /* Of several pairs of columns, the first that is in the map's kind of unit. */
 static size_t choose_axes(const csv_row *header, const configuration *config) {
     size_t chosen = COUNT_OF(AXES) - 1;
-    bool degrees = config->place.crs.kind == CRS_GEOGRAPHIC;
+    bool degrees = config->georeference.crs.kind == CRS_GEOGRAPHIC;
     if (config->axes == AXES_XZ && has_axes(header, chosen))
         return chosen;
     for (int fitting = 0; fitting < 2; fitting++)

@@ -17,7 +17,7 @@ typedef struct {
 /* A list being read. Start with the first two members set, and end with finish_places. */
 typedef struct {
     const reading *in;
-    size_t room; /* the corners that the limit still allows */
+    size_t corners_left; /* those that the limit still allows */
     LIST(bp_point) points;
     place_columns columns;
     bool keeps_faults; /* as those of a place each, rather than fail */
@@ -62,11 +62,11 @@ bool finish_places(place_draft *list, bool ok, place_list *out);
 /* A place's property or column, whose key may be in any letter case; empty if it has none. */
 span find_property(span object, const char *key);
 
-/* What a string or a number says; empty for any other value. It may lie in `room`. */
-span property_text(span value, buffer *room);
+/* What a string or a number says; empty for any other value. It may lie in `scratch`. */
+span property_text(span value, buffer *scratch);
 
 /* The property "id", or else "name", if it says anything; or an empty span. */
-span find_id_property(span properties, buffer *room);
+span find_id_property(span properties, buffer *scratch);
 
 /* Those of a list's first place; empty if it has none. */
 static inline span properties_of(named_points places) {

@@ -33,25 +33,25 @@ static bool may_hold_ids(span key) {
 
 /* Takes the ids from a property, if every place has one of its own. Fails for lack of memory. */
 static bool try_property(place_draft *list, span key, id_entry *entries) {
-    buffer room = {0};
+    buffer scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < list->ids.count; i++) {
         const char *properties = list->properties.items[i];
         span value = json_find_span(span_of(properties ? properties : ""),
                                     (span){key.text + 1, key.length - 2});
-        span text = property_text(value, &room);
+        span text = property_text(value, &scratch);
         if (text.length > 0)
             ok = (list->ids.items[i] = arena_copy_text(list->in->pool, text.text, text.length)) !=
                  NULL;
     }
-    free(room.items);
+    free(scratch.items);
 
     bool are_unique = sort_ids(list, entries) == list->ids.count;
     for (size_t i = 1; are_unique && i < list->ids.count; i++)
         are_unique = strcmp(entries[i - 1].id, entries[i].id) != 0;
     for (size_t i = 0; !are_unique && i < list->ids.count; i++)
         list->ids.items[i] = NULL;
-    return ok && !room.failed;
+    return ok && !scratch.failed;
 }
 
 static bool take_ids_from_a_property(place_draft *list, id_entry *entries) {

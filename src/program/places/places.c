@@ -84,11 +84,11 @@ static bool fill_draft(place_draft *draft, const cJSON *value) {
     return ok;
 }
 
-static bool read_list_of_places(const reading *in, const cJSON *value, size_t *room,
+static bool read_list_of_places(const reading *in, const cJSON *value, size_t *corners_left,
                                 place_list *list) {
-    place_draft draft = {in, *room};
+    place_draft draft = {in, *corners_left};
     bool ok = finish_places(&draft, fill_draft(&draft, value) && settle_ids(&draft), list);
-    *room = draft.room;
+    *corners_left = draft.corners_left;
     if (!ok)
         return FAIL_UNDER(in->error, "[%s]", quote(value->string).text);
     return (list->name = arena_copy_text(in->pool, value->string, strlen(value->string))) ||
@@ -141,7 +141,7 @@ bool read_places(const reading *in, const cJSON *value, const key_spec *spec, vo
     (void)spec;
     place_book *book = &((configuration *)out)->places;
     const cJSON *member;
-    size_t room = MOST_CORNERS;
+    size_t corners_left = MOST_CORNERS;
     if (!cJSON_IsObject(value))
         return fail_expected(
             in, "an object of lists by name, such as {\"clinics\": \"clinics.csv\"}", value);
@@ -153,7 +153,7 @@ bool read_places(const reading *in, const cJSON *value, const key_spec *spec, vo
             continue;
         if (is_repeated(value, member))
             return fail_repeated_key(in->error, member->string);
-        if (!read_list_of_places(in, member, &room, &lists[book->count++]))
+        if (!read_list_of_places(in, member, &corners_left, &lists[book->count++]))
             return false;
     }
     return index_ids(book, in);

@@ -15,16 +15,16 @@ static bool is_equal(const char *own, const cJSON *wanted) {
                                   : parse_number(own, &number) && number == wanted->valuedouble;
 }
 
-static bool matches(named_points one, const cJSON *condition, buffer *room) {
+static bool matches(named_points one, const cJSON *condition, buffer *scratch) {
     span value = find_property(properties_of(one), condition->string);
-    room->count = 0;
+    scratch->count = 0;
     if (value.length == 0 && *one.ids && word_matches(condition->string, "id"))
-        put_text(room, *one.ids);
-    (json_is_string(value) ? put_unquoted : put_span)(room, value);
-    put_char(room, '\0');
+        put_text(scratch, *one.ids);
+    (json_is_string(value) ? put_unquoted : put_span)(scratch, value);
+    put_char(scratch, '\0');
     for (const cJSON *wanted = cJSON_IsArray(condition) ? condition->child : condition;
-         wanted && !room->failed; wanted = cJSON_IsArray(condition) ? wanted->next : NULL)
-        if (is_equal(room->items, wanted))
+         wanted && !scratch->failed; wanted = cJSON_IsArray(condition) ? wanted->next : NULL)
+        if (is_equal(scratch->items, wanted))
             return true;
     return false;
 }
@@ -41,7 +41,7 @@ static bool check_where(const reading *in, const cJSON *where) {
 
 const bp_parts *parts_of_places(const reading *in, named_points places, const cJSON *where) {
     LIST(bp_part) parts = {0};
-    buffer room = {0};
+    buffer scratch = {0};
     bool ok = true;
     if (!check_where(in, where))
         return NULL;
@@ -51,14 +51,14 @@ const bp_parts *parts_of_places(const reading *in, named_points places, const cJ
         bp_parts own = one.shapes ? *one.shapes : (bp_parts){&point, 1};
         const cJSON *condition;
         cJSON_ArrayForEach (condition, where)
-            own.count *= matches(one, condition, &room);
+            own.count *= matches(one, condition, &scratch);
         for (size_t k = 0; ok && k < own.count; k++)
             ok = LIST_PUSH(parts, own.items[k]);
     }
     bp_parts all = {arena_copy(in->pool, parts.items, parts.count * sizeof(bp_part)), parts.count};
     const bp_parts *kept =
-        ok && !room.failed && all.items ? arena_copy(in->pool, &all, sizeof all) : NULL;
+        ok && !scratch.failed && all.items ? arena_copy(in->pool, &all, sizeof all) : NULL;
     free(parts.items);
-    free(room.items);
+    free(scratch.items);
     return kept || FAIL_MEMORY(in->error) ? kept : NULL;
 }

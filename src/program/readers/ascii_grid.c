@@ -66,7 +66,7 @@ static bool place_grid(const double header[KEY_COUNT], map_facts *facts, bp_erro
             return FAIL(error, "the header needs %s, a whole number above 0", KEYS[key]);
     if (!(across > 0 && down > 0 && isfinite(across + down + corner.x + corner.y)))
         return FAIL(error, "the header needs xllcorner, yllcorner and a cellsize above 0");
-    facts->is_placed = true;
+    facts->is_georeferenced = true;
     facts->world = (bp_world){.resolution = across, .anchor = corner, .resolution_y = down};
     if (!isnan(header[NO_DATA]))
         facts_state_no_data(facts, header[NO_DATA], true);
@@ -82,7 +82,7 @@ bool read_ascii_grid(input_file *file, map_file *map, bp_error *error) {
     sample_layout layout = {.type = SAMPLES_DOUBLE, .channels = 1, .facts = &map->facts};
     tokens.longest = strlen(tokens.text);
     if (!samples_check_size(header[COLUMNS], header[ROWS], error) ||
-        !check_room_for(file, 2 * cells, error) ||
+        !check_space_for(file, 2 * cells, error) ||
         !samples_begin(map, (int)header[COLUMNS], (int)header[ROWS], &layout, error))
         return false;
     for (size_t at = 0; at < (size_t)cells; at++) {
@@ -91,6 +91,6 @@ bool read_ascii_grid(input_file *file, map_file *map, bp_error *error) {
             return false;
         samples_store(&map->image, &layout, at, 0, &sample, 1);
     }
-    doubt_last_token(&tokens, &map->doubts);
+    warn_of_last_token(&tokens, &map->warnings);
     return !tokens.text[0] || fail_at_token(&tokens, "the end, after ncols x nrows numbers", error);
 }

@@ -152,12 +152,12 @@ bool read_map(input_file *file, map_file *map, bp_error *error) {
     map->facts.width = map->image.width;
     map->facts.height = map->image.height;
     if (map->facts.is_scaled)
-        put_doubt(&map->doubts, "", "",
-                  "its numbers are read as stored, without their scale and offset; "
-                  "`gdal_translate -unscale -ot Float32 IN OUT.tif` applies those");
+        put_warning(&map->warnings, "", "",
+                    "its numbers are read as stored, without their scale and offset; "
+                    "`gdal_translate -unscale -ot Float32 IN OUT.tif` applies those");
     if (input_has_folder(file) && !map->image_name)
-        doubt_side_files(map, file->label);
-    return !map->doubts.failed || FAIL_MEMORY(error);
+        warn_of_side_files(map, file->label);
+    return !map->warnings.failed || FAIL_MEMORY(error);
 }
 
 bool read_named_map(const char *name, map_file *map, bp_error *error) {
@@ -170,7 +170,7 @@ bool read_named_map(const char *name, map_file *map, bp_error *error) {
 
 void map_file_free(map_file *map) {
     bp_image_free(&map->image);
-    free(map->doubts.items);
+    free(map->warnings.items);
     arena_free(&map->pool);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     enum { OF_PIXELS, OF_NUMBERS, OF_CHARACTERS } content; /* the last two are never pictures */
     bool is_made_of_tiles; /* as text and CSV are, so that a pixel is too large to blur */
     map_facts facts;
-    buffer doubts;
+    buffer warnings;
     double white;           /* the greatest sample that the file allows; 0 if its type says that */
     bool zero_is_white;     /* whether a 16-bit image's greys are the reverse of its numbers */
     const char *layers;     /* the JSON of its default layers, if it has its own */

@@ -151,7 +151,7 @@ bp_range find_voids(const map_file *map) {
     if (!image_has_floats(image) && !image_is_gray16(image))
         return voids;
     bp_range all = extremes_inside(image, (bp_range){-INFINITY, INFINITY});
-    bool in_picture = !map->facts.is_placed && !image_has_floats(image);
+    bool in_picture = !map->facts.is_georeferenced && !image_has_floats(image);
     for (double mark = all.low;
          mark < 0 && is_void_mark(mark, in_picture);) { /* there may be several */
         double next = extremes_inside(image, (bp_range){mark, INFINITY}).low;

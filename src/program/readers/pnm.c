@@ -47,7 +47,7 @@ static bool read_header(pnm_reader *in, map_file *map) {
     in->tokens.single_letters = in->is_bitmap;
     in->tokens.longest = 0;
     return samples_check_size(width, height, in->error) &&
-           check_room_for(in->tokens.file, (double)row_bytes(in) * height, in->error) &&
+           check_space_for(in->tokens.file, (double)row_bytes(in) * height, in->error) &&
            samples_begin(map, (int)width, (int)height, &in->layout, in->error);
 }
 
@@ -116,6 +116,6 @@ bool read_pnm(input_file *file, map_file *map, bp_error *error) {
     }
     free(samples);
     if (ok && !in.is_raw)
-        doubt_last_token(&in.tokens, &map->doubts);
+        warn_of_last_token(&in.tokens, &map->warnings);
     return ok;
 }

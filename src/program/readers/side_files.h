@@ -8,11 +8,11 @@
 /* Leaves all but the place as it is. */
 bool read_world_file(input_file *file, map_facts *facts, bp_error *error);
 
-/* The name of a world file that lies beside a map, in `room`; or NULL. */
-const char *find_world_file(buffer *room, const char *map_name);
+/* The name of a world file that lies beside a map, in `scratch`; or NULL. */
+const char *find_world_file(buffer *scratch, const char *map_name);
 
 /* Adds a doubt for each file that would make GDAL read the map differently. */
-void doubt_side_files(map_file *map, const char *map_name);
+void warn_of_side_files(map_file *map, const char *map_name);
 
 /* Removes what GDAL remembers of a raster that has been replaced. */
 void forget_raster(const char *name);

@@ -85,9 +85,9 @@ static bool read_tags(tiff_reader *in) {
     if (!geo_tags_read(&tags, in->image.format == SAMPLEFORMAT_IEEEFP, &in->map->pool, facts))
         return FAIL_MEMORY(in->file.error);
     in->file.library.TIFFGetField(in->file.handle, TIFFTAG_ORIENTATION, &orientation);
-    if (orientation != ORIENTATION_TOPLEFT && !facts->is_placed) /* GDAL ignores it too */
-        put_doubt(
-            &in->map->doubts, "world", "",
+    if (orientation != ORIENTATION_TOPLEFT && !facts->is_georeferenced) /* GDAL ignores it too */
+        put_warning(
+            &in->map->warnings, "world", "",
             "its orientation tag makes image viewers flip or turn it, but it is read as "
             "stored; save it again as a PNG from a viewer, or keep it so with -D world=pixels");
     return true;

@@ -53,13 +53,13 @@ static bool parse_short_decimal(const char *text, double *number) {
     double digits = 0, divisor = 1;
     for (; is_digit(*at); at++)
         digits = digits * 10 + (*at - '0');
-    bool sound = at > first;
+    bool valid = at > first;
     for (at += *at == '.'; is_digit(*at); at++) {
         digits = digits * 10 + (*at - '0');
         divisor *= 10;
     }
     *number = (*text == '-' ? -digits : digits) / divisor;
-    return sound && !*at && at - first <= EXACT_DIGITS;
+    return valid && !*at && at - first <= EXACT_DIGITS;
 }
 
 bool token_as_number(token_reader *tokens, double *number) {
@@ -81,13 +81,13 @@ bool fail_at_token(const token_reader *tokens, const char *wanted, bp_error *err
                 quote(tokens->text).text);
 }
 
-void doubt_last_token(const token_reader *tokens, buffer *doubts) {
+void warn_of_last_token(const token_reader *tokens, buffer *warnings) {
     if (tokens->may_be_cut)
-        put_doubt(doubts, "", "",
-                  "its last number has no line end after it, and may be cut short; copy the file "
-                  "again, or if it is whole, add a line end");
+        put_warning(warnings, "", "",
+                    "its last number has no line end after it, and may be cut short; copy the file "
+                    "again, or if it is whole, add a line end");
 }
 
-bool check_room_for(const input_file *file, double least_bytes, bp_error *error) {
+bool check_space_for(const input_file *file, double least_bytes, bp_error *error) {
     return file->size == 0 || least_bytes <= (double)file->size || FAIL(error, CUT_SHORT);
 }

@@ -27,9 +27,9 @@ bool token_as_number(token_reader *tokens, double *number);
 bool fail_at_token(const token_reader *tokens, const char *wanted, bp_error *error);
 
 /* A file that was cut inside its last number shows that only by lacking a line end. */
-void doubt_last_token(const token_reader *tokens, buffer *doubts);
+void warn_of_last_token(const token_reader *tokens, buffer *warnings);
 
 /* Spares the memory that a tiny file with a huge header would claim. */
-bool check_room_for(const input_file *file, double least_bytes, bp_error *error);
+bool check_space_for(const input_file *file, double least_bytes, bp_error *error);
 
 #endif

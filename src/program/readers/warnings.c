@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-void put_doubt(buffer *list, const char *key, const char *remedy, const char *format, ...) {
+void put_warning(buffer *list, const char *key, const char *remedy, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     put_format(list, "%s%c%s%c", key, '\0', remedy, '\0');
@@ -17,7 +17,7 @@ static const char *take_text(span *list) {
     return text;
 }
 
-bool next_doubt(span *list, doubt *found) {
+bool next_warning(span *list, input_warning *found) {
     if (list->length == 0)
         return false;
     found->key = take_text(list);

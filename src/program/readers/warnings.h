@@ -9,12 +9,12 @@ typedef struct {
     const char *key;    /* with dots, as for -D; empty if no setting settles it */
     const char *remedy; /* the value that is likely right for it; or empty */
     const char *message;
-} doubt;
+} input_warning;
 
-void put_doubt(buffer *list, const char *key, const char *remedy, const char *format, ...)
+void put_warning(buffer *list, const char *key, const char *remedy, const char *format, ...)
     PRINTF_LIKE(4);
 
 /* Takes the first off a list. Returns whether there was one. */
-bool next_doubt(span *list, doubt *found);
+bool next_warning(span *list, input_warning *found);
 
 #endif

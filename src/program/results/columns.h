@@ -10,6 +10,6 @@ static inline bool has_columns(const run_facts *run) {
 
 /* The value that a column names, or an empty span. Dots reach into objects and lists, unless they
  * are part of a key. */
-span find_column_value(span json, const char *name, buffer *room);
+span find_column_value(span json, const char *name, buffer *scratch);
 
 #endif

@@ -92,19 +92,19 @@ static void put_route(buffer *out, const answer *done) {
 
 /* ---- The user's own columns ---- */
 
-static void put_json_value(buffer *out, span value, buffer *room) {
-    room->count = 0;
+static void put_json_value(buffer *out, span value, buffer *scratch) {
+    scratch->count = 0;
     if (json_is_string(value))
-        put_unquoted(room, value);
+        put_unquoted(scratch, value);
     if (json_is_number(value))
         put_span(out, value);
     else if (!json_is_null(value))
-        put_cell(out, json_is_string(value) ? buffer_span(room) : value);
+        put_cell(out, json_is_string(value) ? buffer_span(scratch) : value);
 }
 
 /* `entry` counts those of a matrix. */
 static void put_column(buffer *out, const answer *done, span json, const char *name, size_t entry,
-                       buffer *room) {
+                       buffer *scratch) {
     const bp_table *table = &done->result->table;
     if (strcmp(name, "path") == 0)
         put_wkt(out, done);
@@ -115,22 +115,22 @@ static void put_column(buffer *out, const answer *done, span json, const char *n
     else if (table->costs && strcmp(name, "cost") == 0)
         put_costs(out, &table->costs[entry], 1, "");
     else
-        put_json_value(out, find_column_value(json, name, room), room);
+        put_json_value(out, find_column_value(json, name, scratch), scratch);
 }
 
 static void put_chosen_columns(buffer *out, const answer *done) {
     const configuration *config = done->run->config;
-    buffer json = {0}, room = {0};
+    buffer json = {0}, scratch = {0};
     size_t rows = MAX(done->result->table.width * done->result->table.height, 1);
     put_answer_json(&json, done, false);
     for (size_t row = 0; !json.failed && row < rows; row++)
         for (size_t i = 0; i < config->columns.count; i++) {
             put_text(out, i > 0 ? "," : row > 0 ? "\n" : "");
-            put_column(out, done, buffer_span(&json), config->columns.names[i], row, &room);
+            put_column(out, done, buffer_span(&json), config->columns.names[i], row, &scratch);
         }
-    out->failed |= json.failed || room.failed;
+    out->failed |= json.failed || scratch.failed;
     free(json.items);
-    free(room.items);
+    free(scratch.items);
 }
 
 static void put_answer(buffer *out, const answer *done) {

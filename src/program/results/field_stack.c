@@ -60,7 +60,8 @@ void pack_field(buffer *out, const bp_result *result) {
         return;
     field.table.moves = result->job->extension->report_moves ? field.table.moves : NULL;
     size_t sizes[] = {field.nearest ? count * sizeof(int32_t) : 0, field.table.moves ? count : 0};
-    buffer_room(out, sizeof(packed_header) + (count + 1) * sizeof(bp_cost) + sizes[0] + sizes[1]);
+    buffer_reserve(out,
+                   sizeof(packed_header) + (count + 1) * sizeof(bp_cost) + sizes[0] + sizes[1]);
     put_bytes(out, &(packed_header){field}, sizeof(packed_header));
     for (size_t y = 0; !out->failed && y < field.table.height; y++) {
         bp_result_row(result, y, (void *)(out->items + out->count));

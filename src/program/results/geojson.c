@@ -4,9 +4,9 @@
 static void put_header(buffer *out, const run_facts *run, bp_job_kind kind) {
     (void)kind;
     put_text(out, "{\"type\":\"FeatureCollection\",");
-    if (run->config->place.crs.name) {
+    if (run->config->georeference.crs.name) {
         put_text(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
-        put_json_string(out, run->config->place.crs.name);
+        put_json_string(out, run->config->georeference.crs.name);
         put_text(out, "}},");
     }
     put_text(out, "\"features\":[");
@@ -32,19 +32,19 @@ void put_line_strings(buffer *out, const bp_result *result, void (*put_points)(b
 
 static void put_chosen_properties(buffer *out, const answer *done) {
     const configuration *config = done->run->config;
-    buffer json = {0}, room = {0};
+    buffer json = {0}, scratch = {0};
     put_answer_json(&json, done, false);
     for (size_t i = 0; !json.failed && i < config->columns.count; i++) {
-        span value = find_column_value(buffer_span(&json), config->columns.names[i], &room);
+        span value = find_column_value(buffer_span(&json), config->columns.names[i], &scratch);
         put_char(out, i > 0 ? ',' : '{');
         put_json_string(out, config->columns.names[i]);
         put_char(out, ':');
         put_span(out, value.length > 0 ? value : span_of("null"));
     }
     put_char(out, '}');
-    out->failed |= json.failed || room.failed;
+    out->failed |= json.failed || scratch.failed;
     free(json.items);
-    free(room.items);
+    free(scratch.items);
 }
 
 static void put_answer(buffer *out, const answer *done) {

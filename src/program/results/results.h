@@ -19,13 +19,13 @@ typedef struct {
     bp_points blocked; /* as may this, its first blocked point */
 } golden_change;
 
-/* What the golden files' sink tells those after it, if any `shows_news`. */
+/* What the golden files' sink tells those after it, if any `shows_differences`. */
 typedef struct {
     bool is_wanted, has_results;
     LIST(golden_change) changes; /* of the job just taken, or at the end of those that are gone */
     buffer of_the_map;           /* lines of text, and then a zero byte that is not counted */
     uint8_t *changed_cells;      /* 1 where a golden picture differs; or NULL */
-} golden_news;
+} golden_report;
 
 /* What the results of a run have in common. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     const bp_grid_info *grid;           /* and what it is like */
     const struct result_format *format; /* NULL if no results are written */
     const char *map_label, *jobs_label;
-    golden_news *news;
+    golden_report *differences;
     const char *const *goldens;
     size_t golden_count;
     int threads;

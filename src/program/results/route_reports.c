@@ -39,12 +39,12 @@ static void put_by_layer(buffer *out, const answer *done, bool as_steps) {
     for (int i = 0; i <= BP_UNKNOWN_LAYER; i++) {
         if (is_done[i] || is_none(total_of(done->result, i, as_steps)))
             continue;
-        label_room room, other_room;
-        const char *label = layer_label(settings, i, &room);
+        label_digits scratch, other_digits;
+        const char *label = layer_label(settings, i, &scratch);
         layer_total sum = {0};
         for (int k = i; k <= BP_UNKNOWN_LAYER; k++) {
             layer_total one = total_of(done->result, k, as_steps);
-            if (is_none(one) || strcmp(layer_label(settings, k, &other_room), label) != 0)
+            if (is_none(one) || strcmp(layer_label(settings, k, &other_digits), label) != 0)
                 continue;
             sum = (layer_total){
                 sum.steps + one.steps,

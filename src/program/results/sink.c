@@ -21,7 +21,8 @@ bool check_format_holds(const result_format *format, const job_entry *entry, boo
 
 raster_bands bands_of_grid(const run_facts *run) {
     return (raster_bands){.grid = run->grid,
-                          .crs = run->config->settings.world ? &run->config->place.crs : NULL,
+                          .crs =
+                              run->config->settings.world ? &run->config->georeference.crs : NULL,
                           .band_count = 1,
                           .threads = run->threads};
 }

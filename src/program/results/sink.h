@@ -27,7 +27,7 @@ typedef struct {
 /* Any function may be NULL. */
 typedef struct sink_type {
     size_t state_size;
-    bool needs_jobs, draws_map, is_text, takes_skipped, shows_news;
+    bool needs_jobs, draws_map, is_text, takes_skipped, shows_differences;
     bool (*check_name)(const char *name, bp_error *error);
     bool (*begin)(output_sink *sink, bp_error *error);
     bool (*admit)(output_sink *sink, const job_entry *entry,
@@ -39,8 +39,8 @@ typedef struct sink_type {
     void (*release)(output_sink *sink); /* whether or not it has begun */
 } sink_type;
 
-extern const sink_type ADVICE_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, OVERLAY_SINK, TRAFFIC_SINK,
-    HEATMAP_SINK, PENALTIES_SINK;
+extern const sink_type WARNINGS_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, OVERLAY_SINK,
+    TRAFFIC_SINK, HEATMAP_SINK, PENALTIES_SINK;
 
 enum { MOST_SINKS = 8 };
 

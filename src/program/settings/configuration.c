@@ -14,7 +14,7 @@ configuration default_configuration(settings_context *context) {
                            .units = UNITS_UNSTATED,
                            .context = context,
                            .axes = AXES_UNSTATED,
-                           .place = context->map->facts,
+                           .georeference = context->map->facts,
                            .elevation.scale = NAN,
                            .values = VALUES_UNSTATED,
                            .model = {BP_UNSET, BP_UNSET},
@@ -48,11 +48,11 @@ bool find_profile(const bp_settings *settings, const char *name, int *index, bp_
                      name, index, error);
 }
 
-const char *layer_label(const bp_settings *settings, int index, label_room *room) {
+const char *layer_label(const bp_settings *settings, int index, label_digits *scratch) {
     if (index >= (int)settings->layer_count)
         return index == BP_UNKNOWN_LAYER ? "unknown" : "nodata";
-    snprintf(room->digits, sizeof room->digits, "%u", (unsigned)index % 256);
-    return settings->layers[index].name ? settings->layers[index].name : room->digits;
+    snprintf(scratch->digits, sizeof scratch->digits, "%u", (unsigned)index % 256);
+    return settings->layers[index].name ? settings->layers[index].name : scratch->digits;
 }
 
 /* ---- Layers. ---- */

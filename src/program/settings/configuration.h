@@ -23,7 +23,7 @@ typedef struct {
     map_file *map;
     LIST(const char *) inputs; /* the files that they name */
     map_file heights;
-    buffer doubts;
+    buffer warnings;
 } settings_context;
 
 typedef struct configuration {
@@ -32,8 +32,8 @@ typedef struct configuration {
     bp_rules_extension rules;        /* and it to these */
     settings_context *context;
     world_axes axes;
-    map_facts place; /* the map's, with "world" laid over them */
-    bool in_pixels;  /* whether "world" says so */
+    map_facts georeference; /* the map's, with "world" laid over them */
+    bool in_pixels;         /* whether "world" says so */
     enum { UNITS_UNSTATED = -1, UNITS_MAP, UNITS_METRES } units;
     bool has_speeds; /* in the settings or in any profile */
     enum { TIME_IN_SECONDS, TIME_IN_MINUTES, TIME_IN_HOURS } time_unit;
@@ -66,7 +66,7 @@ void settle_world(configuration *config);
 /* The file that holds the heights, or NULL. */
 map_file *heights_of(const configuration *config);
 
-bool are_both_placed(const configuration *config, const map_file *file);
+bool are_both_georeferenced(const configuration *config, const map_file *file);
 
 /* Sets the rules that follow from the `model` keys. */
 bool settle_model(configuration *config, bp_error *error);
@@ -92,8 +92,8 @@ static inline const char *link_id_as_json(const bp_link *link) {
 /* How results name a layer: by name, else by index, or "unknown" or "nodata". */
 typedef struct {
     char digits[4];
-} label_room;
+} label_digits;
 
-const char *layer_label(const bp_settings *settings, int index, label_room *room);
+const char *layer_label(const bp_settings *settings, int index, label_digits *scratch);
 
 #endif

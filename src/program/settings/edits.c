@@ -20,7 +20,7 @@ static bool read_layer_under(const reading *in, const cJSON *value, const key_sp
     if (read_layer_name(in, value, spec, out))
         return true;
     for (size_t i = 0; cJSON_IsString(value) && i < COUNT_OF(others); i++)
-        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_room){""})) == 0)
+        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_digits){""})) == 0)
             return (*(int *)out = others[i]), true;
     return false;
 }

@@ -14,15 +14,16 @@ bool open_setting_file(const reading *in, const cJSON *name, input_file *file) {
 }
 
 /* Only the files' own positions count, before "world" overrides any. */
-bool are_both_placed(const configuration *config, const map_file *file) {
-    return !config->in_pixels && config->context->map->facts.is_placed && file->facts.is_placed;
+bool are_both_georeferenced(const configuration *config, const map_file *file) {
+    return !config->in_pixels && config->context->map->facts.is_georeferenced &&
+           file->facts.is_georeferenced;
 }
 
 /* GDAL cannot read a ROS map's YAML, and places no picture. */
-static void advise_fitting(const configuration *config, const map_file *file, const char *label,
-                           const char *resampling, bp_error *error) {
+static void suggest_fitting(const configuration *config, const map_file *file, const char *label,
+                            const char *resampling, bp_error *error) {
     const map_facts *map = &config->context->map->facts;
-    bool warps = are_both_placed(config, file) && !file->image_name;
+    bool warps = are_both_georeferenced(config, file) && !file->image_name;
     if (!warps) {
         error_append(error, "; fit it with `gdal_translate -r %s -outsize %d %d %s OUT.tif`",
                      resampling, map->width, map->height,
@@ -52,7 +53,7 @@ static void advise_fitting(const configuration *config, const map_file *file, co
 static bool check_fit(const configuration *config, const map_file *file, const char *label,
                       bool is_mask, bp_error *error) {
     const map_facts *map = &config->context->map->facts, *other = &file->facts;
-    bool placed = are_both_placed(config, file), is_laid = placed && is_mask;
+    bool placed = are_both_georeferenced(config, file), is_laid = placed && is_mask;
     if (placed && other->fault && !map->fault)
         return FAIL(error, "%s", other->fault);
     if (placed && crs_differs(&map->crs, &other->crs))
@@ -64,21 +65,22 @@ static bool check_fit(const configuration *config, const map_file *file, const c
         error_set(error, BP_ERROR_INVALID, "covers other ground than the map");
     else
         return true;
-    advise_fitting(config, file, label, is_mask ? "near" : "bilinear", error);
+    suggest_fitting(config, file, label, is_mask ? "near" : "bilinear", error);
     return false;
 }
 
 /* A second file has no layers or CRS to set, and only heights have a key for their no-data. */
-static void pass_on_doubts(buffer *doubts, const map_file *file, const char *label, bool is_mask) {
-    doubt found;
-    for (span list = buffer_span(&file->doubts); next_doubt(&list, &found);) {
+static void pass_on_warnings(buffer *warnings, const map_file *file, const char *label,
+                             bool is_mask) {
+    input_warning found;
+    for (span list = buffer_span(&file->warnings); next_warning(&list, &found);) {
         bool has_key = !is_mask && strcmp(found.key, "no_data") == 0;
         if (strcmp(found.key, "layers") != 0)
-            put_doubt(doubts,
-                      has_key                               ? "elevation.no_data"
-                      : strncmp(found.key, "world", 5) == 0 ? "world"
-                                                            : "",
-                      has_key ? found.remedy : "", "%s: %s", label, found.message);
+            put_warning(warnings,
+                        has_key                               ? "elevation.no_data"
+                        : strncmp(found.key, "world", 5) == 0 ? "world"
+                                                              : "",
+                        has_key ? found.remedy : "", "%s: %s", label, found.message);
     }
 }
 
@@ -93,7 +95,7 @@ bool read_setting_map(const reading *in, const cJSON *name, bool is_mask, map_fi
                FAIL_WITHIN(in->error, "%s: ", file.label));
     input_close(&file);
     if (ok)
-        pass_on_doubts(&context->doubts, map, file.label, is_mask);
+        pass_on_warnings(&context->warnings, map, file.label, is_mask);
     if (!ok || !map->image_name)
         return ok;
     const char *image = arena_copy_text(in->pool, map->image_name, strlen(map->image_name));
@@ -102,7 +104,7 @@ bool read_setting_map(const reading *in, const cJSON *name, bool is_mask, map_fi
 
 void settings_context_free(settings_context *context) {
     free(context->inputs.items);
-    free(context->doubts.items);
+    free(context->warnings.items);
     map_file_free(&context->heights);
     *context = (settings_context){.map = context->map};
 }

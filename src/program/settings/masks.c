@@ -38,7 +38,7 @@ static bool is_painted(const bp_image *image, int x, int y, bp_ranges values) {
 
 static bool lay_mask(const reading *in, const map_file *file, bp_ranges values, bp_image *laid) {
     const map_facts *map = &in->config->context->map->facts;
-    bool placed = are_both_placed(in->config, file);
+    bool placed = are_both_georeferenced(in->config, file);
     int *columns = arena_allocate(in->pool, map->width, sizeof *columns);
     *laid = (bp_image){.width = map->width,
                        .height = map->height,

@@ -11,7 +11,7 @@ enum { Y_UNSTATED = -1, Y_UP, Y_DOWN };
 
 /* A point that is not given is NAN. */
 typedef struct {
-    map_facts place;
+    map_facts georeference;
     world_axes axes;
     int y;
     bp_point resolution, size, origin, center;
@@ -21,11 +21,11 @@ typedef struct {
 
 static bool read_file(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
-    map_facts *place = out;
+    map_facts *georeference = out;
     input_file file;
     bool ok = open_setting_file(in, value, &file) &&
-              ((read_world_file(&file, place, in->error) &&
-                (!place->fault || FAIL(in->error, "%s", place->fault))) ||
+              ((read_world_file(&file, georeference, in->error) &&
+                (!georeference->fault || FAIL(in->error, "%s", georeference->fault))) ||
                FAIL_WITHIN(in->error, "%s: ", file.label));
     input_close(&file);
     return ok;
@@ -58,7 +58,7 @@ static bool read_world_point(const reading *in, const cJSON *value, const key_sp
 }
 
 const key_spec WORLD_KEYS[] = {
-    {"file", ANYWHERE, read_file, MEMBER(world_draft, place), .form = AS_FILE},
+    {"file", ANYWHERE, read_file, MEMBER(world_draft, georeference), .form = AS_FILE},
     {"axes", ANYWHERE, read_choice, MEMBER(world_draft, axes), WORDS("xy", "xz")},
     {"y", ANYWHERE, read_choice, MEMBER(world_draft, y), WORDS("up", "down")},
     {"resolution", ANYWHERE, read_resolution, MEMBER(world_draft, resolution), DBL_MIN, INFINITY},
@@ -74,7 +74,7 @@ static bool is_given(bp_point point) {
 }
 
 static void apply_keys(world_draft *draft) {
-    bp_world *world = &draft->place.world;
+    bp_world *world = &draft->georeference.world;
     if (is_given(draft->resolution) || is_given(draft->size)) {
         world->resolution = is_given(draft->resolution) ? draft->resolution.x : 0;
         world->resolution_y = is_given(draft->resolution) ? draft->resolution.y : 0;
@@ -87,7 +87,7 @@ static void apply_keys(world_draft *draft) {
         world->y_down = draft->y == Y_DOWN;
     world->node_radius = draft->node_radius;
     if (draft->crs)
-        draft->place.crs = crs_named(draft->crs);
+        draft->georeference.crs = crs_named(draft->crs);
 }
 
 bool read_world(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -112,25 +112,26 @@ bool read_world(const reading *in, const cJSON *value, const key_spec *spec, voi
     if (is_given(draft->center) && is_given(draft->origin))
         return FAIL(in->error, "give either \"origin\" or \"center\", not both");
     apply_keys(draft);
-    config->place = draft->place;
-    config->place.is_placed = !in_pixels;
+    config->georeference = draft->georeference;
+    config->georeference.is_georeferenced = !in_pixels;
     config->in_pixels = in_pixels;
     config->axes = draft->axes;
     return true;
 }
 
 static double metres_in_height(const configuration *config) {
-    const bp_units *units = &config->place.crs.units;
+    const bp_units *units = &config->georeference.crs.units;
     double stated = heights_of(config)->facts.height_unit;
     return stated > 0 ? stated : units->projection == BP_PLANE && units->unit > 0 ? units->unit : 1;
 }
 
 void settle_world(configuration *config) {
-    map_facts *place = &config->place;
+    map_facts *georeference = &config->georeference;
     bool in_metres = config->units == UNITS_METRES;
-    place->world.in_degrees = place->crs.kind == CRS_GEOGRAPHIC;
-    place->world.units = in_metres && place->crs.units.unit > 0 ? &place->crs.units : NULL;
-    config->settings.world = place->is_placed ? &place->world : NULL;
+    georeference->world.in_degrees = georeference->crs.kind == CRS_GEOGRAPHIC;
+    georeference->world.units =
+        in_metres && georeference->crs.units.unit > 0 ? &georeference->crs.units : NULL;
+    config->settings.world = georeference->is_georeferenced ? &georeference->world : NULL;
     config->settings.has_no_data = config->context->map->facts.has_no_data;
     if (!heights_of(config))
         return;

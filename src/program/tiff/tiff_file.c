@@ -48,7 +48,7 @@ static tmsize_t on_write(thandle_t context, void *bytes, tmsize_t size) {
     tiff_file *file = context;
     buffer *out = file->output;
     size_t end = (size_t)file->at + (size_t)size;
-    if (!out || !buffer_room(out, end - MIN(end, out->count)))
+    if (!out || !buffer_reserve(out, end - MIN(end, out->count)))
         return 0;
     if (file->at > out->count)
         memset(out->items + out->count, 0, (size_t)file->at - out->count);

@@ -15,7 +15,7 @@ bool put_npy(buffer *out, const raster_bands *bands, bp_error *error) {
     put_format(out, "{'descr': '<f8', 'fortran_order': False, 'shape': (%zu, %zu), }", height,
                width);
     put_format(out, "%*s\n", HEADER_SIZE - 1 - (int)out->count, "");
-    uint8_t *bytes = (uint8_t *)buffer_room(out, width * height * sizeof *row);
+    uint8_t *bytes = (uint8_t *)buffer_reserve(out, width * height * sizeof *row);
     for (size_t y = 0; bytes && y < height; y++, out->count += width * sizeof *row) {
         bands->get_row(bands, 0, (int)y, row);
         for (size_t x = 0; x < width; x++) {

@@ -47,7 +47,7 @@ static bool deflate_band(void *context, size_t index, int worker) {
     stream.next_in = lines;
     stream.avail_in = (uInt)band->length;
     while (ok && stream.avail_out == 0 &&
-           (ok = (stream.next_out = (Bytef *)buffer_room(&band->bytes, UINT16_MAX)))) {
+           (ok = (stream.next_out = (Bytef *)buffer_reserve(&band->bytes, UINT16_MAX)))) {
         stream.avail_out = UINT16_MAX;
         deflate(&stream, end == out->image->height ? Z_FINISH : Z_SYNC_FLUSH);
         band->bytes.count = stream.total_out;
@@ -112,8 +112,8 @@ bool write_png(output_file *file, const bp_image *image, int threads, bp_error *
 
 void put_deflated(buffer *out, span bytes) {
     uLongf length = compressBound((uLong)bytes.length);
-    char *room = buffer_room(out, length);
-    out->failed |= !room || compress2((Bytef *)room, &length, (const Bytef *)bytes.text,
-                                      (uLong)bytes.length, Z_BEST_SPEED) != Z_OK;
+    char *scratch = buffer_reserve(out, length);
+    out->failed |= !scratch || compress2((Bytef *)scratch, &length, (const Bytef *)bytes.text,
+                                         (uLong)bytes.length, Z_BEST_SPEED) != Z_OK;
     out->count += out->failed ? 0 : length;
 }
