@@ -175,7 +175,7 @@ $(OUT)/unit-tests: $(call objects,$(call sources,tests/unit)) $(LIBRARY)
 	$(LINK) $^ -lcmocka -lm -o $@
 
 $(OUT)/blurpath-failing: $(call objects,tests/tools/failing_allocator.c) $(PROGRAM)
-	$(LINK) $(foreach name,malloc calloc realloc posix_memalign,-Wl,--wrap=$(name)) $^ $(PROGRAM_LIBS) -o $@
+	$(LINK) $(foreach name,main malloc calloc realloc posix_memalign,-Wl,--wrap=$(name)) $^ $(PROGRAM_LIBS) -o $@
 
 # What a machine with only libpng and cJSON builds.
 $(OUT)/blurpath-minimal: $(filter-out $(call objects,$(wildcard src/*/*/tiff_*.c src/*/*/yaml_*.c)),$(PROGRAM)) \

@@ -2,18 +2,14 @@
  *
  *     bp_image + bp_settings -> bp_map -> bp_solver -> a bp_result for each bp_job
  *
- * Members carry the names and meanings of the keys in blurpath(5).
+ * Members carry the names, meanings and defaults of the keys in blurpath(5), so the library and the
+ * command give the same answers from the same settings.
  *
+ * - Start every struct that has a bp_default_ function from it. Zero any other.
  * - A call that can fail returns false and fills the caller's bp_error. "No path" is a result.
- * - The library has no global state, never prints and never exits.
+ * - The library never prints and never exits.
  * - A map is immutable, and any number of solvers may share it. A solver takes one call at a time.
- * - A result depends on the map and the job alone: not on other jobs, options or the machine.
- * - Start every struct that has a bp_default_ function from it. Later releases give meanings to the
- *   `reserved` members, where zero keeps today's behaviour.
- * - An extension starts with its `size`: zero it, and set that to its sizeof. It may gain members
- *   at the end, and a program that was built before them has them as zeros.
- * - bp_result, bp_statistics and bp_grid_info, which only the library allocates, may gain members
- *   at the end. No other struct ever changes size. Enums may gain values at the end. */
+ * - A result depends on the map and the job alone: not on other jobs, options or the machine. */
 #ifndef BLURPATH_H
 #define BLURPATH_H
 
@@ -31,7 +27,7 @@ extern "C" {
 #define BP_API
 #endif
 
-#define BP_VERSION "1.2.0"
+#define BP_VERSION "2.0.0"
 
 /* The version of the library that is linked, which may be later than BP_VERSION. */
 BP_API const char *bp_version(void);
@@ -51,12 +47,13 @@ enum {
     BP_MAX_LINKS = 100000, /* of the settings and a profile together */
     BP_MAX_AGENT_SIZE = 255,
     BP_MAX_MATRIX_ENTRIES = 100000000,
+    BP_MAX_VIA = 10000000,
     BP_MAX_TOUR = 1000,      /* points to put in the best order, */
     BP_MAX_PROVEN_TOUR = 16, /* and those for which it is sure to be the cheapest */
     BP_MAX_THREADS = 1024
 };
 
-/* For an int member: not stated. */
+/* Not stated, so that it follows from the other settings. */
 enum { BP_UNSET = -1 };
 
 /* ---- Errors ---- */
@@ -149,12 +146,46 @@ typedef struct {
     size_t count;
 } bp_ranges;
 
-/* A pointer that takes the room of a reserved member on any machine. */
-#define BP_POINTER(type, name)                                                                     \
-    union {                                                                                        \
-        type *name;                                                                                \
-        uint64_t name##_room;                                                                      \
-    }
+/* A piece of a shape such as GeoJSON has. A hole is in the last ring before it. */
+typedef enum { BP_PART_POINTS, BP_PART_LINE, BP_PART_RING, BP_PART_HOLE } bp_part_kind;
+
+typedef struct {
+    bp_part_kind kind;
+    bp_points points;
+} bp_part;
+
+typedef struct {
+    const bp_part *items;
+    size_t count;
+} bp_parts;
+
+typedef struct {
+    const struct bp_place *items;
+    size_t count;
+} bp_places;
+
+typedef enum {
+    BP_PLACE_POINT,
+    BP_PLACE_SHAPE,   /* one place, made of the walkable cells that it covers */
+    BP_PLACE_LAYER,   /* each of its walkable cells, in reading order */
+    BP_PLACE_MIDDLES, /* the middle of each of a layer's patches */
+    BP_PLACE_LIST     /* each of some points and shapes, which need not be copied to be included */
+} bp_place_kind;
+
+/* Where a job or a link starts or ends, or what an edit paints. */
+typedef struct bp_place {
+    bp_place_kind kind;
+    int layer;
+    union {
+        bp_point point;
+        bp_parts shape;
+        bp_places list;
+    };
+    const void *tag; /* the caller's own; results give it back */
+} bp_place;
+
+/* Its point, or the first corner of its shape. */
+BP_API bp_point bp_place_point(const bp_place *place);
 
 /* A layer's friction is 1, its `friction`, or the number of each of its pixels. The last two are
  * the same as speeds in km/h, over lengths in metres. A stated speed of 0 blocks the layer. */
@@ -166,47 +197,38 @@ typedef enum {
     BP_SPEED_OF_PIXEL
 } bp_friction_source;
 
-/* Rows with the slope as x, rising, and the factor as y. With none, it is Tobler's function. */
+typedef enum { BP_SLOPE_UNSET, BP_SLOPE_NONE, BP_SLOPE_TOBLER, BP_SLOPE_TABLE } bp_slope_kind;
+
 typedef struct {
-    const bp_point *rows;
+    bp_slope_kind kind;
+    const bp_point *rows; /* of a table: the slope as x, rising, and its factor as y */
     size_t count;
 } bp_slope;
-
-/* As a bp_slope's count, with no rows: the factor 1 for every slope. */
-enum { BP_SLOPE_NONE = 1 };
 
 /* North is up the image. */
 typedef enum { BP_ANY_WAY, BP_ONLY_EAST, BP_ONLY_SOUTH, BP_ONLY_WEST, BP_ONLY_NORTH } bp_one_way;
 
-/* More of what a layer means under a profile. */
-typedef struct {
-    size_t size;
-    const bp_slope *slope; /* or NULL for that of the rules */
-    bp_one_way one_way;
-    bool isolated;
-} bp_ground_extension;
-
 /* What a layer means under a profile. */
 typedef struct {
     int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
-    int penalty_at_high; /* makes a gray or value layer a ramp that starts at `penalty`; or BP_UNSET
-                          */
+    int penalty_at_high; /* or BP_UNSET; it makes a gray or value layer a ramp from `penalty` */
     int centering;
-    bool walkable;
-    float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
     bp_friction_source friction_source;
-    uint32_t reserved[1];
-    bool barrier;
+    float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
+    bp_slope slope;
+    bp_one_way one_way;
+    bool walkable, barrier, isolated;
 } bp_ground;
 
+/* Its pixels are those of one of `colors`, the greys and `value`. With none, only edits paint it.
+ */
 typedef struct {
     const char *name; /* may be NULL */
     const bp_color *colors;
     size_t color_count;
-    int gray_low, gray_high; /* in place of colors; else BP_UNSET */
+    int gray_low, gray_high; /* or BP_UNSET */
+    bp_ranges value;
     bp_ground ground;
-    BP_POINTER(const bp_ranges, value);               /* in place of both; else NULL */
-    BP_POINTER(const bp_ground_extension, extension); /* or NULL */
 } bp_layer;
 
 typedef enum {
@@ -230,27 +252,27 @@ typedef enum {
     BP_DIAGONALS_NEVER
 } bp_diagonals;
 
-typedef enum { BP_COST_ENTRY, BP_COST_DISTANCE, BP_COST_FRICTION } bp_cost_model;
+typedef enum { BP_COST_UNSET, BP_COST_ENTRY, BP_COST_DISTANCE, BP_COST_FRICTION } bp_cost_model;
+
 typedef enum { BP_BLUR_MEAN, BP_BLUR_MARGINS } bp_blur_mode;
 typedef enum { BP_EDGE_OPEN, BP_EDGE_WALL } bp_map_edge;
 
-/* The settings that a profile may change. Frictions and slopes count only under BP_COST_FRICTION,
- * which leaves blur_radius as it is: set that to 0 for the manual's default. */
+/* The settings that a profile may change. */
 typedef struct {
-    int blur_radius;
+    bp_cost_model cost_model;
+    int blur_radius; /* or BP_UNSET */
+    bp_blur_mode blur_mode;
     bp_rounding blur_rounding;
     int obstacle_penalty;
+    int directions; /* 8, 16, 32 or BP_UNSET */
     bp_diagonals diagonals;
     int straight_cost;
-    int diagonal_cost; /* BP_UNSET is 1.4 x straight_cost */
-    bp_cost_model cost_model;
+    int diagonal_cost; /* or BP_UNSET */
     double agent_radius;
-    bp_blur_mode blur_mode;
+    int agent_size;
     bp_map_edge map_edge;
-    BP_POINTER(const bp_slope, slope); /* NULL for the default */
-    double max_slope;
-    uint32_t reserved[1];
-    bool has_max_slope;
+    bp_slope slope;
+    double max_slope; /* or BP_UNSET */
 } bp_rules;
 
 typedef enum {
@@ -259,35 +281,22 @@ typedef enum {
     BP_SHAPE_CIRCLE,
     BP_SHAPE_POLYGON,
     BP_SHAPE_MASK,
-    BP_SHAPE_PARTS
+    BP_SHAPE_PLACES
 } bp_shape;
 
-/* A piece of a shape such as GeoJSON has. A hole is in the last ring before it. */
-typedef enum { BP_PART_POINTS, BP_PART_LINE, BP_PART_RING, BP_PART_HOLE } bp_part_kind;
-
-typedef struct {
-    bp_part_kind kind;
-    bp_points points;
-} bp_part;
-
-typedef struct {
-    const bp_part *items;
-    size_t count;
-} bp_parts;
-
-/* A shape to paint with a layer. Zero it to start. */
+/* A shape to paint with a layer. */
 typedef struct {
     bp_shape shape;
     int layer;
     bp_points
         points; /* two corners, a line's two or more, a centre, or a polygon's three or more */
+    bp_places places;     /* only points and shapes */
+    const bp_image *mask; /* of the map's size, and dark where it paints; not in a job */
     double width, radius;
-    const bp_image *mask; /* of the map's size; not in a job */
     /* The layers that it may replace. With none it replaces all, but is refused if it would turn
      * blocked ground into a one-way layer or a dear one, unless it is `over_any`. */
     const int *over;
     size_t over_count;
-    BP_POINTER(const bp_parts, parts); /* in place of `points`; `width` is that of points too */
     bool over_any;
 } bp_edit;
 
@@ -296,21 +305,14 @@ typedef struct {
     size_t count;
 } bp_edits;
 
-/* A point, or the middle of a layer under the settings' own rules and edits. That must be one
- * patch. */
-typedef struct {
-    bp_point point;
-    bool is_layer;
-    int layer;
-} bp_link_end;
-
-/* Zero it to start. */
+/* Each end is a point, or the middle of a layer that lies in one patch under the settings' own
+ * rules and edits. */
 typedef struct {
     const char *name; /* for messages; may be NULL */
-    bp_link_end from, to;
+    bp_place from, to;
     double cost; /* 0 is straight_cost, but not under BP_COST_FRICTION */
     bool one_way;
-    uint64_t reserved[2];
+    const void *tag; /* the caller's own */
 } bp_link;
 
 typedef struct {
@@ -318,22 +320,13 @@ typedef struct {
     size_t count;
 } bp_links;
 
-/* More of the settings that a profile may change. */
-typedef struct {
-    size_t size;
-    /* In a profile: one for each layer, or NULL for the layers' own. Each may be NULL. */
-    const bp_ground_extension *const *grounds;
-    int directions; /* 8 or 0; or 16 or 32, which do not go with BP_COST_ENTRY */
-    int agent_size; /* 0 is 1 */
-    bp_links links; /* a profile's come after those of the settings, and are numbered so */
-} bp_rules_extension;
-
+/* Its edits and links come after those of the settings, and its links are numbered so. */
 typedef struct {
     const char *name; /* for messages; may be NULL */
     bp_rules rules;
-    const bp_ground *grounds;          /* one for each layer, or NULL for the layers' own */
-    BP_POINTER(const bp_edits, edits); /* or NULL */
-    BP_POINTER(const bp_rules_extension, extension); /* or NULL */
+    const bp_ground *grounds; /* one for each layer, or NULL for the layers' own */
+    bp_edits edits;
+    bp_links links;
 } bp_profile;
 
 typedef enum { BP_PLANE, BP_ANGLES, BP_MERCATOR } bp_projection;
@@ -344,69 +337,73 @@ typedef enum { BP_PLANE, BP_ANGLES, BP_MERCATOR } bp_projection;
  * latitude. */
 typedef struct {
     bp_projection projection;
-    double unit;    /* the metres in a unit, for Mercator at the equator; for angles, the radians */
+    double unit;    /* its metres, for Mercator at the equator; its radians; or 0 if unknown */
     double radius;  /* of the sphere, in metres; not for a plane */
     double equator; /* its y, for Mercator */
-} bp_units;
+} bp_crs;
 
 /* World units. Give `resolution` or `size`, and leave the other 0. */
 typedef struct {
     double resolution;
+    double resolution_y; /* 0 if it is `resolution` too */
     bp_point size;
     bp_point anchor; /* where the image's least x and y lie, or its middle if `centered` */
-    bool centered;
-    double node_radius;                /* 0 for cells of cell_size pixels */
-    double resolution_y;               /* 0 if it is `resolution` too */
-    BP_POINTER(const bp_units, units); /* for distances in metres; else NULL */
-    uint32_t reserved[3];
-    bool y_down;
-    bool in_degrees; /* of longitude and latitude, which BP_COST_FRICTION turns into metres */
+    bool centered, y_down;
+    double node_radius; /* 0 for cells of cell_size pixels */
+    bp_crs crs;
 } bp_world;
 
 /* Heights are the numbers of an image of the map's size, times the scale. */
 typedef struct {
-    const bp_image *image;
-    double scale;
+    const bp_image *image; /* or NULL */
+    double scale;          /* or NAN */
+    double unit;           /* the metres in one of its numbers, if its file says so; or 0 */
 } bp_elevation;
 
+typedef enum { BP_UNITS_UNSET, BP_UNITS_MAP, BP_UNITS_METRES } bp_units;
 typedef enum { BP_WRAP_NONE, BP_WRAP_X, BP_WRAP_Y, BP_WRAP_XY } bp_wrap;
-
-typedef struct {
-    size_t size;
-    const bp_rules_extension *rules; /* or NULL */
-    double time_unit;                /* in seconds; 0 is 1 */
-    int threads;                     /* for making the map; 0 is 1 */
-    /* Whether images of floats and doubles outlive the map unchanged, which then need not copy
-     * them. */
-    bool lends_numbers;
-    bp_wrap wrap;
-} bp_settings_extension;
 
 typedef struct {
     const bp_layer *layers; /* by default "white", walkable, and "black", not */
     size_t layer_count;
     bp_unknown_color unknown_color;
-    int cell_size;
-    const bp_world *world; /* NULL for points in pixels */
-    bp_rules rules;
-    const bp_profile *profiles;
-    size_t profile_count;
-    BP_POINTER(const bp_elevation, elevation);          /* or NULL */
-    BP_POINTER(const bp_edits, edits);                  /* or NULL */
-    BP_POINTER(const bp_settings_extension, extension); /* or NULL */
-    uint32_t reserved[1];
     /* Whether transparent pixels are no-data, rather than a colour that needs a layer. They always
      * are in an image of floats or doubles, and where a layer has a value. */
     bool has_no_data;
+    bp_elevation elevation;
+
+    const bp_world *world; /* NULL for points in pixels */
+    int cell_size;
+    bp_wrap wrap;
+    bp_units units;
+    double time_unit; /* in seconds */
+
+    bp_rules rules;
+    bp_edits edits;
+    bp_links links;
+    const bp_profile *profiles;
+    size_t profile_count;
+
+    int threads; /* for making the map */
+    /* Whether images of floats and doubles outlive the map unchanged, which then need not copy
+     * them. */
+    bool lends_numbers;
 } bp_settings;
 
 BP_API bp_layer bp_default_layer(void);
-BP_API bp_profile bp_default_profile(void);
 BP_API bp_world bp_default_world(void);
 BP_API bp_settings bp_default_settings(void);
 
+/* A profile that changes nothing, so call it once the settings have their rules. Its cost_model and
+ * diagonal_cost are unset, and follow those of the settings unless its own changes rule that out.
+ */
+BP_API bp_profile bp_default_profile(const bp_settings *settings);
+
 /* Checks all that does not depend on an image. bp_map_create does so too. */
 BP_API bool bp_settings_check(const bp_settings *settings, bp_error *error);
+
+/* The rules of settings that pass, with their defaults filled in. */
+BP_API bp_rules bp_settings_rules(const bp_settings *settings, int profile);
 
 /* ---- Maps: an image sorted into layers ---- */
 
@@ -417,6 +414,11 @@ BP_API bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings
                           bp_error *error);
 BP_API bool bp_map_borrows(const bp_map *map, const bp_image *image);
 BP_API void bp_map_free(bp_map *map);
+
+/* What a profile, or for BP_UNSET the settings, came to once the defaults were filled in. They have
+ * no rows of slopes. */
+BP_API const bp_rules *bp_map_rules(const bp_map *map, int profile);
+BP_API const bp_ground *bp_map_ground(const bp_map *map, int profile, int layer);
 
 /* Where a point lies on the image, in pixels from the top left corner: the middle of the first
  * pixel is (0.5, 0.5). */
@@ -451,9 +453,6 @@ BP_API bool bp_map_cover(const bp_map *map, int profile, const bp_edit *edit,
  */
 BP_API bool bp_map_edit_paints(const bp_map *map, int profile, size_t index);
 
-/* Counts the cells of each layer, going by their centre pixels. */
-BP_API void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]);
-
 /* ---- Jobs and results ---- */
 
 typedef struct bp_grid bp_grid; /* a map under one profile */
@@ -464,61 +463,38 @@ typedef enum { BP_TIES_LINE, BP_TIES_FEWEST_TURNS } bp_ties;
 
 typedef enum { BP_VIA_PLAIN, BP_VIA_LISTED, BP_VIA_BEST } bp_via_order;
 
-/* Some points; or if there are none, the walkable cells of a layer under the job's profile and
- * edits. */
-typedef struct {
-    bp_points points;
-    int layer;
-    /* NULL, or one for each point. If that has parts, the point stands for all the walkable cells
-     * that they cover. A part with a coordinate that is not finite covers none. */
-    BP_POINTER(const bp_parts, shapes);
-    uint64_t reserved[2];
-} bp_place;
+/* The last is for a default: it yields where there are several goals, and the second is refused. */
+typedef enum { BP_WHOLE_ROUTE, BP_PARTIAL_ROUTE, BP_PARTIAL_IF_ONE_GOAL } bp_partial;
 
-typedef struct {
-    const bp_place *items;
-    size_t count;
-} bp_places;
-
-/* Places stand in for the job's member of the same name. In `start`, `goal`, and `via` unless the
- * route is a tour, a layer gives the middles of its patches. With several points, `start` acts as
- * `starts` and `goal` as `goals`. */
-typedef struct {
-    size_t size;
-    bp_places start, goal, goals, via, from, to;
-    bp_places starts;       /* in place of `start` */
-    bp_places passes;       /* for each, the result says whether the route enters any of it */
-    double slack;           /* of a corridor, if it `has_slack` */
-    bp_via_order via_order; /* any but the first makes a route a tour, */
-    bool ends_at_via;       /* which then need have no goal */
-    bool has_slack;
-    bool partial_is_default; /* then it yields to several goals, and is no error beside them */
-    bool report_legs, report_breakdown, report_along, report_moves;
-    bool report_reach; /* what can be reached, where there is no path */
-} bp_job_extension;
-
-/* A route goes from `start` through `via` to `goal`, or to the cheapest of `goals` if there are
- * any. A field spreads from `goals` if there are any, else from `start`. A matrix with no `to`
- * uses `from`. A corridor has the ends of a route. Members that a kind does not use are ignored. */
+/* A route goes from its start through `via` to its goal, and a corridor has the same ends. A field
+ * spreads from `goals` if it has any, and else from its start. A matrix with no `to` uses `from`.
+ * Changing a member that the kind does not use makes the job BP_INVALID. */
 typedef struct {
     bp_job_kind kind;
     int profile; /* an index into the settings' profiles, or BP_UNSET */
-    bp_point start, goal;
-    bp_points goals, via, from, to;
+    bp_edits edits;
     double max_cost; /* INFINITY by default */
     double snap;
+
+    bp_point start;
+    bp_point goal;           /* NAN by default; a tour may do without one */
+    bp_places starts, goals; /* in place of those; a route takes the cheapest pair */
+    bp_places from, to;      /* of a matrix */
+    double slack;            /* of a corridor; INFINITY by default */
+    bool nearest;            /* of a field, as is */
+    bool report_moves;
+
+    /* Of a route: */
+    bp_places via;          /* no shapes */
+    bp_via_order via_order; /* any but the first makes it a tour */
     bp_path_form path;
-    bool partial;
-    bool report_layers, report_clearance;
     bp_ties ties;
-    bool table_snaps; /* whether `snap` applies in a matrix or field */
-    bool nearest;
-    bool report_cells;
-    BP_POINTER(const bp_edits, edits);             /* or NULL */
-    BP_POINTER(const bp_job_extension, extension); /* or NULL */
-    bool by_rows; /* a field's table then has no `costs`, and no `moves` unless it needs them; see
-                     bp_result_row */
-    uint8_t reserved[7];
+    bp_partial partial;
+
+    /* What a route is to tell in its bp_report. None of these changes the rest of its result. */
+    bool report_layers, report_clearance, report_legs, report_breakdown, report_along;
+    bool report_cells, report_line, report_reach;
+    bp_places passes;
 } bp_job;
 
 BP_API bp_job bp_default_job(void);
@@ -550,17 +526,44 @@ BP_API bool bp_status_has_path(bp_status status);
 typedef double bp_cost;
 enum { BP_COST_SCALE = 1000, BP_NO_COST = -1 };
 
-/* The costs of a matrix or of a field, row after row. */
+/* The places of one of a job's members as results count them, where a list or a layer is all of its
+ * own. */
 typedef struct {
-    int x, y; /* of a field's window, in cells */
+    size_t count;
+    const struct bp_listing_run *runs; /* the library's own */
+    size_t run_count;
+} bp_listing;
+
+/* One that comes of a layer keeps its kind and tag, and has the point of its cell. */
+BP_API bp_place bp_listing_place(const bp_listing *listing, size_t index);
+
+/* A place that a job cannot use, and why. Of a route it is a via point, and the status is the
+ * route's. Otherwise it is BP_START_OUTSIDE or BP_START_BLOCKED, and a matrix counts `from` and
+ * then any `to`. */
+typedef struct {
+    size_t index;
+    bp_status status;
+} bp_misplaced;
+
+/* Where a route starts or ends. */
+typedef struct {
+    size_t index; /* among the starts or the goals */
+    bool moved;   /* by snap or partial, to this: */
+    bp_point point;
+} bp_end;
+
+/* The size of a matrix, or the window of a field or corridor. bp_result_row gives its costs. */
+typedef struct {
+    int x, y; /* in cells */
     size_t width, height;
-    const bp_cost *costs;
-    const char *moves; /* in a field with goals, the letters that blurpath(5) lists */
+    const char *moves;      /* with report_moves: the letters that blurpath(5) lists */
+    const int32_t *nearest; /* with `nearest`: a place's index for each entry, or BP_UNSET */
+    const struct bp_table_source *source; /* the library's own */
 } bp_table;
 
 /* Where a route takes a link, or crosses a wrapped edge. Both ends are points of its path. */
 typedef struct {
-    size_t at;    /* the index of the first; 0 under BP_PATH_NONE */
+    size_t at;    /* the index of the first, in the path or the report's line */
     size_t steps; /* before it */
     int link;     /* or BP_UNSET */
     bp_cost cost; /* of a link, with report_breakdown */
@@ -583,67 +586,48 @@ typedef struct {
     uint16_t y, first, last;
 } bp_run;
 
+/* What a route's job asked to be told. The rest is zeros. */
+typedef struct {
+    const size_t *layer_steps; /* report_layers: indexed by layer, up to BP_UNKNOWN_LAYER */
+    int start_layer;
+    double clearance;       /* report_clearance: INFINITY on a map with no walls */
+    double ascent, descent; /* on a map with heights */
+    const bp_leg *legs;     /* report_legs */
+    size_t leg_count;
+    const bp_share *shares;      /* report_breakdown: indexed by layer */
+    const bp_cost *costs_so_far; /* report_along: for each point of the path, */
+    const double *heights;       /* as are these, on a map that has them */
+    const uint32_t *cells;       /* report_cells: those passed, each as y * the grid's width + x */
+    size_t cell_count;
+    bp_points line;      /* report_line: the path, or under BP_PATH_NONE that of BP_PATH_CELLS */
+    const bp_run *reach; /* report_reach: under BP_NO_PATH, the cells that it can get to */
+    size_t reach_count;
+    const bool *passed; /* for each of `passes`, whether it enters any of that */
+} bp_report;
+
 typedef struct {
     bp_status status;
-    const char *error; /* why the job is BP_INVALID */
+    const char *error; /* why the job is BP_INVALID; nothing below is then set */
 
-    bool start_moved, goal_moved; /* by snap or partial, to these: */
-    bp_point start, goal;
+    const bp_grid *grid;                     /* with the job's profile and edits */
+    bp_listing starts, goals, via, from, to; /* the first two hold a `start` and a `goal` too */
+    const bp_misplaced *misplaced;           /* by rising index */
+    size_t misplaced_count;
+    int threads; /* that the callback may use, as the solver's others lie idle */
 
-    /* A route whose status has a path: */
-    bp_cost cost;
+    /* Of a route. Those after the ends need a status that has a path. */
+    bp_end start, goal;
+    bp_cost cost; /* of a corridor too */
     double length;
     size_t steps;
     bp_points path;
-    size_t goal_index;
-    const size_t *layer_steps; /* with report_layers: indexed by layer, up to BP_UNKNOWN_LAYER */
-    int start_layer;           /* with report_layers */
-    double clearance;          /* with report_clearance; INFINITY on a map with no walls */
-
-    /* A matrix or field that is BP_OK: */
-    bp_table table;
-
-    size_t via_index; /* of the point that makes a route BP_VIA_OUTSIDE or BP_VIA_BLOCKED */
-
-    /* In a field with `nearest`, for each entry of the table: a goal's index, or BP_UNSET. */
-    const int32_t *nearest;
-
-    /* For each point of a matrix, `from` and then any `to`, or of a field: BP_OK, BP_START_OUTSIDE
-     * or BP_START_BLOCKED. */
-    const bp_status *point_statuses;
-    size_t point_count;
-
-    double ascent, descent; /* of a route with report_clearance, on a map with heights */
-
-    /* With report_cells, the `cell_count` cells that a route passes through, each as y * the grid's
-     * width + x. With 8 directions, those are `steps` + 1. */
-    const uint32_t *cells;
-
-    /* The job. Unless it is BP_INVALID, its members and its places have the points of its layers.
-     */
-    const bp_job *job;
-    size_t cell_count;
-    int threads;      /* that the callback may use, as the solver's others lie idle; 0 is 1 */
-    const void *rows; /* the library's own */
     const bp_jump *jumps;
     size_t jump_count;
-
-    bp_points starts; /* of the job's extension, with the points of its layers */
-    size_t start_index;
     const size_t *order; /* of a tour: the indexes of all its via points, as visited */
-    bool via_is_cut_off; /* whether via_index is that of a point which makes a route BP_NO_PATH */
+    bp_report report;
 
-    /* What the job's extension asks for, or else NULL: */
-    const bp_leg *legs;
-    size_t leg_count;
-    const bp_share *shares;      /* indexed as layer_steps is */
-    const bp_cost *costs_so_far; /* for each point of the path, */
-    const double *heights;       /* as are these, on a map that has them */
-    const bool *passed;
-    const bp_run *reach; /* from the last stop that a route can get to */
-    size_t reach_count;
-
-    const bp_grid *grid; /* with the job's profile and edits; it may be NULL if that is invalid */
+    /* Of any other kind, if it is BP_OK. */
+    bp_table table;
 } bp_result;
 
 /* Writes a row of a result's table. Several threads may call it at once, until the callback
@@ -659,11 +643,6 @@ typedef struct {
     int threads; /* by default the CPUs that the process may use; fewer work if memory runs short */
     bp_engine engine;
     bp_cpu cpu; /* the widest instruction set to use, where the processor has it */
-    /* May be NULL. Called on bp_solve's own thread during long work that gives no result yet, such
-     * as a large matrix, so that a program can show that it is alive. */
-    void (*heartbeat)(void *context);
-    void *heartbeat_context;
-    uint64_t reserved[4];
 } bp_solver_options;
 
 BP_API bp_solver_options bp_default_solver_options(void);
@@ -694,6 +673,11 @@ BP_API void bp_solver_expect(bp_solver *solver, size_t jobs);
  * save.
  */
 BP_API bool bp_solver_economize(bp_solver *solver);
+
+/* From now on, long work on the calling thread tells the callback what share of it is done, so that
+ * a program can show that it is alive. NULL ends that. */
+typedef void bp_progress_callback(void *context, double share);
+BP_API void bp_watch_progress(bp_progress_callback *callback, void *context);
 
 /* The work done so far, which varies with the options. */
 typedef struct {
@@ -738,12 +722,8 @@ typedef struct {
     bp_point first, last; /* in reading order */
 } bp_region;
 
-/* Writes the largest regions, at most `capacity`, in falling order. Returns how many it wrote. */
-BP_API size_t bp_grid_largest_regions(const bp_grid *grid, bp_region *top, size_t capacity);
-
-/* The same for the sets of cells that can all reach each other, which slopes and one-way ground may
- * make smaller than regions, and links and wrapped edges larger. `count` is how many there are in
- * all. */
+/* Writes the largest of the sets of cells that can all reach each other, at most `capacity`, in
+ * falling order. `count` is how many there are in all. */
 BP_API bool bp_solver_regions(bp_solver *solver, int profile, bp_region *top, size_t capacity,
                               size_t *count, bp_error *error);
 
@@ -764,14 +744,6 @@ BP_API bool bp_render_heatmap(const bp_grid *grid, bp_image *image, bp_error *er
 
 /* A BP_PIXELS_GRAY16 pixel per cell: its penalty, or 65535 where blocked. */
 BP_API bool bp_render_penalties(const bp_grid *grid, bp_image *image, bp_error *error);
-
-/* An RGB copy of `source` to draw on, `zoom` times as wide and as high. */
-BP_API bool bp_render_canvas(const bp_image *source, int zoom, bp_image *canvas, bp_error *error);
-
-/* Draws a line with round ends on a canvas, clipped to it; equal ends make a disc. Points and the
- * radius are in the canvas's pixels. */
-BP_API void bp_canvas_draw_line(bp_image *canvas, bp_point from, bp_point to, double radius,
-                                bp_color color);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,7 @@
  *                                            thread, with no loading and no text
  *        bench-library rebuild MAP.png JOBS  the same with a new grid for each job, unedited
  *        bench-library flood MAP JOBS N      the same on N threads, leaving fields in the search */
+#include "cli/scene.h"
 #include "jobfile/job_file.h"
 #include "jobs/job_reader.h"
 #include "readers/map_file.h"
@@ -42,8 +43,8 @@ static double time_decoding(const char *name) {
 static bool check_result(void *context, size_t index, int worker, const bp_result *result) {
     const bp_job *job = (const bp_job *)context + index;
     (void)worker;
-    return job->edits ? result->status != BP_INVALID
-                      : result->status == BP_OK; /* a wall may shut it in */
+    return job->edits.count > 0 ? result->status != BP_INVALID
+                                : result->status == BP_OK; /* a wall may shut it in */
 }
 
 static bp_solver *make_solver(const bp_map *map) {
@@ -69,7 +70,7 @@ static double time_rebuilding(const bp_map *map, const bp_job *jobs, size_t coun
     for (size_t i = 0; i < count; i++) {
         bp_solver *solver = make_solver(map);
         bp_job job = jobs[i];
-        job.edits = NULL;
+        job.edits = (bp_edits){0};
         require(bp_solve(solver, &job, 1, check_result, &job, &error));
         bp_solver_free(solver);
     }
@@ -78,26 +79,21 @@ static double time_rebuilding(const bp_map *map, const bp_job *jobs, size_t coun
 
 static double time_solving(const char *map_name, const char *jobs_name, bool rebuilds) {
     static LIST(bp_job) jobs;
-    static settings_stack stack;
-    static configuration config;
+    static run_scene scene;
     static job_reader reader;
-    static map_file map;
-    static settings_context context = {&map};
     input_file input;
-    job_file file;
-    json_item item;
+    given_job given;
     job_entry entry;
-    require(read_named_map(map_name, &map, &error) && input_open(&input, jobs_name, &error) &&
-            job_file_open(&file, &input, false, &stack, &error) &&
-            stack_resolve(&stack, &context, &config, &error));
-    job_reader_init(&reader, &config, NULL);
-    while (job_file_next(&file, true, &item, &error) && item.state == ITEM_READY)
-        require(job_read(&reader, &item, 0, false, &config.pool, &entry, &error) && !entry.fault &&
+    require(read_named_map(map_name, &scene.file, &error) &&
+            input_open(&input, jobs_name, &error) &&
+            job_file_open(&scene.jobs, &input, SETTINGS_HERE, &scene.stack, &error) &&
+            scene_resolve(&scene, &error));
+    job_reader_init(&reader, &scene.config, &scene.defaults, NULL);
+    while (job_file_next(&scene.jobs, true, &given, &error) && given.item.state == ITEM_READY)
+        require(job_read(&reader, &given, 0, &scene.config.pool, &entry, &error) && !entry.fault &&
                 LIST_PUSH(jobs, entry.job));
-    for (size_t i = 0; i < jobs.count; i++)
-        jobs.items[i].by_rows = flood_threads > 0;
     bp_map *sorted;
-    require(bp_map_create(&sorted, &map.image, &config.settings, &error));
+    require(bp_map_create(&sorted, &scene.file.image, &scene.config.settings, &error));
     return (rebuilds ? time_rebuilding : time_jobs)(sorted, jobs.items, jobs.count);
 }
 

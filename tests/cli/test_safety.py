@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pytest
@@ -100,7 +101,9 @@ def write_busy_inputs():
 )
 @pytest.mark.posix
 def test_each_allocation_fails_in_turn(arguments):
-    fail_each_allocation([*write_busy_inputs(), *arguments])
+    arguments = [*write_busy_inputs(), *arguments]
+    assert "-r0,0:89,0" not in arguments or " 0 landmarks" not in run("-v", *arguments).err
+    fail_each_allocation(arguments)
 
 
 @pytest.mark.parametrize(
@@ -190,34 +193,40 @@ def test_each_allocation_for_levels_and_studies_fails_in_turn(arguments):
 
 
 def fail_each_allocation(arguments):
-    command = [BUILD / "blurpath-failing", "-q", *arguments]
+    with TemporaryFile() as printed, subprocess.Popen(
+        [BUILD / "blurpath-failing", "-q", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=printed,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
 
-    def attempt(number):
-        return subprocess.run(
-            command,
-            capture_output=True,
-            text=True,
-            env=os.environ | {"FAIL_ALLOCATION": str(number)},
-            timeout=60,
-        )
+        def attempt(number):
+            """The exit code, the standard output, the messages and the count of allocations."""
+            printed.truncate(printed.seek(0))
+            print(number, file=process.stdin, flush=True)
+            said = ""
+            while not (line := process.stderr.readline()).startswith("ended "):
+                assert line, said
+                said += line
+            _, code, count = line.split()
+            return int(code), os.pread(printed.fileno(), 1 << 24, 0), said, int(count)
 
-    with_old_outputs()
-    whole = subprocess.run(command + ["-v"], capture_output=True, text=True)
-    assert whole.returncode < 2 and (
-        "-r0,0:89,0" not in arguments or " 0 landmarks" not in whole.stderr
-    )
-    wanted = folder()
-    before, count = with_old_outputs(), int(whole.stderr.split()[-1])
-    for number in range(1, count + 1):
-        done = attempt(number)
-        if done.returncode < 2:  # it went on with less
-            assert (done.returncode, done.stdout) == (whole.returncode, whole.stdout), number
-            assert folder() == before | wanted, number
-            with_old_outputs()
-            continue
-        assert done.returncode == 2, (number, done.stderr)
-        assert re.search("out of memory.*; allow it more", done.stderr), (number, done.stderr)
-        assert folder() == before
+        with_old_outputs()
+        whole = attempt(0)
+        assert whole[0] < 2, whole[2]
+        wanted, before = folder(), with_old_outputs()
+        for number in range(1, whole[3] + 1):
+            code, out, said, _ = attempt(number)
+            if code < 2:  # it went on with less
+                assert (code, out) == whole[:2], number
+                assert folder() == before | wanted, number
+                with_old_outputs()
+                continue
+            assert re.search("out of memory.*; allow it more", said), (number, said)
+            assert folder() == before
+        leaks = process.communicate()[1]
+    assert process.returncode == 0, leaks
 
 
 @pytest.mark.posix

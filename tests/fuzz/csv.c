@@ -7,15 +7,14 @@
 static void read_as_jobs(input_file file, bool counts_first) {
     text_input input = {file};
     csv_jobs jobs = {{&input}};
-    json_item job;
+    given_job job;
     bp_error error;
     csv_content found;
     uint64_t counted = 0, rows = 0;
     if (csv_jobs_open(&jobs, &found, &error) && found == CSV_OF_JOBS &&
         (!counts_first || csv_count(&jobs.reader, &counted, &error))) {
-        for (; csv_jobs_next(&jobs, true, &job, &error) && job.state != ITEM_NONE_LEFT; rows++)
-            if (job.state != ITEM_READY)
-                abort(); /* a row must become sound JSON, whatever it held */
+        while (csv_jobs_next(&jobs, true, &job, &error) && job.item.state != ITEM_NONE_LEFT)
+            rows++;
         if (counts_first && rows != counted)
             abort();
     }
@@ -24,13 +23,13 @@ static void read_as_jobs(input_file file, bool counts_first) {
 }
 
 static void read_as_places(input_file file) {
-    configuration config = {.axes = AXES_UNSTATED};
+    arena pool = {0};
     bp_error error;
-    reading in = {&config, &config.pool, &error};
+    reading in = {.pool = &pool, .error = &error};
     place_draft list = {&in, 50};
     place_list places;
     finish_places(&list, read_place_file(&list, &file), &places);
-    arena_free(&config.pool);
+    arena_free(&pool);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

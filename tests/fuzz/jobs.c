@@ -1,9 +1,11 @@
 /* Fuzzes a job file from its bytes to its results, on a small map. */
+#include "cli/scene.h"
 #include "compare/differences.h"
 #include "jobfile/job_file.h"
 #include "jobs/job_reader.h"
 #include "results/results.h"
 #include "support.h"
+#include "json/value.h"
 
 enum { SIDE = 18, MOST_CELLS = 1 << 14 };
 
@@ -33,22 +35,22 @@ static bool write_answer(void *context, size_t index, int worker, const bp_resul
     return true;
 }
 
-static void run_jobs(job_file *file, configuration *config, const bp_map *map, bp_solver *solver) {
+static void run_jobs(job_file *file, run_scene *scene, bp_solver *solver) {
     job_reader reader;
-    json_item item;
+    given_job given;
     job_entry entry;
     bp_error error;
-    run_facts run = {config};
-    job_reader_init(&reader, config, map);
-    bool has_begun = job_file_begin(file, config, map, &error);
-    while (has_begun && job_file_next(file, true, &item, &error) && item.state != ITEM_NONE_LEFT) {
-        reader.start = file->places.start;
-        if (!job_read(&reader, &item, 0, true, &config->pool, &entry, &error))
+    run_facts run = {&scene->config, &scene->columns};
+    job_reader_init(&reader, &scene->config, &scene->defaults, scene->map);
+    bool has_begun = job_file_begin(file, &scene->config, scene->map, &error);
+    while (has_begun && job_file_next(file, true, &given, &error) &&
+           given.item.state != ITEM_NONE_LEFT) {
+        if (!job_read(&reader, &given, 0, &scene->config.pool, &entry, &error))
             break;
-        bool object = item.state == ITEM_READY && item.text.text[0] == '{';
-        fuzzed_job job = {{&run, &entry}, map, object ? item.text : (span){0}};
+        bool is_object = given.item.state == ITEM_READY && json_is_object(given.item.text);
+        fuzzed_job job = {{&run, &entry}, scene->map, is_object ? given.item.text : (span){0}};
         if (entry.fault)
-            write_answer(&job, 0, 0, &(bp_result){.error = entry.fault, .job = &entry.job});
+            write_answer(&job, 0, 0, &(bp_result){.error = entry.fault});
         else
             bp_solve(solver, &entry.job, 1, write_answer, &job, &error);
     }
@@ -56,26 +58,27 @@ static void run_jobs(job_file *file, configuration *config, const bp_map *map, b
 }
 
 static bool is_small(const bp_map *map) {
-    uint32_t counts[BP_UNKNOWN_LAYER + 1], total = 0;
-    bp_map_count_layers(map, counts);
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        total += counts[i];
-    return total <= MOST_CELLS;
+    bp_point low, high;
+    int left, right, top, bottom;
+    bp_map_extent(map, &low, &high);
+    bp_map_locate(map, low, &left, &top);
+    bp_map_locate(map, high, &right, &bottom);
+    return (int64_t)abs(right - left) * abs(bottom - top) <= MOST_CELLS;
 }
 
-static void run_on_map(job_file *file, configuration *config) {
-    bp_map *map = NULL;
+static void run_on_map(job_file *file, run_scene *scene) {
+    bp_settings *settings = &scene->config.settings;
     bp_solver *solver = NULL;
     bp_solver_options options = bp_default_solver_options();
     bp_error error;
     options.threads = 1;
-    if (config->settings.unknown_color == BP_UNKNOWN_ERROR)
-        config->settings.unknown_color = BP_UNKNOWN_WALKABLE;
-    if (bp_map_create(&map, &config->context->map->image, &config->settings, &error) &&
-        is_small(map) && bp_solver_create(&solver, map, &options, &error))
-        run_jobs(file, config, map, solver);
+    if (settings->unknown_color == BP_UNKNOWN_ERROR)
+        settings->unknown_color = BP_UNKNOWN_WALKABLE;
+    if (bp_map_create(&scene->map, &scene->file.image, settings, &error) && is_small(scene->map) &&
+        bp_solver_create(&solver, scene->map, &options, &error))
+        run_jobs(file, scene, solver);
     bp_solver_free(solver);
-    bp_map_free(map);
+    bp_map_free(scene->map);
 }
 
 /* Text that starts with a letter is tried as an assignment of -D, unless it could name a file
@@ -96,20 +99,17 @@ static bool add_settings(settings_stack *stack, job_file *file, const uint8_t *d
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     job_file file = {0};
-    settings_stack stack = {0};
-    configuration config = {0};
     bp_error error;
     uint8_t pixels[SIDE * SIDE];
-    map_file map = {.image = {SIDE, SIDE, BP_PIXELS_INDEXED, pixels, {0xffffff, 0x808080, 0}},
-                    .facts = {SIDE, SIDE}};
-    settings_context context = {&map};
+    run_scene scene = {
+        .file = {.image = {SIDE, SIDE, BP_PIXELS_INDEXED, pixels, {0xffffff, 0x808080, 0}},
+                 .facts = {SIDE, SIDE}}};
     for (int i = 0; i < SIDE * SIDE; i++)
         pixels[i] = i % 7 == 3 || i % SIDE == 14 ? 2 : i % 5 == 1;
-    if (add_settings(&stack, &file, data, size) && stack_resolve(&stack, &context, &config, &error))
-        run_on_map(&file, &config);
-    settings_context_free(&context);
-    arena_free(&config.pool);
-    stack_free(&stack);
+    if (add_settings(&scene.stack, &file, data, size) && scene_resolve(&scene, &error))
+        run_on_map(&file, &scene);
+    configuration_free(&scene.config);
+    stack_free(&scene.stack);
     job_file_close(&file);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* Prints the parser's tables as JSON, for the tests of the schema and the manual. */
 #include "jobs/job.h"
-#include "keys/values.h"
+#include "places/place_files.h"
+#include "settings/configuration.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -52,7 +53,7 @@ void sketch_random_rules(sketch *drawing, uint64_t *random) {
     rules->blur_rounding = (bp_rounding)random_between(random, 0, BP_ROUND_FLOOR);
     rules->obstacle_penalty = random_between(random, 0, dearest);
     rules->diagonals = (bp_diagonals)random_between(random, 0, BP_DIAGONALS_NEVER);
-    rules->cost_model = (bp_cost_model)random_between(random, 0, BP_COST_DISTANCE);
+    rules->cost_model = (bp_cost_model)random_between(random, BP_COST_ENTRY, BP_COST_DISTANCE);
     rules->straight_cost = STRAIGHT[random_between(random, 0, 4)];
     rules->diagonal_cost = random_between(random, rules->straight_cost, 2 * rules->straight_cost);
 }
@@ -61,8 +62,7 @@ float *sketch_add_heights(sketch *drawing) {
     const bp_image *image = &drawing->image;
     assert_true(bp_image_create(&drawing->heights, image->width, image->height, BP_PIXELS_FLOAT32,
                                 &(bp_error){0}));
-    drawing->elevation = (bp_elevation){&drawing->heights, 1};
-    drawing->settings.elevation = &drawing->elevation;
+    drawing->settings.elevation.image = &drawing->heights;
     drawing->settings.rules.cost_model = BP_COST_FRICTION;
     drawing->settings.rules.diagonal_cost = BP_UNSET;
     return memset(drawing->heights.pixels, 0, sizeof(float) * image->width * image->height);
@@ -94,6 +94,12 @@ bp_job route_between(int x0, int y0, int x1, int y1) {
     return job;
 }
 
+bp_job job_of_kind(bp_job_kind kind) {
+    bp_job job = bp_default_job();
+    job.kind = kind;
+    return job;
+}
+
 static uint64_t digest(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; bytes && i < size; i++)
         hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
@@ -104,8 +110,13 @@ static bool keep_outcome(void *context, size_t index, int worker, const bp_resul
     (void)worker;
     size_t entries = result->table.width * result->table.height;
     uint64_t hash =
-        digest(result->goal_index + 1, result->path.items, result->path.count * sizeof(bp_point));
-    hash = digest(hash, result->table.costs, entries * sizeof(bp_cost));
+        digest(result->goal.index + 1, result->path.items, result->path.count * sizeof(bp_point));
+    bp_cost *row = calloc(result->table.width + 1, sizeof *row);
+    for (size_t y = 0; y < result->table.height; y++) {
+        bp_result_row(result, y, row);
+        hash = digest(hash, row, result->table.width * sizeof *row);
+    }
+    free(row);
     ((outcome *)context)[index] =
         (outcome){result->status, result->cost, digest(hash, result->table.moves, entries)};
     return true;
@@ -118,7 +129,7 @@ void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *out
 
 int main(void) {
     alarm(600); /* no test may wait for ever */
-    return run_system_tests() + run_header_tests() + run_grid_tests() + run_engine_tests() +
-               run_lane_tests() + run_swatch_tests() + run_solver_tests() + run_ground_tests() >
+    return run_system_tests() + run_grid_tests() + run_engine_tests() + run_lane_tests() +
+               run_swatch_tests() + run_solver_tests() + run_ground_tests() >
            0;
 }

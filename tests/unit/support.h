@@ -19,7 +19,6 @@ enum { GROUNDS = 4, WALL = GROUNDS, LAYER_COUNT };
 /* A map under construction, whose pixels are the indexes of its layers. It must not be moved. */
 typedef struct {
     bp_image image, heights; /* the latter may have no pixels */
-    bp_elevation elevation;
     bp_layer layers[LAYER_COUNT];
     bp_settings settings;
     bp_map *map;
@@ -35,6 +34,7 @@ bp_solver *sketch_solver(sketch *drawing, bp_engine engine, bp_cpu cpu, int thre
 void sketch_free(sketch *drawing);
 
 bp_job route_between(int x0, int y0, int x1, int y1);
+bp_job job_of_kind(bp_job_kind kind);
 
 /* What is kept of a result: `digest` covers every point, cost and move. */
 typedef struct {
@@ -45,7 +45,6 @@ typedef struct {
 
 void solve_all(bp_solver *solver, const bp_job *jobs, size_t count, outcome *outcomes);
 
-int run_header_tests(void);
 int run_system_tests(void);
 int run_grid_tests(void);
 int run_engine_tests(void);

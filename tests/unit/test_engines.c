@@ -5,30 +5,35 @@ enum { MOST_JOBS = 400, POINTS = 9 };
 
 typedef struct {
     bp_job jobs[MOST_JOBS];
-    bp_point points[MOST_JOBS][POINTS];
+    bp_place points[MOST_JOBS][POINTS];
     size_t count;
 } job_set;
 
 static void add_random_job(job_set *set, const bp_image *image, uint64_t *random,
                            bool only_routes) {
-    bp_point *points = set->points[set->count];
+    bp_place *points = set->points[set->count];
     bp_job *job = &set->jobs[set->count++];
     for (int i = 0; i < POINTS; i++) {
-        points[i].x = random_between(random, 0, image->width - 1);
-        points[i].y = random_between(random, 0, image->height - 1);
+        points[i].point.x = random_between(random, 0, image->width - 1);
+        points[i].point.y = random_between(random, 0, image->height - 1);
     }
-    *job = bp_default_job();
-    job->start = points[0];
-    job->goal = random_between(random, 0, 5) ? points[1] : set->points[0][1];
-    job->snap = 3;
+    bp_point goal = random_between(random, 0, 5) ? points[1].point : set->points[0][1].point;
     int variety = only_routes ? 0 : random_between(random, 0, 11);
-    bp_points several = {points + 1, (size_t)random_between(random, 1, POINTS - 1)};
-    job->kind = variety == 1                   ? BP_JOB_MATRIX
-                : variety == 2 || variety == 3 ? BP_JOB_FIELD
-                                               : BP_JOB_ROUTE;
-    job->from = several;
-    job->goals = variety == 3 || variety == 4 ? several : job->goals;
-    job->via = (bp_points){points + 2, variety == 5 ? 2 : 0};
+    bp_places several = {points + 1, (size_t)random_between(random, 1, POINTS - 1)};
+    *job = job_of_kind(variety == 1                   ? BP_JOB_MATRIX
+                       : variety == 2 || variety == 3 ? BP_JOB_FIELD
+                                                      : BP_JOB_ROUTE);
+    if (variety == 1)
+        job->from = several;
+    else if (variety != 3)
+        job->start = points[0].point;
+    if (variety == 3 || variety == 4)
+        job->goals = several;
+    else if (job->kind == BP_JOB_ROUTE)
+        job->goal = goal;
+    job->snap = 3;
+    job->report_moves = variety == 3;
+    job->via = (bp_places){points + 2, variety == 5 ? 2 : 0};
     job->partial = variety == 6;
     if (!only_routes && random_between(random, 0, 2) == 0)
         job->max_cost = random_between(random, 0, 1 << random_between(random, 4, 22));

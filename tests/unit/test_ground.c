@@ -65,7 +65,6 @@ static void a_jobs_edit_gives_what_a_repainted_map_does(void **state) {
         sketch drawing;
         bp_point corners[JOBS][2];
         bp_edit edits[JOBS];
-        bp_edits lists[JOBS];
         bp_job jobs[JOBS];
         outcome found[JOBS], wanted;
         uint8_t original[SIDE * SIDE];
@@ -83,16 +82,15 @@ static void a_jobs_edit_gives_what_a_repainted_map_does(void **state) {
             corners[i][1] = (bp_point){x + 6, y + 5};
             edits[i] =
                 (bp_edit){.layer = i % LAYER_COUNT, .points = {corners[i], 2}, .over_any = true};
-            lists[i] = (bp_edits){&edits[i], 1};
             jobs[i] = route_between(random_between(&random, 0, SIDE - 1), 7, 40, 40);
             jobs[i].snap = 2;
             jobs[i].partial = i % 3 == 0;
-            jobs[i].edits = &lists[i];
+            jobs[i].edits = (bp_edits){&edits[i], 1};
         }
         solve_on(&drawing, jobs, JOBS, found);
         for (int i = 0; i < JOBS; i++) {
             repaint(memcpy(drawing.image.pixels, original, sizeof original), &edits[i]);
-            jobs[i].edits = NULL;
+            jobs[i].edits = (bp_edits){0};
             solve_on(&drawing, &jobs[i], 1, &wanted);
             assert_true(found[i].status == wanted.status && found[i].cost == wanted.cost &&
                         found[i].digest == wanted.digest);

@@ -18,7 +18,7 @@ static int set_up(void **state) {
     f.drawing.layers[0].ground.penalty = 1;
     for (int i = 0; i < 100 * 40; i++)
         f.drawing.image.pixels[i] = i % 100 == 90 ? WALL : i % 100 > 90;
-    f.profiles[0] = f.profiles[1] = bp_default_profile();
+    f.profiles[0] = f.profiles[1] = bp_default_profile(&f.drawing.settings);
     f.drawing.settings.profiles = f.profiles;
     f.drawing.settings.profile_count = 2;
     f.solver = sketch_solver(&f.drawing, BP_ENGINE_AUTO, BP_CPU_BEST, 1);
@@ -63,41 +63,52 @@ static void jobs_with_one_goal_share_a_search(void **state) {
         assert_int_equal(f->found[i].cost, (80 - i) * 11 * BP_COST_SCALE);
 }
 
-/* Two lines of starts take turns. Each line has one search, and then each route its own leg. */
+/* Two lists of starts take turns. Each list has one search, and then each route its own leg. */
 static void jobs_with_the_same_starts_share_a_search(void **state) {
     fixture *f = *state;
-    const bp_point ends[2][2] = {{{2, 0}, {2, 39}}, {{5, 0}, {5, 39}}};
-    bp_part lines[2];
-    bp_parts shapes[2];
-    bp_place places[2];
-    bp_job_extension more[2];
+    bp_place starts[2][40];
     bp_job jobs[40];
-    for (int i = 0; i < 2; i++) {
-        lines[i] = (bp_part){BP_PART_LINE, {ends[i], 2}};
-        shapes[i] = (bp_parts){&lines[i], 1};
-        places[i] = (bp_place){.points = {ends[i], 1}, .shapes = &shapes[i]};
-        more[i] = (bp_job_extension){.size = sizeof more[i], .starts = {&places[i], 1}};
-    }
     for (int i = 0; i < 40; i++) {
+        starts[0][i] = (bp_place){.point = {2, i}};
+        starts[1][i] = (bp_place){.point = {5, i}};
         jobs[i] = route_between(0, 0, 80, i);
-        jobs[i].extension = &more[i % 2];
+        jobs[i].starts = (bp_places){starts[i % 2], 40};
     }
     assert_int_equal(searches_for(f, jobs, 40), 2 + 40);
     for (int i = 0; i < 40; i++)
         assert_int_equal(f->found[i].cost, (i % 2 ? 75 : 78) * 11 * BP_COST_SCALE);
 }
 
+static void shapes_with_one_goal_share_its_search(void **state) {
+    fixture *f = *state;
+    bp_point ends[40][2];
+    bp_part lines[40];
+    bp_place shapes[40];
+    bp_job jobs[40];
+    for (int i = 0; i < 40; i++) {
+        ends[i][0] = (bp_point){i, 0};
+        ends[i][1] = (bp_point){i, 39};
+        lines[i] = (bp_part){BP_PART_LINE, {ends[i], 2}};
+        shapes[i] = (bp_place){BP_PLACE_SHAPE, .shape = {&lines[i], 1}};
+        jobs[i] = route_between(0, 0, 80, 7);
+        jobs[i].starts = (bp_places){&shapes[i], 1};
+    }
+    assert_int_equal(searches_for(f, jobs, 40), 1);
+    for (int i = 0; i < 40; i++)
+        assert_int_equal(f->found[i].cost, (80 - i) * 11 * BP_COST_SCALE);
+}
+
 static void many_points_take_few_searches(void **state) {
     fixture *f = *state;
-    bp_point points[30];
+    bp_place points[30];
     for (int i = 0; i < 30; i++)
-        points[i] = (bp_point){80 - i, i};
-    bp_job job = route_between(0, 0, 0, 0);
-    job.goals = (bp_points){points, 30};
+        points[i] = (bp_place){.point = {80 - i, i}};
+    bp_job job = bp_default_job();
+    job.goals = (bp_places){points, 30};
     assert_int_equal(searches_for(f, &job, 1), 1);
-    job.kind = BP_JOB_MATRIX;
-    job.from = job.goals;
-    job.to = (bp_points){points, 9};
+    job = job_of_kind(BP_JOB_MATRIX);
+    job.from = (bp_places){points, 30};
+    job.to = (bp_places){points, 9};
     assert_int_equal(searches_for(f, &job, 1), 9);
     job.from.count = 3;
     assert_int_equal(searches_for(f, &job, 1), 3);
@@ -110,9 +121,10 @@ static void a_goal_behind_a_wall_does_not_hide_a_near_one(void **state) {
     sketch_begin(&drawing, 600, 300);
     for (int x = 0; x < 599; x++)
         drawing.image.pixels[150 * 600 + x] = WALL;
-    bp_point goals[] = {{0, 151}, {20, 149}};
-    bp_job job = route_between(0, 149, 0, 0);
-    job.goals = (bp_points){goals, 2};
+    bp_place goals[] = {{.point = {0, 151}}, {.point = {20, 149}}};
+    bp_job job = bp_default_job();
+    job.start = (bp_point){0, 149};
+    job.goals = (bp_places){goals, 2};
     bp_solver *solver = sketch_solver(&drawing, BP_ENGINE_TILES, BP_CPU_BEST, 1);
     solve_all(solver, &job, 1, &found);
     assert_int_equal(found.cost, 200 * BP_COST_SCALE);
@@ -154,36 +166,29 @@ static void a_wrong_job_is_a_result(void **state) {
         assert_int_equal(f->found[i].status, i < 5 ? BP_INVALID : BP_OK);
 }
 
-static void members_that_a_kind_does_not_use_are_never_read(void **state) {
+static void a_member_that_a_kind_does_not_use_is_an_error(void **state) {
     fixture *f = *state;
-    const bp_point point = {5, 5}, nowhere = {NAN, NAN};
-    const bp_points stale = {NULL, 3}, one = {&point, 1};
-    const bp_job jobs[] = {{.kind = BP_JOB_ROUTE,
-                            .max_cost = 99,
-                            .goal = nowhere,
-                            .goals = one,
-                            .from = stale,
-                            .to = stale},
-                           {.kind = BP_JOB_MATRIX,
-                            .start = nowhere,
-                            .goal = nowhere,
-                            .from = one,
-                            .goals = stale,
-                            .via = stale,
-                            .snap = NAN,
-                            .path = 9,
-                            .ties = 9},
-                           {.kind = BP_JOB_FIELD,
-                            .start = nowhere,
-                            .goal = nowhere,
-                            .goals = one,
-                            .via = stale,
-                            .from = stale,
-                            .snap = -1,
-                            .partial = true}};
+    const bp_places one = {&(bp_place){.point = {5, 5}}, 1};
+    bp_job jobs[] = {job_of_kind(BP_JOB_FIELD),  route_between(0, 0, 5, 5),
+                     job_of_kind(BP_JOB_MATRIX), job_of_kind(BP_JOB_FIELD),
+                     route_between(0, 0, 5, 5),  bp_default_job()};
+    jobs[0].goal = (bp_point){5, 5};
+    jobs[1].from = one;
+    jobs[2].from = jobs[2].via = one;
+    jobs[3].path = BP_PATH_SMOOTH;
+    jobs[4].goals = one;
     searches_for(f, jobs, COUNT_OF(jobs));
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
-        assert_int_equal(f->found[i].status, BP_OK);
+        assert_int_equal(f->found[i].status, BP_INVALID);
+}
+
+static void a_corridor_snaps(void **state) {
+    fixture *f = *state;
+    bp_job job = route_between(0, 3, 90, 3);
+    job.kind = BP_JOB_CORRIDOR;
+    job.snap = 1;
+    searches_for(f, &job, 1);
+    assert_int_equal(f->found[0].cost, 89 * 11 * BP_COST_SCALE);
 }
 
 static bool refuse(void *calls, size_t index, int worker, const bp_result *result) {
@@ -202,27 +207,20 @@ static void the_callback_can_stop_a_batch(void **state) {
     assert_int_equal(calls, 1);
 }
 
-static void count_beat(void *beats) {
-    ++*(int *)beats;
+static void note_progress(void *furthest, double share) {
+    *(double *)furthest = MAX(*(double *)furthest, share);
 }
 
-static void a_large_matrix_has_a_heartbeat(void **state) {
+static void a_large_matrix_tells_its_progress(void **state) {
     fixture *f = *state;
-    bp_point points[10] = {{0, 0}};
-    bp_job job = bp_default_job();
-    job.kind = BP_JOB_MATRIX;
-    job.from = (bp_points){points, 10};
-    int beats = 0;
-    bp_solver_options options = bp_default_solver_options();
-    options.threads = 1;
-    options.heartbeat = count_beat;
-    options.heartbeat_context = &beats;
-    bp_solver *solver;
-    bp_error error;
-    assert_true(bp_solver_create(&solver, f->drawing.map, &options, &error));
-    solve_all(solver, &job, 1, f->found);
-    bp_solver_free(solver);
-    assert_int_equal(beats, 10);
+    bp_place points[10] = {0};
+    bp_job job = job_of_kind(BP_JOB_MATRIX);
+    job.from = (bp_places){points, 10};
+    double furthest = 0;
+    bp_watch_progress(note_progress, &furthest);
+    solve_all(f->solver, &job, 1, f->found);
+    bp_watch_progress(NULL, NULL);
+    assert_true(furthest == 0.9);
 }
 
 static void wrong_settings_are_named(void **state) {
@@ -250,9 +248,11 @@ int run_solver_tests(void) {
         WITH_FIXTURE(max_cost_stops_the_search_early),
         WITH_FIXTURE(a_grid_is_built_once_and_only_if_used),
         WITH_FIXTURE(a_wrong_job_is_a_result),
-        WITH_FIXTURE(members_that_a_kind_does_not_use_are_never_read),
+        WITH_FIXTURE(a_member_that_a_kind_does_not_use_is_an_error),
+        WITH_FIXTURE(a_corridor_snaps),
+        WITH_FIXTURE(shapes_with_one_goal_share_its_search),
         WITH_FIXTURE(the_callback_can_stop_a_batch),
-        WITH_FIXTURE(a_large_matrix_has_a_heartbeat),
+        WITH_FIXTURE(a_large_matrix_tells_its_progress),
         WITH_FIXTURE(wrong_settings_are_named)};
     return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
 }

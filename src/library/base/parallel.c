@@ -12,16 +12,8 @@ void wait_a_little(int *tries) {
 #endif
     if (*tries == SPINS)
         system_pause();
-    *tries += *tries < SPINS;
-}
-
-void lock_take(thread_lock *lock) {
-    for (int tries = 0; *lock || atomic_exchange(lock, true);)
-        wait_a_little(&tries);
-}
-
-void lock_release(thread_lock *lock) {
-    atomic_store_explicit(lock, false, memory_order_release);
+    else
+        ++*tries;
 }
 
 typedef struct {

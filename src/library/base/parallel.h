@@ -1,14 +1,9 @@
-/* A parallel for, and a lock. */
+/* A parallel for. */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H
 
 #include "base/common.h"
-
-/* For what is seldom wanted by two threads at once. Zero it to start. */
-typedef _Atomic bool thread_lock;
-
-void lock_take(thread_lock *lock);
-void lock_release(thread_lock *lock);
+#include "base/system.h"
 
 /* For a loop that waits for another thread, and counts its tries. It sleeps once they are many. */
 void wait_a_little(int *tries);

@@ -1,9 +1,9 @@
 #include "base/progress.h"
 
-static _Thread_local progress_watcher *own_watcher;
+static _Thread_local bp_progress_callback *own_watcher;
 static _Thread_local void *own_context;
 
-void progress_watch(progress_watcher *watcher, void *context) {
+void bp_watch_progress(bp_progress_callback *watcher, void *context) {
     own_watcher = watcher;
     own_context = context;
 }

@@ -1,11 +1,10 @@
-/* How far a long loop has got. Each thread may have one watcher, and without one this costs
- * nothing. */
+/* How far a long loop has got. */
 #ifndef BASE_PROGRESS_H
 #define BASE_PROGRESS_H
 
-typedef void progress_watcher(void *context, double share);
+#include "blurpath.h"
 
-void progress_watch(progress_watcher *watcher, void *context);
+/* Tells the thread's bp_watch_progress callback. Without one it costs nothing. */
 void progress_tell(double done, double whole);
 
 #endif

@@ -5,6 +5,18 @@
 
 #include "base/common.h"
 
+#ifdef _WIN32
+typedef void *thread_lock; /* an SRWLOCK */
+#else
+#include <pthread.h>
+typedef pthread_mutex_t thread_lock;
+#endif
+
+void lock_init(thread_lock *lock);
+void lock_take(thread_lock *lock);
+void lock_release(thread_lock *lock);
+void lock_free(thread_lock *lock);
+
 enum { HUGE_PAGE = 2 << 20, STACK_BYTES = 1 << 20 };
 
 /* Both give NULL for lack of memory. With an alignment of HUGE_PAGE, it is put on such pages if it

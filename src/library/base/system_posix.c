@@ -14,6 +14,22 @@
 
 enum { LONGEST_PATH = 1024 };
 
+void lock_init(thread_lock *lock) {
+    *lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+void lock_take(thread_lock *lock) {
+    pthread_mutex_lock(lock);
+}
+
+void lock_release(thread_lock *lock) {
+    pthread_mutex_unlock(lock);
+}
+
+void lock_free(thread_lock *lock) {
+    pthread_mutex_destroy(lock);
+}
+
 void *system_allocate_aligned(size_t alignment, size_t bytes) {
     void *memory;
     if (posix_memalign(&memory, alignment, bytes) != 0)

@@ -9,6 +9,22 @@
 
 enum { MOST_ALIGNMENT = 4096 }; /* there are no huge pages to be had */
 
+void lock_init(thread_lock *lock) {
+    InitializeSRWLock((SRWLOCK *)lock);
+}
+
+void lock_take(thread_lock *lock) {
+    AcquireSRWLockExclusive((SRWLOCK *)lock);
+}
+
+void lock_release(thread_lock *lock) {
+    ReleaseSRWLockExclusive((SRWLOCK *)lock);
+}
+
+void lock_free(thread_lock *lock) {
+    (void)lock;
+}
+
 void *system_allocate_large(size_t alignment, size_t bytes) {
     (void)alignment;
     return malloc(bytes);

@@ -123,23 +123,24 @@ bool frame_create(map_frame *frame, int width, int height, const bp_settings *se
 }
 
 bool frame_set_wrap(map_frame *frame, bp_wrap wrap, const bp_world *world, bp_error *error) {
-    bool has_angles =
-        world && (world->units ? world->units->projection == BP_ANGLES : world->in_degrees);
-    double turn = has_angles && world->units ? 2 * PI / world->units->unit : 360,
-           span = frame->x.pixels * frame->x.resolution;
     frame->x.wraps = wrap & BP_WRAP_X;
     frame->y.wraps = wrap & BP_WRAP_Y;
-    if (!has_angles || wrap == BP_WRAP_NONE)
+    if (!world || world->crs.projection != BP_ANGLES || wrap == BP_WRAP_NONE)
         return true;
+
+    double turn = 2 * PI / world->crs.unit;
+    double span = frame->x.pixels * frame->x.resolution;
     frame->turn = to_millionths(turn);
     if (frame->y.wraps)
         return FAIL_AT(error, "wrap",
                        "the poles do not meet, so a map in degrees can wrap only in \"x\"");
-    return fabs(span - turn) < frame->x.resolution / 2 ||
-           FAIL_AT(error, "wrap",
-                   "the map spans %.9g degrees, not 360; cut or widen it, as with `gdalwarp -te "
-                   "-180 -90 180 90 IN OUT.tif`",
-                   span * 360 / turn);
+    if (fabs(span - turn) >= frame->x.resolution / 2)
+        return FAIL_AT(
+            error, "wrap",
+            "the map spans %.9g degrees, not 360; cut or widen it, as with `gdalwarp -te "
+            "-180 -90 180 90 IN OUT.tif`",
+            span * 360 / turn);
+    return true;
 }
 
 bp_point frame_in_turn(const map_frame *frame, bp_point point) {

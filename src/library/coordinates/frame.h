@@ -16,6 +16,11 @@ static inline bool same_cell(cell a, cell b) {
     return a.x == b.x && a.y == b.y;
 }
 
+/* In cells, as coordinates/segment.h counts. */
+static inline bp_point cell_center(cell at) {
+    return (bp_point){at.x + 0.5, at.y + 0.5};
+}
+
 static inline uint64_t squared_distance(cell a, cell b) {
     int64_t dx = (int64_t)a.x - b.x, dy = (int64_t)a.y - b.y;
     return (uint64_t)(dx * dx + dy * dy);

@@ -11,57 +11,57 @@ static double y_of_row(const map_frame *frame, int row) {
 }
 
 /* What a unit of y measures there. */
-static double unit_down(const bp_units *units, double y) {
-    if (units->projection == BP_MERCATOR)
-        return units->unit * hyperbolic_secant((y - units->equator) * units->unit / units->radius);
-    return units->projection == BP_ANGLES ? units->radius * units->unit : units->unit;
+static double unit_down(const bp_crs *crs, double y) {
+    if (crs->projection == BP_MERCATOR)
+        return crs->unit * hyperbolic_secant((y - crs->equator) * crs->unit / crs->radius);
+    return crs->projection == BP_ANGLES ? crs->radius * crs->unit : crs->unit;
 }
 
 /* A unit of x there, over a unit of y. */
-static double squeeze(const bp_units *units, double y) {
-    return units->projection == BP_ANGLES ? cosine(y * units->unit) : 1;
+static double squeeze(const bp_crs *crs, double y) {
+    return crs->projection == BP_ANGLES ? cosine(y * crs->unit) : 1;
 }
 
 static bool are_unlike(double a, double b) {
     return MAX(a, b) > NEARLY_SQUARE * MIN(a, b);
 }
 
-map_metric metric_of(const map_frame *frame, bp_units units) {
+map_metric metric_of(const map_frame *frame, bp_crs crs) {
     double across = frame->x.resolution, down = frame->y.resolution;
     bp_range sizes = {INFINITY, 0};
-    map_metric metric = {.frame = frame, .units = units};
-    for (int row = 0; row < (units.projection == BP_PLANE ? 1 : frame->y.cells); row++) {
-        double y = y_of_row(frame, row), size = unit_down(&units, y);
-        metric.oblong |= are_unlike(across * squeeze(&units, y), down);
+    map_metric metric = {.frame = frame, .crs = crs};
+    for (int row = 0; row < (crs.projection == BP_PLANE ? 1 : frame->y.cells); row++) {
+        double y = y_of_row(frame, row), size = unit_down(&crs, y);
+        metric.oblong |= are_unlike(across * squeeze(&crs, y), down);
         sizes = (bp_range){MIN(sizes.low, size), MAX(sizes.high, size)};
     }
     metric.oblong |= are_unlike(sizes.low, sizes.high);
-    metric.scale = units.projection == BP_ANGLES ? sizes.low * down / frame->resolution
-                                                 : (sizes.low + sizes.high) / 2;
+    metric.scale = crs.projection == BP_ANGLES ? sizes.low * down / frame->resolution
+                                               : (sizes.low + sizes.high) / 2;
     return metric;
 }
 
 /* By the haversine formula. */
-static double great_circle(const bp_units *units, double latitude, double north, double east) {
-    double radians = units->unit;
+static double great_circle(const bp_crs *crs, double latitude, double north, double east) {
+    double radians = crs->unit;
     double rise = sine(north * radians / 2), run = sine(east * radians / 2);
     double parallels = cosine(latitude * radians) * cosine((latitude + north) * radians);
-    return 2 * units->radius * arcsine(sqrt(fmin(fmax(rise * rise + parallels * run * run, 0), 1)));
+    return 2 * crs->radius * arcsine(sqrt(fmin(fmax(rise * rise + parallels * run * run, 0), 1)));
 }
 
 /* Of the line that goes dx and dy from the height y. Mercator's stretch is by Simpson's rule. */
-static double measure(const bp_units *units, double y, double dx, double dy) {
-    if (units->projection == BP_ANGLES)
-        return great_circle(units, y, dy, dx);
+static double measure(const bp_crs *crs, double y, double dx, double dy) {
+    if (crs->projection == BP_ANGLES)
+        return great_circle(crs, y, dy, dx);
     double length = sqrt(dx * dx + dy * dy);
-    if (units->projection == BP_PLANE)
-        return length * units->unit;
-    return length *
-           (unit_down(units, y) + 4 * unit_down(units, y + dy / 2) + unit_down(units, y + dy)) / 6;
+    if (crs->projection == BP_PLANE)
+        return length * crs->unit;
+    return length * (unit_down(crs, y) + 4 * unit_down(crs, y + dy / 2) + unit_down(crs, y + dy)) /
+           6;
 }
 
 double metric_length(const map_metric *metric, bp_point from, bp_point to) {
-    return measure(&metric->units, from.y, to.x - from.x, to.y - from.y);
+    return measure(&metric->crs, from.y, to.x - from.x, to.y - from.y);
 }
 
 /* It is always measured from the upper row, so that both ways have the same length. */
@@ -71,15 +71,15 @@ double metric_step(const map_metric *metric, int row, int down, double across) {
     double gap = 0;
     for (int y = upper; y < MAX(row, row + down); y++)
         gap += frame_gap(frame, &frame->y, y);
-    return measure(&metric->units, y_of_row(frame, upper), across, frame->y.upwards ? -gap : gap);
+    return measure(&metric->crs, y_of_row(frame, upper), across, frame->y.upwards ? -gap : gap);
 }
 
 cell_shape metric_shape(const map_metric *metric, int row) {
     const map_frame *frame = metric->frame;
     if (!metric->oblong)
         return (cell_shape){0, 0};
-    double y = y_of_row(frame, row), side = frame->cell_pixels * unit_down(&metric->units, y);
-    return (cell_shape){side * frame->x.resolution * fmax(squeeze(&metric->units, y), 1e-9),
+    double y = y_of_row(frame, row), side = frame->cell_pixels * unit_down(&metric->crs, y);
+    return (cell_shape){side * frame->x.resolution * fmax(squeeze(&metric->crs, y), 1e-9),
                         side * frame->y.resolution};
 }
 

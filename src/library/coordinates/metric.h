@@ -8,12 +8,12 @@
 
 typedef struct {
     const map_frame *frame;
-    bp_units units;
+    bp_crs crs;
     bool oblong;  /* whether pixels on the ground are more than 1% from square, or from one size */
     double scale; /* of a distance over the same in the frame's unit, where they are not */
 } map_metric;
 
-map_metric metric_of(const map_frame *frame, bp_units units);
+map_metric metric_of(const map_frame *frame, bp_crs crs);
 
 double metric_length(const map_metric *metric, bp_point from, bp_point to);
 

@@ -2,9 +2,10 @@
 #ifndef COORDINATES_SEGMENT_H
 #define COORDINATES_SEGMENT_H
 
-#include "coordinates/frame.h"
-
 #include <math.h>
+
+#include "base/common.h"
+#include "blurpath.h"
 
 typedef struct {
     bp_point from, to;
@@ -21,10 +22,6 @@ typedef struct {
 
 static inline bool same_point(bp_point a, bp_point b) {
     return a.x == b.x && a.y == b.y;
-}
-
-static inline bp_point cell_center(cell at) {
-    return (bp_point){at.x + 0.5, at.y + 0.5};
 }
 
 static inline double segment_length(segment line) {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static double squared_reach(const bp_grid *grid) {
-    return frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
+    return frame_agent_reach(&grid->map->frame, grid->profile->agent_radius);
 }
 
 int radius_reach(const bp_grid *grid) {
@@ -92,7 +92,7 @@ static void dilate(const covered_cells *cells, cell_property property, size_t si
 
 INLINE void spread_worst(const covered_cells *cells, cell_property property) {
     bp_grid *grid = cells->grid;
-    int size = grid->profile->agent_size, before = (size - 1) / 2;
+    int size = grid->profile->rules.agent_size, before = (size - 1) / 2;
     for (int y = 0; y < (int)cells->height; y++)
         for (int x = 0; x < (int)cells->width; x++)
             cells->numbers[y * cells->width + x] =
@@ -105,7 +105,7 @@ INLINE void spread_worst(const covered_cells *cells, cell_property property) {
 }
 
 bool cover_with_square(bp_grid *grid) {
-    size_t more = grid->profile->agent_size - 1;
+    size_t more = grid->profile->rules.agent_size - 1;
     if (more == 0)
         return true;
     covered_cells cells = {grid, grid->info.width + more, grid->info.height + more};

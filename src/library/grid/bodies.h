@@ -8,7 +8,7 @@
 int radius_reach(const bp_grid *grid);
 
 static inline bool has_body(const bp_grid *grid) {
-    return grid->profile->agent_size > 1 || radius_reach(grid) > 0;
+    return grid->profile->rules.agent_size > 1 || radius_reach(grid) > 0;
 }
 
 /* A new array with 1 for each wall and each cell that agent_radius blocks; or NULL. */

@@ -28,7 +28,7 @@ static bool allocate_penalties(bp_grid *grid) {
         memset(grid->storage + count, 0, count * sizeof *grid->storage);
         grid->one_ways = grid->penalties + count;
     }
-    if (grid->profile->agent_size > 1 && grid_has_friction(grid)) {
+    if (grid->profile->rules.agent_size > 1 && grid_has_friction(grid)) {
         grid->frictions = allocate_large(map_cell_count(grid->map), sizeof *grid->frictions);
         if (!grid->frictions)
             return false;
@@ -124,7 +124,8 @@ cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
                    ? margins_reach(rules->blur_radius)
                    : rules->blur_radius;
     int radius = radius_reach(grid);
-    int near = grid->profile->agent_size / 2 + has_barriers(grid->profile); /* a closed corner */
+    int near =
+        grid->profile->rules.agent_size / 2 + has_barriers(grid->profile); /* a closed corner */
     cells = grid_extend(grid, cells, near, near);
     cell_box centered =
         wants_centering(grid->profile) ? centering_reach(grid, cells, depth) : cells;
@@ -293,8 +294,4 @@ bool bp_grid_is_open(const bp_grid *grid, int x, int y) {
 
 const uint8_t *bp_grid_layers(const bp_grid *grid) {
     return grid->layers;
-}
-
-size_t bp_grid_largest_regions(const bp_grid *grid, bp_region *top, size_t capacity) {
-    return regions_largest(grid->regions, &grid->map->frame, top, capacity);
 }

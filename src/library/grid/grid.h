@@ -16,10 +16,11 @@ enum { GRID_MARGIN = 16 };
 /* What a copy of a grid needs to take edits. */
 typedef struct {
     const bp_grid *base;
-    uint8_t *pixels, *changed; /* as for edits_paint */
-    LIST(cell_box) boxes;      /* outside which it is the same as the base */
-    uint8_t *changed_rows;     /* 1 where other cells are blocked than in the base */
-    bool is_cheaper;           /* whether any step is, than in the base */
+    uint8_t *pixels, *changed;        /* as for edits_paint */
+    LIST(cell_box) boxes;             /* outside which it is the same as the base */
+    uint8_t *changed_rows;            /* 1 where other cells are blocked than in the base */
+    bool changed_layers[LAYER_SLOTS]; /* whether each has gained or lost a walkable cell */
+    bool is_cheaper;                  /* whether any step is, than in the base */
     LIST(struct edit_record) records;
 } patch_state;
 

@@ -1,8 +1,9 @@
 #include "grid/layer_points.h"
 
 #include "base/error.h"
-#include "base/points.h"
 #include "map/edits.h"
+
+#include <math.h>
 
 enum { SMALLEST_PATCH = 10 }; /* times smaller than the largest */
 
@@ -81,6 +82,11 @@ static bp_point offset_in_patch(const map_frame *frame, cell first, cell at, boo
         return (bp_point){to.x - from.x, to.y - from.y};
     cell offset = frame_offset(frame, first, at);
     return (bp_point){offset.x * frame->resolution, offset.y * frame->resolution};
+}
+
+/* Distances near a point that differ by no more than this are a tie. */
+static double rounding_noise(bp_point point) {
+    return 4e-9 + 4e-14 * (fabs(point.x) + fabs(point.y));
 }
 
 /* It is run twice: to sum the points, and then to find those nearest to the means. */

@@ -55,6 +55,7 @@ static void restore(bp_grid *grid) {
     grid->info = base->info;
     grid->least_friction = base->least_friction;
     patch->is_cheaper = false;
+    memset(patch->changed_layers, false, sizeof patch->changed_layers);
 }
 
 /* Whether a step that touches a cell may cost less than in the base, or be new. */
@@ -83,7 +84,12 @@ static void note_changes(bp_grid *grid, cell_box box) {
             if (follows_layers && now == before && grid_layer(grid, at) == grid_layer(base, at))
                 continue;
             grid->patch.is_cheaper |= has_become_cheaper(grid, base, at);
-            grid->patch.changed_rows[at.y] |= (now == BLOCKED) != (before == BLOCKED);
+            bool has_turned = (now == BLOCKED) != (before == BLOCKED);
+            grid->patch.changed_rows[at.y] |= has_turned;
+            if (has_turned || grid_layer(grid, at) != grid_layer(base, at)) {
+                grid->patch.changed_layers[grid_layer(grid, at)] |= now != BLOCKED;
+                grid->patch.changed_layers[grid_layer(base, at)] |= before != BLOCKED;
+            }
             grid->info.penalty_min = MIN(grid->info.penalty_min, now);
             grid->info.penalty_max = MAX(grid->info.penalty_max, now == BLOCKED ? 0 : now);
         }
@@ -101,11 +107,11 @@ static bool rework_all(bp_grid *grid) {
     }
 }
 
-bool grid_patch(bp_grid *copy, const bp_edits *edits) {
+bool grid_patch(bp_grid *copy, bp_edits edits) {
     patch_state *patch = &copy->patch;
     restore(copy);
-    patch->records.count = edits->count;
-    if (!LIST_RESERVE(patch->records, edits->count) ||
+    patch->records.count = edits.count;
+    if (!LIST_RESERVE(patch->records, edits.count) ||
         !edits_paint(edits, copy->map, copy->profile, patch->pixels, patch->changed,
                      patch->records.items) ||
         !rework_all(copy))

@@ -10,6 +10,6 @@
 
 /* Takes off the last edits, and paints these. After a failure, which is for lack of memory, the
  * copy can only be freed. */
-bool grid_patch(bp_grid *copy, const bp_edits *edits);
+bool grid_patch(bp_grid *copy, bp_edits edits);
 
 #endif

@@ -45,7 +45,7 @@ static inline uint32_t region_at(const region_set *regions, cell at) {
     return regions->runs.items[regions_run_from(regions, at)].region;
 }
 
-/* As bp_grid_largest_regions. */
+/* Writes the largest, at most `capacity`, in falling order. Returns how many it wrote. */
 size_t regions_largest(const region_set *regions, const map_frame *frame, bp_region *top,
                        size_t capacity);
 

@@ -58,4 +58,16 @@ static inline bool layer_is_gray(const bp_layer *layer) {
     return layer->gray_low != BP_UNSET;
 }
 
+/* Otherwise only edits can put it on the map. */
+static inline bool layer_names_pixels(const bp_layer *layer) {
+    return layer->color_count > 0 || layer_is_gray(layer) || layer->value.count > 0;
+}
+
+static inline bool has_value_layers(const bp_settings *settings) {
+    for (size_t i = 0; i < settings->layer_count; i++)
+        if (settings->layers[i].value.count > 0)
+            return true;
+    return false;
+}
+
 #endif

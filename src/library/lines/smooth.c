@@ -176,7 +176,7 @@ static bool joins_centers(const written_path *path, size_t first, size_t last) {
 }
 
 static bool keeps_clearance(const bp_grid *grid, segment line) {
-    double reach = frame_agent_reach(&grid->map->frame, grid->profile->rules.agent_radius);
+    double reach = frame_agent_reach(&grid->map->frame, grid->profile->agent_radius);
     return line_wall_distance(grid, line, reach + 1) > reach;
 }
 

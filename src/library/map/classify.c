@@ -36,7 +36,7 @@ static bool list_ranges(pixel_classifier *classifier) {
     for (size_t i = 0; i < classifier->settings->layer_count; i++) {
         const bp_layer *layer = &classifier->settings->layers[i];
         bp_range grays = {layer->gray_low, layer->gray_high};
-        bp_ranges own = layer->value ? *layer->value : (bp_ranges){&grays, layer_is_gray(layer)};
+        bp_ranges own = layer_is_gray(layer) ? (bp_ranges){&grays, 1} : layer->value;
         for (size_t k = 0; k < own.count; k++) {
             layer_range entry = {range_in_image(classifier->image, own.items[k]), (uint8_t)i};
             classifier->map->ranges[i] = entry.range;
@@ -87,12 +87,17 @@ static bool sort_float_rows(void *context, int first, int end) {
         sort_the_bulk(classifier, (const float *)band.items + at, count, layers);
     else
         memset(layers, BP_UNKNOWN_LAYER, count);
-    for (size_t i = memchr(layers, BP_UNKNOWN_LAYER, count) ? 0 : count; i < count; i++)
-        if (layers[i] == BP_UNKNOWN_LAYER) {
-            double number = band_at(band, at + i);
-            layers[i] = layer = number == last ? layer : layer_of_number(classifier, number);
-            last = number;
-        }
+    if (!memchr(layers, BP_UNKNOWN_LAYER, count))
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        if (layers[i] != BP_UNKNOWN_LAYER)
+            continue;
+        double number = band_at(band, at + i);
+        if (number != last)
+            layer = layer_of_number(classifier, number);
+        layers[i] = layer;
+        last = number;
+    }
     return true;
 }
 
@@ -131,16 +136,17 @@ static bool index_ranges(pixel_classifier *classifier, bp_error *error) {
         int i = classifier->ranges.items[k].layer;
         const bp_layer *layer = &classifier->settings->layers[i];
         bp_range range = classifier->ranges.items[k].range;
-        if (layer->gray_high > brightest && layer_is_gray(layer))
-            return FAIL_AT(error, "gray",
-                           "reaches %d, but only a 16-bit grey image has greys above 255",
-                           layer->gray_high) ||
-                   FAIL_UNDER_ITEM(error, "layers", i);
+        if (layer->gray_high > brightest) {
+            error_set(error, BP_ERROR_INVALID,
+                      "reaches %d, but only a 16-bit grey image has greys above 255",
+                      layer->gray_high);
+            error_under_key(error, "gray");
+            return FAIL_UNDER_ITEM(error, "layers", i);
+        }
+        uint8_t *table = layer_is_gray(layer) ? classifier->gray_layers : classifier->value_layers;
         double first = fmax(ceil(range.low), 0), last = fmin(floor(range.high), brightest);
         if (first <= last)
-            memset((layer->value ? classifier->value_layers : classifier->gray_layers) +
-                       (size_t)first,
-                   i, (size_t)(last - first) + 1);
+            memset(table + (size_t)first, i, (size_t)(last - first) + 1);
     }
     return true;
 }
@@ -227,9 +233,11 @@ static bool classify(pixel_classifier *classifier, bp_error *error) {
     if (unnamed_no_data && settings->layer_count == BP_MAX_LAYERS &&
         settings->unknown_color == BP_UNKNOWN_WALKABLE)
         return FAIL_AT(error, "layers", "no-data needs one of the %d layers", BP_MAX_LAYERS);
-    classifier->transparent_layer = (uint8_t)(named != NOT_FOUND ? named
-                                              : unnamed_no_data  ? (int)settings->layer_count
-                                                                 : BP_UNKNOWN_LAYER);
+    if (named != NOT_FOUND)
+        classifier->transparent_layer = (uint8_t)named;
+    else
+        classifier->transparent_layer =
+            unnamed_no_data ? (uint8_t)settings->layer_count : BP_UNKNOWN_LAYER;
     if (!list_ranges(classifier))
         return FAIL_MEMORY(error);
     if (!(image_has_floats(classifier->image) ? sort_floats : sort_colors)(classifier, error))

@@ -16,7 +16,7 @@ static const struct {
               [BP_SHAPE_CIRCLE] = {"circle", "one point, its centre", 1, 1},
               [BP_SHAPE_POLYGON] = {"polygon", "at least three points", 3, SIZE_MAX},
               [BP_SHAPE_MASK] = {"mask", "no points", 0, 0},
-              [BP_SHAPE_PARTS] = {"place", "parts, and no points", 0, 0}};
+              [BP_SHAPE_PLACES] = {"place", "places, and no points", 0, 0}};
 
 static bool check_layer(const bp_map *map, int layer, bp_error *error) {
     if (layer < 0 || (size_t)layer >= map->layer_count)
@@ -42,13 +42,16 @@ static bool check_shape(const bp_edit *edit, const map_frame *frame, bp_error *e
         return FAIL(error, "there is no shape %d", edit->shape);
     const char *name = SHAPES[edit->shape].name;
     if (edit->points.count < SHAPES[edit->shape].fewest ||
-        edit->points.count > SHAPES[edit->shape].most ||
-        (edit->shape == BP_SHAPE_PARTS && !edit->parts))
+        edit->points.count > SHAPES[edit->shape].most)
         return FAIL_AT(error, name, "needs %s", SHAPES[edit->shape].needs);
     if (!(edit->width >= 0 && edit->radius >= 0))
         return FAIL_AT(error, edit->width >= 0 ? "radius" : "width", "must be 0 or more");
-    return points_check(edit->points, name, error) &&
-           (edit->shape != BP_SHAPE_MASK || check_mask(edit->mask, frame, error));
+    for (size_t i = 0; i < edit->places.count; i++)
+        if (!place_check(&edit->places.items[i], name, error))
+            return false;
+    if (edit->shape == BP_SHAPE_MASK)
+        return check_mask(edit->mask, frame, error);
+    return points_check(edit->points, name, error);
 }
 
 static bool check_edit(const bp_edit *edit, const bp_map *map, bool in_job, bp_error *error) {
@@ -60,14 +63,14 @@ static bool check_edit(const bp_edit *edit, const bp_map *map, bool in_job, bp_e
     return check_shape(edit, &map->frame, error) && check_layer(map, edit->layer, error);
 }
 
-bool edits_check(const bp_edits *edits, const bp_map *map, bool in_job, bp_error *error) {
+bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error) {
     size_t points = 0;
-    for (size_t i = 0; edits && i < edits->count; i++) {
-        if (edits->count > BP_MAX_EDITS ||
-            (points += edits->items[i].points.count) > BP_MAX_EDIT_POINTS)
+    for (size_t i = 0; i < edits.count; i++) {
+        points += edits.items[i].points.count;
+        if (edits.count > BP_MAX_EDITS || points > BP_MAX_EDIT_POINTS)
             return FAIL_AT(error, "edits", "past the limit of %d shapes with %d points in all",
                            BP_MAX_EDITS, BP_MAX_EDIT_POINTS);
-        if (!check_edit(&edits->items[i], map, in_job, error))
+        if (!check_edit(&edits.items[i], map, in_job, error))
             return FAIL_UNDER_ITEM(error, "edits", i);
     }
     return true;
@@ -126,17 +129,17 @@ static edit_record record_of(const brush *paint, const bp_edit *edit) {
     return record;
 }
 
-bool edits_paint(const bp_edits *edits, const bp_map *map, const resolved_profile *profile,
+bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
                  uint8_t *layers, uint8_t *changed, edit_record *records) {
     brush paint = {.map = map, .layers = layers, .changed = changed};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         paint.has_speeds[layer] = profile->frictions[layer].form == FACTOR_OVER_NUMBER;
-    for (size_t i = 0; edits && i < edits->count; i++) {
-        load_brush(&paint, &edits->items[i]);
-        if (!cover_shape(&profile->metric, &edits->items[i], paint_span, &paint))
+    for (size_t i = 0; i < edits.count; i++) {
+        load_brush(&paint, &edits.items[i]);
+        if (!cover_shape(&profile->metric, &edits.items[i], paint_span, &paint))
             return false;
         if (records)
-            records[i] = record_of(&paint, &edits->items[i]);
+            records[i] = record_of(&paint, &edits.items[i]);
     }
     return true;
 }
@@ -182,12 +185,12 @@ bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *ma
         if (opened == BP_UNSET || may_open_walls(map, profile, layer))
             continue;
         error_set(error, BP_ERROR_INVALID, "would let paths cross blocked ground");
-        if (map->layer_names[opened])
+        if (map->layer_names[opened] && *map->layer_names[opened])
             error_append(error, ", %s,", quote(map->layer_names[opened]).text);
         error_append(error,
                      " as %s. To keep it blocked, list the layers to paint in \"over\"; to open "
                      "it, add \"over\": \"*\"",
-                     quote(map->layer_names[layer] ? map->layer_names[layer] : "").text);
+                     quote(map->layer_names[layer]).text);
         return FAIL_UNDER_ITEM(error, "edits", i);
     }
     return true;
@@ -214,35 +217,45 @@ size_t copy_changed_pixels(const map_frame *frame, const uint8_t *changed, uint8
                            const uint8_t *from, packing packed) {
     size_t count = 0;
     cell_box box;
-    for (size_t block = 0; next_changed_pixels(frame, changed, &block, &box);)
-        for (size_t y = box.first.y, width = box.last.x - box.first.x + 1; y <= (size_t)box.last.y;
-             y++, count += width) {
-            size_t at = y * frame->x.pixels + box.first.x;
+    for (size_t block = 0; next_changed_pixels(frame, changed, &block, &box);) {
+        size_t width = (size_t)box.last.x - box.first.x + 1;
+        for (int y = box.first.y; y <= box.last.y; y++) {
+            size_t at = (size_t)y * frame->x.pixels + box.first.x;
             if (to)
                 memcpy(to + (packed == PACK_TO ? count : at),
                        from + (packed == PACK_FROM ? count : at), width);
+            count += width;
         }
+    }
     return count;
 }
 
-void put_edits_key(buffer *out, const bp_edits *edits) {
-    for (const bp_edit *edit = edits->items; edit < edits->items + edits->count; edit++) {
-        const double numbers[] = {edit->shape,
-                                  edit->layer,
+static void put_points_key(buffer *out, size_t kind, bp_points points) {
+    put_bytes(out, (size_t[]){kind, points.count}, 2 * sizeof(size_t));
+    put_bytes(out, points.items, points.count * sizeof(bp_point));
+}
+
+static void put_place_key(buffer *out, const bp_place *place) {
+    if (place->kind == BP_PLACE_POINT)
+        put_points_key(out, BP_PART_POINTS, (bp_points){&place->point, 1});
+    else
+        for (size_t i = 0; i < place->shape.count; i++)
+            put_points_key(out, place->shape.items[i].kind, place->shape.items[i].points);
+}
+
+void put_edits_key(buffer *out, bp_edits edits) {
+    for (const bp_edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        const double numbers[] = {edit->layer,
                                   edit->width,
                                   edit->radius,
-                                  (double)edit->points.count,
-                                  (double)edit->over_count,
                                   edit->over_any,
-                                  edit->shape == BP_SHAPE_PARTS ? (double)edit->parts->count : 0};
+                                  (double)edit->over_count,
+                                  (double)edit->places.count};
         put_bytes(out, numbers, sizeof numbers);
-        put_bytes(out, edit->points.items, edit->points.count * sizeof(bp_point));
         put_bytes(out, edit->over, edit->over_count * sizeof(int));
-        for (size_t i = 0; edit->shape == BP_SHAPE_PARTS && i < edit->parts->count; i++) {
-            const bp_part *part = &edit->parts->items[i];
-            put_bytes(out, (size_t[]){part->kind, part->points.count}, 2 * sizeof(size_t));
-            put_bytes(out, part->points.items, part->points.count * sizeof(bp_point));
-        }
+        put_points_key(out, edit->shape, edit->points);
+        for (size_t i = 0; i < edit->places.count; i++)
+            put_place_key(out, &edit->places.items[i]);
     }
 }
 

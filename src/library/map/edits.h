@@ -15,12 +15,8 @@ static inline size_t block_count(const map_frame *frame) {
     return (size_t)blocks_along(frame->x.pixels) * blocks_along(frame->y.pixels);
 }
 
-static inline bool has_edits(const bp_edits *edits) {
-    return edits && edits->count > 0;
-}
-
-/* The list may be NULL. Only one that passes may be painted. */
-bool edits_check(const bp_edits *edits, const bp_map *map, bool in_job, bp_error *error);
+/* Only a list that passes may be painted. */
+bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error);
 
 /* What an edit has painted over. */
 typedef struct edit_record {
@@ -33,7 +29,7 @@ typedef struct edit_record {
 /* Paints in the profile's unit of length. Unless `changed` is NULL, it gets a 1 for each block in
  * which a pixel changes; and `records` likewise gets one for each edit. Fails for lack of memory.
  */
-bool edits_paint(const bp_edits *edits, const bp_map *map, const resolved_profile *profile,
+bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
                  uint8_t *layers, uint8_t *changed, edit_record *records);
 
 /* Fails if one of some edits has likely opened a wall by mistake, as a danger zone would. */
@@ -51,6 +47,6 @@ size_t copy_changed_pixels(const map_frame *frame, const uint8_t *changed, uint8
                            const uint8_t *from, packing packed);
 
 /* Appends bytes that are equal for equal edits of a job. */
-void put_edits_key(buffer *out, const bp_edits *edits);
+void put_edits_key(buffer *out, bp_edits edits);
 
 #endif

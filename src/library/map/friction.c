@@ -25,35 +25,30 @@ enum {
 
 /* ---- Heights ---- */
 
-bool read_heights(bp_map *map, const bp_elevation *elevation, bool is_lent, bp_error *error) {
-    const bp_image *image = elevation->image;
-    size_t count = (size_t)image->width * image->height;
+bool read_heights(bp_map *map, const bp_settings *settings, bp_error *error) {
+    const bp_image *image = settings->elevation.image;
     if (!image_check(image, error))
         return false;
     if (image->width != map->frame.x.pixels || image->height != map->frame.y.pixels)
         return FAIL(error, "has %d x %d pixels, and the map %d x %d", image->width, image->height,
                     map->frame.x.pixels, map->frame.y.pixels);
-    map->heights = image_has_floats(image)
-                       ? keep_floats(image, is_lent)
-                       : (number_band){.items = allocate_large(count, sizeof(float)),
-                                       .item_size = sizeof(float)};
-    map->height_scale = elevation->scale;
+    if (image_has_floats(image))
+        map->heights = keep_floats(image, settings->lends_numbers);
+    else
+        map->heights =
+            (number_band){allocate_large(image_pixel_count(image), sizeof(float)), sizeof(float)};
     if (!map->heights.items)
         return FAIL_MEMORY(error);
-    return image_has_floats(image) || image_to_floats(image, map->heights.items) ||
-           FAIL(error, "has colours, where heights need one band of numbers; pick one with "
-                       "`gdal_translate -b 1 IN OUT.tif`");
+    if (!image_has_floats(image) && !image_to_floats(image, map->heights.items))
+        return FAIL(error, "has colours, where heights need one band of numbers; pick one with "
+                           "`gdal_translate -b 1 IN OUT.tif`");
+    map->height_scale = settle_height_scale(settings);
+    return true;
 }
 
 /* ---- Frictions ---- */
 
 #define KMH_IN_METRES_A_SECOND 3.6
-
-static bool are_same_rule(const bp_slope *a, const bp_slope *b) {
-    return a == b || (a && b && a->count == b->count &&
-                      (a->count <= BP_SLOPE_NONE ||
-                       memcmp(a->rows, b->rows, a->count * sizeof *a->rows) == 0));
-}
 
 static slope_bounds join_bounds(slope_bounds a, slope_bounds b) {
     return (slope_bounds){
@@ -64,17 +59,18 @@ static slope_bounds join_bounds(slope_bounds a, slope_bounds b) {
 }
 
 /* Layers with equal rules share one. `given` holds those of the profile so far. */
-static bool choose_slope(const bp_map *map, resolved_profile *profile, const bp_slope *slope,
-                         const bp_slope **given, int *index) {
+static bool choose_slope(const bp_map *map, resolved_profile *profile, bp_slope slope,
+                         bp_slope *given, int *index) {
     for (*index = 0; *index < profile->slope_count; ++*index)
-        if (are_same_rule(given[*index], slope))
+        if (are_same_slope(given[*index], slope))
             return true;
+    given[*index] = slope;
     slope_rule *rule = &profile->slopes[profile->slope_count++];
-    bool ok =
-        slope_rule_create(rule, given[*index] = slope, &profile->rules,
-                          map->heights.items && profile->rules.cost_model == BP_COST_FRICTION);
+    bool has_heights = map->heights.items && profile->rules.cost_model == BP_COST_FRICTION;
+    if (!slope_rule_create(rule, slope, profile->rules.max_slope, has_heights))
+        return false;
     profile->slope = *index == 0 ? rule->bounds : join_bounds(profile->slope, rule->bounds);
-    return ok;
+    return true;
 }
 
 /* A speed is that on the flat, so Tobler's function is scaled to 1 there. */
@@ -104,31 +100,35 @@ static void set_friction(layer_friction *layer, const bp_ground *ground, const s
 }
 
 /* Under "distance", all ground has the friction straight_cost, and no slope. */
-bool resolve_frictions(bp_map *map, const bp_settings *settings, int index) {
-    resolved_profile *profile = &map->profiles[index + 1];
+static bool resolve_layers(bp_map *map, resolved_profile *profile, double time_unit) {
     bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
-    const bp_slope *given[LAYER_SLOTS] = {0}, *common = profile->rules.slope;
-    double time_unit = settings_extension(settings).time_unit;
-    profile->rules.slope = NULL; /* it is the caller's */
-    if (!profile->is_coded)
-        return true;
-    bool ok =
-        (profile->slopes = arena_allocate(&map->pool, map->layer_count + 1, sizeof(slope_rule)));
-    for (size_t i = 0; ok && i < LAYER_SLOTS; i++) {
+    bp_slope given[LAYER_SLOTS];
+    profile->slopes = arena_allocate(&map->pool, map->layer_count + 1, sizeof(slope_rule));
+    if (!profile->slopes)
+        return false;
+    for (size_t i = 0; i < LAYER_SLOTS; i++) {
         layer_friction *layer = &profile->frictions[i];
-        const bp_slope *own = ground_extension(settings, index, i).slope;
-        ok = choose_slope(map, profile,
-                          !by_friction ? NULL
-                          : own        ? own
-                                       : common,
-                          given, &layer->slope);
+        const bp_ground *ground = &profile->grounds[i];
+        bp_slope slope =
+            ground->slope.kind != BP_SLOPE_UNSET ? ground->slope : profile->rules.slope;
+        if (!choose_slope(map, profile, by_friction ? slope : (bp_slope){0}, given, &layer->slope))
+            return false;
         layer->factor = profile->rules.straight_cost;
         layer->divisor = 1;
-        if (ok && by_friction)
-            set_friction(layer, &profile->grounds[i], &profile->slopes[layer->slope],
-                         time_unit > 0 ? time_unit : 1);
+        if (by_friction)
+            set_friction(layer, ground, &profile->slopes[layer->slope], time_unit);
     }
-    return ok;
+    return true;
+}
+
+bool resolve_frictions(bp_map *map, resolved_profile *profile, double time_unit) {
+    if (profile->is_coded && !resolve_layers(map, profile, time_unit))
+        return false;
+    /* The rows are the caller's. */
+    profile->rules.slope = (bp_slope){profile->rules.slope.kind};
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        profile->grounds[i].slope = (bp_slope){profile->grounds[i].slope.kind};
+    return true;
 }
 
 typedef struct {
@@ -226,9 +226,11 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
         any |= reads_numbers;
     }
     *range = survey.numbers;
+    lock_init(&survey.lock);
     if (any)
         parallel_bands(map->threads, map->frame.x.pixels, map->frame.y.pixels, survey_rows,
                        &survey);
+    lock_free(&survey.lock);
     if (survey.first_wrong != SIZE_MAX)
         return refuse_number(map, survey.first_wrong,
                              layers[pixels[survey.first_wrong]].form == FACTOR_OVER_NUMBER, error);
@@ -348,9 +350,9 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
     const map_frame *frame = &map->frame;
     bp_point low, high;
     frame_extent(frame, &low, &high);
-    const bp_units *units = &profile->metric.units;
-    if (units->projection == BP_ANGLES &&
-        MAX(-low.y, high.y) > PI / 2 / units->unit + frame->y.resolution * 0.501)
+    const bp_crs *crs = &profile->metric.crs;
+    if (crs->projection == BP_ANGLES &&
+        MAX(-low.y, high.y) > PI / 2 / crs->unit + frame->y.resolution * 0.501)
         return FAIL(error,
                     "the map is said to be in degrees, but its y runs from %.9g to %.9g; correct "
                     "world.crs",
@@ -367,19 +369,19 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
                 "\"%s\" needs pixels that are square on the ground%s; remove it, or resample the "
                 "map with " WARP_SQUARE,
                 frame->nodes ? "node_radius" : "agent_radius",
-                units->projection == BP_MERCATOR ? ", and of one size under \"units\"" : "");
+                crs->projection == BP_MERCATOR ? ", and of one size under \"units\"" : "");
 }
 
-bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_world *world,
+bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_settings *settings,
                    bp_error *error) {
-    bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
-    bp_units units = {.projection = BP_PLANE, .unit = 1};
-    if (world && world->units)
-        units = *world->units;
-    else if (world && world->in_degrees && by_friction)
-        units = (bp_units){.projection = BP_ANGLES, .unit = DEGREE, .radius = BP_EARTH_RADIUS};
-    profile->metric = metric_of(&map->frame, units);
-    profile->rules.agent_radius /= profile->metric.scale;
+    bp_crs stated = settings->world ? settings->world->crs : (bp_crs){0};
+    bp_crs crs = {.projection = BP_PLANE, .unit = 1};
+    if (is_in_metres(settings) && stated.unit > 0)
+        crs = stated;
+    else if (stated.projection == BP_ANGLES && profile->rules.cost_model == BP_COST_FRICTION)
+        crs = (bp_crs){.projection = BP_ANGLES, .unit = DEGREE, .radius = BP_EARTH_RADIUS};
+    profile->metric = metric_of(&map->frame, crs);
+    profile->agent_radius = profile->rules.agent_radius / profile->metric.scale;
     return check_shape(map, profile, error);
 }
 

@@ -9,14 +9,14 @@
  * that is cheapest in such steps is then within 0.1% of the cheapest. */
 enum { STEP_FRACTION_BITS = 10 };
 
-bool read_heights(bp_map *map, const bp_elevation *elevation, bool is_lent, bp_error *error);
+bool read_heights(bp_map *map, const bp_settings *settings, bp_error *error);
 
 /* Fails if the profile's rules cannot keep their meaning on the map's pixels. */
-bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_world *world,
+bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_settings *settings,
                    bp_error *error);
 
 /* Sets a profile's frictions and slopes. It needs the heights, and fails for lack of memory. */
-bool resolve_frictions(bp_map *map, const bp_settings *settings, int profile);
+bool resolve_frictions(bp_map *map, resolved_profile *profile, double time_unit);
 
 /* Sets its lengths and unit. It needs the heights, its metric and its pixels' layers. */
 bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels, bp_error *error);

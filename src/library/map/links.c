@@ -13,19 +13,25 @@ bool fail_in_link(const bp_link *link, size_t index, bp_error *error) {
     return FAIL_UNDER_ITEM(error, "links", index);
 }
 
-static bool check_end(const bp_map *map, bp_link_end end, const char *key, bp_error *error) {
-    bp_point low, high;
+static bool check_end(const bp_map *map, bp_place end, const char *key, bp_error *error) {
+    if (end.kind == BP_PLACE_MIDDLES) {
+        if (end.layer < 0 || (size_t)end.layer >= map->layer_count)
+            return FAIL_AT(error, key, "there is no layer %d", end.layer);
+        return true;
+    }
+    if (end.kind != BP_PLACE_POINT)
+        return FAIL_AT(error, key, "must be a point, or the middle of a layer");
+    if (!place_check(&end, key, error))
+        return false;
     cell at;
+    if (frame_locate(&map->frame, end.point, &at))
+        return true;
+    bp_point low, high;
     frame_extent(&map->frame, &low, &high);
-    if (end.is_layer)
-        return (end.layer >= 0 && (size_t)end.layer < map->layer_count) ||
-               FAIL_AT(error, key, "there is no layer %d", end.layer);
-    return points_check((bp_points){&end.point, 1}, key, error) &&
-           (frame_locate(&map->frame, end.point, &at) ||
-            FAIL_AT(error, key,
-                    "%.15g,%.15g is outside the map, which has x from %.10g to %.10g, y from %.10g "
-                    "to %.10g",
-                    end.point.x, end.point.y, low.x, high.x, low.y, high.y));
+    return FAIL_AT(error, key,
+                   "%.15g,%.15g is outside the map, which has x from %.10g to %.10g, y from %.10g "
+                   "to %.10g",
+                   end.point.x, end.point.y, low.x, high.x, low.y, high.y);
 }
 
 static bool check_cost(const resolved_profile *profile, double cost, bp_error *error) {
@@ -39,29 +45,27 @@ static bool check_cost(const resolved_profile *profile, double cost, bp_error *e
            FAIL_AT(error, "cost", "must be a whole number from 1 to %.0f, not %.15g", most, cost);
 }
 
-bool keep_links(bp_map *map, const bp_settings *settings, int profile, bp_error *error) {
-    resolved_profile *own = &map->profiles[profile + 1];
-    bp_links given = rules_extension(settings, profile).links;
-    size_t common = link_count(map, BP_UNSET);
-    if (given.count > BP_MAX_LINKS - common)
+bool keep_links(bp_map *map, bp_links given, int profile, bp_error *error) {
+    if (given.count > BP_MAX_LINKS - link_count(map, BP_UNSET))
         return FAIL_AT(error, "links", "past the limit of %d links", BP_MAX_LINKS);
-    bp_link *links =
-        given.count > 0 ? arena_copy(&map->pool, given.items, given.count * sizeof *links) : NULL;
-    if (given.count > 0 && !links)
+    bp_link *links = arena_copy(&map->pool, given.items, given.count * sizeof *links);
+    if (!links)
         return FAIL_MEMORY(error);
-    for (bp_link *link = links; links && link < links + given.count; link++)
-        if (link->name &&
-            !(link->name = arena_copy_text(&map->pool, link->name, strlen(link->name))))
+    for (size_t i = 0; i < given.count; i++) {
+        const char *name = links[i].name;
+        links[i].name = name ? arena_copy_text(&map->pool, name, strlen(name)) : NULL;
+        if (name && !links[i].name)
             return FAIL_MEMORY(error);
-    own->links = (bp_links){links, given.count};
+    }
+    map->profiles[profile + 1].links = (bp_links){links, given.count};
     return true;
 }
 
 double cheapest_link(const bp_map *map, int profile) {
     double least = INFINITY;
     for (size_t i = 0; i < link_count(map, profile); i++)
-        least = link_of(map, profile, i)->cost > 0 ? fmin(least, link_of(map, profile, i)->cost)
-                                                   : least;
+        if (link_of(map, profile, i)->cost > 0)
+            least = fmin(least, link_of(map, profile, i)->cost);
     return least;
 }
 

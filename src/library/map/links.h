@@ -5,7 +5,7 @@
 #include "map/map.h"
 
 /* Copies the links of a profile, or of the settings for BP_UNSET, which come first. */
-bool keep_links(bp_map *map, const bp_settings *settings, int profile, bp_error *error);
+bool keep_links(bp_map *map, bp_links given, int profile, bp_error *error);
 
 /* The least cost that one states, or INFINITY. */
 double cheapest_link(const bp_map *map, int profile);

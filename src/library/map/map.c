@@ -13,26 +13,24 @@
 #include <stdatomic.h>
 #include <string.h>
 
+/* The settings have passed their check. */
 static void resolve_profile(resolved_profile *resolved, const bp_settings *settings, int index) {
-    int directions = rules_extension(settings, index).directions;
-    resolved->rules = *rules_of(settings, index);
-    resolved->agent_size = MAX(rules_extension(settings, index).agent_size, 1);
-    resolved->directions = MAX(directions, 8);
-    resolved->reach = directions == 32 ? 3 : directions == 16 ? 2 : 1;
-    resolved->is_coded = directions > 8 || resolved->rules.cost_model == BP_COST_FRICTION;
+    bp_rules *rules = &resolved->rules;
+    settle_rules(settings, index, rules, &(bp_error){0});
+    resolved->reach = rules->directions == 32 ? 3 : rules->directions / 8;
+    resolved->is_coded = rules->directions > 8 || rules->cost_model == BP_COST_FRICTION;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         bp_ground *ground = &resolved->grounds[i];
-        *ground =
-            i < settings->layer_count ? *ground_of(settings, index, i) : bp_default_layer().ground;
-        bp_one_way way = ground_extension(settings, index, i).one_way;
-        resolved->one_ways[i] =
-            way == BP_ANY_WAY ? 0 : (uint8_t)(1 << opposite_move((int)way - BP_ONLY_EAST));
-        if (ground_extension(settings, index, i).isolated)
+        *ground = i < settings->layer_count ? settle_ground(settings, index, i)
+                                            : bp_default_layer().ground;
+        if (ground->friction_source == BP_SPEED_STATED && ground->friction == 0)
+            ground->walkable = false;
+        if (ground->one_way != BP_ANY_WAY)
+            resolved->one_ways[i] =
+                (uint8_t)(1 << opposite_move((int)ground->one_way - BP_ONLY_EAST));
+        if (ground->isolated)
             resolved->one_ways[i] |= ISOLATED;
         resolved->has_one_ways |= resolved->one_ways[i] != 0;
-        if (i < settings->layer_count)
-            ground->friction_source = friction_source_of(settings, index, i);
-        ground->walkable &= ground->friction_source != BP_SPEED_STATED || ground->friction > 0;
     }
     resolved->grounds[settings->layer_count].walkable = false; /* no-data */
     resolved->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;
@@ -46,7 +44,8 @@ static bool resolve_profiles(bp_map *map, const bp_settings *settings) {
         return false;
     for (size_t i = 0; i < map->layer_count; i++) {
         const char *name = settings->layers[i].name;
-        if (name && !(map->layer_names[i] = arena_copy_text(&map->pool, name, strlen(name))))
+        map->layer_names[i] = name ? arena_copy_text(&map->pool, name, strlen(name)) : "";
+        if (!map->layer_names[i])
             return false;
     }
     for (int i = BP_UNSET; i < (int)map->profile_count; i++)
@@ -81,14 +80,20 @@ static bool allocate_pixels(bp_map *map, const bp_image *image, bool is_lent) {
 
 /* A profile keeps only the blocks that its edits change. They are painted on `scratch`, a copy of
  * the map that is made when it is first needed, and taken off again. */
-static bool prepare_edited(bp_map *map, resolved_profile *profile, const bp_edits *edits,
+static bool prepare_edited(bp_map *map, resolved_profile *profile, bp_edits edits,
                            uint8_t **scratch, bp_error *error) {
     const map_frame *frame = &map->frame;
-    if (!(*scratch || (*scratch = duplicate(map->layers, map_pixel_count(map)))) ||
-        !(profile->changed = arena_allocate(&map->pool, block_count(frame), 1)) ||
-        !edits_paint(edits, map, profile, *scratch, profile->changed, profile->edit_records) ||
-        !(profile->packed_pixels = arena_allocate(
-              &map->pool, copy_changed_pixels(frame, profile->changed, NULL, NULL, PACK_TO), 1)))
+    if (!*scratch)
+        *scratch = duplicate(map->layers, map_pixel_count(map));
+    profile->changed = arena_allocate(&map->pool, block_count(frame), 1);
+    if (!*scratch || !profile->changed)
+        return FAIL_MEMORY(error);
+    if (!edits_paint(edits, map, profile, *scratch, profile->changed, profile->edit_records))
+        return FAIL_MEMORY(error);
+
+    size_t changed_count = copy_changed_pixels(frame, profile->changed, NULL, NULL, PACK_TO);
+    profile->packed_pixels = arena_allocate(&map->pool, changed_count, 1);
+    if (!profile->packed_pixels)
         return FAIL_MEMORY(error);
     bool ok = prepare_steps(map, profile, *scratch, error);
     copy_changed_pixels(frame, profile->changed, profile->packed_pixels, *scratch, PACK_TO);
@@ -97,19 +102,19 @@ static bool prepare_edited(bp_map *map, resolved_profile *profile, const bp_edit
 }
 
 /* The settings' own rules come first, and their edits are painted on the map itself. */
-static bool prepare_profile(bp_map *map, resolved_profile *profile, const bp_edits *edits,
-                            uint8_t **scratch, bp_error *error) {
+static bool paint_profile(bp_map *map, resolved_profile *profile, bp_edits edits, uint8_t **scratch,
+                          bp_error *error) {
     if (!edits_check(edits, map, false, error))
         return false;
-    if (has_edits(edits) &&
-        !(profile->edit_records = arena_allocate(&map->pool, edits->count, sizeof(edit_record))))
+    profile->edit_count = edits.count;
+    profile->edit_records = arena_allocate(&map->pool, edits.count, sizeof(edit_record));
+    if (!profile->edit_records)
         return FAIL_MEMORY(error);
-    profile->edit_count = edits ? edits->count : 0;
-    if (has_edits(edits) && profile != map->profiles)
+    if (edits.count > 0 && profile != map->profiles)
         return prepare_edited(map, profile, edits, scratch, error);
-    return (edits_paint(edits, map, profile, map->layers, NULL, profile->edit_records) ||
-            FAIL_MEMORY(error)) &&
-           prepare_steps(map, profile, map->layers, error);
+    if (!edits_paint(edits, map, profile, map->layers, NULL, profile->edit_records))
+        return FAIL_MEMORY(error);
+    return prepare_steps(map, profile, map->layers, error);
 }
 
 /* An edit may be right for one traveller and wrong for another, so this only bars the profile. */
@@ -132,22 +137,34 @@ static bool judge_edits(bp_map *map, const bp_settings *settings, int index) {
     return profile->refusal != NULL;
 }
 
+static bool prepare_profile(bp_map *map, const bp_settings *settings, int index, uint8_t **scratch,
+                            bp_error *error) {
+    resolved_profile *profile = &map->profiles[index + 1];
+    bp_edits edits = index == BP_UNSET ? settings->edits : settings->profiles[index].edits;
+    bp_links links = index == BP_UNSET ? settings->links : settings->profiles[index].links;
+    if (!choose_metric(map, profile, settings, error))
+        return false;
+    if (!resolve_frictions(map, profile, settings->time_unit))
+        return FAIL_MEMORY(error);
+    if (!keep_links(map, links, index, error))
+        return false;
+    if (!paint_profile(map, profile, edits, scratch, error))
+        return false;
+    if (!check_links(map, index, error))
+        return false;
+    if (!judge_edits(map, settings, index))
+        return FAIL_MEMORY(error);
+    return true;
+}
+
 static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error *error) {
     uint8_t *scratch = NULL;
-    bool ok =
-        !settings->elevation ||
-        read_heights(map, settings->elevation, settings_extension(settings).lends_numbers, error) ||
-        FAIL_UNDER(error, "elevation");
-    for (size_t i = 0; ok && i <= map->profile_count; i++)
-        ok = (choose_metric(map, &map->profiles[i], settings->world, error) &&
-              (resolve_frictions(map, settings, (int)i - 1) || FAIL_MEMORY(error)) &&
-              keep_links(map, settings, (int)i - 1, error) &&
-              prepare_profile(map, &map->profiles[i],
-                              i == 0 ? settings->edits : settings->profiles[i - 1].edits, &scratch,
-                              error) &&
-              check_links(map, (int)i - 1, error) &&
-              (judge_edits(map, settings, (int)i - 1) || FAIL_MEMORY(error))) ||
-             (i > 0 && fail_in_profile(&settings->profiles[i - 1], error));
+    bool ok = true;
+    for (int i = BP_UNSET; ok && i < (int)map->profile_count; i++) {
+        ok = prepare_profile(map, settings, i, &scratch, error);
+        if (!ok && i != BP_UNSET)
+            fail_in_profile(&settings->profiles[i], error);
+    }
     free(scratch);
     return ok;
 }
@@ -155,15 +172,18 @@ static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error 
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
                   bp_error *error) {
     if (!frame_create(&map->frame, image->width, image->height, settings, error) ||
-        !frame_set_wrap(&map->frame, settings_extension(settings).wrap, settings->world, error))
+        !frame_set_wrap(&map->frame, settings->wrap, settings->world, error))
         return false;
     map->width = map->frame.x.cells;
     map->height = map->frame.y.cells;
-    map->threads = CLAMP(settings_extension(settings).threads, 1, BP_MAX_THREADS);
-    if (!resolve_profiles(map, settings) ||
-        !allocate_pixels(map, image, settings_extension(settings).lends_numbers))
+    map->threads = CLAMP(settings->threads, 1, BP_MAX_THREADS);
+    if (!resolve_profiles(map, settings) || !allocate_pixels(map, image, settings->lends_numbers))
         return FAIL_MEMORY(error);
-    return classify_pixels(map, image, settings, error) && prepare_profiles(map, settings, error);
+    if (!classify_pixels(map, image, settings, error))
+        return false;
+    if (settings->elevation.image && !read_heights(map, settings, error))
+        return FAIL_UNDER(error, "elevation");
+    return prepare_profiles(map, settings, error);
 }
 
 bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *settings,
@@ -213,10 +233,20 @@ bool map_window(bp_map *window, const bp_map *map, cell_box cells) {
 }
 
 bool points_check(bp_points points, const char *key, bp_error *error) {
-    for (size_t i = 0; points.items && i < points.count; i++)
+    for (size_t i = 0; i < points.count; i++)
         if (!isfinite(points.items[i].x) || !isfinite(points.items[i].y))
             return FAIL_AT(error, key, "coordinates must be finite");
     return true;
+}
+
+bool place_check(const bp_place *place, const char *key, bp_error *error) {
+    if (place->kind == BP_PLACE_POINT)
+        return points_check((bp_points){&place->point, 1}, key, error);
+    if (place->kind != BP_PLACE_SHAPE)
+        return FAIL_AT(error, key, "only points and shapes can stand there");
+    if (place->shape.count == 0 || place->shape.items->points.count == 0)
+        return FAIL_AT(error, key, "a shape needs a point");
+    return points_check((bp_points){place->shape.items->points.items, 1}, key, error);
 }
 
 bool map_check_profile(const bp_map *map, int profile, bp_error *error) {
@@ -260,9 +290,14 @@ bool bp_map_edit_paints(const bp_map *map, int profile, size_t index) {
     return map->profiles[profile + 1].edit_records[index].has_painted;
 }
 
-void bp_map_count_layers(const bp_map *map, uint32_t cells[BP_UNKNOWN_LAYER + 1]) {
-    memset(cells, 0, LAYER_SLOTS * sizeof *cells);
-    for (int y = 0; y < map->height; y++)
-        for (int x = 0; x < map->width; x++)
-            cells[map->layers[map_center_pixel(map, (cell){x, y})]]++;
+const bp_rules *bp_map_rules(const bp_map *map, int profile) {
+    return &map->profiles[profile + 1].rules;
+}
+
+const bp_ground *bp_map_ground(const bp_map *map, int profile, int layer) {
+    return &map->profiles[profile + 1].grounds[layer];
+}
+
+bp_point bp_place_point(const bp_place *place) {
+    return place->kind == BP_PLACE_SHAPE ? place->shape.items->points.items[0] : place->point;
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "coordinates/metric.h"
 #include "image/band.h"
+#include "map/rules.h"
 #include "map/slope.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
@@ -33,14 +34,15 @@ typedef struct {
 typedef struct {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
-    map_metric metric;                /* the rules' agent_radius has been divided by its scale */
+    map_metric metric;
+    double agent_radius;              /* in the map's own unit */
     struct edit_record *edit_records; /* one for each of its own edits */
     size_t edit_count;
     const bp_error *refusal;          /* why no job can use it; or NULL */
     uint8_t *changed, *packed_pixels; /* the blocks that those change, as in edits.h */
     _Atomic(uint8_t *) pixels;        /* the whole map with them, once it has been needed */
-    int directions, reach, agent_size;
-    bp_links links;                /* its own */
+    int reach;                        /* of a step along an axis, in cells */
+    bp_links links;                   /* its own */
     uint8_t one_ways[LAYER_SLOTS]; /* a bit for the straight move that each forbids, and ISOLATED */
     bool has_one_ways, has_one_way_links;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */
@@ -63,7 +65,7 @@ struct bp_map {
     int width, height; /* in cells */
     uint8_t *layers;   /* of each pixel, with the settings' edits */
     size_t layer_count;
-    const char *layer_names[LAYER_SLOTS]; /* in the pool; or NULL */
+    const char *layer_names[LAYER_SLOTS]; /* in the pool; "" for one that has none */
     arena pool;
     number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
     number_band heights; /* of each pixel, before their scale; empty if there are none */
@@ -95,16 +97,14 @@ static inline cell map_cell(const bp_map *map, size_t index) {
 bool map_window(bp_map *window, const bp_map *map, cell_box cells);
 
 bool points_check(bp_points points, const char *key, bp_error *error);
+
+/* Only a point or a shape passes. */
+bool place_check(const bp_place *place, const char *key, bp_error *error);
 bool map_check_profile(const bp_map *map, int profile, bp_error *error);
 
 static inline size_t map_center_pixel(const bp_map *map, cell at) {
     const map_frame *frame = &map->frame;
     return (size_t)frame->y.spans[at.y].center * frame->x.pixels + frame->x.spans[at.x].center;
-}
-
-static inline bool reads_pixels(const bp_ground *ground) {
-    return ground->friction_source == BP_FRICTION_OF_PIXEL ||
-           ground->friction_source == BP_SPEED_OF_PIXEL;
 }
 
 static inline double friction_at(const layer_friction *layer, double number) {

@@ -1,80 +1,15 @@
-/* The settings' defaults, and the check that lets the rest of the library trust them. */
+/* The check that lets the rest of the library trust them. */
 #include "map/settings.h"
 
 #include "base/error.h"
-#include "base/extension.h"
 #include "image/color.h"
 #include "map/map.h"
+#include "map/rules.h"
 
 #include <math.h>
 #include <string.h>
 
 #define WIDEST_RAMP 1e300 /* so that it can be multiplied by a penalty */
-
-#define DEFAULT_LAYER(is_walkable)                                                                 \
-    .gray_low = BP_UNSET, .gray_high = BP_UNSET,                                                   \
-    .ground = {.penalty = BP_UNSET, .penalty_at_high = BP_UNSET, .walkable = (is_walkable)}
-
-bp_layer bp_default_layer(void) {
-    return (bp_layer){DEFAULT_LAYER(true)};
-}
-
-bp_profile bp_default_profile(void) {
-    return (bp_profile){.rules = {.blur_radius = 3,
-                                  .obstacle_penalty = 10,
-                                  .straight_cost = 10,
-                                  .diagonal_cost = BP_UNSET}};
-}
-
-bp_world bp_default_world(void) {
-    return (bp_world){0};
-}
-
-bp_settings bp_default_settings(void) {
-    static const bp_color WHITE = 0xffffff, BLACK = 0;
-    static const bp_layer LAYERS[] = {
-        {.name = "white", .colors = &WHITE, .color_count = 1, DEFAULT_LAYER(true)},
-        {.name = "black", .colors = &BLACK, .color_count = 1, DEFAULT_LAYER(false)}};
-    return (bp_settings){.layers = LAYERS,
-                         .layer_count = COUNT_OF(LAYERS),
-                         .cell_size = 1,
-                         .rules = bp_default_profile().rules};
-}
-
-bp_settings_extension settings_extension(const bp_settings *settings) {
-    bp_settings_extension whole;
-    copy_extension(&whole, sizeof whole, settings->extension);
-    return whole;
-}
-
-bp_rules_extension rules_extension(const bp_settings *settings, int profile) {
-    bp_rules_extension whole;
-    copy_extension(&whole, sizeof whole,
-                   profile == BP_UNSET ? settings_extension(settings).rules
-                                       : settings->profiles[profile].extension);
-    return whole;
-}
-
-bp_ground_extension ground_extension(const bp_settings *settings, int profile, size_t layer) {
-    const bp_ground_extension *const *own =
-        profile == BP_UNSET ? NULL : rules_extension(settings, profile).grounds;
-    bp_ground_extension whole;
-    copy_extension(&whole, sizeof whole,
-                   layer >= settings->layer_count ? NULL
-                   : own                          ? own[layer]
-                                                  : settings->layers[layer].extension);
-    return whole;
-}
-
-bp_friction_source friction_source_of(const bp_settings *settings, int profile, size_t layer) {
-    bp_friction_source own = ground_of(settings, profile, layer)->friction_source;
-    if (own != BP_FRICTION_ONE || names_pixels(&settings->layers[layer]))
-        return own;
-    for (size_t i = 0; i < settings->layer_count; i++)
-        if (reads_pixels(&settings->layers[i].ground))
-            return settings->layers[i].ground.friction_source;
-    return own;
-}
 
 static bool in_range(const char *key, int64_t value, int low, int high, bp_error *error) {
     return (value >= low && value <= high) ||
@@ -85,24 +20,29 @@ static bool is_distance(const char *key, double value, bp_error *error) {
     return (isfinite(value) && value >= 0) || FAIL_AT(error, key, "must be 0 or more");
 }
 
-static bool check_slope(const bp_slope *slope, bp_error *error) {
-    if (!slope || (slope->count == BP_SLOPE_NONE && !slope->rows))
-        return true;
-    if (slope->count == 1 || slope->count > BP_MAX_SLOPE_ROWS)
-        return FAIL(error, "has %zu row%s, but the limit is from 2 to %d", slope->count,
-                    plural(slope->count), BP_MAX_SLOPE_ROWS);
-    for (size_t i = 0; i < slope->count; i++) {
-        bp_point row = slope->rows[i];
+static bool check_slope_rows(bp_slope slope, bp_error *error) {
+    if (slope.count < 2 || slope.count > BP_MAX_SLOPE_ROWS)
+        return FAIL(error, "has %zu row%s, but the limit is from 2 to %d", slope.count,
+                    plural(slope.count), BP_MAX_SLOPE_ROWS);
+    for (size_t i = 0; i < slope.count; i++) {
+        bp_point row = slope.rows[i];
         if (!(fabs(row.x) <= MOST_FRICTION && row.y >= 0 && row.y <= MOST_FRICTION))
-            return FAIL(error,
-                        "a row is [slope, factor], with a factor of 0 or more and neither above %g",
-                        MOST_FRICTION) ||
-                   FAIL_UNDER(error, "[%zu]", i);
-        if (i > 0 && row.x < slope->rows[i - 1].x)
-            return FAIL(error, "the slopes must rise from row to row") ||
-                   FAIL_UNDER(error, "[%zu]", i);
+            error_set(error, BP_ERROR_INVALID,
+                      "a row is [slope, factor], with a factor of 0 or more and neither above %g",
+                      MOST_FRICTION);
+        else if (i > 0 && row.x < slope.rows[i - 1].x)
+            error_set(error, BP_ERROR_INVALID, "the slopes must rise from row to row");
+        else
+            continue;
+        return FAIL_UNDER(error, "[%zu]", i);
     }
     return true;
+}
+
+static bool check_slope(bp_slope slope, bp_error *error) {
+    if (slope.kind == BP_SLOPE_TABLE && !check_slope_rows(slope, error))
+        return FAIL_UNDER(error, "slope");
+    return in_range("slope", slope.kind, 0, BP_SLOPE_TABLE, error);
 }
 
 static bool check_friction_rules(const bp_rules *rules, bp_error *error) {
@@ -110,54 +50,64 @@ static bool check_friction_rules(const bp_rules *rules, bp_error *error) {
         return FAIL_AT(error, "diagonal_cost",
                        "means nothing under \"friction\", where a diagonal has "
                        "its true length; remove it");
-    return (!rules->has_max_slope || is_distance("max_slope", rules->max_slope, error)) &&
-           (check_slope(rules->slope, error) || FAIL_UNDER(error, "slope"));
+    if (rules->max_slope != BP_UNSET && !is_distance("max_slope", rules->max_slope, error))
+        return false;
+    return check_slope(rules->slope, error);
 }
 
 static bool check_friction(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
     const char *key = has_speed(ground) ? "speed" : "friction";
-    if (ground->friction_source == BP_FRICTION_OF_PIXEL ||
-        ground->friction_source == BP_SPEED_OF_PIXEL)
-        return (layer->value && !ground->barrier) ||
-               FAIL_AT(error, key,
+    if (reads_pixels(ground) && layer_names_pixels(layer) &&
+        (layer->value.count == 0 || ground->barrier))
+        return FAIL_AT(error, key,
                        "can be a pixel's only in a layer with a value that is no barrier");
-    return ground->friction_source == BP_FRICTION_ONE ||
-           ((unsigned)ground->friction_source <= BP_SPEED_STATED && ground->friction >= 0 &&
-            ground->friction <= MOST_FRICTION) ||
-           FAIL_AT(error, key, "must be from 0 to %g", MOST_FRICTION);
+    if (!(ground->friction >= 0 && ground->friction <= MOST_FRICTION))
+        return FAIL_AT(error, key, "must be from 0 to %g", MOST_FRICTION);
+    return in_range(key, ground->friction_source, 0, BP_SPEED_OF_PIXEL, error);
 }
 
-static bool check_directions(int directions, const bp_rules *rules, bp_error *error) {
-    const char *clash = rules->cost_model == BP_COST_ENTRY       ? "\"cost_model\": \"entry\""
-                        : rules->diagonal_cost != BP_UNSET       ? "\"diagonal_cost\""
-                        : rules->diagonals == BP_DIAGONALS_NEVER ? "\"diagonals\": \"never\""
-                                                                 : NULL;
+static bool check_directions(const bp_rules *rules, bp_error *error) {
+    int directions = rules->directions;
+    if (directions == 8)
+        return true;
     if (directions != 16 && directions != 32)
-        return directions == 0 || directions == 8 ||
-               FAIL_AT(error, "directions", "must be 8, 16 or 32, not %d", directions);
-    return !clash || FAIL_AT(error, "directions",
-                             "steps in %d directions have their true lengths, which does not go "
-                             "with %s; remove one",
-                             directions, clash);
+        return FAIL_AT(error, "directions", "must be 8, 16 or 32, not %d", directions);
+
+    const char *clash;
+    if (rules->cost_model == BP_COST_ENTRY)
+        clash = "\"cost_model\": \"entry\"";
+    else if (rules->diagonal_cost != BP_UNSET)
+        clash = "\"diagonal_cost\"";
+    else if (rules->diagonals == BP_DIAGONALS_NEVER)
+        clash = "\"diagonals\": \"never\"";
+    else
+        return true;
+    return FAIL_AT(
+        error, "directions",
+        "steps in %d directions have their true lengths, which does not go with %s; remove one",
+        directions, clash);
 }
 
 /* Beside speeds, the default friction of 1 would pass for 3.6 km/h. */
-static bool check_speeds(const bp_settings *settings, int profile, bp_error *error) {
-    bool any = false;
+static bool check_speeds(const bp_settings *settings, const bp_ground *grounds, bp_error *error) {
+    bool has_any = false;
     for (size_t i = 0; i < settings->layer_count; i++)
-        any |= has_speed(ground_of(settings, profile, i));
-    for (size_t i = 0; any && i < settings->layer_count; i++) {
+        has_any |= has_speed(&grounds[i]);
+    if (!has_any)
+        return true;
+    for (size_t i = 0; i < settings->layer_count; i++) {
         const char *name = settings->layers[i].name;
-        if (ground_of(settings, profile, i)->walkable &&
-            friction_source_of(settings, profile, i) == BP_FRICTION_ONE)
-            return FAIL(error,
-                        "%s needs a \"speed\" or a \"friction\", since another layer has a speed",
-                        name ? quote(name).text : "it") ||
-                   FAIL_UNDER_ITEM(error, "layers", i);
+        if (!grounds[i].walkable || grounds[i].friction_source != BP_FRICTION_ONE)
+            continue;
+        error_set(error, BP_ERROR_INVALID,
+                  "%s needs a \"speed\" or a \"friction\", since another layer has a speed",
+                  name ? quote(name).text : "it");
+        return FAIL_UNDER_ITEM(error, "layers", i);
     }
-    return !any || settings->unknown_color != BP_UNKNOWN_WALKABLE ||
-           FAIL_AT(error, "unknown_color",
-                   "\"walkable\" gives ground with no \"speed\"; give it a layer instead");
+    if (settings->unknown_color == BP_UNKNOWN_WALKABLE)
+        return FAIL_AT(error, "unknown_color",
+                       "\"walkable\" gives ground with no \"speed\"; give it a layer instead");
+    return true;
 }
 
 static bool check_rules(const bp_rules *rules, bp_error *error) {
@@ -177,19 +127,21 @@ static bool check_rules(const bp_rules *rules, bp_error *error) {
            in_range("diagonals", rules->diagonals, 0, BP_DIAGONALS_NEVER, error) &&
            in_range("cost_model", rules->cost_model, 0, BP_COST_FRICTION, error) &&
            check_friction_rules(rules, error) &&
-           is_distance("agent_radius", rules->agent_radius, error);
+           is_distance("agent_radius", rules->agent_radius, error) &&
+           in_range("agent_size", rules->agent_size, 1, BP_MAX_AGENT_SIZE, error) &&
+           check_directions(rules, error);
 }
 
 static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_error *error) {
     bool ramp = ground->penalty_at_high != BP_UNSET;
-    if (ramp && !layer_is_gray(layer) && !layer->value)
+    if (ramp && !layer_is_gray(layer) && layer->value.count == 0)
         return FAIL_AT(error, "penalty",
                        "a pair of penalties needs a layer with \"gray\" or \"value\"");
-    if (ramp && layer->value && layer->value->count != 1)
+    if (ramp && layer->value.count > 1)
         return FAIL_AT(error, "penalty",
                        "a pair of penalties needs one range as its \"value\", not a list");
-    if (ramp && layer->value &&
-        !(layer->value->items->high - layer->value->items->low < WIDEST_RAMP))
+    if (ramp && layer->value.count == 1 &&
+        !(layer->value.items->high - layer->value.items->low < WIDEST_RAMP))
         return FAIL_AT(error, "penalty",
                        "a pair of penalties needs both ends of \"value\", "
                        "less than %g apart",
@@ -197,7 +149,8 @@ static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_erro
     return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error) &&
-           check_friction(ground, layer, error);
+           in_range("one_way", ground->one_way, 0, BP_ONLY_NORTH, error) &&
+           check_slope(ground->slope, error) && check_friction(ground, layer, error);
 }
 
 static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
@@ -205,13 +158,13 @@ static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     for (size_t i = 0; layer->name && i < index; i++)
         if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
             return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
-    bool adds_no_data = layer->value && layer->color_count == 1 && *layer->colors == BP_TRANSPARENT;
-    int ways =
-        layer_is_gray(layer) + (layer->color_count > 0 && !adds_no_data) + (layer->value != NULL);
+    bool has_value = layer->value.count > 0;
+    bool adds_no_data = has_value && layer->color_count == 1 && *layer->colors == BP_TRANSPARENT;
+    int ways = layer_is_gray(layer) + (layer->color_count > 0 && !adds_no_data) + has_value;
     if (ways > 1 || (ways == 0 && !layer->name)) /* edits can paint one that has a name */
         return FAIL(error, "give one of \"color\", \"gray\" and \"value\"");
-    for (size_t i = 0; layer->value && i < layer->value->count; i++)
-        if (!(layer->value->items[i].low <= layer->value->items[i].high))
+    for (size_t i = 0; i < layer->value.count; i++)
+        if (!(layer->value.items[i].low <= layer->value.items[i].high))
             return FAIL_AT(error, "value", "the low end comes first");
     if (layer_is_gray(layer) &&
         !(in_range("gray", layer->gray_low, 0, UINT16_MAX, error) &&
@@ -253,16 +206,21 @@ static bool check_layers(const bp_settings *settings, bp_error *error) {
     return ok;
 }
 
+static bool is_usable_crs(bp_crs crs) {
+    if (crs.projection == BP_PLANE && crs.unit == 0)
+        return true;
+    bool has_radius = crs.radius > 1e-12 && crs.radius < 1e12;
+    return (unsigned)crs.projection <= BP_MERCATOR && crs.unit > 1e-12 && crs.unit < 1e12 &&
+           fabs(crs.equator) < 1e12 && (has_radius || crs.projection == BP_PLANE);
+}
+
 static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
     if (!is_distance("resolution", world->resolution, error) ||
         !is_distance("size", world->size.x, error) || !is_distance("size", world->size.y, error) ||
         !is_distance("resolution", world->resolution_y, error) ||
         !is_distance("node_radius", world->node_radius, error))
         return false;
-    const bp_units *units = world->units;
-    if (units && !((unsigned)units->projection <= BP_MERCATOR && units->unit > 1e-12 &&
-                   units->unit < 1e12 && fabs(units->equator) < 1e12 && units->radius < 1e12 &&
-                   (units->radius > 1e-12 || units->projection == BP_PLANE)))
+    if (!is_usable_crs(world->crs))
         return FAIL_AT(error, "crs", "its unit or its radius is not a usable number");
     if ((world->resolution > 0) == (world->size.x > 0))
         return FAIL(error, "give either \"resolution\" (units per pixel) or \"size\"");
@@ -272,19 +230,15 @@ static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
 }
 
 static bool check_profile(const bp_settings *settings, int profile, bp_error *error) {
-    const bp_rules *rules = rules_of(settings, profile);
-    for (size_t i = 0; i < settings->layer_count; i++)
-        if (!check_ground(ground_of(settings, profile, i), &settings->layers[i], error) ||
-            !in_range("one_way", ground_extension(settings, profile, i).one_way, 0, BP_ONLY_NORTH,
-                      error) ||
-            !(check_slope(ground_extension(settings, profile, i).slope, error) ||
-              FAIL_UNDER(error, "slope")))
+    bp_ground grounds[BP_MAX_LAYERS];
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        grounds[i] = settle_ground(settings, profile, i);
+        if (!check_ground(&grounds[i], &settings->layers[i], error))
             return FAIL_UNDER_ITEM(error, "layers", i);
-    return check_rules(rules, error) &&
-           in_range("agent_size", rules_extension(settings, profile).agent_size, 0,
-                    BP_MAX_AGENT_SIZE, error) &&
-           check_directions(rules_extension(settings, profile).directions, rules, error) &&
-           check_speeds(settings, profile, error);
+    }
+    bp_rules rules;
+    return settle_rules(settings, profile, &rules, error) && check_rules(&rules, error) &&
+           check_speeds(settings, grounds, error);
 }
 
 bool fail_in_profile(const bp_profile *profile, bp_error *error) {
@@ -292,19 +246,17 @@ bool fail_in_profile(const bp_profile *profile, bp_error *error) {
     return FAIL_UNDER(error, "profiles");
 }
 
-static bool check_elevation(const bp_elevation *elevation, bp_error *error) {
-    return !elevation || (elevation->image && isfinite(elevation->scale)) ||
-           FAIL_AT(error, "elevation", "needs an image and a finite scale");
-}
-
 bool bp_settings_check(const bp_settings *settings, bp_error *error) {
     if (!check_layers(settings, error) || !check_profile(settings, BP_UNSET, error) ||
-        !is_distance("time_unit", settings_extension(settings).time_unit, error) ||
-        !check_elevation(settings->elevation, error) ||
+        !in_range("units", settings->units, 0, BP_UNITS_METRES, error) ||
         !in_range("unknown_color", settings->unknown_color, 0, BP_UNKNOWN_SURROUNDINGS, error) ||
-        !in_range("wrap", settings_extension(settings).wrap, 0, BP_WRAP_XY, error) ||
+        !in_range("wrap", settings->wrap, 0, BP_WRAP_XY, error) ||
         !in_range("cell_size", settings->cell_size, 1, BP_MAX_SIDE, error))
         return false;
+    if (!(settings->time_unit > 0 && isfinite(settings->time_unit)))
+        return FAIL_AT(error, "time_unit", "must be above 0");
+    if (!isfinite(settle_height_scale(settings)))
+        return FAIL_AT(error, "elevation", "needs a finite scale");
     if (settings->unknown_color == BP_UNKNOWN_NEAREST && has_value_layers(settings))
         return FAIL_AT(error, "unknown_color",
                        "\"nearest\" goes by colour; where layers have "

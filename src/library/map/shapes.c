@@ -173,16 +173,37 @@ static bool cover_polygon(const pen *out, bp_parts rings) {
     return ok;
 }
 
+static bool is_finite(const bp_part *first, const bp_part *end) {
+    for (const bp_part *part = first; part < end; part++)
+        for (size_t i = 0; i < part->points.count; i++)
+            if (!isfinite(part->points.items[i].x) || !isfinite(part->points.items[i].y))
+                return false;
+    return true;
+}
+
+/* A part with a coordinate that is not finite covers nothing. */
 static bool cover_parts(const pen *out, bp_parts parts, double width) {
-    const bp_part *end = parts.count > 0 ? parts.items + parts.count : parts.items;
-    bp_error error;
-    for (const bp_part *part = parts.items, *next; part != end; part = next) {
-        bool is_valid = points_check(part->points, "", &error);
-        for (next = part + 1; next < end && next->kind == BP_PART_HOLE; next++)
-            is_valid &= points_check(next->points, "", &error);
-        if (is_valid && part->kind < BP_PART_RING)
+    const bp_part *end = parts.items + parts.count, *next;
+    for (const bp_part *part = parts.items; part < end; part = next) {
+        next = part + 1;
+        while (next < end && next->kind == BP_PART_HOLE)
+            next++;
+        if (!is_finite(part, next))
+            continue;
+        if (part->kind < BP_PART_RING)
             cover_line(out, part->points, part->kind == BP_PART_LINE, width);
-        else if (is_valid && !cover_polygon(out, (bp_parts){part, (size_t)(next - part)}))
+        else if (!cover_polygon(out, (bp_parts){part, (size_t)(next - part)}))
+            return false;
+    }
+    return true;
+}
+
+static bool cover_places(const pen *out, bp_places places, double width) {
+    for (size_t i = 0; i < places.count; i++) {
+        const bp_place *place = &places.items[i];
+        if (place->kind == BP_PLACE_POINT)
+            cover_line(out, (bp_points){&place->point, 1}, false, width);
+        else if (!cover_parts(out, place->shape, width))
             return false;
     }
     return true;
@@ -200,8 +221,8 @@ bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback
                  void *context) {
     pen out = {metric, metric->frame->x.pixels, metric->frame->y.pixels, callback, context};
     bp_points points = edit->points;
-    if (edit->shape == BP_SHAPE_PARTS)
-        return cover_parts(&out, *edit->parts, edit->width);
+    if (edit->shape == BP_SHAPE_PLACES)
+        return cover_places(&out, edit->places, edit->width);
     if (edit->shape == BP_SHAPE_POLYGON)
         return cover_polygon(&out, (bp_parts){&(bp_part){BP_PART_RING, points}, 1});
     if (edit->shape == BP_SHAPE_RECT)

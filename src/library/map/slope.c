@@ -34,7 +34,7 @@ static slope_bounds bounds_of(const slope_rule *rule, const bp_slope *given, boo
     if (rule->kind != SLOPE_NONE)
         bounds.factors = rule->kind == SLOPE_TABLE ? (bp_range){INFINITY, 0}
                                                    : (bp_range){tobler(-0.05F), tobler(1)};
-    for (size_t i = 0; given && rule->kind == SLOPE_TABLE && i < given->count; i++) {
+    for (size_t i = 0; rule->kind == SLOPE_TABLE && i < given->count; i++) {
         double factor = given->rows[i].y;
         bounds.factors = (bp_range){fmin(bounds.factors.low, factor > 0 ? factor : INFINITY),
                                     fmax(bounds.factors.high, factor)};
@@ -46,23 +46,26 @@ static slope_bounds bounds_of(const slope_rule *rule, const bp_slope *given, boo
     return bounds;
 }
 
-bool slope_rule_create(slope_rule *rule, const bp_slope *given, const bp_rules *rules,
-                       bool has_heights) {
-    bool is_table = given && given->count > BP_SLOPE_NONE,
-         is_tobler = given ? given->count == 0 : has_heights;
-    double most = rules->has_max_slope ? fmin(rules->max_slope, FLT_MAX / 2)
-                  : is_tobler          ? 1
-                                       : FLT_MAX / 2;
-    double lowest = is_table ? fmax(given->rows[0].x, -most) : -most;
-    double highest = is_table ? fmin(given->rows[given->count - 1].x, most) : most;
-    *rule = (slope_rule){.kind = is_table    ? SLOPE_TABLE
-                                 : is_tobler ? SLOPE_TOBLER
-                                             : SLOPE_NONE,
-                         .lowest = (float)(lowest - SLACK * fabs(lowest)),
-                         .highest = (float)(highest + SLACK * fabs(highest))};
-    rule->bounds = bounds_of(rule, given, has_heights);
-    if (is_table && !(rule->table = create_table(given)))
-        return false;
+bool slope_rule_create(slope_rule *rule, bp_slope given, double max_slope, bool has_heights) {
+    *rule = (slope_rule){.kind = SLOPE_NONE};
+    if (given.kind == BP_SLOPE_TABLE)
+        rule->kind = SLOPE_TABLE;
+    else if (given.kind == BP_SLOPE_TOBLER || (given.kind == BP_SLOPE_UNSET && has_heights))
+        rule->kind = SLOPE_TOBLER;
+
+    if (max_slope == BP_UNSET)
+        max_slope = rule->kind == SLOPE_TOBLER ? 1 : INFINITY;
+    double highest = fmin(max_slope, FLT_MAX / 2), lowest = -highest;
+    if (rule->kind == SLOPE_TABLE) {
+        lowest = fmax(lowest, given.rows[0].x);
+        highest = fmin(highest, given.rows[given.count - 1].x);
+        rule->table = create_table(&given);
+        if (!rule->table)
+            return false;
+    }
+    rule->lowest = (float)(lowest - SLACK * fabs(lowest));
+    rule->highest = (float)(highest + SLACK * fabs(highest));
+    rule->bounds = bounds_of(rule, &given, has_heights);
     rule->on_the_flat = slope_factor(rule, 0);
     return true;
 }

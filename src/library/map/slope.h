@@ -20,9 +20,8 @@ typedef struct {
     slope_bounds bounds;
 } slope_rule;
 
-/* `given` may be NULL for the default. The rules give max_slope. */
-bool slope_rule_create(slope_rule *rule, const bp_slope *given, const bp_rules *rules,
-                       bool has_heights);
+/* `max_slope` may be BP_UNSET. Fails for lack of memory. */
+bool slope_rule_create(slope_rule *rule, bp_slope given, double max_slope, bool has_heights);
 
 /* Infinity where there is no step. */
 float slope_factor(const slope_rule *rule, float slope);

@@ -3,27 +3,25 @@
 
 #include "base/error.h"
 #include "base/progress.h"
-#include "query/places.h"
 #include "query/sets.h"
 
 enum { PIECE = 510 }; /* of a row, in whole tiles */
 
-static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
-    (void)map;
-    bp_job_extension more = job_extension(job);
-    bool may_have_several = job->goals.count > 0 || more.starts.count > 0 || more.start.count > 0;
-    if (job->nearest && !may_have_several)
+static bool check(const job_query *query, bp_error *error) {
+    const bp_job *job = query->job;
+    if (job->goals.count > 0 && job->starts.count > 0)
+        return FAIL(error, "a field takes \"starts\" or \"goals\", not both");
+    if (job->nearest && job->goals.count == 0 && job->starts.count == 0)
         return FAIL(error, "\"nearest\" needs several places to choose among, and \"start\" is "
                            "one; use \"starts\"");
-    return job->goals.count > 0 ? points_check(job->goals, "goals", error)
-                                : points_check((bp_points){&job->start, 1}, "start", error);
+    return true;
 }
 
 uint64_t field_search_key(const bp_job *job, const bp_map *map) {
     return isinf(job->max_cost) && map_cell_count(map) >= CELLS_WORTH_A_TEAM ? BY_A_TEAM : ALONE;
 }
 
-static void read_costs(const field_costs *field, cell at, int count, uint64_t *costs) {
+static void read_costs(const table_source *field, cell at, int count, uint64_t *costs) {
     uint64_t others[PIECE];
     search_costs(field->search, at, count, field->limit, costs);
     for (int done = 0; field->other && done < count; done += PIECE) {
@@ -36,7 +34,7 @@ static void read_costs(const field_costs *field, cell at, int count, uint64_t *c
     }
 }
 
-static bool has_cost_in(const field_costs *field, cell first, cell last) {
+static bool has_cost_in(const table_source *field, cell first, cell last) {
     uint64_t costs[PIECE];
     for (cell at = first; at.y <= last.y; at.y++)
         for (at.x = first.x; at.x <= last.x; at.x += PIECE) {
@@ -49,7 +47,7 @@ static bool has_cost_in(const field_costs *field, cell first, cell last) {
     return false;
 }
 
-static bp_table find_window(const field_costs *field) {
+static bp_table find_window(const table_source *field) {
     cell_box box = search_extent(field->search);
     cell first = box.first, last = box.last;
     while (!has_cost_in(field, first, (cell){last.x, first.y}))
@@ -68,42 +66,39 @@ static bp_table find_window(const field_costs *field) {
 
 void bp_result_row(const bp_result *result, size_t row, bp_cost *costs) {
     const bp_table *table = &result->table;
-    const field_costs *field = result->rows;
-    if (table->costs) {
-        memcpy(costs, table->costs + row * table->width, table->width * sizeof *costs);
-        return;
-    }
-    const cost_model model = field->search->prepared->graph.costs;
-    for (int x = 0; x < (int)table->width; x += PIECE) {
-        uint64_t found[PIECE];
-        int count = MIN((int)table->width - x, PIECE);
-        read_costs(field, (cell){table->x + x, table->y + (int)row}, count, found);
+    const table_source *source = table->source;
+    const cost_model model = *source->model;
+    for (size_t x = 0; x < table->width; x += PIECE) {
+        uint64_t piece[PIECE];
+        const uint64_t *found = piece;
+        int count = (int)MIN(table->width - x, PIECE);
+        if (source->matrix)
+            found = source->matrix + row * table->width + x;
+        else
+            read_costs(source, (cell){table->x + (int)x, table->y + (int)row}, count, piece);
         for (int i = 0; i < count; i++)
             costs[x + i] = public_cost(&model, found[i]);
     }
 }
 
-static bool fill_table(const job_query *query, bool with_costs, bool with_moves) {
+static bool fill_moves(const job_query *query) {
     query_workspace *workspace = query->workspace;
     bp_table *table = &query->result->table;
-    size_t width = table->width, count = width * table->height;
-    if (!LIST_RESERVE(workspace->costs, with_costs ? count : width) ||
-        (with_moves && !LIST_RESERVE(workspace->moves, count)))
+    size_t width = table->width;
+    if (!LIST_RESERVE(workspace->cost_rows, width) ||
+        !LIST_RESERVE(workspace->moves, width * table->height))
         return false;
-    for (size_t y = 0; (with_costs || with_moves) && y < table->height; y++) {
-        bp_cost *costs = workspace->costs.items + with_costs * y * width;
-        bp_result_row(query->result, y, costs);
-        progress_tell((double)y, (double)table->height);
-        if (!with_moves)
-            continue;
+    for (size_t y = 0; y < table->height; y++) {
+        cell first = {table->x, table->y + (int)y};
+        uint64_t *costs = workspace->cost_rows.items;
         char *moves = workspace->moves.items + y * width;
-        search_moves_of_row(&workspace->search, (cell){table->x, table->y + (int)y}, (int)width,
-                            (uint8_t *)moves);
+        read_costs(table->source, first, (int)width, costs);
+        search_moves_of_row(&workspace->search, first, (int)width, (uint8_t *)moves);
         for (size_t x = 0; x < width; x++)
-            moves[x] = MOVE_LETTERS[costs[x] == BP_NO_COST ? NO_MOVE : (uint8_t)moves[x]];
+            moves[x] = MOVE_LETTERS[costs[x] == UNREACHED ? NO_MOVE : (uint8_t)moves[x]];
+        progress_tell((double)y, (double)table->height);
     }
-    table->costs = with_costs ? workspace->costs.items : NULL;
-    table->moves = with_moves ? workspace->moves.items : NULL;
+    table->moves = workspace->moves.items;
     return !workspace->search.failed;
 }
 
@@ -119,7 +114,7 @@ static size_t entry_after(const job_query *query, size_t entry) {
 }
 
 /* Each cell follows its moves to one whose source is known, and then tells all those on the way. */
-static bool fill_nearest(const job_query *query, const cell_set *sources) {
+static bool fill_nearest(const job_query *query, const cell_set *sources, const place_list *list) {
     query_workspace *workspace = query->workspace;
     const bp_table *table = &query->result->table;
     size_t count = table->width * table->height;
@@ -131,7 +126,8 @@ static bool fill_nearest(const job_query *query, const cell_set *sources) {
     for (size_t place = sources->ends.count; place-- > 0;) /* so the first in a cell wins */
         for (size_t i = set_first(sources, place); i < set_first(sources, place + 1); i++) {
             cell at = sources->cells.items[i];
-            nearest[(at.y - table->y) * table->width + at.x - table->x] = (int32_t)place;
+            nearest[(at.y - table->y) * table->width + at.x - table->x] =
+                (int32_t)list_index_of_distinct(list, place);
         }
     for (size_t i = 0; i < count; i++) {
         size_t known = i;
@@ -140,40 +136,45 @@ static bool fill_nearest(const job_query *query, const cell_set *sources) {
         for (size_t at = i; at != known; at = entry_after(query, at))
             nearest[at] = nearest[known];
     }
-    query->result->nearest = nearest;
+    query->result->table.nearest = nearest;
     return true;
 }
 
-bool field_publish(const job_query *query, field_costs costs, bool with_moves) {
-    query->workspace->field = costs;
-    query->result->rows = &query->workspace->field;
+void field_publish(const job_query *query, table_source costs) {
+    costs.model = query->costs;
+    query->workspace->table_source = costs;
     query->result->table = find_window(&costs);
-    return fill_table(query, !query->job->by_rows, with_moves);
+    query->result->table.source = &query->workspace->table_source;
 }
 
 static bool answer(const job_query *query) {
     const bp_job *job = query->job;
-    query_workspace *workspace = query->workspace;
+    searcher *search = &query->workspace->search;
     bp_result *result = query->result;
-    cell_set *sources = &workspace->goals;
-    bool to_goals = job->goals.count > 0,
-         nearest = job->nearest && (to_goals || result->starts.count > 0),
-         shows_moves = query->more->report_moves || (to_goals && !job->by_rows);
+    bool to_goals = query->goals->count > 0;
+    const place_list *list = to_goals ? query->goals : query->starts;
+
+    cell_set *sources = &query->workspace->goals;
     sources->keeps_ties = false;
-    if (!set_update(query, sources, to_goals ? query->goals : query->starts, NULL))
+    if (!set_update(query, sources, list, NULL))
         return false;
-    result->point_statuses = sources->statuses.items;
-    result->point_count = sources->statuses.count;
+    result->misplaced = sources->misplaced.items;
+    result->misplaced_count = sources->misplaced.count;
     result->status = status_as(set_status(sources), to_goals ? BP_GOAL_OUTSIDE : BP_START_OUTSIDE);
-    bool ok =
-        result->status != BP_OK ||
-        (set_search(query, sources, &workspace->search, to_goals ? TO_SOURCES : FROM_SOURCES) &&
-         search_flood(&workspace->search, query->limit) &&
-         field_publish(query, (field_costs){.search = &workspace->search, .limit = query->limit},
-                       nearest || shows_moves) &&
-         (!nearest || fill_nearest(query, sources)));
-    result->table.moves = shows_moves ? result->table.moves : NULL;
-    return ok;
+    if (result->status != BP_OK)
+        return true;
+
+    if (!set_search(query, sources, search, to_goals ? TO_SOURCES : FROM_SOURCES) ||
+        !search_flood(search, query->limit))
+        return false;
+    field_publish(query, (table_source){.search = search, .limit = query->limit});
+    if ((job->nearest || job->report_moves) && !fill_moves(query))
+        return false;
+    if (job->nearest && !fill_nearest(query, sources, list))
+        return false;
+    if (!job->report_moves)
+        result->table.moves = NULL;
+    return true;
 }
 
 const query_kind FIELD_QUERY = {.check = check, .search_key = field_search_key, .answer = answer};

@@ -7,6 +7,6 @@
 uint64_t field_search_key(const bp_job *job, const bp_map *map);
 
 /* Makes the result's table from floods, which have left at least one cost. */
-bool field_publish(const job_query *query, field_costs costs, bool with_moves);
+void field_publish(const job_query *query, table_source costs);
 
 #endif

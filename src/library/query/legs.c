@@ -1,6 +1,5 @@
 #include "query/legs.h"
 
-#include "base/points.h"
 #include "query/partial.h"
 #include "query/points.h"
 #include "query/report.h"
@@ -79,51 +78,65 @@ static bool finish_leg(route_plan *route, bp_point last) {
 }
 
 /* How an end is written. A shape has no point of its own, so it takes its cell's. */
-static bp_point end_point(const job_query *query, const stop *end, place_list places,
-                          size_t index) {
-    return end->moved || shape_at(places.shapes, index)
-               ? frame_point(query->frame, end->at)
-               : frame_in_turn(query->frame, places.points.items[index]);
+static bp_point end_point(const job_query *query, const stop *end, bp_place place) {
+    if (end->moved || place.kind == BP_PLACE_SHAPE)
+        return frame_point(query->frame, end->at);
+    return frame_in_turn(query->frame, place.point);
 }
 
 static bool finish_route(route_plan *route) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
     bp_result *result = query->result;
-    bool at_via = query->more->ends_at_via;
-    result->goal_moved = !at_via && stop_note_move(query, &route->goal, &result->goal);
-    result->cost = public_cost(query->costs, route->spent);
-    if (!finish_leg(
-            route,
-            end_point(query, &route->goal, at_via ? workspace->lists.via : query->goals,
-                      at_via ? route_via_index(route, route->via_count) : result->goal_index)))
+    bp_place last;
+    if (route_has_no_goal(query)) {
+        last = list_place(query->via, route_via_index(route, route->via_count));
+    } else {
+        last = list_place(query->goals, result->goal.index);
+        stop_note_move(query, &route->goal, &result->goal);
+    }
+    if (!finish_leg(route, end_point(query, &route->goal, last)))
         return false;
     shares_finish(query);
+
+    bp_points line = {workspace->points.items, workspace->points.count};
+    result->cost = public_cost(query->costs, route->spent);
     result->jumps = workspace->jumps.items;
     result->jump_count = workspace->jumps.count;
-    result->legs = query->more->report_legs ? workspace->report.legs.items : NULL;
-    result->leg_count = workspace->report.legs.count;
+    result->report.legs = query->job->report_legs ? workspace->report.legs.items : NULL;
+    result->report.leg_count = workspace->report.legs.count;
     if (query->job->path != BP_PATH_NONE)
-        result->path = (bp_points){workspace->points.items, workspace->points.count};
+        result->path = line;
+    if (query->job->report_line)
+        result->report.line = line;
     return true;
 }
 
 /* ---- Finding the cells ---- */
 
-static bool find_way(route_plan *route, const stop *to, leg_request *leg) {
+static bool find_way_to_goals(route_plan *route, leg_request *leg) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
-    if (to)
-        return same_cell(path_end(route), to->at) ||
-               find_leg(&workspace->legs, route->goals ? &workspace->aside : &workspace->search,
-                        query->prepared, to->at, leg);
-    if (!set_search(query, route->goals, &workspace->search, TO_SOURCES) ||
+    const size_t *indexes;
+    if (!set_search_from(query, route->goals, &workspace->search, path_end(route), &indexes) ||
         !find_leg_to_sources(&workspace->legs, &workspace->search, leg))
         return false;
-    query->result->goal_index = set_owner(route->goals, leg->source);
-    route->goal.at = route->goals->cells.items[leg->source];
-    return stop_of_place(query, query->goals, query->result->goal_index, route_origin(route),
-                         &route->goal);
+    size_t source = indexes ? indexes[leg->source] : leg->source;
+    query->result->goal.index = set_owner(route->goals, source);
+    route->goal.at = route->goals->cells.items[source];
+    return stop_of_place(query, list_place(query->goals, query->result->goal.index),
+                         route_origin(route), &route->goal);
+}
+
+/* The goals' search is kept for the last leg, so the others take a second one. */
+static bool find_way(route_plan *route, const stop *to, leg_request *leg) {
+    query_workspace *workspace = route->query->workspace;
+    if (!to)
+        return find_way_to_goals(route, leg);
+    if (same_cell(path_end(route), to->at))
+        return true;
+    searcher *search = route->goals ? &workspace->aside : &workspace->search;
+    return find_leg(&workspace->legs, search, route->query->prepared, to->at, leg);
 }
 
 /* Finds the way on to a stop, or for NULL to the cheapest goal, or sets BP_OVER_MAX_COST. A leg is
@@ -147,17 +160,23 @@ static bool add_leg(route_plan *route, const stop *to) {
         memmove(path->items + 1, path->items + earlier, fresh * sizeof(cell));
         path->count += fresh;
     }
-    route->legs_done = earlier == 1 && leg.cost < UNREACHED ? report->legs.count : route->legs_done;
-    query->result->status = leg.cost == UNREACHED ? BP_OVER_MAX_COST : BP_OK;
-    route->spent += leg.cost == UNREACHED ? 0 : leg.cost;
-    return leg.cost == UNREACHED || !query->more->report_legs ||
-           LIST_PUSH(report->legs, ((bp_leg){.cost = public_cost(query->costs, leg.cost)}));
+    if (leg.cost == UNREACHED) {
+        query->result->status = BP_OVER_MAX_COST;
+        return true;
+    }
+    if (earlier == 1) /* the legs so far had no steps */
+        route->legs_done = report->legs.count;
+    query->result->status = BP_OK;
+    route->spent += leg.cost;
+    if (!query->job->report_legs)
+        return true;
+    return LIST_PUSH(report->legs, ((bp_leg){.cost = public_cost(query->costs, leg.cost)}));
 }
 
 static bool add_last_leg(route_plan *route) {
     const job_query *query = route->query;
     region_choice cells;
-    if (!query->job->partial)
+    if (!query->is_partial)
         return add_leg(route, route->goals ? NULL : &route->goal);
     query->result->status = BP_NO_PATH;
     if (!search_reachable(&query->workspace->search, query->prepared, path_end(route),
@@ -185,12 +204,17 @@ bool find_legs(route_plan *route) {
     const bp_status *status = &query->result->status;
     workspace->path.count = workspace->points.count = workspace->path_jumps.count =
         workspace->jumps.count = workspace->report.legs.count = 0;
-    bool ok = report_start(query, route->start.at) && shares_start(query, route->start.at) &&
-              LIST_PUSH(workspace->path, route->start.at) &&
-              LIST_PUSH(workspace->points,
-                        end_point(query, &route->start, query->starts, query->result->start_index));
-    for (size_t i = 0; ok && *status == BP_OK && i < route->via_count; i++)
-        ok = add_leg(route, route_via(route, i));
-    return ok && (*status != BP_OK || add_last_leg(route)) &&
-           (!bp_status_has_path(*status) || finish_route(route));
+    cell start = route->start.at;
+    bp_point first =
+        end_point(query, &route->start, list_place(query->starts, query->result->start.index));
+    if (!report_start(query, start) || !shares_start(query, start))
+        return false;
+    if (!LIST_PUSH(workspace->path, start) || !LIST_PUSH(workspace->points, first))
+        return false;
+    for (size_t i = 0; *status == BP_OK && i < route->via_count; i++)
+        if (!add_leg(route, route_via(route, i)))
+            return false;
+    if (*status == BP_OK && !add_last_leg(route))
+        return false;
+    return !bp_status_has_path(*status) || finish_route(route);
 }

@@ -2,17 +2,18 @@
 #include "base/error.h"
 #include "query/sets.h"
 
-static bp_points matrix_columns(const bp_job *job) {
-    return job->to.count > 0 ? job->to : job->from;
+enum { LINES_WORTH_ALL_THREADS = 8 };
+
+static size_t column_count(const job_query *query) {
+    return query->to->count > 0 ? query->to->count : query->from->count;
 }
 
-static size_t line_count(const bp_job *job) {
-    return MIN(job->from.count, matrix_columns(job).count);
+static size_t line_count(const job_query *query) {
+    return MIN(query->from->count, column_count(query));
 }
 
-static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
-    (void)map;
-    size_t rows = job->from.count, columns = matrix_columns(job).count;
+static bool check(const job_query *query, bp_error *error) {
+    size_t rows = query->from->count, columns = column_count(query);
     if (rows == 0)
         return FAIL_AT(error, "from", "a matrix needs at least one point");
     if (columns > BP_MAX_MATRIX_ENTRIES / rows)
@@ -20,29 +21,46 @@ static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
             error,
             "%zu x %zu is past the limit of %d entries in a matrix; split it into several jobs",
             rows, columns, BP_MAX_MATRIX_ENTRIES);
-    return points_check(job->from, "from", error) && points_check(job->to, "to", error);
+    return true;
+}
+
+static bool are_few(bp_places places) {
+    size_t count = 0;
+    for (size_t i = 0; i < places.count && count < LINES_WORTH_ALL_THREADS; i++) {
+        const bp_place *place = &places.items[i];
+        if (place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES)
+            return false;
+        count += place->kind == BP_PLACE_LIST ? place->list.count : 1;
+    }
+    return count > 0 && count < LINES_WORTH_ALL_THREADS;
+}
+
+static uint64_t search_key(const bp_job *job, const bp_map *map) {
+    (void)map;
+    return are_few(job->from) || are_few(job->to) ? ALONE : ON_ALL_THREADS;
 }
 
 static bool prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;
     cell_set *places = &workspace->table;
-    bp_points rows = query->job->from, columns = matrix_columns(query->job);
+    size_t width = column_count(query), height = query->from->count;
     set_clear(places);
-    if (!set_add(query, places, workspace->lists.from, NULL) ||
-        !set_add(query, places, workspace->lists.to, NULL) ||
-        !LIST_RESERVE(workspace->costs, rows.count * columns.count))
+    if (!set_add(query, places, query->from) || !set_add(query, places, query->to) ||
+        !LIST_RESERVE(workspace->table_costs, width * height))
         return false;
-    query->result->point_statuses = places->statuses.items;
-    query->result->point_count = places->statuses.count;
+    workspace->table_source =
+        (table_source){.model = query->costs, .matrix = workspace->table_costs.items};
+    query->result->misplaced = places->misplaced.items;
+    query->result->misplaced_count = places->misplaced.count;
     query->result->table =
-        (bp_table){.width = columns.count, .height = rows.count, .costs = workspace->costs.items};
+        (bp_table){.width = width, .height = height, .source = &workspace->table_source};
     return true;
 }
 
 static bool fill_line(const job_query *query, size_t index, searcher *search) {
-    size_t width = query->result->table.width, height = query->result->table.height,
-           first_column = query->job->to.count > 0 ? height : 0;
-    uint64_t *costs = (uint64_t *)query->workspace->costs.items;
+    size_t width = query->result->table.width, height = query->result->table.height;
+    size_t first_column = query->to->count > 0 ? height : 0;
+    uint64_t *costs = query->workspace->table_costs.items;
     cost_line row = {.source = index,
                      .first = first_column,
                      .count = width,
@@ -57,19 +75,8 @@ static bool fill_line(const job_query *query, size_t index, searcher *search) {
     return set_measure(query, &query->workspace->table, search, height <= width ? row : column);
 }
 
-/* Until now the table has held the bits of the search's own costs, which spares a second one. */
-static bool finish(const job_query *query) {
-    bp_cost *costs = query->workspace->costs.items;
-    for (size_t i = 0; i < query->result->table.width * query->result->table.height; i++) {
-        uint64_t cost;
-        memcpy(&cost, &costs[i], sizeof cost);
-        costs[i] = public_cost(query->costs, cost);
-    }
-    return true;
-}
-
 const query_kind MATRIX_QUERY = {.check = check,
+                                 .search_key = search_key,
                                  .answer = prepare,
                                  .line_count = line_count,
-                                 .fill_line = fill_line,
-                                 .finish = finish};
+                                 .fill_line = fill_line};

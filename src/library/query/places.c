@@ -1,191 +1,201 @@
 #include "query/places.h"
 
 #include "base/error.h"
-#include "base/extension.h"
-#include "base/points.h"
 
-typedef enum { ONE_POINT, A_POINT_EACH, ALL_POINTS } place_use;
+#include <stdlib.h>
+#include <string.h>
 
-#define NOT_IN_JOB SIZE_MAX
-#define PLACES(name) #name, offsetof(bp_job_extension, name), offsetof(struct job_lists, name)
-#define MEMBER(name) PLACES(name), offsetof(bp_job, name)
+enum { SHORTEST_REPEAT = 64 }; /* a shorter run is not worth looking for */
 
-static const struct place_member {
-    const char *key;
-    size_t places, list, points; /* offsets */
-    place_use use;
-} MEMBERS[] = {{MEMBER(start), ONE_POINT},  {PLACES(starts), NOT_IN_JOB, ALL_POINTS},
-               {MEMBER(goal), ONE_POINT},   {MEMBER(goals), ALL_POINTS},
-               {MEMBER(via), A_POINT_EACH}, {MEMBER(from), ALL_POINTS},
-               {MEMBER(to), ALL_POINTS}};
-
-bp_job_extension job_extension(const bp_job *job) {
-    bp_job_extension whole;
-    copy_extension(&whole, sizeof whole, job->extension);
-    return whole;
+static bool is_layer(const bp_place *place) {
+    return place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES;
 }
 
-static bp_places *places_in(bp_job_extension *extension, const struct place_member *member) {
-    return (bp_places *)((char *)extension + member->places);
+/* ---- Making a list ---- */
+
+static bool repeats_a_run(const place_list *list, const bp_place *places, size_t count) {
+    if (count < SHORTEST_REPEAT)
+        return false;
+    for (size_t i = 0; i < list->runs.count; i++) {
+        const place_run *run = &list->runs.items[i];
+        bool is_same_layer = is_layer(places) && run->places->kind == places->kind &&
+                             run->places->layer == places->layer;
+        if (is_same_layer || (run->places == places && run->count == count))
+            return true;
+    }
+    return false;
 }
 
-static void set_points(bp_job *job, const struct place_member *member, bp_points points) {
-    if (member->use == ONE_POINT)
-        *(bp_point *)((char *)job + member->points) =
-            points.items ? points.items[0] : (bp_point){0, 0};
-    else if (member->points != NOT_IN_JOB)
-        *(bp_points *)((char *)job + member->points) = points;
+static place_run *add_run(place_list *list, const bp_place *places, size_t count) {
+    place_run run = {.places = places,
+                     .count = count,
+                     .first = list->count,
+                     .is_repeat = repeats_a_run(list, places, count)};
+    if (list->runs.count > 0) {
+        const place_run *last = &list->runs.items[list->runs.count - 1];
+        run.first_distinct = last->first_distinct + (last->is_repeat ? 0 : last->count);
+    }
+    list->count += count;
+    return LIST_PUSH(list->runs, run) ? &list->runs.items[list->runs.count - 1] : NULL;
 }
 
-static bool check_places(bp_places places, const char *key, const bp_map *map, bp_error *error) {
-    for (size_t i = 0; i < places.count; i++) {
-        const bp_place *place = &places.items[i];
-        if (place->points.count == 0 &&
-            (place->layer < 0 || (size_t)place->layer >= map->layer_count))
-            return FAIL_AT(error, key, "there is no layer %d", place->layer);
-        if (!points_check(place->points, key, error))
+static bool add_points_and_shapes(place_list *list, bp_places places, const char *key,
+                                  bp_error *error) {
+    if (places.count == 0)
+        return true;
+    const place_run *run = add_run(list, places.items, places.count);
+    if (!run)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; !run->is_repeat && i < places.count; i++) {
+        if (!place_check(&places.items[i], key, error))
             return false;
+        list->has_shapes |= places.items[i].kind == BP_PLACE_SHAPE;
     }
     return true;
 }
 
-bool check_job_places(const bp_job *job, const bp_map *map, bp_job *counted, bp_error *error) {
-    *counted = *job;
-    if (!job->extension)
-        return true;
-    bp_job_extension extension = job_extension(job);
-    counted->partial &= !extension.partial_is_default;
-    for (const struct place_member *member = MEMBERS; member < MEMBERS + COUNT_OF(MEMBERS);
-         member++) {
-        bp_places places = *places_in(&extension, member);
-        if (!check_places(places, member->key, map, error))
-            return false;
-        if (places.count > 0)
-            set_points(counted, member, (bp_points){NULL, places.count});
-    }
-    return check_places(extension.passes, "passes", map, error);
-}
-
-/* Gives it the points of its layer, or only their count. */
-static bool resolve_place(const job_query *query, const char *key, bool listed, bool as_middles,
-                          bp_place *place) {
+static bool add_layer(place_list *list, const bp_place *place, prepared_grid *prepared,
+                      const char *key, bp_error *error) {
+    const bp_map *map = prepared->grid->map;
+    if (place->layer < 0 || (size_t)place->layer >= map->layer_count)
+        return FAIL_AT(error, key, "there is no layer %d", place->layer);
     bp_points points;
-    if (place->points.count > 0)
+    layer_question asked = place->kind == BP_PLACE_MIDDLES ? MIDDLES_OF_LAYER : COUNT_OF_LAYER;
+    if (!prepared_layer(prepared, place->layer, asked, &points) ||
+        !add_run(list, place, points.count))
+        return FAIL_MEMORY(error);
+    if (points.count == 0)
+        return FAIL_AT(error, key, "the layer %s has no walkable cell",
+                       quote(map->layer_names[place->layer]).text);
+    list->has_layers = true;
+    return true;
+}
+
+static void list_clear(place_list *list) {
+    *list = (place_list){.runs = list->runs, .serial = list->serial + 1};
+    list->runs.count = 0;
+}
+
+/* A job's edits may leave the list's layers as they are without them. */
+static const prepared_grid *grid_of_layers(const place_list *list, const prepared_grid *prepared) {
+    if (!prepared->base)
+        return prepared;
+    for (size_t i = 0; list->has_layers && i < list->runs.count; i++) {
+        const bp_place *place = list->runs.items[i].places;
+        if (is_layer(place) && prepared->grid->patch.changed_layers[place->layer])
+            return prepared;
+    }
+    return prepared->base;
+}
+
+static bool is_made_of(const place_list *list, bp_places given, const prepared_grid *prepared,
+                       uint64_t call) {
+    if (!list->grid || list->call != call || list->given.count != given.count ||
+        list->grid != grid_of_layers(list, prepared) || list->version != list->grid->graph.version)
+        return false;
+    return given.count == 0 || list->given.items == given.items ||
+           memcmp(list->given.items, given.items, given.count * sizeof *given.items) == 0;
+}
+
+bool list_places(place_list *list, bp_places given, prepared_grid *prepared, uint64_t call,
+                 const char *key, bp_error *error) {
+    if (is_made_of(list, given, prepared, call))
         return true;
-    if (!prepared_layer(query->prepared, place->layer,
-                        as_middles ? MIDDLES_OF_LAYER
-                        : listed   ? CELLS_OF_LAYER
-                                   : COUNT_OF_LAYER,
-                        &points))
-        return false;
-    *place = (bp_place){.points = points, .layer = place->layer};
-    if (points.count == 0) {
-        const char *name = query->grid->map->layer_names[place->layer];
-        query->result->status = BP_INVALID;
-        return !FAIL_AT(&query->workspace->error, key, "the layer %s has no walkable cell",
-                        quote(name ? name : "").text);
+    list_clear(list);
+    for (size_t i = 0; i < given.count;) {
+        const bp_place *place = &given.items[i++];
+        bool ok;
+        if (is_layer(place)) {
+            ok = add_layer(list, place, prepared, key, error);
+        } else if (place->kind == BP_PLACE_LIST) {
+            ok = add_points_and_shapes(list, place->list, key, error);
+        } else {
+            while (i < given.count && given.items[i].kind <= BP_PLACE_SHAPE)
+                i++;
+            bp_places plain = {place, (size_t)(given.items + i - place)};
+            ok = add_points_and_shapes(list, plain, key, error);
+        }
+        if (!ok)
+            return false;
     }
+    if (given.count > 0 && list->count == 0)
+        return FAIL_AT(error, key, "its lists are empty");
+    list->is_one_point = list->count == 1 && given.items->kind == BP_PLACE_MIDDLES;
+    list->given = given;
+    list->call = call;
+    list->grid = grid_of_layers(list, prepared);
+    list->version = list->grid->graph.version;
     return true;
 }
 
-static bool join_places(query_workspace *workspace, bp_places places, place_list *list) {
-    bp_point *points = arena_allocate(&workspace->pool, list->points.count, sizeof *points);
-    bp_parts *shapes = NULL;
-    list->points.items = points;
-    for (size_t i = 0, at = 0; points && i < places.count; at += places.items[i++].points.count) {
-        const bp_place *place = &places.items[i];
-        memcpy(points + at, place->points.items, place->points.count * sizeof *points);
-        if (!place->shapes)
+bool list_point(place_list *list, bp_point point, const char *key, bp_error *error) {
+    list_clear(list);
+    list->point = (bp_place){.point = point};
+    list->is_one_point = true;
+    return add_points_and_shapes(list, (bp_places){&list->point, 1}, key, error);
+}
+
+bool list_load(place_list *list, prepared_grid *prepared) {
+    for (size_t i = 0; list->has_layers && i < list->runs.count; i++) {
+        place_run *run = &list->runs.items[i];
+        if (!is_layer(run->places) || run->points)
             continue;
-        if (!shapes &&
-            !(shapes = arena_allocate(&workspace->pool, list->points.count, sizeof *shapes)))
+        bp_points points;
+        layer_question asked =
+            run->places->kind == BP_PLACE_MIDDLES ? MIDDLES_OF_LAYER : CELLS_OF_LAYER;
+        if (!prepared_layer(prepared, run->places->layer, asked, &points))
             return false;
-        memcpy(shapes + at, place->shapes, place->points.count * sizeof *shapes);
+        run->points = points.items;
     }
-    list->shapes = shapes;
-    /* The next job's may have the same address. */
-    workspace->starts.made_of.prepared = workspace->goals.made_of.prepared = NULL;
-    return points != NULL;
-}
-
-static bool resolve_member(const job_query *query, const struct place_member *member, bool listed) {
-    query_workspace *workspace = query->workspace;
-    bp_places *given = places_in(&workspace->extension, member);
-    place_list *list = (place_list *)((char *)&workspace->lists + member->list);
-    bp_place *places = arena_copy(&workspace->pool, given->items, given->count * sizeof *places);
-    bool alone = member->use == ONE_POINT ||
-                 (member->use == A_POINT_EACH && query->more->via_order == BP_VIA_PLAIN);
-    *list = (place_list){0};
-    for (size_t i = 0; i < given->count && query->result->status == BP_OK; i++) {
-        if (!places || !resolve_place(query, member->key, listed, alone, &places[i]))
-            return false;
-        list->points.count += places[i].points.count;
-    }
-    given->items = places;
-    if (listed && given->count == 1)
-        *list = (place_list){places->points, places->shapes};
-    else if (listed && !join_places(workspace, *given, list))
-        return false;
-    set_points(&workspace->job, member, list->points);
     return true;
 }
 
-/* With several places, `start` acts as `starts` and `goal` as `goals`. */
-static void make_plural(query_workspace *workspace) {
-    struct job_lists *lists = &workspace->lists;
-    bp_job_extension *more = &workspace->extension;
-    if (lists->start.points.count > 1) {
-        lists->starts = lists->start;
-        more->starts = more->start;
-    }
-    if (lists->goal.points.count > 1) {
-        lists->goals = lists->goal;
-        more->goals = more->goal;
-        workspace->job.goals = lists->goal.points;
-    }
-    if (more->partial_is_default && (lists->goals.points.count > 0 || lists->goal.shapes))
-        workspace->job.partial = false;
+/* ---- Reading one ---- */
+
+bp_place run_place(const place_run *run, size_t index) {
+    if (!run->points)
+        return run->places[index];
+    bp_place place = *run->places;
+    place.point = run->points[index];
+    return place;
 }
 
-bool resolve_places(job_query *query, const bp_job *job, bool listed) {
-    query_workspace *workspace = query->workspace;
-    struct job_lists *lists = &workspace->lists;
-    workspace->job = *job;
-    workspace->extension = job_extension(job);
-    workspace->job.extension = &workspace->extension;
-    *lists = (struct job_lists){.start = {{&workspace->job.start, 1}},
-                                .goal = {{&workspace->job.goal, 1}},
-                                .goals = {job->goals},
-                                .via = {job->via},
-                                .from = {job->from},
-                                .to = {job->to}};
-    if (job->extension)
-        arena_free(&workspace->pool);
-    for (size_t i = 0; job->extension && query->result->status == BP_OK && i < COUNT_OF(MEMBERS);
-         i++)
-        if (places_in(&workspace->extension, &MEMBERS[i])->count > 0 &&
-            !resolve_member(query, &MEMBERS[i], listed))
-            return false;
-    make_plural(workspace);
-    query->starts = lists->starts.points.count > 0 ? lists->starts : lists->start;
-    query->goals = lists->goals.points.count > 0 ? lists->goals : lists->goal;
-    query->result->starts = listed ? lists->starts.points : (bp_points){0};
-    return true;
+/* The last run that starts at an index or before it. */
+static const place_run *find_run(const bp_listing *listing, size_t index, bool is_distinct) {
+    size_t low = 0;
+    for (size_t high = listing->run_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        const place_run *run = &listing->runs[middle];
+        if ((is_distinct ? run->first_distinct : run->first) <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &listing->runs[low];
 }
 
-/* A long list is told by some of its points. */
-static uint64_t hash_points(bp_points points) {
+bp_place bp_listing_place(const bp_listing *listing, size_t index) {
+    const place_run *run = find_run(listing, index, false);
+    return run_place(run, index - run->first);
+}
+
+bp_place list_place(const place_list *list, size_t index) {
+    bp_listing listing = listing_of(list);
+    return bp_listing_place(&listing, index);
+}
+
+size_t list_index_of_distinct(const place_list *list, size_t distinct) {
+    bp_listing listing = listing_of(list);
+    const place_run *run = find_run(&listing, distinct, true);
+    return run->first + (distinct - run->first_distinct);
+}
+
+/* A long list is told by some of its places. A shape or a list is told by its address. */
+uint64_t hash_places(bp_places places) {
     enum { SAMPLES = 64 };
-    uint64_t hash = points.count;
-    for (size_t i = 0; i < points.count; i += 1 + points.count / SAMPLES)
-        hash = hash * 31 + span_hash((span){(const char *)&points.items[i], sizeof(bp_point)});
-    return hash;
-}
-
-uint64_t hash_places(bp_points points, bp_places places) {
-    uint64_t hash = places.count > 0 ? 0 : hash_points(points);
-    for (size_t i = 0; i < places.count; i++)
-        hash = hash * 31 + (places.items[i].points.count > 0 ? hash_points(places.items[i].points)
-                                                             : ~(uint64_t)places.items[i].layer);
+    uint64_t hash = places.count;
+    for (size_t i = 0; i < places.count; i += 1 + places.count / SAMPLES)
+        hash =
+            hash * 31 + span_hash((span){(const char *)&places.items[i], offsetof(bp_place, tag)});
     return hash;
 }

@@ -2,6 +2,10 @@
 
 #include "coordinates/segment.h"
 
+static bp_path_form form_of_points(const bp_job *job) {
+    return job->path == BP_PATH_NONE && job->report_line ? BP_PATH_CELLS : job->path;
+}
+
 static bool is_turn(const cell *at) {
     return at[0].x - at[-1].x != at[1].x - at[0].x || at[0].y - at[-1].y != at[1].y - at[0].y;
 }
@@ -39,7 +43,7 @@ static bp_point *list_smooth(const written_path *path, const index_list *kept, b
 
 static double add_lengths(const map_metric *metric, double length, const bp_point *from,
                           const bp_point *end) {
-    bool as_they_are = metric->units.projection == BP_PLANE && metric->units.unit == 1;
+    bool as_they_are = metric->crs.projection == BP_PLANE && metric->crs.unit == 1;
     for (; !as_they_are && from + 1 < end; from++)
         length += metric_length(metric, from[0], from[1]);
     for (; from + 1 < end; from++)
@@ -49,7 +53,7 @@ static double add_lengths(const map_metric *metric, double length, const bp_poin
 
 bool path_to_points(const job_query *query, const cell *stretch, size_t cells, bp_point last) {
     query_workspace *workspace = query->workspace;
-    bp_path_form form = query->job->path;
+    bp_path_form form = form_of_points(query->job);
     workspace->kept.count = 0;
     if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2) ||
         (form == BP_PATH_SMOOTH && !LIST_RESERVE(workspace->kept, 2 * cells)))
@@ -80,7 +84,7 @@ static double wrapped_by(const frame_axis *axis, int index) {
 
 bool jump_to_point(const job_query *query, const path_jump *jump, bp_point last) {
     query_workspace *workspace = query->workspace;
-    bool keeps_points = query->job->path != BP_PATH_NONE;
+    bool keeps_points = form_of_points(query->job) != BP_PATH_NONE;
     cell from = workspace->path.items[jump->at];
     bp_point beyond = {last.x + wrapped_by(&query->frame->x, from.x + jump->way.x),
                        last.y + wrapped_by(&query->frame->y, from.y + jump->way.y)};

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "map/edits.h"
-#include "query/places.h"
 #include "query/report.h"
 #include "query/sets.h"
 
@@ -16,13 +15,13 @@ static const query_kind *const KINDS[] = {[BP_JOB_ROUTE] = &ROUTE_QUERY,
                                           [BP_JOB_CORRIDOR] = &CORRIDOR_QUERY};
 
 const query_kind *kind_of_job(const bp_job *job) {
-    bool is_tour =
-        job->extension && job->kind == BP_JOB_ROUTE && job_extension(job).via_order == BP_VIA_BEST;
-    return is_tour ? &TOUR_QUERY : KINDS[job->kind];
+    return job->via_order == BP_VIA_BEST && job->kind == BP_JOB_ROUTE ? &TOUR_QUERY
+                                                                      : KINDS[job->kind];
 }
 
 bp_job bp_default_job(void) {
-    return (bp_job){.profile = BP_UNSET, .max_cost = INFINITY};
+    return (bp_job){
+        .profile = BP_UNSET, .max_cost = INFINITY, .goal = {NAN, NAN}, .slack = INFINITY};
 }
 
 const char *bp_status_name(bp_status status) {
@@ -37,28 +36,128 @@ bool bp_status_has_path(bp_status status) {
     return status == BP_OK || status == BP_PARTIAL;
 }
 
+static bool has_goal_point(const bp_job *job) {
+    return !isnan(job->goal.x) || !isnan(job->goal.y);
+}
+
+enum {
+    ROUTE = 1 << BP_JOB_ROUTE,
+    MATRIX = 1 << BP_JOB_MATRIX,
+    FIELD = 1 << BP_JOB_FIELD,
+    CORRIDOR = 1 << BP_JOB_CORRIDOR
+};
+
+static bool check_members_are_used(const bp_job *job, bp_error *error) {
+    static const char *const KIND_NAMES[] = {"route", "matrix", "field", "corridor"};
+    bool has_report = job->report_layers || job->report_clearance || job->report_legs ||
+                      job->report_breakdown || job->report_along || job->report_cells ||
+                      job->report_line || job->report_reach;
+    const struct {
+        const char *key;
+        bool is_changed;
+        unsigned kinds; /* that use it */
+    } members[] = {{"start", job->start.x != 0 || job->start.y != 0, ROUTE | FIELD | CORRIDOR},
+                   {"starts", job->starts.count > 0, ROUTE | FIELD | CORRIDOR},
+                   {"goal", has_goal_point(job), ROUTE | CORRIDOR},
+                   {"goals", job->goals.count > 0, ROUTE | FIELD | CORRIDOR},
+                   {"from", job->from.count > 0, MATRIX},
+                   {"to", job->to.count > 0, MATRIX},
+                   {"slack", job->slack != INFINITY, CORRIDOR},
+                   {"nearest", job->nearest, FIELD},
+                   {"report_moves", job->report_moves, FIELD},
+                   {"via", job->via.count > 0, ROUTE},
+                   {"via_order", job->via_order != BP_VIA_PLAIN, ROUTE},
+                   {"path", job->path != BP_PATH_CELLS, ROUTE},
+                   {"ties", job->ties != BP_TIES_LINE, ROUTE},
+                   {"partial", job->partial != BP_WHOLE_ROUTE, ROUTE},
+                   {"report", has_report, ROUTE},
+                   {"passes", job->passes.count > 0, ROUTE}};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (members[i].is_changed && !(members[i].kinds >> job->kind & 1))
+            return FAIL(error, "a %s takes no \"%s\"", KIND_NAMES[job->kind], members[i].key);
+    return true;
+}
+
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
-    bp_job counted;
     if ((unsigned)job->kind >= COUNT_OF(KINDS))
         return FAIL_AT(error, "kind", "there is no kind %d", job->kind);
-    if (!map_check_profile(map, job->profile, error))
+    if (!map_check_profile(map, job->profile, error) || !check_members_are_used(job, error))
         return false;
     if (!(job->max_cost >= 0))
         return FAIL_AT(error, "max_cost", "must be 0 or more");
-    if (!(job_snap(job) >= 0))
+    if (!(job->snap >= 0))
         return FAIL_AT(error, "snap", "must be 0 or more");
-    return check_job_places(job, map, &counted, error) &&
-           kind_of_job(job)->check(&counted, map, error) &&
-           edits_check(job->edits, map, true, error);
+    if (job->goals.count > 0 && has_goal_point(job))
+        return FAIL(error, "give either \"goal\" or \"goals\"");
+    if (job->starts.count > 0 && (job->start.x != 0 || job->start.y != 0))
+        return FAIL(error, "give either \"start\" or \"starts\"");
+    return edits_check(job->edits, map, true, error);
 }
 
-/* Points are counted before they are listed, so that a job past a limit is refused at once. */
+static bool list_member(const job_query *query, place_list *list, bp_places places,
+                        const char *key) {
+    return list_places(list, places, query->prepared, query->workspace->call, key,
+                       &query->workspace->error);
+}
+
+/* Messages name the key that would give one point, where that is what a layer's middles are for. */
+static bool list_end(const job_query *query, place_list *list, bp_places places,
+                     const bp_point *point, const char *key, const char *plural_key) {
+    if (places.count == 0 && point)
+        return list_point(list, *point, key, &query->workspace->error);
+    bool are_middles = places.count == 1 && places.items->kind == BP_PLACE_MIDDLES;
+    return list_member(query, list, places, are_middles ? key : plural_key);
+}
+
+/* Fails with the workspace's error. */
+static bool list_and_check(job_query *query) {
+    const bp_job *job = query->job;
+    const patch_state *patch = &query->grid->patch;
+    query_workspace *workspace = query->workspace;
+    bool has_start =
+        job->kind != BP_JOB_MATRIX && (job->kind != BP_JOB_FIELD || job->goals.count == 0);
+    if (!edits_keep_walls(patch->records.items, patch->records.count, query->grid->map,
+                          query->grid->profile, &workspace->error))
+        return false;
+    if (!list_end(query, &workspace->lists.starts, job->starts, has_start ? &job->start : NULL,
+                  "start", "starts") ||
+        !list_end(query, &workspace->lists.goals, job->goals,
+                  has_goal_point(job) ? &job->goal : NULL, "goal", "goals") ||
+        !list_member(query, &workspace->lists.via, job->via, "via") ||
+        !list_member(query, &workspace->lists.from, job->from, "from") ||
+        !list_member(query, &workspace->lists.to, job->to, "to"))
+        return false;
+    query->is_partial = job->partial != BP_WHOLE_ROUTE && query->goals->is_one_point;
+    return kind_of_job(job)->check(query, &workspace->error);
+}
+
+static bool load_lists(const job_query *query) {
+    query_workspace *workspace = query->workspace;
+    bp_result *result = query->result;
+    place_list *lists[] = {&workspace->lists.starts, &workspace->lists.goals, &workspace->lists.via,
+                           &workspace->lists.from, &workspace->lists.to};
+    bp_listing *listings[] = {&result->starts, &result->goals, &result->via, &result->from,
+                              &result->to};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (!list_load(lists[i], query->prepared))
+            return false;
+        *listings[i] = listing_of(lists[i]);
+    }
+    return true;
+}
+
 bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                  query_workspace *workspace, bp_result *result) {
     const bp_grid *grid = prepared->grid;
-    *result = (bp_result){.status = BP_OK, .job = job, .grid = grid};
-    *query = (job_query){.job = &workspace->job,
-                         .more = &workspace->extension,
+    arena_free(&workspace->pool);
+    *result = (bp_result){.status = BP_OK, .grid = grid};
+    *query = (job_query){.job = job,
+                         .starts = &workspace->lists.starts,
+                         .goals = &workspace->lists.goals,
+                         .via = &workspace->lists.via,
+                         .from = &workspace->lists.from,
+                         .to = &workspace->lists.to,
+                         .snap = job->snap,
                          .prepared = prepared,
                          .grid = grid,
                          .costs = &prepared->graph.costs,
@@ -67,20 +166,11 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                          .limit = cost_limit(&prepared->graph.costs, job->max_cost),
                          .workspace = workspace,
                          .result = result};
-    if (grid->patch.base && !edits_keep_walls(grid->patch.records.items, grid->patch.records.count,
-                                              grid->map, grid->profile, &workspace->error)) {
-        *result = (bp_result){.status = BP_INVALID, .error = workspace->error.message, .job = job};
-        return true;
+    if (!list_and_check(query)) {
+        *result = (bp_result){.status = BP_INVALID, .error = workspace->error.message};
+        return workspace->error.code != BP_ERROR_MEMORY;
     }
-    if (!resolve_places(query, job, false))
-        return false;
-    if (job->extension && (result->status != BP_OK ||
-                           !kind_of_job(job)->check(query->job, grid->map, &workspace->error))) {
-        *result = (bp_result){.status = BP_INVALID, .error = workspace->error.message, .job = job};
-        return true;
-    }
-    result->job = query->job;
-    return (!job->extension || resolve_places(query, job, true)) && kind_of_job(job)->answer(query);
+    return load_lists(query) && kind_of_job(job)->answer(query);
 }
 
 void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine engine, bp_cpu cpu) {
@@ -91,11 +181,23 @@ void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine eng
 }
 
 void workspace_free(query_workspace *workspace) {
-    void *arrays[] = {
-        workspace->stops.items,      workspace->path.items,        workspace->jumps.items,
-        workspace->candidates.items, workspace->kept.items,        workspace->points.items,
-        workspace->cost_rows.items,  workspace->table_costs.items, workspace->costs.items,
-        workspace->moves.items,      workspace->nearest.items,     workspace->path_jumps.items};
+    void *arrays[] = {workspace->stops.items,
+                      workspace->path.items,
+                      workspace->jumps.items,
+                      workspace->candidates.items,
+                      workspace->kept.items,
+                      workspace->points.items,
+                      workspace->cost_rows.items,
+                      workspace->table_costs.items,
+                      workspace->lists.starts.runs.items,
+                      workspace->lists.goals.runs.items,
+                      workspace->lists.via.runs.items,
+                      workspace->lists.from.runs.items,
+                      workspace->lists.to.runs.items,
+                      workspace->lists.passed.runs.items,
+                      workspace->moves.items,
+                      workspace->nearest.items,
+                      workspace->path_jumps.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     set_free(&workspace->starts);

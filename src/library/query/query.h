@@ -3,6 +3,8 @@
 #define QUERY_QUERY_H
 
 #include "lines/smooth.h"
+#include "query/places.h"
+#include "query/rim.h"
 #include "walks/leg.h"
 
 typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_ground;
@@ -15,12 +17,6 @@ typedef struct {
     bool moved;
 } stop;
 
-/* A key's places, in the order in which results count them. Each is a point or a shape. */
-typedef struct {
-    bp_points points;
-    const bp_parts *shapes; /* as in bp_place */
-} place_list;
-
 typedef struct {
     cell at;
     uint32_t region;
@@ -29,33 +25,43 @@ typedef struct {
 /* Places as the walkable cells that they stand for. It serves all the jobs of a call that have the
  * same ones. */
 typedef struct {
-    struct {
-        place_list places;
-        const prepared_grid *prepared;
-        uint64_t version, call;
-        double snap;
-        bool keeps_ties;
-    } made_of;
-    const region_set *snapped_in; /* if any point has moved: the regions, */
-    uint32_t snapped_from;        /* and the one from which it had to be reached */
     cell_list cells;              /* place after place */
     LIST(size_t) ends;            /* of each place's, among those */
-    LIST(bp_status) statuses;     /* of each place, as a start's */
-    bool any_moved;
+    LIST(bp_misplaced) misplaced; /* the places that have none */
+    cell_box bounds;              /* of all cells that its points and shapes cover, open or not */
     bool keeps_ties; /* whether a point that snaps has all its nearest cells, not only the first */
-    const searcher *search; /* from it, if that still has this */
+    bool has_snapped;
+
+    struct {
+        const place_list *list; /* NULL if it cannot serve again */
+        uint64_t serial, version;
+        const prepared_grid *prepared;
+        const prepared_grid *base; /* if it is the same there, without the job's edits */
+        double snap;
+        bool keeps_ties;
+        const region_set *regions; /* if any point has snapped: the regions, */
+        uint32_t origin;           /* and the one from which it had to be reached */
+    } made_of;
+
+    const searcher *search; /* from it, if that still has this serial */
     uint64_t serial;
+    set_rim rim;
+    size_t uses; /* by routes that chose their start from it */
+
     const region_set *sampled_in;
     LIST(region_sample) samples; /* one for each region among its first `sampled` cells */
     uint8_t *has_region;
     size_t sampled;
 } cell_set;
 
-/* Where a field's costs are read from. Those of a corridor are the sums of two searches'. */
-typedef struct {
+/* Where the costs of a table are read from: a matrix of them, or a search. Those of a corridor are
+ * the sums of two searches'. */
+typedef struct bp_table_source {
+    const cost_model *model;
+    const uint64_t *matrix;
     const searcher *search, *other;
     uint64_t limit;
-} field_costs;
+} table_source;
 
 /* What a route's reports are gathered in. */
 typedef struct {
@@ -79,16 +85,15 @@ typedef struct {
     searcher aside; /* for the other legs of a route whose last shares the first search */
     leg_finder legs;
     uint64_t call; /* of bp_solve */
-    bp_job job;    /* with the points of its layers */
-    bp_job_extension extension;
-    struct job_lists {
-        place_list start, starts, goal, goals, via, from, to;
+    struct {
+        place_list starts, goals, via, from, to, passed;
     } lists;
-    arena pool; /* for a job that has an extension */
+    arena pool; /* for one job */
     LIST(stop) stops;
+    bp_misplaced misplaced_via;
     cell_set starts, goals;
     cell_set table; /* any other places: it is never reused */
-    field_costs field;
+    table_source table_source;
     cell_list path; /* of one leg, from the end of the one before */
     jump_list path_jumps;
     LIST(bp_jump) jumps; /* of the whole route */
@@ -97,7 +102,6 @@ typedef struct {
     LIST(bp_point) points;
     LIST(uint64_t) cost_rows;
     LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
-    LIST(bp_cost) costs;
     LIST(char) moves;
     LIST(int32_t) nearest;
     report_workspace report;
@@ -109,8 +113,9 @@ void workspace_free(query_workspace *workspace);
 
 typedef struct {
     const bp_job *job;
-    const bp_job_extension *more; /* the job's, whole */
-    place_list starts, goals;     /* or else the one `start` and `goal` */
+    const place_list *starts, *goals, *via, *from, *to; /* each may be empty */
+    double snap;
+    bool is_partial;
     prepared_grid *prepared;
     const bp_grid *grid;
     const cost_model *costs;
@@ -121,36 +126,31 @@ typedef struct {
     bp_result *result;
 } job_query;
 
-/* A kind's functions read only the members of a job that the kind uses. */
 typedef struct {
-    /* Points may be only counted yet, with no items. */
-    bool (*check)(const bp_job *job, const bp_map *map, bp_error *error);
-    /* Equal for the jobs that can share a search; or one of those below. Without it, a job with
-     * many lines gets all threads. */
+    /* The job's places have been counted, but layers have no points yet. */
+    bool (*check)(const job_query *query, bp_error *error);
+    /* Equal for the jobs that can share a search; or one of those below. */
     uint64_t (*search_key)(const bp_job *job, const bp_map *map);
-    /* The whole answer; or its start, if the last three are there. Its lines may then be filled in
-     * any order, each thread with a searcher of its own. */
+    /* The whole answer; or its start, if there are lines to fill. Those may be filled in any order,
+     * each thread with a searcher of its own. */
     bool (*answer)(const job_query *query);
-    size_t (*line_count)(const bp_job *job);
+    size_t (*line_count)(const job_query *query);
     bool (*fill_line)(const job_query *query, size_t line, searcher *search);
-    bool (*finish)(const job_query *query);
+    bool (*finish)(const job_query *query); /* may be NULL */
 } query_kind;
 
 #define ALONE (UINT64_MAX - 3)
-#define BY_A_TEAM (ALONE + 1) /* alone too, but threads that have no job can help it */
-
+#define BY_A_TEAM (ALONE + 1)      /* alone too, but threads that have no job can help it */
+#define ON_ALL_THREADS (ALONE + 2) /* it runs after all others, on any grid */
 enum { CELLS_WORTH_A_TEAM = 1 << 19 };
 
 const query_kind *kind_of_job(const bp_job *job);
 
-static inline double job_snap(const bp_job *job) {
-    return job->kind == BP_JOB_ROUTE || job->table_snaps ? job->snap : 0;
-}
-
-/* Says why a job cannot run. Only a job that passes may be begun. */
+/* Says why a job cannot run, as far as that shows without its grid. Only a job that passes may be
+ * begun. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
 
-/* Finds the points of its layers, which may yet make the result BP_INVALID, and else answers it as
+/* Lists its places, which may yet make the result BP_INVALID, and else answers it as
  * far as the kind's `answer` does. */
 bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                  query_workspace *workspace, bp_result *result);

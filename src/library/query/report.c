@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool keeps_cells(const job_query *query) {
-    return query->job->report_cells || query->more->passes.count > 0;
+    return query->job->report_cells || query->job->passes.count > 0;
 }
 
 static bool add_cell(const job_query *query, cell at) {
@@ -14,8 +14,8 @@ static bool add_cell(const job_query *query, cell at) {
     if (keeps_cells(query) &&
         !LIST_PUSH(workspace->report.cells, (uint32_t)map_index(query->grid->map, at)))
         return false;
-    query->result->cells = query->job->report_cells ? workspace->report.cells.items : NULL;
-    query->result->cell_count = workspace->report.cells.count;
+    query->result->report.cells = query->job->report_cells ? workspace->report.cells.items : NULL;
+    query->result->report.cell_count = workspace->report.cells.count;
     return true;
 }
 
@@ -27,12 +27,12 @@ bool report_start(const job_query *query, cell start) {
     query_workspace *workspace = query->workspace;
     workspace->report.cells.count = 0;
     if (query->job->report_layers) {
-        query->result->layer_steps =
+        query->result->report.layer_steps =
             memset(workspace->report.layer_steps, 0, sizeof workspace->report.layer_steps);
-        query->result->start_layer = grid_layer(query->grid, start);
+        query->result->report.start_layer = grid_layer(query->grid, start);
     }
     if (query->job->report_clearance)
-        query->result->clearance = INFINITY;
+        query->result->report.clearance = INFINITY;
     return add_cell(query, start);
 }
 
@@ -40,7 +40,7 @@ bool report_start(const job_query *query, cell start) {
 static void add_smooth_clearance(const job_query *query, cell first, size_t first_point) {
     const query_workspace *workspace = query->workspace;
     const bp_point *points = workspace->points.items + first_point;
-    double *least = &query->result->clearance,
+    double *least = &query->result->report.clearance,
            cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
     double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2,
            squared = bound * bound;
@@ -71,7 +71,7 @@ static bool add_step(const job_query *query, cell from, cell to, bool is_link) {
     double rise = map->heights.items && query->job->report_clearance && !is_link
                       ? map_height(map, fresh[-1]) - map_height(map, from)
                       : 0;
-    *(rise > 0 ? &query->result->ascent : &query->result->descent) += fabs(rise);
+    *(rise > 0 ? &query->result->report.ascent : &query->result->report.descent) += fabs(rise);
     return true;
 }
 
@@ -86,8 +86,8 @@ bool report_stretch(const job_query *query, const cell *cells, size_t count, siz
     if (ok && query->job->report_clearance && query->job->path == BP_PATH_SMOOTH)
         add_smooth_clearance(query, cells[0], first_point);
     else if (ok && query->job->report_clearance)
-        query->result->clearance =
-            path_clearance(query->grid, crossed->items, crossed->count, query->result->clearance);
+        query->result->report.clearance = path_clearance(
+            query->grid, crossed->items, crossed->count, query->result->report.clearance);
     return ok;
 }
 
@@ -102,8 +102,8 @@ bool report_jump(const job_query *query, const path_jump *jump) {
                   jump->link))
         return false;
     for (size_t i = 0; query->job->report_clearance && i + 1 < crossed->count; i++)
-        query->result->clearance =
-            path_clearance(query->grid, &crossed->items[i], 1, query->result->clearance);
+        query->result->report.clearance =
+            path_clearance(query->grid, &crossed->items[i], 1, query->result->report.clearance);
     return true;
 }
 
@@ -114,26 +114,33 @@ static int by_index(const void *left, const void *right) {
 /* The route's cells are sorted. A place does not snap to them. */
 static bool enters(const job_query *query, const bp_place *place, const uint32_t *cells,
                    bool *found) {
-    size_t count = query->workspace->report.cells.count;
-    cell_set *set = &query->workspace->table;
-    bp_job rigid = *query->job;
+    query_workspace *workspace = query->workspace;
+    size_t count = workspace->report.cells.count;
+    if (place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES) {
+        for (size_t i = 0; !*found && i < count; i++)
+            *found = query->grid->layers[cells[i]] == place->layer;
+        return true;
+    }
+
+    cell_set *set = &workspace->table;
     job_query unsnapped = *query;
-    rigid.snap = 0;
-    unsnapped.job = &rigid;
+    unsnapped.snap = 0;
     set_clear(set);
-    if (!set_add(&unsnapped, set, (place_list){place->points, place->shapes}, NULL))
+    if (!list_places(&workspace->lists.passed, (bp_places){place, 1}, query->prepared,
+                     workspace->call, "passes", &workspace->error))
+        return workspace->error.code != BP_ERROR_MEMORY; /* no route passes what is no place */
+    if (!set_add(&unsnapped, set, &workspace->lists.passed))
         return false;
-    for (size_t i = 0; place->points.count == 0 && !*found && i < count; i++)
-        *found = query->grid->layers[cells[i]] == place->layer;
-    for (size_t i = 0; !*found && i < set->cells.count; i++)
-        *found = bsearch(&(uint32_t){(uint32_t)map_index(query->grid->map, set->cells.items[i])},
-                         cells, count, sizeof *cells, by_index);
+    for (size_t i = 0; !*found && i < set->cells.count; i++) {
+        uint32_t index = (uint32_t)map_index(query->grid->map, set->cells.items[i]);
+        *found = bsearch(&index, cells, count, sizeof *cells, by_index) != NULL;
+    }
     return true;
 }
 
 bool report_passes(const job_query *query) {
     query_workspace *workspace = query->workspace;
-    bp_places places = query->more->passes;
+    bp_places places = query->job->passes;
     size_t count = workspace->report.cells.count;
     if (places.count == 0)
         return true;
@@ -145,14 +152,14 @@ bool report_passes(const job_query *query) {
         qsort(cells, count, sizeof *cells, by_index);
     for (size_t i = 0; ok && i < places.count; i++)
         ok = enters(query, &places.items[i], cells, &passed[i]);
-    query->result->passed = passed;
+    query->result->report.passed = passed;
     return ok;
 }
 
 bool report_reach(const job_query *query, cell from) {
     report_workspace *report = &query->workspace->report;
     region_choice cells;
-    if (!query->more->report_reach)
+    if (!query->job->report_reach)
         return true;
     bool ok = search_reachable(&query->workspace->search, query->prepared, from, EXACTLY, &cells);
     report->reach.count = 0;
@@ -163,8 +170,8 @@ bool report_reach(const job_query *query, cell from) {
             ok = !is_chosen(&cells, run->region) ||
                  LIST_PUSH(report->reach, ((bp_run){(uint16_t)y, run->first, run->last}));
         }
-    query->result->reach = report->reach.items;
-    query->result->reach_count = report->reach.count;
+    query->result->report.reach = report->reach.items;
+    query->result->report.reach_count = report->reach.count;
     return ok;
 }
 

@@ -31,7 +31,12 @@ static inline const cell *route_origin(const route_plan *route) {
     return route->start.ground == ON_GROUND ? &route->start.at : NULL;
 }
 
-bool route_check(const bp_job *job, const bp_map *map, bp_error *error);
+/* Only a tour can, which then ends at its last via point. */
+static inline bool route_has_no_goal(const job_query *query) {
+    return query->goals->count == 0;
+}
+
+bool route_check(const job_query *query, bp_error *error);
 
 /* Puts its stops on the grid, and sets the status if one of them cannot be. */
 bool route_locate(const job_query *query, route_plan *route);

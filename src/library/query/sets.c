@@ -1,40 +1,57 @@
 #include "query/sets.h"
 
-#include "base/points.h"
 #include "map/shapes.h"
 
-void set_clear(cell_set *set) {
-    set->made_of.prepared = NULL;
+#include <limits.h>
+
+enum { CELLS_WORTH_A_RIM = 1024 };
+
+static void forget_searches(cell_set *set) {
     set->sampled_in = NULL;
     set->search = NULL;
-    set->any_moved = false;
-    set->cells.count = set->ends.count = set->statuses.count = 0;
+}
+
+void set_clear(cell_set *set) {
+    forget_searches(set);
+    rim_free(&set->rim);
+    set->made_of.list = NULL;
+    set->has_snapped = false;
+    set->uses = 0;
+    set->bounds = (cell_box){{INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}};
+    set->cells.count = set->ends.count = set->misplaced.count = 0;
 }
 
 void set_free(cell_set *set) {
+    rim_free(&set->rim);
     free(set->cells.items);
     free(set->ends.items);
-    free(set->statuses.items);
+    free(set->misplaced.items);
     free(set->samples.items);
     free(set->has_region);
 }
 
 /* ---- Making one ---- */
 
-static bool end_place(cell_set *set, bp_status status) {
-    return LIST_RESERVE(set->cells, 1) && /* so that even a place with none has an address */
-           LIST_PUSH(set->ends, set->cells.count) && LIST_PUSH(set->statuses, status);
+static bool end_place(cell_set *set, size_t index, stop_ground ground) {
+    if (ground != ON_GROUND &&
+        !LIST_PUSH(set->misplaced, ((bp_misplaced){index, start_status(ground)})))
+        return false;
+    /* Even a place with no cells needs an address. */
+    return LIST_RESERVE(set->cells, 1) && LIST_PUSH(set->ends, set->cells.count);
 }
 
 static bool add_point(const job_query *query, cell_set *set, bp_point point, const cell *origin,
                       stop_ground *ground) {
-    stop place;
-    if (!stop_locate(query, point, origin, &place))
+    stop located;
+    if (!stop_locate(query, point, origin, &located))
         return false;
-    set->any_moved |= place.moved;
-    *ground = place.ground;
-    if (!place.moved || !set->keeps_ties)
-        return place.ground != ON_GROUND || LIST_PUSH(set->cells, place.at);
+    set->has_snapped |= query->snap > 0 && (located.moved || located.ground != ON_GROUND);
+    set->bounds = box_around(set->bounds, (cell_box){located.given, located.given});
+    *ground = located.ground;
+    if (located.ground != ON_GROUND)
+        return true;
+    if (!located.moved || !set->keeps_ties)
+        return LIST_PUSH(set->cells, located.at);
     const cell_list *ties = &query->workspace->candidates;
     for (size_t i = 0; i < ties->count; i++)
         if (!LIST_PUSH(set->cells, ties->items[i]))
@@ -54,44 +71,66 @@ static void add_span(void *context, int y, int first, int last) {
     shape_walker *walker = context;
     const map_frame *frame = walker->query->frame;
     cell_box box = frame_cells_over(frame, (cell_box){{first, y}, {last, y}});
-    stop_ground ground;
-    for (cell at = box.first; at.y <= box.last.y; at.y++)
-        for (at.x = box.first.x; frame->y.spans[at.y].center == y && at.x <= box.last.x; at.x++) {
+    walker->set->bounds = box_around(walker->set->bounds, box);
+    for (cell at = box.first; at.y <= box.last.y; at.y++) {
+        if (frame->y.spans[at.y].center != y)
+            continue;
+        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
             if (frame->x.spans[at.x].center < first || frame->x.spans[at.x].center > last)
                 continue;
             walker->has_covered = true;
+            stop_ground ground;
             if (walker->snaps)
                 walker->failed |= !add_point(walker->query, walker->set, frame_point(frame, at),
                                              walker->origin, &ground);
             else if (grid_is_open(walker->query->grid, at))
                 walker->failed |= !LIST_PUSH(walker->set->cells, at);
         }
+    }
 }
 
-/* Its cells snap only if none is walkable. One that covers no cell's centre is its own point. */
-static bool add_shape(const job_query *query, cell_set *set, place_list one, const cell *origin,
-                      stop_ground *ground) {
-    const bp_edit edit = {.shape = BP_SHAPE_PARTS, .parts = one.shapes};
+/* Its cells snap only if none is walkable. One that covers no cell's centre is its first corner. */
+static bool add_shape(const job_query *query, cell_set *set, const bp_place *place,
+                      const cell *origin, stop_ground *ground) {
+    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
     shape_walker walker = {.query = query, .set = set, .origin = origin};
     size_t first = set->cells.count;
-    bool ok = cover_shape(query->metric, &edit, add_span, &walker);
-    if (ok && set->cells.count == first && (walker.snaps = job_snap(query->job) > 0))
-        ok = cover_shape(query->metric, &edit, add_span, &walker);
+    if (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed)
+        return false;
+    if (!walker.has_covered)
+        return add_point(query, set, bp_place_point(place), origin, ground);
+
+    walker.snaps = set->cells.count == first && query->snap > 0;
+    if (walker.snaps && (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed))
+        return false;
     cells_sort(&set->cells, first);
     *ground = set->cells.count > first ? ON_GROUND : IN_WALL;
-    return ok && !walker.failed &&
-           (walker.has_covered || add_point(query, set, one.points.items[0], origin, ground));
+    return true;
 }
 
-bool set_add(const job_query *query, cell_set *set, place_list places, const cell *origin) {
-    for (size_t i = 0; i < places.points.count; i++) {
-        place_list one = {{&places.points.items[i], 1}, shape_at(places.shapes, i)};
+/* A misplaced one is noted by its index in the list, plus an offset. */
+static bool add_run(const job_query *query, cell_set *set, const place_run *run, size_t offset,
+                    const cell *origin) {
+    cell_box bounds = set->bounds;
+    for (size_t i = 0; i < run->count; i++) {
+        bp_place place = run_place(run, i);
         stop_ground ground;
-        if (!(one.shapes ? add_shape(query, set, one, origin, &ground)
-                         : add_point(query, set, one.points.items[0], origin, &ground)) ||
-            !end_place(set, start_status(ground)))
+        bool ok = place.kind == BP_PLACE_SHAPE
+                      ? add_shape(query, set, &place, origin, &ground)
+                      : add_point(query, set, place.point, origin, &ground);
+        if (!ok || !end_place(set, offset + run->first + i, ground))
             return false;
     }
+    if (run->points) /* the list itself knows when a layer changes */
+        set->bounds = bounds;
+    return true;
+}
+
+bool set_add(const job_query *query, cell_set *set, const place_list *list) {
+    size_t offset = set->ends.count;
+    for (size_t i = 0; i < list->runs.count; i++)
+        if (!add_run(query, set, &list->runs.items[i], offset, NULL))
+            return false;
     return true;
 }
 
@@ -99,42 +138,60 @@ bool set_add_cells(cell_set *set, const cell *cells, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!LIST_PUSH(set->cells, cells[i]))
             return false;
-    return end_place(set, count > 0 ? BP_OK : BP_START_BLOCKED);
+    return end_place(set, set->ends.count, count > 0 ? ON_GROUND : IN_WALL);
 }
 
-/* A job's own `start` or `goal` has the same address whatever it holds. */
-static bool is_made_of(const cell_set *set, const job_query *query, place_list places) {
-    const bp_point *points = places.points.items;
-    return points != &query->job->start && points != &query->job->goal &&
-           set->made_of.places.points.items == points &&
-           set->made_of.places.points.count == places.points.count &&
-           set->made_of.places.shapes == places.shapes &&
-           set->made_of.prepared == query->prepared &&
-           set->made_of.version == query->prepared->graph.version &&
-           set->made_of.call == query->workspace->call &&
-           set->made_of.snap == job_snap(query->job) && set->made_of.keeps_ties == set->keeps_ties;
+/* The grid without the job's edits, if those are nowhere near the set; else NULL. */
+static const prepared_grid *unedited_grid(const cell_set *set, const job_query *query) {
+    if (set->has_snapped || grid_is_patched_in(query->grid, set->bounds))
+        return NULL;
+    return query->prepared->base ? query->prepared->base : query->prepared;
 }
 
-bool set_update(const job_query *query, cell_set *set, place_list places, const cell *origin) {
-    const region_set *snapped_in = set->snapped_in;
-    region_choice reached = {.regions = query->grid->regions, .region = ANY_REGION};
-    if (is_made_of(set, query, places) &&
-        (!snapped_in ||
-         set->snapped_from == (origin ? region_at(snapped_in, *origin) : ANY_REGION)))
-        return true;
-    set_clear(set);
-    if (!set_add(query, set, places, origin) ||
-        (set->any_moved && origin &&
-         !search_reachable(&query->workspace->search, query->prepared, *origin, EXACTLY, &reached)))
+static bool is_on_same_grid(const cell_set *set, const job_query *query) {
+    return set->made_of.prepared == query->prepared &&
+           set->made_of.version == query->prepared->graph.version;
+}
+
+static bool is_made_of(const cell_set *set, const job_query *query, const place_list *list,
+                       const cell *origin) {
+    if (set->made_of.list != list || set->made_of.serial != list->serial ||
+        set->made_of.snap != query->snap || set->made_of.keeps_ties != set->keeps_ties)
         return false;
-    set->snapped_in = set->any_moved ? reached.regions : NULL;
-    set->snapped_from = reached.region;
-    set->made_of = (__typeof__(set->made_of)){places,
-                                              query->prepared,
-                                              query->prepared->graph.version,
-                                              query->workspace->call,
-                                              job_snap(query->job),
-                                              set->keeps_ties};
+    if (!is_on_same_grid(set, query))
+        return set->made_of.base && set->made_of.base == unedited_grid(set, query);
+    return !set->has_snapped ||
+           set->made_of.origin == (origin ? region_at(set->made_of.regions, *origin) : ANY_REGION);
+}
+
+static bool remake(const job_query *query, cell_set *set, const place_list *list,
+                   const cell *origin) {
+    set_clear(set);
+    for (const place_run *run = list->runs.items; run < list->runs.items + list->runs.count; run++)
+        if (!run->is_repeat && !add_run(query, set, run, 0, origin))
+            return false;
+
+    region_choice reached = {.regions = query->grid->regions, .region = ANY_REGION};
+    if (set->has_snapped && origin &&
+        !search_reachable(&query->workspace->search, query->prepared, *origin, EXACTLY, &reached))
+        return false;
+    set->made_of.list = list;
+    set->made_of.serial = list->serial;
+    set->made_of.base = unedited_grid(set, query);
+    set->made_of.snap = query->snap;
+    set->made_of.keeps_ties = set->keeps_ties;
+    set->made_of.regions = reached.regions;
+    set->made_of.origin = reached.region;
+    return true;
+}
+
+bool set_update(const job_query *query, cell_set *set, const place_list *list, const cell *origin) {
+    if (!is_made_of(set, query, list, origin) && !remake(query, set, list, origin))
+        return false;
+    if (!is_on_same_grid(set, query))
+        forget_searches(set);
+    set->made_of.prepared = query->prepared;
+    set->made_of.version = query->prepared->graph.version;
     return true;
 }
 
@@ -147,7 +204,7 @@ size_t set_owner(const cell_set *set, size_t index) {
         else
             high = middle;
     }
-    return low;
+    return list_index_of_distinct(set->made_of.list, low);
 }
 
 /* ---- Reach. No cell's region is looked up before it must be, and none twice. ---- */
@@ -158,10 +215,12 @@ static bool find_sample(cell_set *set, const region_set *regions, size_t index,
     if (set->sampled_in != regions) {
         free(set->has_region);
         set->samples.count = set->sampled = 0;
-        set->sampled_in = (set->has_region = allocate_zeroed(regions->count, 1)) ? regions : NULL;
+        set->has_region = allocate_zeroed(regions->count, 1);
+        set->sampled_in = set->has_region ? regions : NULL;
+        if (!set->has_region)
+            return false;
     }
-    for (; set->has_region && index >= set->samples.count && set->sampled < set->cells.count;
-         set->sampled++) {
+    for (; index >= set->samples.count && set->sampled < set->cells.count; set->sampled++) {
         cell at = set->cells.items[set->sampled];
         uint32_t region = region_at(regions, at);
         if (!set->has_region[region] && !LIST_PUSH(set->samples, ((region_sample){at, region})))
@@ -169,7 +228,7 @@ static bool find_sample(cell_set *set, const region_set *regions, size_t index,
         set->has_region[region] = true;
     }
     *sample = index < set->samples.count ? &set->samples.items[index] : NULL;
-    return set->has_region != NULL;
+    return true;
 }
 
 bool set_meets(cell_set *set, const region_choice *cells, bool *meets) {
@@ -187,20 +246,21 @@ bool set_meets(cell_set *set, const region_choice *cells, bool *meets) {
 }
 
 bool set_find_connected(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
-                        const cell **connected) {
-    *connected = from->cells.items;
-    for (size_t next = 1; *connected; next++) {
-        const region_sample *sample;
+                        const cell **found) {
+    *found = from->cells.items;
+    for (size_t next = 1; *found; next++) {
         region_choice cells;
         bool meets;
-        if (!search_reachable(&query->workspace->search, query->prepared, **connected, wanted,
+        if (!search_reachable(&query->workspace->search, query->prepared, **found, wanted,
                               &cells) ||
-            !set_meets(to, &cells, &meets) ||
-            (!meets && !find_sample(from, cells.regions, next, &sample)))
+            !set_meets(to, &cells, &meets))
             return false;
         if (meets)
             break;
-        *connected = sample ? &sample->at : NULL;
+        const region_sample *sample;
+        if (!find_sample(from, cells.regions, next, &sample))
+            return false;
+        *found = sample ? &sample->at : NULL;
     }
     return true;
 }
@@ -217,6 +277,22 @@ bool set_search(const job_query *query, cell_set *set, searcher *search, travel 
     return ok;
 }
 
+/* Under a job's own edits, a search from all of a large set would be begun anew for each job. */
+bool set_search_from(const job_query *query, cell_set *set, searcher *search, cell from,
+                     const size_t **indexes) {
+    set_rim *rim = &set->rim;
+    *indexes = NULL;
+    if (!query->prepared->base || !set->made_of.base || query->costs->has_far_steps ||
+        set->cells.count < CELLS_WORTH_A_RIM)
+        return set_search(query, set, search, TO_SOURCES);
+    if (!rim->is_inside && !rim_find(rim, &set->cells, query->grid->profile->reach))
+        return false;
+    if (rim_encloses(rim, from))
+        return set_search(query, set, search, TO_SOURCES);
+    *indexes = rim->indexes.items;
+    return search_begin(search, query->prepared, rim->cells.items, rim->cells.count, TO_SOURCES);
+}
+
 /* Reaches the farthest place and floods to its cost. That settles nearly all the others, and on a
  * large map spreads no further than the places do. Gives the cost up to which all is exact. */
 static bool settle_most(const job_query *query, const cell_set *set, searcher *search,
@@ -224,7 +300,7 @@ static bool settle_most(const job_query *query, const cell_set *set, searcher *s
     cell source = search->sources.items[0], farthest = source;
     for (size_t place = line->first; place < line->first + line->count; place++) {
         const cell *end = set->cells.items + set_first(set, place);
-        if (set->statuses.items[place] == BP_OK &&
+        if (set_first(set, place + 1) > set_first(set, place) &&
             squared_distance(source, *end) > squared_distance(source, farthest) &&
             choice_holds(near, *end))
             farthest = *end;

@@ -6,26 +6,26 @@
 enum { MOST_PIECES = 3 };
 
 static bool is_wanted(const job_query *query) {
-    return query->more->report_breakdown || query->more->report_along;
+    return query->job->report_breakdown || query->job->report_along;
 }
 
 static bool note_point(const job_query *query, cell at) {
     report_workspace *report = &query->workspace->report;
     const bp_map *map = query->grid->map;
-    if (!query->more->report_along || query->job->path == BP_PATH_NONE)
+    if (!query->job->report_along || query->job->path == BP_PATH_NONE)
         return true;
     bool ok = LIST_PUSH(report->costs_so_far, public_cost(query->costs, report->spent)) &&
               (!map->heights.items || LIST_PUSH(report->heights, map_height(map, at)));
-    query->result->costs_so_far = report->costs_so_far.items;
-    query->result->heights = report->heights.items;
+    query->result->report.costs_so_far = report->costs_so_far.items;
+    query->result->report.heights = report->heights.items;
     return ok;
 }
 
 bool shares_start(const job_query *query, cell start) {
     report_workspace *report = &query->workspace->report;
     report->spent = report->costs_so_far.count = report->heights.count = 0;
-    if (query->more->report_breakdown)
-        query->result->shares = memset(report->shares, 0, sizeof report->shares);
+    if (query->job->report_breakdown)
+        query->result->report.shares = memset(report->shares, 0, sizeof report->shares);
     return !is_wanted(query) ||
            (steps_open(&report->steps, &query->prepared->graph) && note_point(query, start));
 }
@@ -52,7 +52,7 @@ static void take_step(const job_query *query, cell from, cell way, double length
     double parts[MOST_PIECES] = {0},
            whole = pieces > 1 ? line_cost(query->grid, from, cell_after(from, move), parts) : 0;
     report->spent += cost;
-    for (int i = 0; query->more->report_breakdown && i < 2 * pieces; i++) {
+    for (int i = 0; query->job->report_breakdown && i < 2 * pieces; i++) {
         double part = whole > 0 && isfinite(whole) ? parts[i / 2] / whole : 1.0 / pieces;
         share_cut(query, from, way, (i + 1) / 2,
                   (bp_share){length / pieces / 2, (double)cost * query->costs->unit * part / 2});
@@ -77,7 +77,7 @@ bool shares_stretch(const job_query *query, const cell *cells, size_t count, str
         return true;
     for (size_t i = 1; i < count; i++)
         steps += written_length(query, &path, i);
-    if (steps == 0 && query->more->report_breakdown)
+    if (steps == 0 && query->job->report_breakdown)
         query->workspace->report.shares[grid_layer(query->grid, cells[0])].length += length;
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
@@ -111,7 +111,7 @@ bool shares_jump(const job_query *query, const path_jump *jump, double length) {
 
 void shares_finish(const job_query *query) {
     bp_share *shares = query->workspace->report.shares;
-    for (size_t i = 0; query->more->report_breakdown && i < LAYER_SLOTS; i++) {
+    for (size_t i = 0; query->job->report_breakdown && i < LAYER_SLOTS; i++) {
         double real = shares[i].cost;
         /* The millionth lifts a decimal half that the double falls just short of. */
         shares[i].cost = query->costs->keeps_digits && real < 1

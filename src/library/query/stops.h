@@ -6,24 +6,22 @@
 
 #include "query/query.h"
 
-bool stop_locate(const job_query *query, bp_point point, const cell *origin, stop *place);
+bool stop_locate(const job_query *query, bp_point point, const cell *origin, stop *located);
 
-/* Appends to the workspace's stops. */
-bool stops_add(const job_query *query, bp_points points, const cell *origin);
+/* Makes the workspace's stops those of a list of points. */
+bool stops_locate(const job_query *query, const place_list *list, const cell *origin);
 
-/* Completes a stop whose `at` is a cell of one of some places. */
-bool stop_of_place(const job_query *query, place_list places, size_t index, const cell *origin,
-                   stop *place);
+/* Completes a stop whose `at` is a cell of a place. */
+bool stop_of_place(const job_query *query, bp_place place, const cell *origin, stop *located);
 
-/* Returns whether it has moved, and if so gives the point. */
-static inline bool stop_note_move(const job_query *query, const stop *place, bp_point *point) {
-    if (place->moved)
-        *point = frame_point(query->frame, place->at);
-    return place->moved;
+static inline void stop_note_move(const job_query *query, const stop *located, bp_end *end) {
+    end->moved = located->moved;
+    if (located->moved)
+        end->point = frame_point(query->frame, located->at);
 }
 
-static inline bool stop_is_among(const stop *place, const region_choice *cells) {
-    return place->ground == ON_GROUND && choice_holds(cells, place->at);
+static inline bool stop_is_among(const stop *located, const region_choice *cells) {
+    return located->ground == ON_GROUND && choice_holds(cells, located->at);
 }
 
 /* A start's status, as that of a via point or a goal. */

@@ -4,13 +4,14 @@
 #include "query/route.h"
 #include "query/sets.h"
 
-static bool check(const bp_job *job, const bp_map *map, bp_error *error) {
-    return (job->via.count <= BP_MAX_TOUR ||
-            FAIL_AT(error, "via",
-                    "%zu points are past the limit of %d in a tour of the best order; split them, "
-                    "or use \"via_order\": \"listed\"",
-                    job->via.count, BP_MAX_TOUR)) &&
-           route_check(job, map, error);
+static bool check(const job_query *query, bp_error *error) {
+    if (query->via->count > BP_MAX_TOUR)
+        return FAIL_AT(
+            error, "via",
+            "%zu points are past the limit of %d in a tour of the best order; split them, "
+            "or use \"via_order\": \"listed\"",
+            query->via->count, BP_MAX_TOUR);
+    return route_check(query, error);
 }
 
 static uint64_t search_key(const bp_job *job, const bp_map *map) {
@@ -18,8 +19,8 @@ static uint64_t search_key(const bp_job *job, const bp_map *map) {
     return BY_A_TEAM;
 }
 
-static size_t line_count(const bp_job *job) {
-    return job->via.count + 1;
+static size_t line_count(const job_query *query) {
+    return query->via->count + 1;
 }
 
 static bool add_end(cell_set *places, const cell_set *several, const stop *one) {
@@ -31,19 +32,21 @@ static bool add_end(cell_set *places, const cell_set *several, const stop *one) 
 static bool prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;
     cell_set *places = &workspace->table;
-    size_t count = query->job->via.count;
+    size_t count = query->via->count;
     route_plan route;
-    bool ok = route_locate(query, &route);
+    if (!route_locate(query, &route))
+        return false;
     set_clear(places);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = add_end(places, NULL, &workspace->stops.items[i]);
-    return ok && add_end(places, route.goals, &route.goal) &&
-           add_end(places, route.starts, &route.start) &&
-           LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
+    for (size_t i = 0; i < count; i++)
+        if (!add_end(places, NULL, &workspace->stops.items[i]))
+            return false;
+    if (!add_end(places, route.goals, &route.goal) || !add_end(places, route.starts, &route.start))
+        return false;
+    return LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
 }
 
 static bool fill_line(const job_query *query, size_t row, searcher *search) {
-    size_t count = query->job->via.count;
+    size_t count = query->via->count;
     return set_measure(query, &query->workspace->table, search,
                        (cost_line){.source = row + (row == count),
                                    .count = count + (row < count),
@@ -56,7 +59,7 @@ static bool fill_line(const job_query *query, size_t row, searcher *search) {
  * before all those that it reaches and that do not reach it. */
 static bool order_by_reach(const job_query *query, size_t *order) {
     const stop *stops = query->workspace->stops.items;
-    size_t count = query->job->via.count, reached[BP_MAX_TOUR];
+    size_t count = query->via->count, reached[BP_MAX_TOUR];
     for (size_t i = 0; i < count; i++) {
         region_choice cells;
         if (!search_reachable(&query->workspace->search, query->prepared, stops[i].at, EXACTLY,
@@ -75,11 +78,11 @@ static bool order_by_reach(const job_query *query, size_t *order) {
 
 /* With no goal, or one that `partial` need not reach, it costs nothing to end. */
 static bool choose_order(const job_query *query, size_t *order) {
-    tour_costs tour = {query->workspace->table_costs.items, query->job->via.count};
+    tour_costs tour = {query->workspace->table_costs.items, query->via->count};
     uint64_t total = UNREACHED;
-    if (!query->more->ends_at_via && !find_best_order(tour, order, &total))
+    if (!route_has_no_goal(query) && !find_best_order(tour, order, &total))
         return false;
-    if (total > query->limit && (query->more->ends_at_via || query->job->partial)) {
+    if (total > query->limit && (route_has_no_goal(query) || query->is_partial)) {
         for (size_t i = 0; i < tour.count; i++)
             tour.costs[i * (tour.count + 1) + tour.count] = 0;
         if (!find_best_order(tour, order, &total))
@@ -89,10 +92,13 @@ static bool choose_order(const job_query *query, size_t *order) {
 }
 
 static bool finish(const job_query *query) {
-    size_t *order = arena_allocate(&query->workspace->pool, query->job->via.count, sizeof *order);
+    size_t *order = arena_allocate(&query->workspace->pool, query->via->count, sizeof *order);
     route_plan route;
-    if (!order || (query->job->via.count > 0 && !choose_order(query, order)) ||
-        !route_locate(query, &route))
+    if (!order)
+        return false;
+    if (query->via->count > 0 && !choose_order(query, order))
+        return false;
+    if (!route_locate(query, &route))
         return false;
     route.order = order;
     return route_find(&route);

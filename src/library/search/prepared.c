@@ -6,12 +6,13 @@
 #include <stdatomic.h>
 
 /* Takes over the grid, which may be NULL. */
-static prepared_grid *prepare(bp_grid *grid, const prepared_grid *base, code_filler *fill) {
+static prepared_grid *prepare(bp_grid *grid, prepared_grid *base, code_filler *fill) {
     prepared_grid *prepared = grid ? allocate_zeroed(1, sizeof *prepared) : NULL;
     if (!prepared) {
         grid_free(grid);
         return NULL;
     }
+    lock_init(&prepared->lock);
     prepared->grid = grid;
     prepared->base = base;
     prepared->graph = (step_graph){.grid = grid,
@@ -35,7 +36,7 @@ prepared_grid *prepared_create(const bp_map *map, int profile, code_filler *fill
     return NULL;
 }
 
-prepared_grid *prepared_copy(const prepared_grid *base) {
+prepared_grid *prepared_copy(prepared_grid *base) {
     return prepare(grid_copy(base->grid), base, base->graph.fill);
 }
 
@@ -66,6 +67,7 @@ void prepared_free(prepared_grid *prepared) {
     if (!prepared)
         return;
     forget(prepared);
+    lock_free(&prepared->lock);
     link_index_free(&prepared->links);
     grid_free(prepared->grid);
     free(prepared->edits_key.items);
@@ -88,7 +90,7 @@ static bool locate_links_again(prepared_grid *copy) {
     return true;
 }
 
-bool prepared_patch(prepared_grid *copy, const bp_edits *edits, span key, uint64_t version) {
+bool prepared_patch(prepared_grid *copy, bp_edits edits, span key, uint64_t version) {
     forget(copy);
     copy->edits_key.count = 0;
     put_span(&copy->edits_key, key);
@@ -134,6 +136,8 @@ static bool learn_layer(const bp_grid *grid, int layer, layer_question asked, la
 }
 
 bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points) {
+    if (prepared->base && !prepared->grid->patch.changed_layers[layer])
+        prepared = prepared->base;
     layer_cells *known = &prepared->layers[layer];
     lock_take(&prepared->lock);
     bool ok = learn_layer(prepared->grid, layer, asked, known);

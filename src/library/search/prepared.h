@@ -25,8 +25,8 @@ typedef struct prepared_grid {
     step_graph graph;
     link_index links; /* a copy uses its base's, unless its edits have moved an end */
     const bp_point *middles;
-    const struct prepared_grid *base; /* of a copy */
-    buffer edits_key;                 /* of the edits that it holds */
+    struct prepared_grid *base; /* of a copy */
+    buffer edits_key;           /* of the edits that it holds */
 
     /* What only makes searches faster. The solver adds these between searches. */
     landmark_set landmarks;
@@ -42,7 +42,7 @@ typedef struct prepared_grid {
  * link_index_create. */
 prepared_grid *prepared_create(const bp_map *map, int profile, code_filler *fill,
                                const bp_point *middles);
-prepared_grid *prepared_copy(const prepared_grid *base);
+prepared_grid *prepared_copy(prepared_grid *base);
 void prepared_free(prepared_grid *prepared);
 
 static inline bool prepared_holds(const prepared_grid *copy, const prepared_grid *base, span key) {
@@ -51,7 +51,7 @@ static inline bool prepared_holds(const prepared_grid *copy, const prepared_grid
 
 /* The version must be one that no grid has had. After a failure, which is for lack of memory, it
  * can only be freed. */
-bool prepared_patch(prepared_grid *copy, const bp_edits *edits, span key, uint64_t version);
+bool prepared_patch(prepared_grid *copy, bp_edits edits, span key, uint64_t version);
 
 /* Frees all that only makes searches faster. Returns whether there was any. */
 bool prepared_lighten(prepared_grid *prepared);

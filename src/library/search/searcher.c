@@ -237,7 +237,7 @@ static unsigned try_each_move(searcher *search, cell at) {
     const bp_grid *grid = search->prepared->grid;
     uint64_t own = value_of(search, at);
     unsigned moves = 0;
-    for (int move = 0; own < UNREACHED && move < grid->profile->directions; move++) {
+    for (int move = 0; own < UNREACHED && move < grid->profile->rules.directions; move++) {
         cell next;
         uint64_t value = grid_step(grid, at, move, &next) ? value_of(search, next) : UNREACHED;
         if (value < own &&

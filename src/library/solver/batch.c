@@ -1,14 +1,14 @@
 /* Running a batch of jobs on all threads. */
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "solver/solver.h"
 
 #include <stdatomic.h>
 
 enum {
     FIRST_ROUND = 4, /* tasks that show what the rest will cost; each later round is larger */
-    ROUND_GROWTH = 4,
-    SHARED_LINES = 8 /* a job with this many lines is spread over the threads */
+    ROUND_GROWTH = 4
 };
 
 typedef struct {
@@ -21,13 +21,6 @@ typedef struct {
     size_t shared_index;
     atomic_bool stopped;
 } batch;
-
-static uint64_t group_of(const bp_solver *solver, const bp_job *job) {
-    const query_kind *kind = kind_of_job(job);
-    if (kind->search_key)
-        return kind->search_key(job, solver->map);
-    return job->extension || kind->line_count(job) >= SHARED_LINES ? ON_ALL_THREADS : ALONE;
-}
 
 /* The size that was refused is known only on the thread that asked for it. */
 static bool note_failure(bp_solver *solver, int worker_index, size_t job) {
@@ -59,9 +52,10 @@ static bool order_jobs(bp_solver *solver, const bp_job *jobs, size_t count) {
         bool valid = job_check(job, solver->map, &solver->workers[0].workspace.error);
         if (valid && !solver_prepare(solver, job->profile))
             return note_failure(solver, 0, i);
-        solver->order.items[i] = (job_order){.group = valid ? group_of(solver, job) : INVALID,
-                                             .index = i,
-                                             .slot = valid ? job->profile + 1 : 0};
+        solver->order.items[i] =
+            (job_order){.group = valid ? kind_of_job(job)->search_key(job, solver->map) : INVALID,
+                        .index = i,
+                        .slot = valid ? job->profile + 1 : 0};
     }
     solver->order.count = count;
     choose_teams(solver);
@@ -91,11 +85,11 @@ static bool cut_tasks(bp_solver *solver) {
 
 static bool fill_shared_line(void *context, size_t line, int worker_index) {
     batch *run = context;
-    solver_heartbeat(run->solver, worker_index);
-    return kind_of_job(run->shared.job)
-               ->fill_line(&run->shared, line,
-                           &run->solver->workers[worker_index].workspace.search) ||
-           note_failure(run->solver, worker_index, run->shared_index);
+    const query_kind *kind = kind_of_job(run->shared.job);
+    progress_tell((double)line, (double)kind->line_count(&run->shared));
+    if (kind->fill_line(&run->shared, line, &run->solver->workers[worker_index].workspace.search))
+        return true;
+    return note_failure(run->solver, worker_index, run->shared_index);
 }
 
 static bool answer(batch *run, const job_order *entry, worker *self, bp_result *result) {
@@ -107,23 +101,25 @@ static bool answer(batch *run, const job_order *entry, worker *self, bp_result *
         return false;
     if (!kind->fill_line || result->status != BP_OK)
         return true;
-    size_t lines = kind->line_count(query.job);
-    bool ok = true;
+    size_t lines = kind->line_count(&query);
     if (entry->group == ON_ALL_THREADS) {
         run->shared = query;
         run->shared_index = entry->index;
-        ok = parallel_for(run->solver->threads, lines, fill_shared_line, run);
+        if (!parallel_for(run->solver->threads, lines, fill_shared_line, run))
+            return false;
+    } else {
+        for (size_t line = 0; line < lines; line++)
+            if (!kind->fill_line(&query, line, &self->workspace.search))
+                return false;
     }
-    for (size_t line = 0; ok && entry->group != ON_ALL_THREADS && line < lines; line++)
-        ok = kind->fill_line(&query, line, &self->workspace.search);
-    return ok && kind->finish(&query);
+    return !kind->finish || kind->finish(&query);
 }
 
 static bool run_job(batch *run, job_order *entry, int worker_index) {
     worker *self = &run->solver->workers[worker_index];
     searcher *search = &self->workspace.search;
     const bp_job *job = &run->jobs[entry->index];
-    bp_result result = {.status = BP_INVALID, .error = self->workspace.error.message, .job = job};
+    bp_result result = {.status = BP_INVALID, .error = self->workspace.error.message};
     search->counts.detour_visits = search->counts.tie_visits = search->steps.fills = 0;
     if (entry->group == INVALID)
         job_check(job, run->solver->map, &self->workspace.error);
@@ -221,8 +217,10 @@ bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count, bp_result_cal
     batch run = {.solver = solver, .jobs = jobs, .callback = callback, .context = context};
     for (int i = 0; i < solver->threads; i++)
         solver->workers[i].workspace.call++;
-    bool ordered = order_jobs(solver, jobs, count), ok = ordered && run_ordered_jobs(&run, error);
-    if (!ordered)
+    bool ok = order_jobs(solver, jobs, count);
+    if (ok)
+        ok = run_ordered_jobs(&run, error);
+    else
         take_failure(solver, error);
     solver->has_forecast = false;
     return ok;

@@ -1,6 +1,7 @@
 /* Deciding when landmarks pay, and dead ends, and a table of steps. Work is counted in tile visits.
  */
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "search/dead_ends.h"
 #include "solver/solver.h"
 
@@ -63,7 +64,7 @@ typedef struct {
 
 static bool build_one(void *context, size_t index, int worker_index) {
     landmark_build *build = context;
-    solver_heartbeat(build->solver, worker_index);
+    progress_tell((double)index, MAX(build->prepared->landmarks.count - build->first, 1));
     return search_build_landmark(&build->solver->workers[worker_index].workspace.search,
                                  build->prepared, build->first + (int)index);
 }

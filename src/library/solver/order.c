@@ -27,14 +27,16 @@ static span key_of(worker *self, const bp_job *job) {
 }
 
 /* Makes a copy hold the job's edits on a base. It is NULL after a failure. */
-static bool paint(bp_solver *solver, prepared_grid **copy, const prepared_grid *base,
-                  const bp_job *job, span key) {
+static bool paint(bp_solver *solver, prepared_grid **copy, prepared_grid *base, const bp_job *job,
+                  span key) {
     if (*copy && (*copy)->base != base) {
         prepared_free(*copy);
         *copy = NULL;
     }
-    if (key.length > 0 && (*copy || (*copy = prepared_copy(base))) &&
-        prepared_patch(*copy, job->edits, key, atomic_fetch_add(&solver->versions, 1) + 1))
+    if (!*copy && key.length > 0)
+        *copy = prepared_copy(base);
+    uint64_t version = atomic_fetch_add(&solver->versions, 1) + 1;
+    if (*copy && key.length > 0 && prepared_patch(*copy, job->edits, key, version))
         return true;
     prepared_free(*copy);
     *copy = NULL;
@@ -78,7 +80,7 @@ bool solver_sort_jobs(bp_solver *solver, const bp_job *jobs) {
     for (int i = 0; i < solver_slot_count(solver); i++)
         solver->slots[i].in_use = false;
     for (size_t i = 0; i < count; i++)
-        if (order[i].group != INVALID && has_edits(jobs[i].edits) &&
+        if (order[i].group != INVALID && jobs[i].edits.count > 0 &&
             !join_shared(solver, &order[i], &jobs[i]))
             return false;
     if (count > 1)

@@ -15,9 +15,9 @@ typedef struct {
     bool is_known[LAYER_SLOTS];
 } end_finder;
 
-static bool find_middle(end_finder *finder, bp_link_end end, const char *key, bp_error *error) {
+static bool find_middle(end_finder *finder, bp_place end, const char *key, bp_error *error) {
     const bp_map *map = finder->solver->map;
-    if (!end.is_layer || finder->is_known[end.layer])
+    if (end.kind != BP_PLACE_MIDDLES || finder->is_known[end.layer])
         return true;
     if (!finder->grid)
         finder->grid = grid_build_penalties(map, map->profiles, map->layers);
@@ -28,7 +28,7 @@ static bool find_middle(end_finder *finder, bp_link_end end, const char *key, bp
     free(middles.items);
     finder->is_known[end.layer] = true;
 
-    quoted name = quote(map->layer_names[end.layer] ? map->layer_names[end.layer] : "");
+    quoted name = quote(map->layer_names[end.layer]);
     if (!ok)
         return FAIL_MEMORY(error);
     if (middles.count == 0)
@@ -69,8 +69,8 @@ bool bp_solver_create(bp_solver **solver, const bp_map *map, const bp_solver_opt
     fresh->statistics.cpu = tiles_usable_cpu(options->cpu);
     fresh->slots = allocate_zeroed(solver_slot_count(fresh), sizeof *fresh->slots);
     fresh->workers = allocate_zeroed(options->threads, sizeof *fresh->workers);
-    if (!((fresh->slots && fresh->workers) || FAIL_MEMORY(error)) ||
-        !find_link_ends(fresh, error)) {
+    bool ok = fresh->slots && fresh->workers ? find_link_ends(fresh, error) : FAIL_MEMORY(error);
+    if (!ok) {
         bp_solver_free(fresh);
         return false;
     }
@@ -172,13 +172,14 @@ const bp_statistics *bp_solver_statistics(bp_solver *solver) {
     bp_statistics *totals = &solver->statistics;
     totals->tile_searches = totals->plain_searches = totals->tile_visits = 0;
     totals->landmarks = solver_landmark_count(solver);
-    for (int i = 0; i < 3 * solver->options.threads; i++) {
-        const query_workspace *workspace = &solver->workers[i / 3].workspace;
-        const searcher *search =
-            (const searcher *[]){&workspace->search, &workspace->outward, &workspace->aside}[i % 3];
-        totals->tile_searches += search->counts.tile_searches;
-        totals->plain_searches += search->counts.plain_searches;
-        totals->tile_visits += search->tiles.visits;
+    for (int i = 0; i < solver->options.threads; i++) {
+        const query_workspace *workspace = &solver->workers[i].workspace;
+        const searcher *searches[] = {&workspace->search, &workspace->outward, &workspace->aside};
+        for (size_t k = 0; k < COUNT_OF(searches); k++) {
+            totals->tile_searches += searches[k]->counts.tile_searches;
+            totals->plain_searches += searches[k]->counts.plain_searches;
+            totals->tile_visits += searches[k]->tiles.visits;
+        }
     }
     return totals;
 }

@@ -31,17 +31,16 @@ typedef struct {
     bool in_use;             /* by the present call */
 } grid_slot;
 
-/* A job's place in the order of work. */
+/* A job in the order of work. */
 typedef struct {
-    uint64_t group; /* its kind's search_key, or one of those below */
+    uint64_t group; /* its kind's search_key, or INVALID */
     uint64_t edits; /* a hash of those that its worker must paint, or 0 */
     size_t index;
     int slot; /* that it runs on, or that its worker paints on */
     bool done;
 } job_order;
 
-#define INVALID (BY_A_TEAM + 1)
-#define ON_ALL_THREADS (BY_A_TEAM + 2) /* it runs after all others, on any grid */
+#define INVALID (ALONE + 3)
 
 struct bp_solver {
     const bp_map *map;
@@ -59,11 +58,6 @@ struct bp_solver {
     LIST(size_t) task_starts;
     bp_statistics statistics;
 };
-
-static inline void solver_heartbeat(const bp_solver *solver, int worker_index) {
-    if (worker_index == 0 && solver->options.heartbeat)
-        solver->options.heartbeat(solver->options.heartbeat_context);
-}
 
 static inline int solver_slot_count(const bp_solver *solver) {
     return (int)solver->map->profile_count + 1 + SHARED_EDITS;

@@ -38,7 +38,7 @@ static cost_model priced_model(const bp_grid *grid) {
  * to a whole unit. */
 static void set_sides(cost_model *costs, const resolved_profile *profile, double least) {
     double across = profile->shortest[0][1], down = profile->shortest[1][0], share = 1;
-    for (int move = 0; move < profile->directions; move++) {
+    for (int move = 0; move < profile->rules.directions; move++) {
         int x = abs(MOVES[move].x), y = abs(MOVES[move].y);
         share = fmin(share,
                      profile->shortest[y][x] / sqrt(x * across * x * across + y * down * y * down));
@@ -72,7 +72,7 @@ static cost_model coded_model(const bp_grid *grid) {
 
 cost_model cost_model_of(const bp_grid *grid) {
     cost_model costs = grid->profile->is_coded ? coded_model(grid) : priced_model(grid);
-    costs.directions = grid->profile->directions;
+    costs.directions = grid->profile->rules.directions;
     costs.corners = grid->profile->rules.diagonals;
     int profile = (int)(grid->profile - grid->map->profiles) - 1;
     costs.frame = &grid->map->frame;

@@ -29,8 +29,9 @@ static uint64_t cost_in_units(const bp_grid *grid, const cost_model *costs, doub
 }
 
 /* An end that only the traveller's size blocks moves to the nearest open cell in sight. */
-static bool locate_end(const bp_grid *grid, bp_link_end end, const bp_point *middles, cell *at) {
-    frame_locate(&grid->map->frame, end.is_layer ? middles[end.layer] : end.point, at);
+static bool locate_end(const bp_grid *grid, bp_place end, const bp_point *middles, cell *at) {
+    frame_locate(&grid->map->frame, end.kind == BP_PLACE_MIDDLES ? middles[end.layer] : end.point,
+                 at);
     if (grid_is_open(grid, *at) || grid->walls[map_index(grid->map, *at)])
         return true;
     region_choice anywhere = {.regions = grid->regions, .region = ANY_REGION};

@@ -157,7 +157,7 @@ static bool find_edges(part_finder *finder) {
         if (y > 0 && !has_cliffs)
             regions_join_to_row_above(
                 parts, y, finder->grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS);
-        for (int move = 0; has_cliffs && move < finder->grid->profile->directions;
+        for (int move = 0; has_cliffs && move < finder->grid->profile->rules.directions;
              move++) { /* those that end in this row */
             int from = y - MOVES[move].y;
             for (uint32_t i = from >= 0 && from <= y && move != WEST ? parts->row_starts[from]
@@ -189,8 +189,8 @@ static bool find_far_edges(part_finder *finder) {
         for (at.x = 0; ok && at.x < grid->info.width; at.x++) {
             if (!is_near_seam(grid, at))
                 at.x = MAX(at.x, grid->info.width - LONGEST_REACH - 1);
-            for (int move = 0; ok && grid_is_open(grid, at) && move < grid->profile->directions;
-                 move++)
+            for (int move = 0;
+                 ok && grid_is_open(grid, at) && move < grid->profile->rules.directions; move++)
                 ok = grid_holds(grid, cell_after(at, move)) || !grid_step(grid, at, move, &to) ||
                      seam_value(finder->steps, at, move, FROM_SOURCES) == UNREACHED ||
                      add_edge(finder, at, to);

@@ -51,15 +51,15 @@ static int owner_of(const tile_team *team, cell at) {
     return (int)((uint64_t)hash * team->count >> 32);
 }
 
-/* Always in the same order. */
+/* Takes or releases the locks of the plots around a tile, always in the same order. */
 static void hold_plots(const tile_team *team, cell at, void (*change)(thread_lock *)) {
-    int columns[] = {MAX(at.x - 1, 0) / PLOT % LOCKS_ALONG, (at.x + 1) / PLOT % LOCKS_ALONG},
-        rows[] = {MAX(at.y - 1, 0) / PLOT % LOCKS_ALONG, (at.y + 1) / PLOT % LOCKS_ALONG};
-    for (int y = 0; y <= (rows[0] != rows[1]); y++)
-        for (int x = 0; x <= (columns[0] != columns[1]); x++)
-            change(&team->locks[rows[y ^ (rows[0] > rows[1])] * LOCKS_ALONG +
-                                columns[x ^ (columns[0] > columns[1])]]
-                        .lock);
+    int left = MAX(at.x - 1, 0) / PLOT % LOCKS_ALONG, right = (at.x + 1) / PLOT % LOCKS_ALONG;
+    int above = MAX(at.y - 1, 0) / PLOT % LOCKS_ALONG, below = (at.y + 1) / PLOT % LOCKS_ALONG;
+    int columns[] = {MIN(left, right), MAX(left, right)};
+    int rows[] = {MIN(above, below), MAX(above, below)};
+    for (int y = 0; y < (above == below ? 1 : 2); y++)
+        for (int x = 0; x < (left == right ? 1 : 2); x++)
+            change(&team->locks[rows[y] * LOCKS_ALONG + columns[x]].lock);
 }
 
 static bool work_round(const tile_team *team, team_member *self) {
@@ -178,9 +178,10 @@ bool team_flood(tile_engine *const *engines, int count, uint64_t limit) {
                       .step = (double)engines[0]->costs->least_straight * TILE,
                       .members = allocate_aligned(count, sizeof(team_member)),
                       .locks = allocate_aligned(LOCKS_ALONG, LOCKS_ALONG * sizeof(plot_lock))};
-    bool ok = team.members && team.locks;
+    bool has_memory = team.members && team.locks;
+    bool ok = has_memory;
     for (int i = 0; ok && i < LOCKS_ALONG * LOCKS_ALONG; i++)
-        team.locks[i].lock = false;
+        lock_init(&team.locks[i].lock);
     for (; ok && team.count < count; team.count += ok) {
         team.members[team.count] = (team_member){.engine = engines[team.count]};
         ok = team.count == 0 || join(engines[team.count], engines[0]);
@@ -191,6 +192,8 @@ bool team_flood(tile_engine *const *engines, int count, uint64_t limit) {
         free(team.members[i].aside.items);
         free(team.members[i].far.items);
     }
+    for (int i = 0; has_memory && i < LOCKS_ALONG * LOCKS_ALONG; i++)
+        lock_free(&team.locks[i].lock);
     free_aligned(team.members);
     free_aligned(team.locks);
     return ok;

@@ -43,7 +43,7 @@ static bool push_node(const turn_search *leg, cell at) {
     turn_counter *counter = leg->counter;
     at = grid_wrap(leg->paths->search->prepared->grid, at);
     bool arrived = same_cell(at, leg->goal);
-    int directions = leg->paths->search->prepared->grid->profile->directions;
+    int directions = leg->paths->search->prepared->grid->profile->rules.directions;
     bool ruled_out = leg->one_turn && !are_in_line(at, leg->start, directions) &&
                      !are_in_line(at, leg->goal, directions);
     unsigned moves = arrived || ruled_out

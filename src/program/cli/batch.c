@@ -76,23 +76,33 @@ static bool on_result(void *context, size_t index, int worker, const bp_result *
     return keep_result(batch, batch->item_of_job.items[index], worker, result);
 }
 
+/* Asks the library for what the sinks need beside the job's own result. */
+static bp_job with_needs(const job_batch *batch, bp_job job) {
+    unsigned needs = 0;
+    FOR_EACH_SINK (sink, batch->sinks)
+        needs |= sink->type->needs;
+    if (job.kind == BP_JOB_FIELD && job.goals.count > 0 && needs & NEEDS_MOVES)
+        job.report_moves = true;
+    if (job.kind == BP_JOB_ROUTE) {
+        job.report_cells = needs & NEEDS_CELLS;
+        job.report_line = needs & NEEDS_LINE;
+        job.report_reach = needs & NEEDS_REACH;
+    }
+    return job;
+}
+
 static bool add_job(job_batch *batch, size_t index) {
     batch_item *item = &batch->items.items[index];
-    bp_job job = item->entry.job;
     item->done = item->skipped;
-    job.by_rows = !item->entry.expect;
-    if (!item->skipped && item->entry.fault)
+    if (item->skipped)
+        return true;
+    if (item->entry.fault) {
         keep_result(batch, index, 0,
-                    &(bp_result){.status = BP_INVALID, .error = item->entry.fault, .job = &job});
-    bp_job_extension more =
-        job.extension ? *job.extension : (bp_job_extension){.size = sizeof more};
-    FOR_EACH_SINK (sink, batch->sinks)
-        if (sink->type->ask)
-            sink->type->ask(&job, &more);
-    if (more.report_reach && !(job.extension = arena_copy(&batch->pool, &more, sizeof more)))
-        return false;
-    return item->skipped || item->entry.fault ||
-           (LIST_PUSH(batch->jobs, job) && LIST_PUSH(batch->item_of_job, index));
+                    &(bp_result){.status = BP_INVALID, .error = item->entry.fault});
+        return true;
+    }
+    return LIST_PUSH(batch->jobs, with_needs(batch, item->entry.job)) &&
+           LIST_PUSH(batch->item_of_job, index);
 }
 
 /* A buffer that has outgrown its share is freed, lest every worker's come to stay that large. */

@@ -96,7 +96,8 @@ static bool suggest_margins(run_scene *scene, bp_error *error) {
     const bp_settings *settings = &scene->config.settings;
     bool thin[BP_MAX_LAYERS], stated = stack_has(&scene->stack, "blur_mode");
     buffer text = {0};
-    find_thin_layers(scene->grid, settings, settings->rules.blur_radius, 1, thin);
+    find_thin_layers(scene->grid, settings, bp_map_rules(scene->map, BP_UNSET)->blur_radius, 1,
+                     thin);
     if (settings->rules.blur_mode == BP_BLUR_MARGINS ||
         put_layer_names(&text, "Too thin for the box blur, which would drown them: ", settings,
                         thin) == 0)
@@ -134,10 +135,10 @@ void note_drowned_layers(const run_scene *scene) {
     for (size_t i = 0; i < settings->layer_count; i++)
         any_penalty |=
             settings->layers[i].ground.walkable && settings->layers[i].ground.penalty > 0;
-    if (!any_penalty || settings->rules.blur_radius == 0 ||
+    if (!any_penalty || bp_map_rules(scene->map, BP_UNSET)->blur_radius == 0 ||
         stack_states(&scene->stack, "blur_mode"))
         return;
-    find_thin_layers(scene->grid, settings, settings->rules.blur_radius,
+    find_thin_layers(scene->grid, settings, bp_map_rules(scene->map, BP_UNSET)->blur_radius,
                      MAX(grid->width, grid->height) / LINES_SAMPLED + 1, thin);
     if (put_layer_names(&text, "", settings, thin) > 0 && !text.failed)
         say_note(scene->console,
@@ -294,17 +295,18 @@ static bool settle_warnings(run_scene *scene, bp_error *error) {
     return true;
 }
 
-/* No-data must be hidden before the numbers are judged. The settings may not be whole yet, but they
- * are read in their table's order, and "no_data" comes early. */
+/* No-data must be hidden before the numbers are judged. The settings need not be whole yet. */
 static bool hide_no_data(run_scene *scene, bool may_be_heights, bp_error *error) {
     buffer warnings = {0};
     bool any = false;
     put_span(&warnings, buffer_span(&scene->file.warnings));
     if (may_be_heights)
         warn_of_voids(&warnings, &scene->file, "no_data", scene->map_label);
-    return take_remedies(scene, &warnings, "no_data", &any, error) &&
-           ((!stack_has(&scene->stack, "no_data") && !stack_has(&scene->stack, "alpha")) ||
-            scene_resolve(scene, error) || error->code != BP_ERROR_MEMORY);
+    if (!take_remedies(scene, &warnings, "no_data", &any, error))
+        return false;
+    if (!scene_parse(scene, error) && error->code == BP_ERROR_MEMORY)
+        return false;
+    return apply_alpha_and_no_data(&scene->config, error);
 }
 
 static bool survey_text(run_scene *scene, bp_error *error) {
@@ -377,8 +379,8 @@ bool inspect(run_scene *scene, output_file *out, bp_error *error) {
     region_list regions = {0};
     bool ok = survey_and_guess(scene, &comments, error) && settle_warnings(scene, error) &&
               scene_build(scene, error) && show_georeference(scene, error) &&
-              bp_solver_regions(scene->solver, scene->config.defaults.entry.job.profile,
-                                regions.largest, REGIONS_SHOWN, &regions.count, error) &&
+              bp_solver_regions(scene->solver, scene_profile(scene), regions.largest, REGIONS_SHOWN,
+                                &regions.count, error) &&
               show_grid(scene, &regions, bare, error) && suggest_margins(scene, error) &&
               offer_centering(scene, &comments, error) &&
               write_starter(scene, &regions, &comments, out, error);

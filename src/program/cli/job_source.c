@@ -6,47 +6,58 @@ static uint64_t block_start(uint64_t jobs, uint64_t block, uint64_t blocks) {
     return jobs / blocks * block + jobs % blocks * block / blocks;
 }
 
-bool source_open(job_source *source, const run_options *options, job_file *file,
-                 const configuration *config, const bp_map *map, bp_error *error) {
+bool source_open(job_source *source, run_scene *scene, bp_error *error) {
+    const run_options *options = scene->options;
+    job_file *file = &scene->jobs;
     uint64_t count;
     *source = (job_source){options, file, .end = UINT64_MAX};
-    job_reader_init(&source->reader, config, map);
-    if (!job_file_begin(file, config, map, error))
+    job_reader_init(&source->reader, &scene->config, &scene->defaults, scene->map);
+    if (!job_file_begin(file, &scene->config, scene->map, error))
         return false;
     if (options->shard_count == 0)
         return true;
     if (!job_file_count(file, &count, error))
         return false;
     source->first =
-        block_start(count + options->route_count, options->shard - 1, options->shard_count);
-    source->end = block_start(count + options->route_count, options->shard, options->shard_count);
+        block_start(count + options->routes.count, options->shard - 1, options->shard_count);
+    source->end = block_start(count + options->routes.count, options->shard, options->shard_count);
     return true;
 }
 
 void source_close(job_source *source) {
     job_reader_free(&source->reader);
-    free(source->route_members.items);
 }
 
-static bool next_job(job_source *source, bool may_wait, json_item *job, bp_error *error) {
+static void take_route(job_source *source, given_job *job) {
+    static const char *const KEYS[] = {"start", "goal"};
+    const route_option *route = &source->options->routes.items[source->routes_taken++];
+    job_row *row = &source->route;
+    row_clear(row);
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        row->ends[i] = (bp_place){.point = route->ends[i].point};
+        row->has_end[i] = !route->ends[i].name;
+        if (route->ends[i].name)
+            row_set_text(row, find_key(JOB_KEYS, IN_JOB, KEYS[i]), route->ends[i].name);
+    }
+    *job = (given_job){.item.state = ITEM_READY, .row = row};
+}
+
+static bool next_job(job_source *source, bool may_wait, given_job *job, bp_error *error) {
     if (!job_file_next(source->file, may_wait, job, error))
         return false;
-    if (job->state != ITEM_NONE_LEFT || source->routes_taken == source->options->route_count)
-        return true;
-    char *text = source->options->routes.items + source->next_route;
-    source->next_route += strlen(text) + 1;
-    source->routes_taken++;
-    return json_item_of(text, strlen(text), &source->route_members, job) || FAIL_MEMORY(error);
+    if (job->item.state == ITEM_NONE_LEFT && source->routes_taken < source->options->routes.count)
+        take_route(source, job);
+    return true;
 }
 
 bool source_fill(job_source *source, job_batch *batch, size_t most, bool may_wait,
                  bp_error *error) {
     for (size_t text = 0; batch->items.count < most && text < MOST_JOB_TEXT;) {
-        json_item job;
+        given_job job;
         if (!next_job(source, may_wait && batch->items.count == 0, &job, error))
             return false;
-        source->ended = job.state == ITEM_NONE_LEFT;
-        if (job.state == ITEM_NONE_LEFT || job.state == ITEM_NOT_YET)
+        source->ended = job.item.state == ITEM_NONE_LEFT;
+        if (job.item.state == ITEM_NONE_LEFT || job.item.state == ITEM_NOT_YET)
             break;
         uint64_t index = source->next_index++;
         bool skipped = index < source->first || index >= source->end;
@@ -56,13 +67,12 @@ bool source_fill(job_source *source, job_batch *batch, size_t most, bool may_wai
             return FAIL_MEMORY(error);
         batch_item *item = &batch->items.items[batch->items.count++];
         item->skipped = skipped;
-        source->reader.start = source->file->places.start;
-        bool holds_settings =
+        job.holds_settings =
             index == 0 && source->file->head == HEAD_JOB && !source->options->settings;
-        if (!job_read(&source->reader, &job, index, holds_settings, &batch->pool, &item->entry,
-                      error))
+        if (!job_read(&source->reader, &job, index, &batch->pool, &item->entry, error))
             return false;
-        text += job.text.length + source->reader.names.bytes_copied;
+        text += job.item.text.length + item->entry.meta.length +
+                source->reader.names.places_named * sizeof(bp_place);
     }
     return true;
 }
@@ -73,6 +83,6 @@ bool source_forecast(const job_source *source, uint64_t *count) {
         *count = source->end - CLAMP(source->next_index, source->first, source->end);
     else if (share > 0)
         *count = (uint64_t)((double)source->next_index * (1 - share) / share) +
-                 source->options->route_count - source->routes_taken;
+                 source->options->routes.count - source->routes_taken;
     return source->options->shard_count > 0 || share > 0;
 }

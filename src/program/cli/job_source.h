@@ -5,6 +5,7 @@
 
 #include "cli/batch.h"
 #include "cli/options.h"
+#include "cli/scene.h"
 #include "jobfile/job_file.h"
 #include "jobs/job_reader.h"
 
@@ -12,16 +13,15 @@ typedef struct {
     const run_options *options;
     job_file *file;
     job_reader reader;
-    json_members route_members;
-    size_t routes_taken, next_route; /* the latter is an offset in their text */
+    job_row route;
+    size_t routes_taken;
     uint64_t next_index;
     uint64_t first, end; /* the indexes of the block */
     bool ended;
 } job_source;
 
 /* Close it even after a failure. */
-bool source_open(job_source *source, const run_options *options, job_file *file,
-                 const configuration *config, const bp_map *map, bp_error *error);
+bool source_open(job_source *source, run_scene *scene, bp_error *error);
 void source_close(job_source *source);
 
 /* Fills an empty batch with the jobs that have arrived, up to `most`. With `may_wait` it waits for

@@ -2,6 +2,7 @@
 #include "cli/job_warnings.h"
 
 #include "results/columns.h"
+#include "results/places.h"
 #include "system/process.h"
 
 #include <inttypes.h>
@@ -76,31 +77,25 @@ static bool count_points(point_tally *tally, size_t count) {
     return count > 0 && tally->count == count;
 }
 
-/* A result's bytes cannot say which point it was. */
+/* A result's bytes cannot say which point it was. Of routes with no path, only a tour's is a
+ * surprise. */
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     (void)sink;
     const bp_result *result = done->result;
-    bool via = result->status == BP_VIA_OUTSIDE || result->status == BP_VIA_BLOCKED ||
-               (result->via_is_cut_off && result->job->extension->via_order != BP_VIA_PLAIN);
-    job_summary summary = {.status = result->status, .misplaced = via};
-    size_t first = result->via_index;
-    for (size_t i = result->point_count; i-- > 0;) {
-        first = result->point_statuses[i] == BP_OK ? first : i;
-        summary.misplaced += result->point_statuses[i] != BP_OK;
-        summary.outside += result->point_statuses[i] == BP_START_OUTSIDE;
-    }
+    job_summary summary = {.status = result->status, .misplaced = result->misplaced_count};
+    if (result->status == BP_NO_PATH && done->entry->job.via_order == BP_VIA_PLAIN)
+        summary.misplaced = 0;
+    for (size_t i = 0; i < summary.misplaced; i++)
+        summary.outside += result->misplaced[i].status == BP_START_OUTSIDE;
     put_bytes(out, &summary, sizeof summary);
-    if (via) {
-        put_place_and_point(out, done, KEY_VIA, first);
-        put_text(out, result->via_is_cut_off       ? " cannot be reached"
-                      : is_outside(result->status) ? " is outside the map"
-                                                   : " is blocked");
-    } else if (summary.misplaced > 0) {
-        put_misplaced_point(out, done, first);
+    if (summary.misplaced > 0) {
+        put_misplaced(out, done);
+        put_char(out, '\0');
     }
-    put_bytes(out, "", summary.misplaced > 0);
-    put_span(out, result->status == BP_INVALID ? (span){result->error, strlen(result->error) + 1}
-                                               : done->failed);
+    if (result->status == BP_INVALID)
+        put_bytes(out, result->error, strlen(result->error) + 1);
+    else
+        put_span(out, done->failed);
 }
 
 static void warn_of_points(job_warnings *state, const job_entry *entry, const job_summary *item,

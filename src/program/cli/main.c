@@ -41,12 +41,12 @@ static bool check_none_written(const run_options *options, const char *const *in
 /* Those that other files name are known only once the scene is built. */
 static bool check_inputs_are_safe(const program_run *run, bp_error *error) {
     const run_options *options = &run->options;
-    const settings_context *context = &run->scene.context;
+    const configuration *config = &run->scene.config;
     const char *const names[] = {options->map, options->jobs, options->settings,
                                  run->scene.file.image_name};
     return check_none_written(options, names, COUNT_OF(names), error) &&
            check_none_written(options, options->goldens.items, options->goldens.count, error) &&
-           check_none_written(options, context->inputs.items, context->inputs.count, error);
+           check_none_written(options, config->inputs.items, config->inputs.count, error);
 }
 
 static bool open_output(program_run *run, output_sink *sink, bp_error *error) {
@@ -80,6 +80,8 @@ static bool begin_sinks(program_run *run, bp_error *error) {
     const run_scene *scene = &run->scene;
     output_file *report = is_standard_output(run->files) ? run->files : &run->standard_output;
     run->facts = (run_facts){.config = &scene->config,
+                             .columns = &scene->columns,
+                             .profile = scene_profile(scene),
                              .map = scene->map,
                              .image = &scene->file.image,
                              .cells = scene->grid,
@@ -127,9 +129,8 @@ static bool finish_sinks(program_run *run, bp_error *error) {
 static bool answer_jobs(program_run *run, bp_error *error) {
     run_scene *scene = &run->scene;
     job_source source;
-    bool ok =
-        source_open(&source, &run->options, &scene->jobs, &scene->config, scene->map, error) &&
-        run_pipeline(&source, &run->facts, scene->solver, &run->sinks, error);
+    bool ok = source_open(&source, scene, error) &&
+              run_pipeline(&source, &run->facts, scene->solver, &run->sinks, error);
     source_close(&source);
     if (ok && scene->jobs.places.left_out > 0)
         say_warning(&run->console, "%s: features with no geometry give no job, and it has %zu",
@@ -220,7 +221,7 @@ static void say_failure(program_run *run, const bp_error *error) {
 }
 
 int main(int argc, char **argv) {
-    static program_run run;
+    program_run run = {0};
     bp_error error;
     process_init(&argc, &argv);
     json_init();

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
 #include "base/error.h"
-#include "keys/words.h"
 #include "json/utf8.h"
+#include "json/words.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -18,7 +18,8 @@ typedef bool option_taker(run_options *options, void *member, const char *argume
 
 static bool take_flag(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)options, (void)argument, (void)error;
-    return *(bool *)member = true;
+    *(bool *)member = true;
+    return true;
 }
 
 /* getopt takes the next option for a forgotten file name. */
@@ -84,41 +85,39 @@ static bool is_whole(double number, double low, double high) {
 }
 
 /* X,Y, [X, Y] or a name. What has only numbers around a comma is meant to be a point. */
-static bool put_route_end(buffer *out, const char *key, span end) {
-    buffer text = {0};
-    double at[2];
-    bool has_brackets = end.length > 2 && end.text[0] == '[' && end.text[end.length - 1] == ']';
-    if (has_brackets && memchr(end.text, ',', end.length))
-        end = (span){end.text + 1, end.length - 2};
-    put_format(&text, "%.*s%c", (int)end.length, end.text, '\0');
-    put_text(out, key);
-    out->failed |= text.failed;
-    const char *word = text.failed ? "?" : text.items;
-    bool is_point = strchr(word, ',') && !word[strspn(word, NUMBER_LETTERS)];
-    bool valid = is_point ? scan_numbers(word, ",", at) : *word && !strchr(word, ':');
-    if (valid && is_point)
-        put_format(out, "[%.17g,%.17g]", at[0], at[1]);
-    else
-        put_json_string(out, word);
-    free(text.items);
-    return valid;
+static bool parse_route_end(char *text, route_end *end) {
+    size_t length = strlen(text);
+    if (length > 2 && text[0] == '[' && text[length - 1] == ']' && strchr(text, ',')) {
+        text[length - 1] = '\0';
+        text++;
+    }
+    if (!strchr(text, ',') || text[strspn(text, NUMBER_LETTERS)]) {
+        end->name = text;
+        return *text && !strchr(text, ':');
+    }
+    double numbers[2] = {0};
+    bool ok = scan_numbers(text, ",", numbers);
+    end->point = (bp_point){numbers[0], numbers[1]};
+    return ok;
 }
 
 static bool take_route(run_options *options, void *member, const char *argument, bp_error *error) {
     (void)member;
-    const char *colon = strchr(argument, ':');
     if (!is_utf8(span_of(argument)))
         return FAIL(error, NOT_UTF8);
-    if (!colon ||
-        !put_route_end(&options->routes,
-                       "{\"start\":", (span){argument, (size_t)(colon - argument)}) ||
-        !put_route_end(&options->routes, ",\"goal\":", span_of(colon + 1)))
+    char *text = arena_copy_text(&options->pool, argument, strlen(argument));
+    if (!text)
+        return FAIL_MEMORY(error);
+    char *colon = strchr(text, ':');
+    if (colon)
+        *colon = '\0';
+    route_option route = {0};
+    if (!colon || !parse_route_end(text, &route.ends[0]) ||
+        !parse_route_end(colon + 1, &route.ends[1]))
         return FAIL(error,
                     "must be X,Y:X,Y, such as 0,0:120,45, or names, such as red:green, not %s",
                     quote(argument).text);
-    put_bytes(&options->routes, "}", 2);
-    options->route_count++;
-    return !options->routes.failed || FAIL_MEMORY(error);
+    return LIST_PUSH(options->routes, route) || FAIL_MEMORY(error);
 }
 
 static bool take_threads(run_options *options, void *member, const char *argument,
@@ -200,6 +199,8 @@ static const option *find_option(int letter) {
             return &OPTIONS[i];
     return NULL;
 }
+
+_Static_assert(MOST_OUTPUTS == 5, "an output has a row above, and is counted in results/sink.h");
 
 static const char **name_of_output(sink_list *outputs, const sink_type *type) {
     FOR_EACH_SINK (sink, outputs)
@@ -284,4 +285,5 @@ void options_free(run_options *options) {
     free(options->assignments.items);
     free(options->goldens.items);
     free(options->routes.items);
+    arena_free(&options->pool);
 }

@@ -9,13 +9,23 @@
 
 typedef LIST(const char *) text_list;
 
+/* An end of -r: a name, or if that is NULL a point. */
+typedef struct {
+    const char *name;
+    bp_point point;
+} route_end;
+
+typedef struct {
+    route_end ends[2];
+} route_option;
+
 /* File names are NULL where there is none, and "-" for a standard stream. */
 typedef struct {
     const char *map, *jobs, *settings;
     sink_list outputs; /* with their types, names and formats; the first is for the results */
     text_list assignments, goldens;
-    buffer routes; /* as the JSON of jobs, each ending in a zero byte */
-    size_t route_count;
+    LIST(route_option) routes;
+    arena pool;
     const result_format *format;
     const char *unwritten_extension; /* what to do about that of -o; or NULL */
     bool draws_map, reads_standard_input;

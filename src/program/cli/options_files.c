@@ -10,7 +10,7 @@ static const char *remedy_for_extension(const char *name) {
 }
 
 static bool settle_inputs(run_options *options, bp_error *error) {
-    bool asked = options->route_count || options->goldens.count || options->inspect;
+    bool asked = options->routes.count || options->goldens.count || options->inspect;
     FOR_EACH_SINK (sink, &options->outputs)
         asked |= !sink->type->needs_jobs;
     if (!options->map)
@@ -37,7 +37,7 @@ static bool settle_outputs(run_options *options, bp_error *error) {
         writers += is_standard_stream(sink->name);
         sink->format = format_of_name(sink->name);
     }
-    if (options->inspect && (options->route_count || options->goldens.count || options->shard ||
+    if (options->inspect && (options->routes.count || options->goldens.count || options->shard ||
                              options->format || options->draws_map))
         return FAIL(error, "-i runs no jobs, so it does not go with -r, -c, -S, -f, -O or -T");
     options->unwritten_extension = remedy_for_extension(results->name);
@@ -45,7 +45,7 @@ static bool settle_outputs(run_options *options, bp_error *error) {
         options->format = options->inspect ? &JSON_FORMAT : results->format;
     results->format = options->format;
     results->type = results->format->put_raster ? &RASTER_SINK : &TEXT_SINK;
-    bool has_results = options->jobs || options->route_count || options->inspect;
+    bool has_results = options->jobs || options->routes.count || options->inspect;
     if (!results->name && !options->goldens.count && (has_results || writers == 0)) {
         results->name = "-";
         writers++;

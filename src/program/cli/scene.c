@@ -1,12 +1,12 @@
 #include "cli/scene.h"
 
 #include "cli/scene_warnings.h"
+#include "image/color.h"
 #include "readers/numbers.h"
 
 static bool read_map_file(run_scene *scene, bp_error *error) {
     const char *name = scene->options->map;
     scene->map_label = is_standard_stream(name) ? "standard input" : name;
-    scene->context.map = &scene->file;
     scene->file.threads = scene->options->solver.threads;
     if (!read_named_map(name, &scene->file, error))
         return false;
@@ -32,13 +32,13 @@ static bool open_job_file(run_scene *scene, job_file *file, const char *name, fi
 /* Its jobs are not run, but a fault among them may be a setting that was cut off. */
 static bool read_settings_file(run_scene *scene, bp_error *error) {
     job_file file = {0};
-    json_item job = {ITEM_READY};
+    given_job job = {.item.state = ITEM_READY};
     bool ok =
         open_job_file(scene, &file, scene->options->settings, SETTINGS_ONLY, error) &&
         ((file.head != HEAD_CSV && file.head != HEAD_PLACES) ||
          FAIL(error, "%s: CSV holds only jobs, as does GeoJSON; name it after the map, without -s",
               file.label));
-    while (ok && job.state != ITEM_NONE_LEFT)
+    while (ok && job.item.state != ITEM_NONE_LEFT)
         ok = job_file_next(&file, true, &job, error);
     job_file_close(&file);
     return ok;
@@ -75,7 +75,7 @@ static void hint_at_colors(const run_scene *scene, bp_error *error) {
                             "writes layers for a map.");
     if (default_layers && scene->jobs.head == HEAD_LIST)
         error_append(error, "\nA bare list holds only jobs; give the settings with -s.");
-    if (scene->config.settings.layers[0].value && !image_is_one_band(&scene->file.image))
+    if (scene->config.settings.layers[0].value.count > 0 && !image_is_one_band(&scene->file.image))
         error_append(
             error,
             "\nThis map has colours, where \"value\" needs one band of numbers or a palette.");
@@ -91,17 +91,15 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (config->georeference.fault)
         return FAIL(error, "%s: %s, or ignore its coordinates with -D world=pixels",
                     scene->map_label, config->georeference.fault);
-    bool is_text = scene->file.content == OF_CHARACTERS, by_value = false;
+    bool is_text = scene->file.content == OF_CHARACTERS;
     if (is_text && config->settings.unknown_color == BP_UNKNOWN_NEAREST)
         return FAIL(error,
                     "%s: no character is nearest to another, so \"unknown_color\" must be "
                     "\"surroundings\", \"walkable\" or \"blocked\" for a map drawn in text",
                     scene->map_label);
-    for (size_t i = 0; i < config->settings.layer_count; i++)
-        by_value |= config->settings.layers[i].value != NULL;
     if (config->values == VALUES_UNSTATED)
         strip_tile_flags(&scene->file, config->settings.layers, config->settings.layer_count);
-    if (!by_value)
+    if (!has_value_layers(&config->settings))
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
         check_places(&config->places, &config->georeference.crs, scene->map, error))
@@ -110,36 +108,50 @@ static bool create_map(run_scene *scene, bp_error *error) {
         explain_unknown_characters(config, error);
     else if (error->code == BP_ERROR_UNKNOWN_COLOR)
         hint_at_colors(scene, error);
-    return !stack_blame(&scene->stack, error) && FAIL_WITHIN(error, "%s: ", scene->map_label);
+    if (!stack_blame(&scene->stack, error))
+        error_prepend(error, "%s: ", scene->map_label);
+    return false;
+}
+
+bool scene_parse(run_scene *scene, bp_error *error) {
+    key_values settings = stack_values(&scene->stack, SETTING_KEYS);
+    configuration_free(&scene->config);
+    return settings_parse(&scene->config, &settings, &scene->file, error);
 }
 
 bool scene_resolve(run_scene *scene, bp_error *error) {
-    settings_context_free(&scene->context);
-    arena_free(&scene->config.pool);
-    return stack_resolve(&scene->stack, &scene->context, &scene->config, error);
+    configuration *config = &scene->config;
+    key_values defaults = stack_values(&scene->stack, JOB_KEYS);
+    bool ok = scene_parse(scene, error) && settings_load(config, error) &&
+              settings_resolve(config, error) &&
+              read_job_defaults(config, &defaults, &scene->defaults, error) &&
+              list_columns(config, &scene->columns, error);
+    if (!ok)
+        stack_blame(&scene->stack, error);
+    scene->defaults.column_reports = scene->columns.reports;
+    return ok;
 }
 
 bool scene_build(run_scene *scene, bp_error *error) {
     if (!scene_resolve(scene, error))
         return false;
     begin_phase(scene->console, "sorting pixels into layers");
-    scene->config.extension.threads = scene->file.threads;
-    scene->config.extension.lends_numbers = true;
+    scene->config.settings.threads = scene->file.threads;
+    scene->config.settings.lends_numbers = true;
     if (!create_map(scene, error) || !warn_of_scene(scene, error))
         return false;
-    if (!bp_map_borrows(scene->map, &scene->context.heights.image))
-        bp_image_free(&scene->context.heights.image);
+    if (!bp_map_borrows(scene->map, &scene->config.heights.image))
+        bp_image_free(&scene->config.heights.image);
     if (!scene->options->draws_map && !bp_map_borrows(scene->map, &scene->file.image))
         bp_image_free(&scene->file.image);
     begin_phase(scene->console, "building the grid");
-    bp_solver_options solving = scene->options->solver;
-    solving.heartbeat = show_progress;
-    solving.heartbeat_context = scene->console;
-    if (!bp_solver_create(&scene->solver, scene->map, &solving, error) ||
-        !bp_solver_grid(scene->solver, scene->config.defaults.entry.job.profile, &scene->grid,
-                        error))
-        return !stack_blame(&scene->stack, error) &&
-               FAIL_WITHIN(error, "%s: building its grid: ", scene->map_label);
+    if (!bp_solver_create(&scene->solver, scene->map, &scene->options->solver, error) ||
+        !bp_solver_grid(scene->solver, scene_profile(scene), &scene->grid,
+                        error)) {
+        if (!stack_blame(&scene->stack, error))
+            error_prepend(error, "%s: building its grid: ", scene->map_label);
+        return false;
+    }
     if (!warn_of_shut_links(scene, error))
         return false;
     begin_phase(scene->console, "solving and writing");
@@ -149,8 +161,7 @@ bool scene_build(run_scene *scene, bp_error *error) {
 void scene_free(run_scene *scene) {
     bp_solver_free(scene->solver);
     bp_map_free(scene->map);
-    settings_context_free(&scene->context);
-    arena_free(&scene->config.pool);
+    configuration_free(&scene->config);
     stack_free(&scene->stack);
     job_file_close(&scene->jobs);
     map_file_free(&scene->file);

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "jobfile/job_file.h"
 #include "readers/map_file.h"
+#include "results/columns.h"
 #include "system/console.h"
 
 /* Start with the first two members set. */
@@ -16,8 +17,9 @@ typedef struct {
     map_file file;
     job_file jobs;
     settings_stack stack;
-    settings_context context;
     configuration config;
+    job_defaults defaults;
+    column_list columns;
     bp_map *map;
     bp_solver *solver;
     const bp_grid *grid; /* under the settings' own profile */
@@ -28,7 +30,14 @@ bool scene_read(run_scene *scene, bp_error *error);
 bool scene_build(run_scene *scene, bp_error *error);
 void scene_free(run_scene *scene);
 
-/* The first step of scene_build, which may be repeated: it makes the settings a configuration. */
+/* The first steps of scene_build, which may be repeated. One only parses the settings, and the
+ * other takes them through every stage. */
+bool scene_parse(run_scene *scene, bp_error *error);
 bool scene_resolve(run_scene *scene, bp_error *error);
+
+/* The one that jobs have unless they name another. */
+static inline int scene_profile(const run_scene *scene) {
+    return scene->defaults.form.entry.job.profile;
+}
 
 #endif

@@ -1,15 +1,36 @@
 #include "cli/scene_warnings.h"
 
-#include "base/profiles.h"
 #include "base/trigonometry.h"
 #include "readers/numbers.h"
 
 #include <math.h>
 #include <stdio.h>
 
+static const bp_ground *ground_of(const bp_settings *settings, int profile, size_t layer) {
+    return profile == BP_UNSET ? &settings->layers[layer].ground
+                               : &settings->profiles[profile].grounds[layer];
+}
+
+static bool has_speed(const bp_ground *ground) {
+    return ground->friction_source == BP_SPEED_STATED ||
+           ground->friction_source == BP_SPEED_OF_PIXEL;
+}
+
+static bool has_speeds(const bp_settings *settings) {
+    for (int i = BP_UNSET; i < (int)settings->profile_count; i++)
+        for (size_t k = 0; k < settings->layer_count; k++)
+            if (has_speed(ground_of(settings, i, k)))
+                return true;
+    return false;
+}
+
+static bool is_in_metres(const bp_settings *settings) {
+    return settings->units == BP_UNITS_METRES || has_speeds(settings);
+}
+
 static bool any_has_friction(const bp_settings *settings) {
     for (int i = BP_UNSET; i < (int)settings->profile_count; i++)
-        if (rules_of(settings, i)->cost_model == BP_COST_FRICTION)
+        if (bp_settings_rules(settings, i).cost_model == BP_COST_FRICTION)
             return true;
     return false;
 }
@@ -25,15 +46,14 @@ static void warn_of_file(buffer *warnings, const run_scene *scene) {
 static void warn_of_crs(buffer *warnings, const run_scene *scene) {
     const configuration *config = &scene->config;
     const map_facts *georeference = &config->georeference;
-    const bp_units *units = &georeference->crs.units;
+    const bp_crs *units = &georeference->crs.units;
     if (georeference->crs.name && !crs_is_well_formed(georeference->crs.name))
         put_warning(warnings, "", "",
                     "world.crs: %s is neither AUTHORITY:CODE, such as \"EPSG:32633\", nor a URN; "
                     "GDAL and QGIS may take the points as degrees",
                     quote(georeference->crs.name).text);
-    if (georeference->crs.kind == CRS_GEOGRAPHIC && config->units != UNITS_METRES &&
-        rules_of(&config->settings, config->defaults.entry.job.profile)->cost_model !=
-            BP_COST_FRICTION)
+    if (georeference->crs.kind == CRS_GEOGRAPHIC && !is_in_metres(&config->settings) &&
+        bp_settings_rules(&config->settings, scene_profile(scene)).cost_model != BP_COST_FRICTION)
         put_warning(warnings, "cost_model", "friction",
                     "%s: is in degrees, which the costs and lengths take as flat",
                     scene->map_label);
@@ -60,7 +80,7 @@ static void warn_of_units(buffer *warnings, const run_scene *scene, const map_fi
     else if (unit > 0 && !is_same_unit(unit, 1))
         put_warning(warnings, "units", "metres", "the heights are in %s, but are taken as metres",
                     length_unit_name(unit));
-    if (config->units == UNITS_METRES && unscaled && unit == 0 &&
+    if (is_in_metres(&config->settings) && unscaled && unit == 0 &&
         crs->units.projection == BP_PLANE && !crs_gives_metres(crs))
         put_warning(
             warnings, "elevation.scale", feet,
@@ -95,15 +115,13 @@ static void warn_of_numbers(buffer *warnings, const run_scene *scene, const map_
 }
 
 static void warn_of_tobler(buffer *warnings, const bp_settings *settings) {
-    for (int i = BP_UNSET; settings->elevation && i < (int)settings->profile_count; i++)
-        for (size_t k = 0; !rules_of(settings, i)->slope && k < settings->layer_count; k++) {
+    for (int i = BP_UNSET; settings->elevation.image && i < (int)settings->profile_count; i++)
+        for (size_t k = 0; !bp_settings_rules(settings, i).slope.kind && k < settings->layer_count;
+             k++) {
             const bp_ground *ground = ground_of(settings, i, k);
-            const bp_ground_extension *more = i == BP_UNSET
-                                                  ? settings->layers[k].extension
-                                                  : settings->profiles[i].extension->grounds[k];
-            if (rules_of(settings, i)->cost_model != BP_COST_FRICTION ||
+            if (bp_settings_rules(settings, i).cost_model != BP_COST_FRICTION ||
                 ground->friction_source == BP_FRICTION_ONE || has_speed(ground) ||
-                (more && more->slope))
+                ground->slope.kind)
                 continue;
             put_warning(warnings, "slope", "",
                         "with heights, the frictions are multiplied by Tobler's function, which is "
@@ -115,12 +133,12 @@ static void warn_of_tobler(buffer *warnings, const bp_settings *settings) {
 
 static void warn_of_speeds(buffer *warnings, const run_scene *scene) {
     const configuration *config = &scene->config;
-    if (config->has_speeds && !config->georeference.is_georeferenced)
+    if (has_speeds(&config->settings) && !config->georeference.is_georeferenced)
         put_warning(warnings, "world", "",
                     "%s: has no scale, so the speeds take a pixel as one metre; give its size in "
                     "metres, as with -D world.resolution=30",
                     scene->map_label);
-    if (!config->has_speeds && config->time_unit != TIME_IN_SECONDS)
+    if (!has_speeds(&config->settings) && config->settings.time_unit != 1)
         put_warning(
             warnings, "", "",
             "\"time_unit\" changes nothing, as no layer has a \"speed\"; give one, such as 5 "
@@ -130,8 +148,8 @@ static void warn_of_speeds(buffer *warnings, const run_scene *scene) {
 void put_scene_warnings(buffer *warnings, const run_scene *scene) {
     const map_file *heights = heights_of(&scene->config);
     warn_of_file(warnings, scene);
-    put_span(warnings, buffer_span(&scene->context.warnings));
-    warnings->failed |= scene->context.warnings.failed;
+    put_span(warnings, buffer_span(&scene->config.warnings));
+    warnings->failed |= scene->config.warnings.failed;
     warn_of_crs(warnings, scene);
     warn_of_units(warnings, scene, heights);
     warn_of_numbers(warnings, scene, heights);
@@ -151,8 +169,8 @@ static void warn_of_edits(buffer *warnings, const run_scene *scene) {
     bp_error first = {0};
     size_t idle = 0;
     for (int i = BP_UNSET; i < (int)settings->profile_count; i++) {
-        const bp_edits *edits = i == BP_UNSET ? settings->edits : settings->profiles[i].edits;
-        for (size_t k = 0; edits && k < edits->count; k++) {
+        bp_edits edits = i == BP_UNSET ? settings->edits : settings->profiles[i].edits;
+        for (size_t k = 0; k < edits.count; k++) {
             if (bp_map_edit_paints(scene->map, i, k) || idle++ > 0)
                 continue;
             append_list_item(&first, settings, i, "edits", k);
@@ -171,17 +189,16 @@ static void warn_of_edits(buffer *warnings, const run_scene *scene) {
 bool warn_of_shut_links(const run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
     bp_error first = {0};
-    size_t shut = 0, count, common = config->rules.links.count;
+    size_t shut = 0, count, common = config->settings.links.count;
     for (int i = BP_UNSET; i < (int)config->settings.profile_count; i++) {
         size_t start = i == BP_UNSET ? 0 : common,
-               own = i == BP_UNSET ? common : config->settings.profiles[i].extension->links.count;
+               own = i == BP_UNSET ? common : config->settings.profiles[i].links.count;
         const bp_link_ends *ends = NULL;
-        if (own > 0 &&
-            !bp_solver_links(scene->solver, i == BP_UNSET ? config->defaults.entry.job.profile : i,
-                             &ends, &count, error))
+        if (own > 0 && !bp_solver_links(scene->solver, i == BP_UNSET ? scene_profile(scene) : i,
+                                        &ends, &count, error))
             return false;
         for (size_t k = start; k < start + own; k++) {
-            const char *name = link_at(config, i, k)->name;
+            const char *name = link_at(&config->settings, i, k)->name;
             if (!ends[k].is_shut || shut++ > 0)
                 continue;
             append_list_item(&first, &config->settings, i, "links", k - start);

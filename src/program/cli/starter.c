@@ -207,7 +207,7 @@ bool may_be_road_color(bp_color color) {
 
 bool guess_text_settings(settings_stack *stack, const configuration *config,
                          const color_survey *colors, bp_error *error) {
-    const char *own = config->context->map->layers;
+    const char *own = config->map->layers;
     buffer assignment = {0};
     put_format(&assignment, "layers=%.*s", (int)strlen(own) - 1, own);
     for (size_t i = 0, count = config->settings.layer_count; i < colors->count; i++) {

@@ -2,6 +2,7 @@
 #include "compare/differences.h"
 #include "compare/old_paths.h"
 #include "readers/map_file.h"
+#include "results/places.h"
 #include "json/stream.h"
 #include "json/value.h"
 
@@ -211,12 +212,12 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
                                        (span){out->items + json, out->count - json},
                                        (old_route *)(void *)(out->items + start) + i);
     free(key.items);
-    for (size_t i = 0; done->entry->places && !kind_of(done->entry)->has_window &&
-                       i < table->height + table->width;
-         i++) {
-        put_char(out, '\0');
-        put_matrix_place(out, done, i >= table->height, i < table->height ? i : i - table->height);
-    }
+    if (!kind_of(done->entry)->has_window)
+        for (size_t i = 0; i < table->height + table->width; i++) {
+            put_char(out, '\0');
+            put_matrix_place(out, done, i >= table->height,
+                             i < table->height ? i : i - table->height);
+        }
 }
 
 /* Jobs with one id meet their results in order. */
@@ -318,7 +319,7 @@ const sink_type GOLDEN_SINK = {.state_size = sizeof(golden_set),
                                .is_text = true,
                                .takes_skipped = true,
                                .begin = begin,
-                               .ask = ask_for_tables,
+                               .needs = NEEDS_MOVES,
                                .pack = pack,
                                .take = take,
                                .finish = finish,

@@ -1,6 +1,5 @@
 #include "compare/old_paths.h"
 
-#include "base/profiles.h"
 #include "json/value.h"
 
 #include <math.h>
@@ -23,7 +22,7 @@ static bool crosses_an_edge(const run_facts *run, bp_point from, bp_point to) {
     bp_map_locate(run->map, from, &a[0], &a[1]);
     bp_map_locate(run->map, to, &b[0], &b[1]);
     for (int axis = 0; axis < 2; axis++)
-        if (run->config->extension.wrap & (axis ? BP_WRAP_Y : BP_WRAP_X) &&
+        if (run->config->settings.wrap & (axis ? BP_WRAP_Y : BP_WRAP_X) &&
             abs(a[axis] - b[axis]) >= MAX(sides[axis] - LONGEST_STEP, 2))
             return true;
     return false;
@@ -92,7 +91,7 @@ obstacle find_obstacle(const run_facts *run, const bp_grid *grid, cut_path path)
 void describe_obstacle(buffer *out, const run_facts *run, int profile, obstacle found) {
     const bp_settings *settings = &run->config->settings;
     bool is_walkable = (size_t)found.layer < settings->layer_count &&
-                       ground_of(settings, profile, found.layer)->walkable;
+                       bp_map_ground(run->map, profile, found.layer)->walkable;
     label_digits scratch;
     put_format(out, "; the golden route is now blocked at %.12g,%.12g, %s %s%s", found.at.x,
                found.at.y, is_walkable ? "on" : "by",

@@ -54,23 +54,23 @@ double unit_of_name(span name) {
     return 0;
 }
 
-bp_units angular_units(double unit, double radius) {
+bp_crs angular_units(double unit, double radius) {
     bool on_earth = !(radius > 0) || fabs(radius / BP_EARTH_RADIUS - 1) < 0.01;
-    return (bp_units){.projection = BP_ANGLES,
-                      .unit = !(unit > 0) || is_same_unit(unit, DEGREE) ? DEGREE : unit,
-                      .radius = on_earth ? BP_EARTH_RADIUS : radius};
+    return (bp_crs){.projection = BP_ANGLES,
+                    .unit = !(unit > 0) || is_same_unit(unit, DEGREE) ? DEGREE : unit,
+                    .radius = on_earth ? BP_EARTH_RADIUS : radius};
 }
 
-bp_units mercator_units(double unit, double radius, double scale, double parallel, double equator) {
-    return (bp_units){.projection = BP_MERCATOR,
-                      .unit = (unit > 0 ? unit : 1) /
-                              ((scale > 0 ? scale : 1) * cosine(parallel * DEGREE)),
-                      .radius = radius > 0 ? radius : EARTH_MAJOR_AXIS,
-                      .equator = equator};
+bp_crs mercator_units(double unit, double radius, double scale, double parallel, double equator) {
+    return (bp_crs){.projection = BP_MERCATOR,
+                    .unit = (unit > 0 ? unit : 1) /
+                            ((scale > 0 ? scale : 1) * cosine(parallel * DEGREE)),
+                    .radius = radius > 0 ? radius : EARTH_MAJOR_AXIS,
+                    .equator = equator};
 }
 
 bool crs_gives_metres(const crs_info *crs) {
-    const bp_units *units = &crs->units;
+    const bp_crs *units = &crs->units;
     if (units->projection == BP_PLANE)
         return units->unit == 0 || is_same_unit(units->unit, 1);
     return units->projection == BP_ANGLES && units->unit == DEGREE &&
@@ -84,7 +84,7 @@ const char *length_unit_name(double metres) {
 }
 
 const char *crs_unit_name(const crs_info *crs) {
-    const bp_units *units = &crs->units;
+    const bp_crs *units = &crs->units;
     if (units->projection == BP_PLANE)
         return units->unit > 0 ? length_unit_name(units->unit) : "an unstated unit";
     if (units->projection == BP_MERCATOR)

@@ -12,7 +12,7 @@ typedef struct {
     const char *name; /* or NULL */
     crs_kind kind;
     int epsg;                 /* the code of its 2D form, or 0 */
-    bp_units units;           /* `unit` is 0 if nothing says what it is */
+    bp_crs units;             /* `unit` is 0 if nothing says what it is */
     span keys, doubles, text; /* a GeoTIFF's three tags, which hold a system that has no name too */
 } crs_info;
 
@@ -30,10 +30,10 @@ double unit_of_code(int code);
 double unit_of_name(span name);
 
 /* Of a geographic system, from its unit in radians and its semi-major axis. 0 is the usual one. */
-bp_units angular_units(double unit, double radius);
+bp_crs angular_units(double unit, double radius);
 
 /* Of a Mercator projection with this scale along a parallel, whose latitude is in degrees. */
-bp_units mercator_units(double unit, double radius, double scale, double parallel, double equator);
+bp_crs mercator_units(double unit, double radius, double scale, double parallel, double equator);
 
 /* Whether lengths are metres with no conversion: on a plane, or in degrees on the Earth. */
 bool crs_gives_metres(const crs_info *crs);

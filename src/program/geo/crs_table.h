@@ -2,7 +2,7 @@
 // clang-format off
 
 /* The units that systems have. */
-static const bp_units UNITS[] = {
+static const bp_crs UNITS[] = {
     {BP_ANGLES,0.015707963267949,6371008.8,0}, {BP_ANGLES,0.017453292519943,173.0,0},
     {BP_ANGLES,0.017453292519943,330.0,0}, {BP_ANGLES,0.017453292519943,500.0,0},
     {BP_ANGLES,0.017453292519943,580.0,0}, {BP_ANGLES,0.017453292519943,1300.0,0},

@@ -33,7 +33,7 @@ static span before(span text, const char *word) {
     return rest.text ? (span){text.text, (size_t)(rest.text - text.text)} : text;
 }
 
-static bp_units units_of_wkt(span text, bool projected) {
+static bp_crs units_of_wkt(span text, bool projected) {
     double radius = parameter(text, "SPHEROID[", "ELLIPSOID[");
     double unit = next_number(
         after_last(text, projected || !mentions(text, "ANGLEUNIT[") ? "UNIT[" : "ANGLEUNIT["));
@@ -41,7 +41,7 @@ static bp_units units_of_wkt(span text, bool projected) {
         return angular_units(unit, radius);
     if (!mentions(text, "PROJECTION[\"Mercator") && !mentions(text, "METHOD[\"Mercator") &&
         !mentions(text, "[\"Popular Visualisation"))
-        return (bp_units){.unit = fmax(unit, 0)};
+        return (bp_crs){.unit = fmax(unit, 0)};
     return mercator_units(unit, radius, parameter(text, "scale_factor", "Scale factor"),
                           parameter(text, "standard_parallel_1", "1st standard parallel"),
                           parameter(text, "false_northing", "False northing"));

@@ -110,7 +110,7 @@ static crs_info projected_crs(const geo_tags *tags, int code) {
     if (crs.kind == CRS_PROJECTED &&
         (!code || unit == 0 || is_same_unit(unit, in_mercator ? 1 : crs.units.unit)))
         return crs;
-    bp_units units = {.unit = unit};
+    bp_crs units = {.unit = unit};
     if (in_mercator)
         units =
             mercator_units(unit * crs.units.unit, crs.units.radius, 1, 0, crs.units.equator / unit);

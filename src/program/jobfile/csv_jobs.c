@@ -1,6 +1,6 @@
 #include "jobfile/csv_jobs.h"
 
-#include "jobs/job.h"
+#include "csv/columns.h"
 #include "places/place_files.h"
 #include "json/writer.h"
 
@@ -13,23 +13,6 @@ typedef struct column_role {
     const key_spec *key; /* or NULL */
     bool is_meta;
 } column_role;
-
-size_t find_column(const csv_row *header, const char *name) {
-    for (size_t i = 0; i < header->starts.count; i++)
-        if (word_matches(csv_cell(header, i), name))
-            return i;
-    return SIZE_MAX;
-}
-
-bool check_column_is_alone(const csv_row *header, size_t column, bp_error *error) {
-    const char *name = csv_cell(header, column);
-    for (size_t i = column + 1; *name && i > column && i < header->starts.count; i++)
-        if (strlen(name) < LONGEST_WORD ? word_matches(csv_cell(header, i), name)
-                                        : strcmp(csv_cell(header, i), name) == 0)
-            return FAIL(error, "two columns are named %s, which is ambiguous; rename one",
-                        quote(name).text);
-    return true;
-}
 
 static bool has_column(const csv_row *row, const char *name) {
     return find_column(row, name) != SIZE_MAX;
@@ -71,7 +54,8 @@ bool csv_jobs_open(csv_jobs *jobs, csv_content *content, bp_error *error) {
     bool found;
     if (!csv_find_header(&jobs->reader, is_header, NULL, &found, error))
         return false;
-    jobs->reader.at = found ? jobs->reader.at : 0;
+    if (!found)
+        jobs->reader.at = 0;
     if (!found && !csv_find_header(&jobs->reader, is_other_header, NULL, &found, error))
         return false;
     if (!found)
@@ -95,102 +79,82 @@ bool csv_jobs_open(csv_jobs *jobs, csv_content *content, bp_error *error) {
     return true;
 }
 
-static void put_key(buffer *out, const char *key) {
-    put_text(out, out->count > 0 && out->items[out->count - 1] != '{' ? "," : "");
-    put_json_string(out, key);
-    put_char(out, ':');
-}
-
-static bool put_coordinates(csv_jobs *jobs, int end) {
+static bool take_coordinates(csv_jobs *jobs, int end) {
     const size_t *columns = jobs->coordinates[end];
-    bp_point point;
     if (!*csv_cell(&jobs->reader.row, columns[0]) && !*csv_cell(&jobs->reader.row, columns[1]))
         return true;
     if (MAX(columns[0], columns[1]) == SIZE_MAX)
         return FAIL(&jobs->fault, "the header needs both %s and %s", COORDINATES[end][0],
                     COORDINATES[end][1]);
-    if (!csv_number(&jobs->reader, columns[0], &point.x, &jobs->fault) ||
-        !csv_number(&jobs->reader, columns[1], &point.y, &jobs->fault))
-        return false;
-    put_key(&jobs->json, ENDS[end]);
-    put_format(&jobs->json, "[%.17g,%.17g]", point.x, point.y);
-    return true;
+    bp_point *point = &jobs->row.ends[end].point;
+    jobs->row.has_end[end] = true;
+    return csv_number(&jobs->reader, columns[0], &point->x, &jobs->fault) &&
+           csv_number(&jobs->reader, columns[1], &point->y, &jobs->fault);
 }
 
-static bool put_keyed_cell(csv_jobs *jobs, size_t column) {
+static bool take_cell(csv_jobs *jobs, size_t column) {
     const key_spec *key = jobs->roles[column].key;
     const char *cell = csv_cell(&jobs->reader.row, column);
-    double number = 0;
+    if (jobs->roles[column].is_meta)
+        put_cell_as_member(&jobs->meta, &jobs->reader, column, jobs->meta.count == 0);
     if (!key || !*cell)
         return true;
-    if (key->form == AS_NUMBER && !csv_number(&jobs->reader, column, &number, &jobs->fault))
-        return false;
-    put_key(&jobs->json, key->key);
-    if (key->form == AS_NUMBER)
-        put_format(&jobs->json, "%.17g", number);
+
+    double number;
+    if (!key->read) /* the id */
+        put_json_string(&jobs->id, cell);
+    else if (key->form != AS_NUMBER)
+        row_set_text(&jobs->row, key, cell);
+    else if (csv_number(&jobs->reader, column, &number, &jobs->fault))
+        row_set_number(&jobs->row, key, number);
     else
-        put_json_string(&jobs->json, cell);
+        return false;
     return true;
 }
 
-bool put_cell_as_member(buffer *out, const csv_reader *reader, size_t column, bool is_first) {
-    const char *name = csv_cell(&reader->header, column), *cell = csv_cell(&reader->row, column);
-    if (!*name && !*cell)
-        return false;
-    put_char(out, is_first ? '{' : ',');
-    if (*name)
-        put_json_string(out, name);
-    else
-        put_format(out, "\"column %zu\"", column + 1);
-    put_char(out, ':');
-    put_json_string(out, cell);
-    return true;
-}
-
-static void put_meta(csv_jobs *jobs) {
-    size_t before = jobs->json.count;
-    bool any = false;
-    put_key(&jobs->json, "meta");
-    for (size_t i = 0; i < jobs->reader.header.starts.count; i++)
-        any |= jobs->roles[i].is_meta && put_cell_as_member(&jobs->json, &jobs->reader, i, !any);
-    put_char(&jobs->json, '}');
-    jobs->json.count = any ? jobs->json.count : before;
-}
-
-/* Goes on after a fault, so that the result still gets its id and meta. */
-static const char *put_job(csv_jobs *jobs) {
-    bool valid = true;
-    jobs->json.count = 0;
-    put_char(&jobs->json, '{');
-    for (size_t i = 0; i < jobs->reader.header.starts.count; i++)
-        if (jobs->roles[i].key ? jobs->roles[i].key->form == AS_NUMBER : !jobs->roles[i].is_meta)
+/* Gives the row's fault, or NULL. It goes on after one, so that the result still gets its id and
+ * meta. */
+static const char *take_row(csv_jobs *jobs) {
+    size_t columns = jobs->reader.header.starts.count;
+    for (size_t i = 0; i < columns; i++) {
+        column_role role = jobs->roles[i];
+        if (role.key ? role.key->form == AS_NUMBER : !role.is_meta)
             csv_note_number(&jobs->reader, i);
-    for (size_t i = 0; i < jobs->reader.header.starts.count; i++)
-        valid &= put_keyed_cell(jobs, i);
-    valid = valid && put_coordinates(jobs, 0) && put_coordinates(jobs, 1);
-    put_meta(jobs);
-    put_char(&jobs->json, '}');
-    return jobs->reader.row.fault || valid ? jobs->reader.row.fault : jobs->fault.message;
+    }
+    row_clear(&jobs->row);
+    jobs->id.count = jobs->meta.count = 0;
+    bool is_valid = true;
+    for (size_t i = 0; i < columns; i++)
+        is_valid &= take_cell(jobs, i);
+    is_valid = is_valid && take_coordinates(jobs, 0) && take_coordinates(jobs, 1);
+    if (jobs->meta.count > 0)
+        put_char(&jobs->meta, '}');
+    jobs->row.id = buffer_span(&jobs->id);
+    jobs->row.meta = buffer_span(&jobs->meta);
+    if (jobs->reader.row.fault)
+        return jobs->reader.row.fault;
+    return is_valid ? NULL : jobs->fault.message;
 }
 
-bool csv_jobs_next(csv_jobs *jobs, bool may_wait, json_item *job, bp_error *error) {
+bool csv_jobs_next(csv_jobs *jobs, bool may_wait, given_job *job, bp_error *error) {
     csv_state state;
     if (!csv_next(&jobs->reader, may_wait, &state, error))
         return false;
-    job->state = state == ROW_NOT_YET ? ITEM_NOT_YET : ITEM_NONE_LEFT;
-    if (state != ROW_READY)
+    if (state != ROW_READY) {
+        job->item.state = state == ROW_NOT_YET ? ITEM_NOT_YET : ITEM_NONE_LEFT;
         return true;
-    const char *fault = put_job(jobs);
-    if (jobs->json.failed || !json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job))
+    }
+    job->item =
+        (json_item){ITEM_READY, .position.line = jobs->reader.row.line, .fault = take_row(jobs)};
+    job->row = &jobs->row;
+    if (jobs->id.failed || jobs->meta.failed)
         return FAIL_MEMORY(error);
-    job->position.line = jobs->reader.row.line;
-    job->fault = fault;
     return true;
 }
 
 void csv_jobs_close(csv_jobs *jobs) {
     csv_free(&jobs->reader);
     free(jobs->roles);
-    free(jobs->json.items);
-    free(jobs->members.items);
+    free(jobs->id.items);
+    free(jobs->meta.items);
 }

@@ -150,26 +150,28 @@ void job_file_close(job_file *file) {
     csv_jobs_close(&file->csv);
 }
 
-bool job_file_next(job_file *file, bool may_wait, json_item *job, bp_error *error) {
-    job->state = ITEM_NONE_LEFT;
+bool job_file_next(job_file *file, bool may_wait, given_job *job, bp_error *error) {
+    *job = (given_job){.item.state = ITEM_NONE_LEFT};
+    if (!file->label)
+        return true;
     if (file->head == HEAD_PLACES)
         return place_jobs_next(&file->places, job) || FAIL_MEMORY(error);
-    return !file->label ||
-           (file->head == HEAD_CSV ? csv_jobs_next(&file->csv, may_wait, job, error)
-                                   : stream_next(&file->stream, may_wait, job, error)) ||
-           FAIL_WITHIN(error, "%s: ", file->label);
+    bool ok = file->head == HEAD_CSV ? csv_jobs_next(&file->csv, may_wait, job, error)
+                                     : stream_next(&file->stream, may_wait, &job->item, error);
+    return ok || FAIL_WITHIN(error, "%s: ", file->label);
 }
 
 bool job_file_count(job_file *file, uint64_t *count, bp_error *error) {
-    *count = file->places.list.all.points.count;
-    return !file->label || file->head == HEAD_PLACES ||
-           (file->head == HEAD_CSV ? csv_count(&file->csv.reader, count, error)
-                                   : stream_count(&file->stream, count, error)) ||
-           FAIL_WITHIN(error, "%s: ", file->label);
+    *count = file->places.list.places.count;
+    if (!file->label || file->head == HEAD_PLACES)
+        return true;
+    bool ok = file->head == HEAD_CSV ? csv_count(&file->csv.reader, count, error)
+                                     : stream_count(&file->stream, count, error);
+    return ok || FAIL_WITHIN(error, "%s: ", file->label);
 }
 
 double job_file_progress(const job_file *file) {
     if (file->head == HEAD_PLACES)
-        return (double)file->places.next / (double)MAX(file->places.list.all.points.count, 1);
+        return (double)file->places.next / (double)MAX(file->places.list.places.count, 1);
     return file->label ? text_progress(&file->stream.input) : 1;
 }

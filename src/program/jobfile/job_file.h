@@ -28,7 +28,7 @@ bool job_file_begin(job_file *file, const configuration *config, const bp_map *m
 void job_file_close(job_file *file);
 
 /* As stream_next and stream_count. */
-bool job_file_next(job_file *file, bool may_wait, json_item *job, bp_error *error);
+bool job_file_next(job_file *file, bool may_wait, given_job *job, bp_error *error);
 bool job_file_count(job_file *file, uint64_t *count, bp_error *error);
 
 /* The share that has been handed out; 0 if there is no telling. */

@@ -5,70 +5,69 @@
 
 bool place_jobs_read(place_jobs *jobs, json_stream *stream, csv_reader *csv,
                      const configuration *config, bp_error *error) {
-    place_draft draft = {&(reading){config, &jobs->pool, error}, MOST_CORNERS,
+    reading in = reading_of(config, NULL, &jobs->pool, error);
+    place_draft draft = {&in, MOST_CORNERS, config->georeference.crs.kind == CRS_GEOGRAPHIC,
                          .keeps_faults = true};
     bool ok = csv->delimiter ? read_place_rows(&draft, csv) : read_geojson(&draft, stream);
     jobs->left_out = draft.left_out;
-    return finish_places(&draft, ok && settle_ids(&draft), &jobs->list);
+    return finish_places(&draft, ok, &jobs->list);
 }
 
-static void put_member(buffer *out, span key, span value) {
-    put_span(out, key);
-    put_char(out, ':');
-    put_span(out, value);
-    put_char(out, ',');
-}
-
-static void close_object(buffer *out) {
-    out->count -= !out->failed && out->items[out->count - 1] == ',';
-    put_char(out, '}');
-}
-
-/* Those that gave the id or name the goals are not meta. */
-static void put_job(buffer *out, const char *id, span properties, buffer *scratch) {
-    span goals = find_property(properties, "goals"), key, value,
-         as_id = find_id_property(properties, scratch);
-    if (!id || !span_equals(property_text(as_id, scratch), span_of(id)))
-        as_id = (span){0};
-    put_char(out, '{');
-    if (id) {
-        put_text(out, "\"id\":");
-        put_json_string(out, id);
-        put_char(out, ',');
+/* The properties, but for the two whose values these are. */
+static void put_meta(buffer *out, span properties, span id, span goals) {
+    span key, value;
+    for (json_cursor members = json_enter(properties); json_next_member(&members, &key, &value);) {
+        if (value.text == id.text || value.text == goals.text)
+            continue;
+        put_char(out, out->count == 0 ? '{' : ',');
+        put_span(out, key);
+        put_char(out, ':');
+        put_span(out, value);
     }
-    if (json_is_string(goals))
-        put_member(out, span_of("\"goals\""), goals);
-    size_t before = out->count;
-    bool any = false;
-    put_text(out, "\"meta\":{");
-    for (json_cursor members = json_enter(properties); json_next_member(&members, &key, &value);)
-        if (value.text != as_id.text && !(value.text == goals.text && json_is_string(goals))) {
-            put_member(out, key, value);
-            any = true;
-        }
-    close_object(out);
-    out->count = any ? out->count : before;
-    close_object(out);
+    if (out->count > 0)
+        put_char(out, '}');
 }
 
-bool place_jobs_next(place_jobs *jobs, json_item *job) {
-    named_points *start = &jobs->start;
-    *start = (named_points){0};
-    if (jobs->next == jobs->list.all.points.count)
+static bool fill_row(place_jobs *jobs, const bp_place *place) {
+    const char *id = place_id(place);
+    span properties = place_properties(place);
+    span goals = find_property(properties, "goals");
+    span as_id = find_id_property(properties, &jobs->scratch);
+    if (!id || !span_equals(property_text(as_id, &jobs->scratch), span_of(id)))
+        as_id = (span){0};
+
+    row_clear(&jobs->row);
+    jobs->row.ends[0] = *place;
+    jobs->row.has_end[0] = true;
+    if (json_is_string(goals)) {
+        const char *name = json_decode(&jobs->goals, goals);
+        if (!name)
+            return false;
+        if (*name)
+            row_set_text(&jobs->row, find_key(JOB_KEYS, IN_JOB, "goals"), name);
+    }
+    jobs->id.count = jobs->meta.count = 0;
+    if (id)
+        put_json_string(&jobs->id, id);
+    put_meta(&jobs->meta, properties, as_id, json_is_string(goals) ? goals : (span){0});
+    jobs->row.id = buffer_span(&jobs->id);
+    jobs->row.meta = buffer_span(&jobs->meta);
+    return !jobs->id.failed && !jobs->meta.failed && !jobs->scratch.failed;
+}
+
+bool place_jobs_next(place_jobs *jobs, given_job *job) {
+    if (jobs->next == jobs->list.places.count)
         return true;
-    *start = some_places(jobs->list.all, jobs->next++, 1);
-    jobs->json.count = 0;
-    put_job(&jobs->json, *start->ids, properties_of(*start), &jobs->scratch);
-    if (jobs->json.failed || jobs->scratch.failed ||
-        !json_item_of(jobs->json.items, jobs->json.count, &jobs->members, job))
-        return false;
-    job->fault = jobs->list.faults[jobs->next - 1];
-    return true;
+    const bp_place *place = &jobs->list.places.items[jobs->next++];
+    job->item = (json_item){ITEM_READY, .fault = ((const place_tag *)place->tag)->fault};
+    job->row = &jobs->row;
+    return fill_row(jobs, place);
 }
 
 void place_jobs_close(place_jobs *jobs) {
-    free(jobs->json.items);
+    free(jobs->id.items);
+    free(jobs->meta.items);
+    free(jobs->goals.items);
     free(jobs->scratch.items);
-    free(jobs->members.items);
     arena_free(&jobs->pool);
 }

@@ -2,16 +2,15 @@
 #ifndef JOBFILE_PLACE_JOBS_H
 #define JOBFILE_PLACE_JOBS_H
 
+#include "jobs/job_reader.h"
 #include "places/place_files.h"
-#include "settings/configuration.h"
 
 /* Zero it to start. */
 typedef struct {
     place_list list;
     size_t next, left_out;
-    named_points start; /* of the last job, whose JSON has the rest; empty after the end */
-    buffer json, scratch;
-    json_members members;
+    job_row row;
+    buffer id, meta, goals, scratch;
     arena pool;
 } place_jobs;
 
@@ -20,7 +19,7 @@ bool place_jobs_read(place_jobs *jobs, json_stream *stream, csv_reader *csv,
                      const configuration *config, bp_error *error);
 
 /* Fails for lack of memory. */
-bool place_jobs_next(place_jobs *jobs, json_item *job);
+bool place_jobs_next(place_jobs *jobs, given_job *job);
 void place_jobs_close(place_jobs *jobs);
 
 #endif

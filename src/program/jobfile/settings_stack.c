@@ -114,7 +114,7 @@ bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error
     return assign_inside(&setting->value, spec->key, assignment + length, error);
 }
 
-static key_values gather(const settings_stack *stack, const key_spec *table) {
+key_values stack_values(const settings_stack *stack, const key_spec *table) {
     key_values values = {0};
     for (const key_spec *spec = table; spec->key; spec++)
         if (spec->scopes & IN_SETTINGS && stack_has(stack, spec->key))
@@ -128,35 +128,6 @@ bool stack_blame(const settings_stack *stack, bp_error *error) {
     const stacked_setting *setting = &stack->settings[index_of(stack, error->key)];
     error_prepend(error, "%s%s: ", setting->source, setting->edited ? " with -D" : "");
     return true;
-}
-
-bool stack_resolve(const settings_stack *stack, settings_context *context, configuration *config,
-                   bp_error *error) {
-    const configuration blank = default_configuration(context);
-    key_values settings = gather(stack, SETTING_KEYS), defaults = gather(stack, JOB_KEYS);
-    reading in = {config, &config->pool, error};
-    *config = blank;
-    /* Profiles are the last key, and start from the rules that the others come to. */
-    key_values profiles = {0};
-    ptrdiff_t last = find_setting("profiles") - SETTING_KEYS;
-    profiles.values[last] = settings.values[last];
-    settings.values[last] = NULL;
-    bool ok = read_keys(&in, SETTING_KEYS, &settings, &blank, config) &&
-              settle_speeds(config, profiles.values[last], error);
-    config->settings.extension = &config->extension;
-    config->extension.rules = &config->rules;
-    settle_world(config);
-    if (ok && settle_model(config, error) &&
-        read_keys(&in, SETTING_KEYS, &profiles, &blank, config) &&
-        (config->georeference.fault || bp_settings_check(&config->settings, error)) &&
-        read_keys(&in, JOB_KEYS, &defaults, &blank.defaults, &config->defaults) &&
-        (config->defaults.places.goal.points.count == 0 ||
-         config->defaults.places.goals.points.count == 0 ||
-         FAIL_AT(error, "goals",
-                 "is a default beside \"goal\"; keep one, or set the other to null")))
-        return true;
-    stack_blame(stack, error);
-    return false;
 }
 
 static void put_tree(buffer *out, const char *before, const cJSON *value) {

@@ -2,7 +2,7 @@
 #ifndef JOBFILE_SETTINGS_STACK_H
 #define JOBFILE_SETTINGS_STACK_H
 
-#include "keys/keys.h"
+#include "jobs/job.h"
 #include "settings/configuration.h"
 
 typedef struct {
@@ -33,9 +33,8 @@ bool stack_states(const settings_stack *stack, const char *key);
 /* Takes KEY=VALUE. Dots in the key reach inside a setting. */
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error);
 
-/* Reads and checks the result. The configuration's pool must be freed even after a failure. */
-bool stack_resolve(const settings_stack *stack, settings_context *context, configuration *config,
-                   bp_error *error);
+/* The values of a table's keys. They last as long as the stack is not changed. */
+key_values stack_values(const settings_stack *stack, const key_spec *table);
 
 /* Puts the source of the setting at fault in front of a message. Returns whether there is one. */
 bool stack_blame(const settings_stack *stack, bp_error *error);

@@ -3,7 +3,9 @@
 #define JOBS_JOB_H
 
 #include "base/buffer.h"
-#include "blurpath.h"
+#include "keys/keys.h"
+
+#include <math.h>
 
 typedef struct {
     bp_status status;
@@ -26,6 +28,7 @@ enum {
 };
 
 extern const char *const REPORT_WORDS[];
+extern const key_spec JOB_KEYS[], EXPECT_KEYS[];
 
 /* Each key that not all jobs take has one of these roles, and a kind takes those of its own. */
 enum {
@@ -58,23 +61,12 @@ enum { MOST_KINDS = 8, MOST_STATUSES = 16 };
 /* By bp_job_kind; a NULL name ends it. */
 extern const job_kind JOB_KINDS[MOST_KINDS];
 
-/* What a key gives for one point or for several. */
-typedef struct {
-    bp_point point;
-    bp_points points;
-    const char *const *ids; /* as in named_points */
-    bp_places places;       /* if it needs them; a layer has one slot among the points and ids */
-} place_set;
-
-typedef struct {
-    place_set start, starts, goal, goals, via, from, to;
-} job_places;
-
 typedef struct {
     bp_job job;
-    const job_places *places; /* which its points were made from; NULL if they all have no ids */
-    span id, meta;            /* as compact JSON; the latter may be empty */
-    span id_text;             /* the id without JSON's quotes and escapes */
+    const void *start_tag, *goal_tag; /* of the places that its own two points came from */
+    unsigned roles;                   /* of the keys that it has */
+    span id, meta;                    /* as compact JSON; the latter may be empty */
+    span id_text;                     /* the id without JSON's quotes and escapes */
     unsigned report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */
@@ -86,17 +78,20 @@ typedef struct {
 /* What a job's keys are read into. */
 typedef struct {
     job_entry entry;
-    job_places places;
-    bp_via_order via_order;
-    double slack;
+    bp_place start, goal; /* the goal is NAN if there is none */
+    bool partial;
 } job_form;
 
 static inline const job_kind *kind_of(const job_entry *entry) {
     return &JOB_KINDS[entry->job.kind];
 }
 
+static inline bool has_goal(const job_form *form) {
+    return form->goal.kind != BP_PLACE_POINT || !isnan(form->goal.point.x);
+}
+
 static inline job_form blank_job(void) {
-    return (job_form){.entry.job = bp_default_job()};
+    return (job_form){.entry.job = bp_default_job(), .goal.point = {NAN, NAN}};
 }
 
 #endif

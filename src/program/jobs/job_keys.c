@@ -1,21 +1,18 @@
 /* The tables of kinds of job, and of their keys. */
-#include "keys/values.h"
-#include "places/names.h"
 #include "settings/configuration.h"
 
-#include <math.h>
+#include "jobs/job.h"
 
-#define BOTH_ENDS                                                                                  \
-    {                                                                                              \
-        {ROLES_OF_START, "either \"start\" or \"starts\""}, {                                      \
-            ROLES_OF_GOAL, "either \"goal\" or \"goals\""                                          \
-        }                                                                                          \
-    }
+#include <math.h>
+#include <stdio.h>
+
+#define NEEDS_START ROLES_OF_START, "either \"start\" or \"starts\""
+#define NEEDS_GOAL ROLES_OF_GOAL, "either \"goal\" or \"goals\""
 
 const job_kind JOB_KINDS[MOST_KINDS] = {
     [BP_JOB_ROUTE] = {"route", .roles = ROLES_OF_START | ROLES_OF_GOAL | ROLE_PATH,
-                      .needs = BOTH_ENDS, .reports = REPORT_MOVES - 1, .has_path = true,
-                      .has_cost = true},
+                      .needs = {{NEEDS_START}, {NEEDS_GOAL}}, .reports = REPORT_MOVES - 1,
+                      .has_path = true, .has_cost = true},
     [BP_JOB_MATRIX] = {"matrix", .roles = ROLE_FROM | ROLE_TO, .needs = {{ROLE_FROM, "\"from\""}},
                        .reports = REPORT_IDS},
     [BP_JOB_FIELD] = {"field", .roles = ROLES_OF_START | ROLE_GOALS | ROLE_NEAREST,
@@ -23,7 +20,8 @@ const job_kind JOB_KINDS[MOST_KINDS] = {
                                  "either \"goals\" or \"start\", or else \"starts\""}},
                       .reports = REPORT_MOVES, .has_window = true},
     [BP_JOB_CORRIDOR] = {"corridor", .roles = ROLES_OF_START | ROLES_OF_GOAL | ROLE_SLACK,
-                         .needs = BOTH_ENDS, .has_window = true, .has_cost = true}};
+                         .needs = {{NEEDS_START}, {NEEDS_GOAL}}, .has_window = true,
+                         .has_cost = true}};
 
 static bool read_kind(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
@@ -41,6 +39,39 @@ static bool read_status(const reading *in, const cJSON *value, const key_spec *s
     return read_choice(in, value, &(key_spec){.words = names}, out);
 }
 
+/* Each place keeps the words that a message names it by. */
+static bool read_passes(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    expectation *expect = out;
+    cJSON list = {.type = cJSON_Array, .child = (cJSON *)value};
+    cJSON alone = *value;
+    if (cJSON_IsArray(value) && !cJSON_IsNumber(value->child)) {
+        list.child = value->child;
+    } else {
+        alone.next = NULL;
+        list.child = &alone;
+    }
+    if (!read_place_set(in, cJSON_IsString(value) ? value : &list, spec, &expect->passes))
+        return false;
+
+    const char **names = arena_allocate(in->pool, expect->passes.count, sizeof *names);
+    if (!names)
+        return FAIL_MEMORY(in->error);
+    expect->pass_names = names;
+    const cJSON *item = list.child;
+    for (size_t i = 0; i < expect->passes.count; i++, item = item->next) {
+        bp_point point = expect->passes.items[i].point;
+        quoted name;
+        if (cJSON_IsString(item))
+            name = quote(item->valuestring);
+        else
+            snprintf(name.text, sizeof name.text, "%.15g,%.15g", point.x, point.y);
+        names[i] = arena_copy_text(in->pool, name.text, strlen(name.text));
+        if (!names[i])
+            return FAIL_MEMORY(in->error);
+    }
+    return true;
+}
+
 static bool read_avoids(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     expectation *expect = out;
     expect->avoids = read_one_or_list(in, value, !cJSON_IsString(value), read_layer_name, spec,
@@ -55,7 +86,7 @@ const key_spec EXPECT_KEYS[] = {
     {"steps", ANYWHERE, read_range, MEMBER(expectation, steps), 0, INFINITY},
     {"clearance", ANYWHERE, read_range, MEMBER(expectation, clearance), 0, INFINITY},
     {"avoids", ANYWHERE, read_avoids},
-    {"passes", ANYWHERE, read_passes, .role = ROLE_GOALS},
+    {"passes", ANYWHERE, read_passes},
     {0}};
 
 static bool read_expect(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -73,22 +104,40 @@ static bool read_expect(const reading *in, const cJSON *value, const key_spec *s
 static bool read_profile_name(const reading *in, const cJSON *value, const key_spec *spec,
                               void *out) {
     (void)spec;
-    return cJSON_IsString(value)
-               ? find_profile(&in->config->settings, value->valuestring, out, in->error)
-               : fail_expected(in, "a name from \"profiles\"", value);
+    return cJSON_IsString(value) ? find_profile(in->settings, value->valuestring, out, in->error)
+                                 : fail_expected(in, "a name from \"profiles\"", value);
 }
 
-static bool read_via_order(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+const char *const REPORT_WORDS[] = {"layers",    "clearance", "ids",   "legs",
+                                    "breakdown", "along",     "moves", NULL};
+
+static bool read_report_word(const reading *in, const cJSON *value, const key_spec *spec,
+                             void *out) {
+    (void)spec;
     int word;
-    if (!read_choice(in, value, spec, &word))
+    if (!read_choice(in, value, &(key_spec){.words = REPORT_WORDS}, &word))
         return false;
-    *(bp_via_order *)out = (bp_via_order)(BP_VIA_LISTED + word);
+    *(unsigned *)out |= 1U << word;
     return true;
 }
 
-#define JOB(name, places, reader) #name, IN_JOB | (places), reader, MEMBER(job_entry, job.name)
-#define OWN(name, places, reader) #name, IN_JOB | (places), reader, MEMBER(job_entry, name)
-#define PLACE(name, where, reader) #name, IN_JOB | (where), reader, MEMBER(job_form, places.name)
+static bool read_report(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    unsigned *words = out;
+    bool flag;
+    *words = 0;
+    if (cJSON_IsArray(value))
+        return read_items(in, value, read_report_word, spec, out, 0);
+    if (read_flag(in, value, spec, &flag))
+        *words = flag ? REPORT_LAYERS | REPORT_CLEARANCE : 0;
+    else if (!read_report_word(in, value, spec, out))
+        return fail_expected(in, "true or false, or a list such as [\"legs\", \"breakdown\"]",
+                             value);
+    return true;
+}
+
+#define JOB(name, scopes, reader) #name, IN_JOB | (scopes), reader, MEMBER(job_entry, job.name)
+#define OWN(name, scopes, reader) #name, IN_JOB | (scopes), reader, MEMBER(job_entry, name)
+#define FORM(name, scopes, reader) #name, IN_JOB | (scopes), reader, MEMBER(job_form, name)
 
 /* `id` and `meta` have no reader: they are copied as they were written. A key that may stand
  * IN_SETTINGS is a default there. */
@@ -97,26 +146,25 @@ const key_spec JOB_KEYS[] = {
     {OWN(meta, 0, NULL)},
     {JOB(kind, IN_CSV, read_kind)},
     {JOB(profile, IN_CSV | IN_SETTINGS, read_profile_name)},
-    {"edits", IN_JOB, read_edits, POINTER_MEMBER(job_entry, job.edits)},
-    {PLACE(start, IN_CSV, read_route_end), .form = AS_POINT, .role = ROLE_START},
-    {PLACE(starts, IN_CSV, read_point_set), .role = ROLE_STARTS},
-    {PLACE(goal, IN_CSV | IN_SETTINGS, read_route_end), .form = AS_POINT, .role = ROLE_GOAL},
-    {PLACE(goals, IN_CSV | IN_SETTINGS, read_point_set), .role = ROLE_GOALS},
-    {"via_order", IN_JOB | IN_CSV, read_via_order, MEMBER(job_form, via_order),
-     WORDS("listed", "best"), .role = ROLE_PATH},
-    {PLACE(via, IN_CSV, read_point_set), .role = ROLE_PATH},
-    {PLACE(from, IN_CSV, read_point_set), .role = ROLE_FROM},
-    {PLACE(to, IN_CSV, read_point_set), .role = ROLE_TO},
+    {JOB(edits, 0, read_edits)},
+    {FORM(start, IN_CSV, read_end), .form = AS_POINT, .role = ROLE_START},
+    {JOB(starts, IN_CSV, read_place_set), .role = ROLE_STARTS},
+    {FORM(goal, IN_CSV | IN_SETTINGS, read_end), .form = AS_POINT, .role = ROLE_GOAL},
+    {JOB(goals, IN_CSV | IN_SETTINGS, read_place_set), .role = ROLE_GOALS},
+    {JOB(via_order, IN_CSV, read_choice), BP_VIA_LISTED, WORDS("listed", "best"),
+     .role = ROLE_PATH},
+    {JOB(via, IN_CSV, read_via), .role = ROLE_PATH},
+    {JOB(from, IN_CSV, read_place_set), .role = ROLE_FROM},
+    {JOB(to, IN_CSV, read_place_set), .role = ROLE_TO},
     {JOB(path, IN_CSV | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none"),
      .role = ROLE_PATH},
     {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns"),
      .role = ROLE_PATH},
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
-    {JOB(partial, IN_CSV | IN_SETTINGS, read_flag), .role = ROLE_PATH},
+    {FORM(partial, IN_CSV | IN_SETTINGS, read_flag), .role = ROLE_PATH},
     {JOB(nearest, IN_CSV, read_flag), .role = ROLE_NEAREST},
-    {"slack", IN_JOB | IN_CSV, read_number, MEMBER(job_form, slack), 0, INFINITY, .form = AS_NUMBER,
-     .role = ROLE_SLACK},
+    {JOB(slack, IN_CSV, read_number), 0, INFINITY, .form = AS_NUMBER, .role = ROLE_SLACK},
     {OWN(report, IN_CSV | IN_SETTINGS, read_report)},
     {"expect", IN_JOB | IN_SETTINGS, read_expect, POINTER_MEMBER(job_entry, expect)},
     {0}};

@@ -52,14 +52,6 @@ static void describe(json_stream *stream, const char *start, const json_checker 
     item->position = text_locate(&stream->input, offset_of(stream, text->fault ? text->at : start));
 }
 
-bool json_item_of(char *text, size_t length, json_members *members, json_item *item) {
-    json_checker checker = {text, text + length, .members = members};
-    bool valid = json_check(&checker);
-    *item = (json_item){
-        valid ? ITEM_READY : ITEM_BROKEN, {text, length}, *members, .fault = checker.fault};
-    return !members->failed;
-}
-
 /* The checker sees the line alone, so nothing in it can reach the next. */
 static void scan_line(json_stream *stream, json_checker text, json_item *item) {
     char *start = text.at, *line_end = end_of_line(&text);

@@ -17,9 +17,6 @@ typedef struct {
     const char *fault;      /* why a line is ITEM_BROKEN, or a row of CSV is wrong */
 } json_item;
 
-/* Makes an item of JSON that the program wrote itself. Fails for lack of memory. */
-bool json_item_of(char *text, size_t length, json_members *members, json_item *item);
-
 /* Start with the file set, and the two options. */
 typedef struct {
     text_input input;

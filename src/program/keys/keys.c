@@ -1,7 +1,6 @@
 #include "keys/keys.h"
 
 #include "keys/values.h"
-#include "settings/configuration.h"
 
 #include <string.h>
 
@@ -56,7 +55,7 @@ static bool refuse_key(const reading *in, const key_spec *table, unsigned scope,
 static bool is_left_empty(const reading *in, const cJSON *value) {
     int layer;
     if (cJSON_IsString(value))
-        return !*value->valuestring && !find_layer(&in->config->settings, "", &layer, in->error);
+        return !*value->valuestring && !find_layer(in->settings, "", &layer, in->error);
     return cJSON_IsArray(value) && !value->child;
 }
 
@@ -74,7 +73,7 @@ bool read_object(const reading *in, const cJSON *object, const key_spec *table, 
             return refuse_key(in, table, scope, member->string);
         if (given.values[spec - table])
             return fail_repeated_key(in->error, spec->key);
-        given.values[spec - table] = in->names && is_left_empty(in, member) ? NULL : member;
+        given.values[spec - table] = in->in_job && is_left_empty(in, member) ? NULL : member;
     }
     return read_keys(in, table, &given, out, out);
 }

@@ -5,7 +5,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "keys/words.h"
+#include "readers/map_file.h"
+#include "json/words.h"
 
 #include <cjson/cJSON.h>
 
@@ -22,16 +23,22 @@ enum {
 enum {
     AS_TEXT = 1,
     AS_NUMBER = 2,
-    AS_POINT = 8,
-    AS_FILE = 64,  /* text is a file's name */
-    FOR_EACH = 128 /* the rest holds for each of its items or members */
+    AS_POINT = 4,
+    AS_FILE = 8,  /* text is a file's name */
+    FOR_EACH = 16 /* the rest holds for each of its items or members */
 };
 
+typedef enum { AXES_UNSTATED, AXES_XY, AXES_XZ } world_axes;
+
+/* What the meaning of a value may depend on, and where it goes. */
 typedef struct {
-    const struct configuration *config; /* as far as it has been read */
-    arena *pool;                        /* owns what values point to */
+    const bp_settings *settings; /* as far as they have been read */
+    const map_file *map;
+    world_axes axes;
+    struct name_book *names; /* NULL until the places have been loaded */
+    bool in_job;
+    arena *pool; /* owns what values point to */
     bp_error *error;
-    struct name_book *names; /* NULL but in a job */
 } reading;
 
 typedef struct key_spec key_spec;
@@ -44,7 +51,7 @@ struct key_spec {
     unsigned scopes;
     value_reader *read;
     size_t offset, size;
-    double low, high;         /* of a number */
+    double low, high;         /* of a number; of a choice, `low` is its first word's value */
     const char *const *words; /* of a choice, in the order of its enum */
     unsigned form;
     unsigned role;         /* the kinds of job that have this role take it; 0 for all */
@@ -58,9 +65,6 @@ struct key_spec {
     .words = (const char *const[]) {                                                               \
         __VA_ARGS__, NULL                                                                          \
     }
-
-extern const key_spec SETTING_KEYS[], LAYER_KEYS[], WORLD_KEYS[], JOB_KEYS[], EXPECT_KEYS[],
-    POINT_KEYS[], PLACE_KEYS[], PLACE_FILE_KEYS[], ELEVATION_KEYS[], EDIT_KEYS[], LINK_KEYS[];
 
 enum { MOST_KEYS = 64 };
 

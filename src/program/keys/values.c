@@ -1,6 +1,5 @@
 #include "keys/values.h"
 
-#include "settings/configuration.h"
 #include "json/value.h"
 
 #include <math.h>
@@ -68,18 +67,32 @@ bool read_flag(const reading *in, const cJSON *value, const key_spec *spec, void
     double number;
     if (!as_number(value, &number))
         number = -1;
-    *(bool *)out = cJSON_IsTrue(value) || number == 1 || word_matches(word, "true");
-    return *(bool *)out || cJSON_IsFalse(value) || number == 0 || word_matches(word, "false") ||
-           fail_expected(in, "true or false", value);
+    bool is_true = cJSON_IsTrue(value) || number == 1 || word_matches(word, "true");
+    bool is_false = cJSON_IsFalse(value) || number == 0 || word_matches(word, "false");
+    if (!is_true && !is_false)
+        return fail_expected(in, "true or false", value);
+    *(bool *)out = is_true;
+    return true;
 }
 
 bool read_choice(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    if (cJSON_IsString(value))
-        return choose_word(value->valuestring, spec->words, out, in->error);
-    char wanted[64];
-    snprintf(wanted, sizeof wanted, "a word such as \"%s\" or \"%s\"", spec->words[0],
-             spec->words[1]);
-    return fail_expected(in, wanted, value);
+    if (!cJSON_IsString(value)) {
+        char wanted[64];
+        snprintf(wanted, sizeof wanted, "a word such as \"%s\" or \"%s\"", spec->words[0],
+                 spec->words[1]);
+        return fail_expected(in, wanted, value);
+    }
+    int index;
+    if (!choose_word(value->valuestring, spec->words, &index, in->error))
+        return false;
+    *(int *)out = (int)spec->low + index;
+    return true;
+}
+
+bool keep_value(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    (void)in, (void)spec;
+    *(const cJSON **)out = value;
+    return true;
 }
 
 bool read_text(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -89,6 +102,16 @@ bool read_text(const reading *in, const cJSON *value, const key_spec *spec, void
     const char **text = out;
     *text = arena_copy_text(in->pool, value->valuestring, strlen(value->valuestring));
     return *text || FAIL_MEMORY(in->error);
+}
+
+bool read_id(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    if (!cJSON_IsNumber(value))
+        return read_text(in, value, spec, out);
+    if (fabs(value->valuedouble) >= 1e15)
+        return FAIL(in->error, "a number this long would lose digits; put it in quotes");
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", value->valuedouble);
+    return read_text(in, &(cJSON){.type = cJSON_String, .valuestring = digits}, spec, out);
 }
 
 bool read_items(const reading *in, const cJSON *array, value_reader *read, const key_spec *spec,
@@ -111,39 +134,119 @@ void *read_list(const reading *in, const cJSON *array, value_reader *read, const
     }
     *count = (size_t)cJSON_GetArraySize(array);
     void *items = arena_allocate(in->pool, *count, size);
-    if (!items)
-        (void)FAIL_MEMORY(in->error);
-    return items && read_items(in, array, read, spec, items, size) ? items : NULL;
+    if (!items) {
+        error_set_memory(in->error);
+        return NULL;
+    }
+    return read_items(in, array, read, spec, items, size) ? items : NULL;
 }
 
 void *read_one_or_list(const reading *in, const cJSON *value, bool is_list, value_reader *read,
                        const key_spec *spec, size_t size, size_t *count) {
     if (is_list)
         return read_list(in, value, read, spec, size, count);
-    void *item = arena_allocate(in->pool, *count = 1, size);
-    return (item ? read(in, value, spec, item) : FAIL_MEMORY(in->error)) ? item : NULL;
+    void *item = arena_allocate(in->pool, 1, size);
+    if (!item) {
+        error_set_memory(in->error);
+        return NULL;
+    }
+    *count = 1;
+    return read(in, value, spec, item) ? item : NULL;
+}
+
+/* Both kinds of struct start with a name. */
+static const char *name_at(const void *items, size_t index, size_t size) {
+    return *(const char *const *)((const char *)items + index * size);
+}
+
+/* Names are the user's own, so they match exactly. */
+static bool find_name(const char *what, const void *items, size_t count, size_t size,
+                      const char *name, int *index, bp_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (name_at(items, i, size) && strcmp(name_at(items, i, size), name) == 0) {
+            *index = (int)i;
+            return true;
+        }
+    guess best = {name};
+    for (size_t i = 0; i < count; i++)
+        if (name_at(items, i, size))
+            guess_consider(&best, name_at(items, i, size));
+    error_set(error, BP_ERROR_INVALID, "no %s is named %s", what, quote(name).text);
+    append_guess(error, &best);
+    return false;
+}
+
+bool find_layer(const bp_settings *settings, const char *name, int *index, bp_error *error) {
+    return find_name("layer", settings->layers, settings->layer_count, sizeof(bp_layer), name,
+                     index, error);
+}
+
+bool find_profile(const bp_settings *settings, const char *name, int *index, bp_error *error) {
+    return find_name("profile", settings->profiles, settings->profile_count, sizeof(bp_profile),
+                     name, index, error);
+}
+
+const char *layer_label(const bp_settings *settings, int index, label_digits *scratch) {
+    if (index >= (int)settings->layer_count)
+        return index == BP_UNKNOWN_LAYER ? "unknown" : "nodata";
+    snprintf(scratch->digits, sizeof scratch->digits, "%u", (unsigned)index % 256);
+    return settings->layers[index].name ? settings->layers[index].name : scratch->digits;
 }
 
 bool read_layer_name(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
-    return cJSON_IsString(value)
-               ? find_layer(&in->config->settings, value->valuestring, out, in->error)
-               : fail_expected(in, "a layer's name", value);
+    return cJSON_IsString(value) ? find_layer(in->settings, value->valuestring, out, in->error)
+                                 : fail_expected(in, "a layer's name", value);
 }
 
-static bool read_end(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+static bool read_range_end(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     return cJSON_IsNull(value) || read_number(in, value, spec, out);
 }
 
 bool read_range(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     double ends[2] = {-INFINITY, INFINITY};
-    if (is_pair(value) ? !read_items(in, value, read_end, spec, ends, sizeof *ends)
+    if (is_pair(value) ? !read_items(in, value, read_range_end, spec, ends, sizeof *ends)
                        : !read_number(in, value, spec, ends))
         return false;
     bp_range *range = out;
     *range = (bp_range){ends[0], ends[is_pair(value)]};
     return range->low <= range->high ||
            FAIL(in->error, "a range is [low, high], with the low end first");
+}
+
+static bool is_no_data(const cJSON *value) {
+    return cJSON_IsString(value) && word_matches(value->valuestring, "nodata");
+}
+
+/* Two bare numbers are one range. */
+static bool is_list_of_ranges(const cJSON *value) {
+    if (!cJSON_IsArray(value) || !value->child)
+        return false;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, value)
+        if (cJSON_IsArray(item) || is_no_data(item))
+            return true;
+    return !is_pair(value);
+}
+
+bool read_ranges(const reading *in, const cJSON *value, const key_spec *spec, bp_ranges *ranges,
+                 bool *has_no_data) {
+    bool is_list = is_list_of_ranges(value);
+    size_t count = is_list ? (size_t)cJSON_GetArraySize(value) : 1;
+    bp_range *items = arena_allocate(in->pool, count, sizeof *items);
+    if (!items)
+        return FAIL_MEMORY(in->error);
+    *ranges = (bp_ranges){items, 0};
+
+    const cJSON *item = is_list ? value->child : value;
+    for (size_t i = 0; i < count; i++, item = item->next) {
+        bool is_one_number = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 1;
+        if (has_no_data && is_no_data(item))
+            *has_no_data = true;
+        else if (!read_range(in, is_one_number ? item->child : item, spec, &items[ranges->count++]))
+            return is_list ? FAIL_UNDER(in->error, "[%zu]", i) : false;
+    }
+    return true;
 }
 
 #define COORDINATE(key, index)                                                                     \
@@ -170,15 +273,15 @@ static int parse_point(const char *text, double xyz[3]) {
 }
 
 bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_point *point) {
-    bool by_z = in->config->axes == AXES_XZ;
+    bool by_z = in->axes == AXES_XZ;
     *point = (bp_point){xyz[0], xyz[by_z && !two_given ? 2 : 1]};
     if (isnan(point->x) || isnan(point->y))
         return FAIL(in->error, "a point needs \"x\" and \"%s\"", by_z ? "z" : "y");
-    return in->config->axes != AXES_UNSTATED || isnan(xyz[2]) || xyz[2] == 0 ||
+    return in->axes != AXES_UNSTATED || isnan(xyz[2]) || xyz[2] == 0 ||
            FAIL(in->error,
                 "a third coordinate must be 0. If this is a pose, [x, y, yaw], leave out "
                 "the yaw, as paths have no heading%s",
-                in->config->context && in->config->context->map->image_name
+                in->map->image_name
                     ? "" /* a ROS map */
                     : "; if it is a point in space, set world.axes to \"xy\" or \"xz\"");
 }
@@ -186,15 +289,19 @@ bool point_by_axes(const reading *in, const double xyz[3], bool two_given, bp_po
 bool read_point(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
     double xyz[3] = {NAN, NAN, NAN};
-    int count = cJSON_IsArray(value)    ? cJSON_GetArraySize(value)
-                : cJSON_IsString(value) ? parse_point(value->valuestring, xyz)
-                                        : 0;
+    int count = 0;
+    if (cJSON_IsArray(value))
+        count = cJSON_GetArraySize(value);
+    else if (cJSON_IsString(value))
+        count = parse_point(value->valuestring, xyz);
     if (cJSON_HasObjectItem(value, "yaw") || cJSON_HasObjectItem(value, "theta"))
         return FAIL(in->error,
                     "this is a pose, but paths have no heading; give only \"x\" and \"y\"");
     if (count != 2 && count != 3 && !cJSON_IsObject(value))
         return fail_expected(in, "a point, [x, y] or {\"x\": x, \"y\": y}", value);
-    return (count ? read_items(in, value, read_number, POINT_KEYS, xyz, sizeof *xyz)
-                  : read_object(in, value, POINT_KEYS, ANYWHERE, xyz)) &&
-           point_by_axes(in, xyz, count == 2, out);
+    if (cJSON_IsArray(value) && !read_items(in, value, read_number, POINT_KEYS, xyz, sizeof *xyz))
+        return false;
+    if (cJSON_IsObject(value) && !read_object(in, value, POINT_KEYS, ANYWHERE, xyz))
+        return false;
+    return point_by_axes(in, xyz, count == 2, out);
 }

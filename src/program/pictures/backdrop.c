@@ -1,8 +1,8 @@
 #include "pictures/backdrop.h"
 
-#include "base/profiles.h"
 #include "image/color.h"
 #include "image/pixels.h"
+#include "pictures/canvas.h"
 #include "survey/number_survey.h"
 
 #include <math.h>
@@ -56,11 +56,10 @@ void draw_number(bp_image *canvas, size_t number, bp_point at, double share, dou
 
 /* ---- The map ---- */
 
-void put_layer_meaning(buffer *out, const char *prefix, const configuration *config, int index) {
-    const bp_ground *ground =
-        ground_of(&config->settings, config->defaults.entry.job.profile, index);
+void put_layer_meaning(buffer *out, const char *prefix, const run_facts *run, int index) {
+    const bp_ground *ground = bp_map_ground(run->map, run->profile, index);
     if (ground->walkable && ground->friction_source != BP_SPEED_STATED &&
-        ground->friction_source != BP_FRICTION_STATED && config->values != VALUES_UNSTATED)
+        ground->friction_source != BP_FRICTION_STATED && run->config->values != VALUES_UNSTATED)
         return;
     put_text(out, prefix);
     if (!ground->walkable)
@@ -107,7 +106,7 @@ static bp_color color_of_paint(const run_facts *run, int index) {
 
 int64_t color_of_layer(const run_facts *run, int index) {
     const bp_layer *layer = &run->config->settings.layers[index];
-    const bp_range *value = layer->value && layer->value->count > 0 ? layer->value->items : NULL;
+    const bp_range *value = layer->value.count > 0 ? layer->value.items : NULL;
     if (layer->color_count > 0 && !value)
         return layer->colors[0];
     if (!value && layer->gray_low == BP_UNSET)
@@ -136,15 +135,15 @@ static void paint_span(void *context, int y, int first, int last) {
                      (bp_point){(x + 1) * zoom, (y + 1) * zoom}, paint->color);
 }
 
-static bool paint_edits(const run_facts *run, const bp_edits *edits, int profile, int zoom,
+static bool paint_edits(const run_facts *run, bp_edits edits, int profile, int zoom,
                         bp_image *canvas) {
-    const uint8_t *layers = bp_map_pixel_layers(run->map, run->config->defaults.entry.job.profile);
+    const uint8_t *layers = bp_map_pixel_layers(run->map, run->profile);
     bp_error error;
-    for (size_t i = 0; edits && i < edits->count; i++) {
-        int layer = edits->items[i].layer;
+    for (size_t i = 0; i < edits.count; i++) {
+        int layer = edits.items[i].layer;
         edit_painter paint = {canvas, zoom, layer, layers, color_of_paint(run, layer)};
         if (!layers ||
-            !bp_map_cover(run->map, profile, &edits->items[i], paint_span, &paint, &error))
+            !bp_map_cover(run->map, profile, &edits.items[i], paint_span, &paint, &error))
             return false;
     }
     return true;
@@ -153,16 +152,16 @@ static bool paint_edits(const run_facts *run, const bp_edits *edits, int profile
 bool render_map(const run_facts *run, int zoom, bp_image *canvas) {
     const bp_image *image = run->image;
     const bp_settings *settings = &run->config->settings;
-    int profile = run->config->defaults.entry.job.profile;
+    int profile = run->profile;
     bp_range range = image_is_plain_numbers(image) ? survey_numbers(image).range : (bp_range){0, 0};
     bp_image greys = {0};
-    bp_error error;
     *canvas = (bp_image){0};
-    bool ok = (!(range.low < range.high) || stretch(image, range, &greys)) &&
-              bp_render_canvas(greys.pixels ? &greys : image, zoom, canvas, &error) &&
-              paint_edits(run, settings->edits, BP_UNSET, zoom, canvas) &&
-              (profile == BP_UNSET ||
-               paint_edits(run, settings->profiles[profile].edits, profile, zoom, canvas));
+    if (range.low < range.high && !stretch(image, range, &greys))
+        return false;
+    bool ok = canvas_create(greys.pixels ? &greys : image, zoom, canvas) &&
+              paint_edits(run, settings->edits, BP_UNSET, zoom, canvas);
+    if (ok && profile != BP_UNSET)
+        ok = paint_edits(run, settings->profiles[profile].edits, profile, zoom, canvas);
     bp_image_free(&greys);
     if (!ok)
         bp_image_free(canvas);
@@ -213,7 +212,7 @@ static void draw_outlines(const overlay *picture, int zoom, double radius, bp_co
             bp_point from = {(double)(x * zoom), (double)(y * zoom)};
             bp_point to = {from.x + (side >= 2) * zoom, from.y + (side < 2) * zoom};
             if (picture->outlines[i] >> side & 1)
-                bp_canvas_draw_line(canvas, from, to, radius, color);
+                canvas_draw_line(canvas, from, to, radius, color);
         }
 }
 

@@ -23,7 +23,7 @@ bool render_backdrop(const overlay *picture, bp_image *canvas);
 int opacity_of_changes(const run_facts *run);
 
 /* Appends `prefix` and what a layer costs, unless the map's numbers say that. */
-void put_layer_meaning(buffer *out, const char *prefix, const configuration *config, int index);
+void put_layer_meaning(buffer *out, const char *prefix, const run_facts *run, int index);
 
 /* Where the top left corner of a cell lies on such an image. */
 bp_point cell_on_canvas(const run_facts *run, int zoom, int column, int row);

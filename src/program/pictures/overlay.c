@@ -1,7 +1,6 @@
 /* The sink of -O, which makes a figure of each job. */
 #include "pictures/overlay.h"
 
-#include "base/points.h"
 #include "pictures/figures.h"
 
 #include <math.h>
@@ -37,62 +36,72 @@ typedef struct {
 typedef struct {
     const packed_job *head;
     const void *parts[PARTS];
-    bp_table field;
+    kept_field field;
 } job_parts;
 
-static void ask(bp_job *job, bp_job_extension *more) {
-    job->path = job->path == BP_PATH_NONE ? BP_PATH_CELLS : job->path; /* it is still not written */
-    more->report_reach = job->kind == BP_JOB_ROUTE;
+/* Shapes are outlined instead. */
+static void put_points_of(buffer *out, const bp_listing *places, const size_t *order) {
+    for (size_t i = 0; i < places->count; i++) {
+        bp_place place = bp_listing_place(places, order ? order[i] : i);
+        if (place.kind != BP_PLACE_SHAPE)
+            put_bytes(out, &place.point, sizeof place.point);
+    }
 }
 
-static span ends_to_mark(const answer *done, bool are_goals) {
+static void put_ends(buffer *out, const answer *done, const bp_listing *ends, size_t on_line) {
+    if (has_path(done) && ends->count > 0)
+        put_bytes(out, &done->result->report.line.items[on_line], sizeof(bp_point));
+    else if (ends->count <= MOST_ENDS_MARKED)
+        put_points_of(out, ends, NULL);
+}
+
+static void put_part(buffer *out, const answer *done, int part) {
     const bp_result *result = done->result;
-    const bp_job *job = result->job;
-    const job_kind *kind = kind_of(done->entry);
-    if (result->status == BP_INVALID || !(kind->has_path || kind->has_window))
-        return (span){0};
-    bp_points ends = are_goals ? job->goals : result->starts;
-    if (has_path(done))
-        ends = (bp_points){result->path.items + (are_goals ? result->path.count - 1 : 0),
-                           !are_goals || !job->extension->ends_at_via};
-    else if (ends.count == 0 && are_goals)
-        ends = (bp_points){&job->goal, kind->has_cost && !job->extension->ends_at_via &&
-                                           !has_shape(job->extension->goal)};
-    else if (ends.count == 0)
-        ends = (bp_points){&job->start, (kind->has_cost || job->goals.count == 0) &&
-                                            !has_shape(job->extension->start)};
-    return (span){(const char *)ends.items,
-                  ends.count <= MOST_ENDS_MARKED ? ends.count * sizeof(bp_point) : 0};
+    const bp_report *report = &result->report;
+    switch (part) {
+    case OF_PATH:
+        put_bytes(out, report->line.items, report->line.count * sizeof(bp_point));
+        break;
+    case OF_JUMPS:
+        put_bytes(out, result->jumps, result->jump_count * sizeof(bp_jump));
+        break;
+    case OF_STARTS:
+        put_ends(out, done, &result->starts, 0);
+        break;
+    case OF_GOALS:
+        put_ends(out, done, &result->goals, report->line.count - 1);
+        break;
+    case OF_VIAS:
+        put_points_of(out, &result->via, result->order);
+        break;
+    case OF_REACH:
+        put_bytes(out, report->reach, report->reach_count * sizeof(bp_run));
+        break;
+    default:
+        if (result->status == BP_INVALID)
+            put_bytes(out, result->error, strlen(result->error) + 1);
+        else
+            put_span(out, done->failed);
+    }
 }
 
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     (void)sink;
     const bp_result *result = done->result;
-    bool is_valid = result->status != BP_INVALID;
-    size_t vias = is_valid && kind_of(done->entry)->has_path ? result->job->via.count : 0;
-    const span parts[PARTS] = {
-        [OF_PATH] = {(const char *)result->path.items, result->path.count * sizeof(bp_point)},
-        [OF_JUMPS] = {(const char *)result->jumps, result->jump_count * sizeof(bp_jump)},
-        [OF_STARTS] = ends_to_mark(done, false),
-        [OF_GOALS] = ends_to_mark(done, true),
-        [OF_VIAS] = {NULL, vias * sizeof(bp_point)},
-        [OF_REACH] = {(const char *)result->reach, result->reach_count * sizeof(bp_run)},
-        [OF_NOTES] = is_valid ? done->failed : (span){result->error, strlen(result->error) + 1}};
-    bool has_cost = kind_of(done->entry)->has_cost && bp_status_has_path(result->status);
-    packed_job head = {result->status, has_cost ? result->cost : NAN,
+    packed_job head = {result->status, has_cost(done) ? result->cost : NAN,
                        has_path(done) ? result->length : NAN};
-    for (int i = 0; i < PARTS; i++)
-        head.sizes[i] = parts[i].length;
+    size_t head_at = out->count;
     put_bytes(out, &head, sizeof head);
     for (int i = 0; i < PARTS; i++) {
-        for (size_t k = 0; i == OF_VIAS && k < vias; k++)
-            put_bytes(out, &result->job->via.items[result->order ? result->order[k] : k],
-                      sizeof(bp_point));
-        put_span(out, parts[i]);
+        size_t start = out->count;
+        put_part(out, done, i);
+        head.sizes[i] = out->count - start;
         put_bytes(out, &(uint64_t){0}, -out->count % sizeof(uint64_t));
     }
+    if (!out->failed)
+        memcpy(out->items + head_at, &head, sizeof head);
     if (kind_of(done->entry)->has_window)
-        pack_field(out, result);
+        pack_field(out, done);
 }
 
 static job_parts unpack(span bytes) {
@@ -103,7 +112,7 @@ static job_parts unpack(span bytes) {
         at += job.head->sizes[i];
         at += -at % sizeof(uint64_t);
     }
-    job.field = unpack_field((span){bytes.text + at, bytes.length - at}).table;
+    job.field = unpack_field((span){bytes.text + at, bytes.length - at});
     return job;
 }
 
@@ -253,7 +262,7 @@ const sink_type OVERLAY_SINK = {.state_size = sizeof(overlay),
                                 .shows_differences = true,
                                 .check_name = check_name,
                                 .begin = begin,
-                                .ask = ask,
+                                .needs = NEEDS_LINE | NEEDS_REACH,
                                 .pack = pack,
                                 .take = take,
                                 .finish = finish,

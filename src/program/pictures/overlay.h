@@ -43,6 +43,7 @@ typedef struct {
     LIST(cell_area) areas;
     LIST(page_field) fields;
     size_t runs_kept, field_cells;
+    const bp_place *outlined[251]; /* lists of places, by their address */
     arena pool;
 } overlay;
 
@@ -62,7 +63,7 @@ overlay_scale overlay_scale_of(const bp_image *image);
 
 /* These four fail for lack of memory. The first three add what covers the ground, and give the
  * last figure its index if they keep it apart. */
-bool overlay_add_field(overlay *picture, bp_table field);
+bool overlay_add_field(overlay *picture, kept_field field);
 bool overlay_add_reach(overlay *picture, cell_area area);
 bool overlay_add_shapes(overlay *picture, const job_entry *entry);
 

@@ -1,18 +1,15 @@
 /* What jobs add under their lines: fields, what can be reached, and the outlines of shapes. */
-#include "base/points.h"
 #include "pictures/markup.h"
 #include "pictures/overlay.h"
 
 /* What a page keeps apart, at most. */
 enum { MOST_FIELDS = 32, MOST_FIELD_CELLS = 20 << 20, MOST_AREAS = 256, MOST_RUNS = 1 << 20 };
 
-enum { JOBS_WITH_ALL_ENDS = 40 };
-
 static figure *last_figure(const overlay *picture) {
     return &picture->sheet.figures.items[picture->sheet.figures.count - 1];
 }
 
-static bool merge_costs(overlay *picture, bp_table field) {
+static bool merge_costs(overlay *picture, kept_field field) {
     size_t width = picture->run->grid->width, count = width * picture->run->grid->height;
     if (!picture->costs) {
         if (!(picture->costs = allocate_large(count, sizeof *picture->costs)))
@@ -20,22 +17,23 @@ static bool merge_costs(overlay *picture, bp_table field) {
         for (size_t i = 0; i < count; i++)
             picture->costs[i] = -1;
     }
-    for (size_t y = 0; y < field.height; y++)
-        for (size_t x = 0; x < field.width; x++) {
-            double *least = &picture->costs[(field.y + y) * width + field.x + x];
-            double cost = (double)field.costs[y * field.width + x] / BP_COST_SCALE;
+    for (size_t y = 0; y < field.table.height; y++)
+        for (size_t x = 0; x < field.table.width; x++) {
+            double *least = &picture->costs[(field.table.y + y) * width + field.table.x + x];
+            double cost = (double)field.costs[y * field.table.width + x] / BP_COST_SCALE;
             *least = cost >= 0 && (*least < 0 || cost < *least) ? cost : *least;
         }
     return true;
 }
 
-static bool keep_field(overlay *picture, bp_table field) {
-    size_t count = field.width * field.height;
+static bool keep_field(overlay *picture, kept_field field) {
+    size_t count = field.table.width * field.table.height;
     if (picture->fields.count == MOST_FIELDS ||
         (picture->fields.count > 0 && picture->field_cells + count > MOST_FIELD_CELLS))
         return true;
-    page_field kept = {
-        last_figure(picture)->id, {field.x, field.y, field.width, field.height}, NO_COSTS};
+    page_field kept = {last_figure(picture)->id,
+                       {field.table.x, field.table.y, field.table.width, field.table.height},
+                       NO_COSTS};
     float *costs = allocate_large(count, sizeof *costs);
     buffer text = {.failed = !costs};
     for (size_t i = 0; costs && i < count; i++) {
@@ -54,7 +52,7 @@ static bool keep_field(overlay *picture, bp_table field) {
     return kept.costs.text && LIST_PUSH(picture->fields, kept);
 }
 
-bool overlay_add_field(overlay *picture, bp_table field) {
+bool overlay_add_field(overlay *picture, kept_field field) {
     return (picture->format == AS_PAGE ? keep_field : merge_costs)(picture, field);
 }
 
@@ -117,26 +115,29 @@ static bool add_outline(overlay *picture, int profile, const bp_edit *shape) {
     return ok;
 }
 
+/* Many jobs name the same lists, which are the settings' own and so are outlined once. */
 static bool add_places(overlay *picture, int profile, bp_places places) {
-    for (size_t k = 0; k < places.count; k++)
-        for (size_t i = 0; places.items[k].shapes && i < places.items[k].points.count; i++) {
-            bp_edit shape = {.shape = BP_SHAPE_PARTS, .parts = shape_at(places.items[k].shapes, i)};
-            if (shape.parts && !add_outline(picture, profile, &shape))
-                return false;
-        }
+    for (size_t i = 0; i < places.count; i++) {
+        const bp_place *place = &places.items[i];
+        bp_edit shape = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
+        if (place->kind == BP_PLACE_SHAPE && !add_outline(picture, profile, &shape))
+            return false;
+        if (place->kind != BP_PLACE_LIST)
+            continue;
+        const bp_place **known = &picture->outlined[(uintptr_t)place->list.items / sizeof *place %
+                                                    COUNT_OF(picture->outlined)];
+        if (*known != place->list.items && !add_places(picture, profile, place->list))
+            return false;
+        *known = place->list.items;
+    }
     return true;
 }
 
-/* Its edits, and its ends. Past the first jobs, lists of ends are most likely the same again. */
 bool overlay_add_shapes(overlay *picture, const job_entry *entry) {
     const bp_job *job = &entry->job;
-    const bp_job_extension *ends = job->extension;
-    bool ok = true;
-    for (size_t i = 0; ok && job->edits && i < job->edits->count; i++)
-        ok = add_outline(picture, job->profile, &job->edits->items[i]);
-    return ok && (!ends || (add_places(picture, job->profile, ends->start) &&
-                            (picture->sheet.figures_in_all > JOBS_WITH_ALL_ENDS ||
-                             (add_places(picture, job->profile, ends->starts) &&
-                              add_places(picture, job->profile, ends->goal) &&
-                              add_places(picture, job->profile, ends->goals)))));
+    for (size_t i = 0; i < job->edits.count; i++)
+        if (!add_outline(picture, job->profile, &job->edits.items[i]))
+            return false;
+    return add_places(picture, job->profile, job->starts) &&
+           add_places(picture, job->profile, job->goals);
 }

@@ -97,7 +97,7 @@ static void put_ground(buffer *out, const run_facts *run) {
         put_json_string(out, layer_label(settings, i, &scratch));
         put_text(out, ",\"");
         if (i < (int)settings->layer_count)
-            put_layer_meaning(out, "", run->config, i);
+            put_layer_meaning(out, "", run, i);
         put_text(out, "\"]");
     }
     put_char(out, ']');

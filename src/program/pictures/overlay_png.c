@@ -1,5 +1,6 @@
 #include "image/pixels.h"
 #include "pictures/backdrop.h"
+#include "pictures/canvas.h"
 #include "writers/png_file.h"
 
 #include <math.h>
@@ -18,8 +19,8 @@ static double draw_dashes(const pen *self, bp_point from, bp_point to, double do
     for (int64_t dash = (int64_t)(done / period); (double)dash * period < done + length; dash++) {
         double start = (double)dash * period - done, end = start + DASH * self->dot;
         if (end > 0 && length > 0)
-            bp_canvas_draw_line(self->surface, between(from, to, fmax(start / length, 0)),
-                                between(from, to, fmin(end / length, 1)), radius, color);
+            canvas_draw_line(self->surface, between(from, to, fmax(start / length, 0)),
+                             between(from, to, fmin(end / length, 1)), radius, color);
     }
     return done + length;
 }
@@ -36,7 +37,7 @@ static void paint_line(const pen *self, bp_points points, double radius, bp_colo
         if (is_dashed)
             done = draw_dashes(self, from, to, done, radius, color);
         else
-            bp_canvas_draw_line(self->surface, from, to, radius, color);
+            canvas_draw_line(self->surface, from, to, radius, color);
     }
 }
 

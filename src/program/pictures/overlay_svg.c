@@ -187,7 +187,7 @@ static void add_layer_row(legend *key, const overlay *picture, int index) {
     const configuration *config = picture->run->config;
     label_digits scratch;
     begin_row(key, layer_label(&config->settings, index, &scratch));
-    put_layer_meaning(&key->text, ": ", config, index);
+    put_layer_meaning(&key->text, ": ", picture->run, index);
     int64_t color = color_of_layer(picture->run, index);
     end_with_swatch(key, color == BP_UNSET         ? "url(#ramp)"
                          : color == BP_TRANSPARENT ? "none"

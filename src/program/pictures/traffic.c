@@ -15,15 +15,11 @@ static bool begin(output_sink *sink, bp_error *error) {
            FAIL_MEMORY(error);
 }
 
-static void ask(bp_job *job, bp_job_extension *more) {
-    (void)more;
-    job->report_cells = true;
-}
-
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     (void)sink;
     if (has_path(done))
-        put_bytes(out, done->result->cells, done->result->cell_count * sizeof(uint32_t));
+        put_bytes(out, done->result->report.cells,
+                  done->result->report.cell_count * sizeof(uint32_t));
 }
 
 /* A route that comes back to a cell counts there once. */
@@ -73,7 +69,7 @@ const sink_type TRAFFIC_SINK = {.state_size = sizeof(traffic_map),
                                 .draws_map = true,
                                 .check_name = check_raster_name,
                                 .begin = begin,
-                                .ask = ask,
+                                .needs = NEEDS_CELLS,
                                 .pack = pack,
                                 .take = take,
                                 .finish = finish,

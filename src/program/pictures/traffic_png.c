@@ -1,6 +1,7 @@
 /* The map is washed out, and the busier a cell is, the darker and the thicker it is drawn. */
 #include "image/pixels.h"
 #include "pictures/backdrop.h"
+#include "pictures/canvas.h"
 #include "writers/png_file.h"
 
 #include <math.h>
@@ -27,7 +28,7 @@ static void draw_cells(bp_image *canvas, const uint32_t *counts, const run_facts
                      last = cell_on_canvas(run, style.zoom, x + 1, y + 1);
             bp_point middle = {(first.x + last.x) / 2, (first.y + last.y) / 2};
             fill_box(canvas, first, last, color);
-            bp_canvas_draw_line(canvas, middle, middle, radius, color);
+            canvas_draw_line(canvas, middle, middle, radius, color);
         }
 }
 

@@ -89,21 +89,21 @@ static bool add_feature(geojson_reader *reader, span feature) {
     span id = list->columns.id ? find_property(properties, list->columns.id)
                                : find_id_property(properties, &reader->scratch);
     span own_id = property_text(find_property(feature, "id"), &reader->alias_scratch);
-    new_place place = {.id = id.text ? property_text(id, &reader->scratch) : own_id};
-    if (!span_equals(place.id, own_id))
-        place.alias = own_id;
+    place_text text = {.id = id.text ? property_text(id, &reader->scratch) : own_id};
+    if (!span_equals(text.id, own_id))
+        text.alias = own_id;
     reader->has_chosen_ids |= id.text != NULL;
 
     char *compact = buffer_reserve(&reader->properties, properties.length);
     if (!compact || reader->scratch.failed || reader->alias_scratch.failed)
         return FAIL_MEMORY(reader->error);
     if (json_is_object(properties))
-        place.properties = (span){compact, json_compact(compact, properties)};
+        text.properties = (span){compact, json_compact(compact, properties)};
     bool is_read = !geometry.text || add_geometry(reader, geometry);
     if (!is_read)
         error_prepend(reader->error, "feature %zu: ", reader->features);
     reader->features++;
-    return add_parts_as_place(list, &place, is_read);
+    return add_parts_as_place(list, text, is_read);
 }
 
 /* ---- Stepping through the text ---- */

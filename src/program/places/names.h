@@ -1,19 +1,19 @@
-/* Points, for any of which a name may stand: of a list in "places", an id there, or a layer. */
+/* Places as keys give them. For a point, a name may stand: of a list in "places", of an id there,
+ * or of a layer. */
 #ifndef PLACES_NAMES_H
 #define PLACES_NAMES_H
 
-#include "jobs/job.h"
-#include "keys/keys.h"
 #include "places/places.h"
 
 enum { GUESSES_KEPT = 64 };
 
-/* Start with the map set. Jobs point into it, so free it after them. */
+/* Start with the book set, and for jobs the map. They point into it, so free it after them. */
 typedef struct name_book {
+    const place_book *book;
     const bp_map *map;
+    const int *profile;              /* of the job that is being read, */
+    size_t places_named;             /* and how many its edits have named */
     LIST(struct layer_cells) layers; /* that edits have asked for */
-    job_form *form;                  /* of the job that is being read */
-    size_t bytes_copied;             /* for it */
     struct known_guess {
         uint64_t hash; /* of a name that means nothing */
         const char *meant;
@@ -22,19 +22,15 @@ typedef struct name_book {
 
 void names_free(name_book *names);
 
-/* Each fills a place_set. A layer in a job's own key is left to the solver, which knows the grid
- * with the job's edits. In the settings' edits, only places have names. */
-value_reader read_stop;      /* a point; a name must stand for just one */
-value_reader read_stops;     /* a list of those */
-value_reader read_route_end; /* a point, a name for any number of them, or a number that is an id */
-value_reader read_point_set; /* a list in which a name is all of its points */
+/* A layer in these is left to the solver, which knows the grid with the job's edits. */
+value_reader read_end;       /* a bp_place, with a layer as its middles; a number is an id */
+value_reader read_link_end;  /* the same, but it must be one point */
+value_reader read_place_set; /* bp_places, from a name or a list */
+value_reader read_via;       /* the same, with no shapes */
 
-value_reader read_passes; /* into an expectation: a place for each item */
-
-/* Makes a set of places that have a name already. */
-bool set_of_named(const reading *in, named_points named, bool needs_places, place_set *set);
-
-/* Finds a list or an id in "places", or fails with a guess. */
-value_reader read_place_name; /* named_points */
+/* These are for edits. In the settings, only places have names. */
+value_reader read_outline;    /* bp_points: a list of points, or a name for all of its own */
+value_reader read_center;     /* bp_points, of one */
+value_reader read_place_name; /* bp_places: a list or an id in "places" */
 
 #endif

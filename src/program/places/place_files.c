@@ -1,13 +1,12 @@
 #include "places/place_files.h"
 
-#include "jobfile/csv_jobs.h"
-#include "settings/configuration.h"
 #include "json/value.h"
 
+#include "csv/columns.h"
 #include "json/writer.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
 
 bool take_corners(place_draft *list, size_t count) {
     if (count > list->corners_left) {
@@ -19,31 +18,20 @@ bool take_corners(place_draft *list, size_t count) {
     return true;
 }
 
-bool share_place(place_draft *list, named_points one) {
-    const char *properties = one.properties ? *one.properties : NULL;
-    list->has_shapes |= one.shapes && one.shapes->count > 0;
-    list->has_properties |= properties != NULL;
-    return LIST_PUSH(list->points, *one.points.items) && LIST_PUSH(list->ids, *one.ids) &&
-           LIST_PUSH(list->properties, properties) && LIST_PUSH(list->aliases, NULL) &&
-           LIST_PUSH(list->faults, NULL) &&
-           LIST_PUSH(list->shapes, one.shapes ? *one.shapes : (bp_parts){0});
-}
-
 static bool keep_text(arena *pool, span text, const char **copy) {
     *copy = text.length > 0 ? arena_copy_text(pool, text.text, text.length) : NULL;
     return *copy || text.length == 0;
 }
 
-bool add_place(place_draft *list, const new_place *place) {
+bool add_place(place_draft *list, bp_place place, place_text text) {
     arena *pool = list->in->pool;
-    const char *id, *properties;
-    size_t index = list->points.count;
-    bool ok =
-        keep_text(pool, place->id, &id) && keep_text(pool, place->properties, &properties) &&
-        share_place(list, (named_points){{&place->point, 1}, &id, &place->shape, &properties}) &&
-        keep_text(pool, place->alias, &list->aliases.items[index]) &&
-        keep_text(pool, place->fault, &list->faults.items[index]);
-    return ok || FAIL_MEMORY(list->in->error);
+    place_tag *tag = arena_allocate(pool, 1, sizeof *tag);
+    place.tag = tag;
+    if (!tag || !keep_text(pool, text.id, &tag->id) || !keep_text(pool, text.alias, &tag->alias) ||
+        !keep_text(pool, text.properties, &tag->properties) ||
+        !keep_text(pool, text.fault, &tag->fault) || !LIST_PUSH(list->places, place))
+        return FAIL_MEMORY(list->in->error);
+    return true;
 }
 
 bp_point *add_part(place_draft *list, bp_part_kind kind, size_t count) {
@@ -62,57 +50,86 @@ bp_point *add_part(place_draft *list, bp_part_kind kind, size_t count) {
     return NULL;
 }
 
-bool add_parts_as_place(place_draft *list, new_place *place, bool is_read) {
+bool add_parts_as_place(place_draft *list, place_text text, bool is_read) {
     const bp_part *parts = list->parts.items;
     size_t count = list->parts.count;
     list->parts.count = 0;
     if (!is_read) {
-        place->fault = span_of(list->in->error->message);
-        return list->keeps_faults && list->in->error->code != BP_ERROR_MEMORY &&
-               add_place(list, place);
+        if (!list->keeps_faults || list->in->error->code == BP_ERROR_MEMORY)
+            return false;
+        text.fault = span_of(list->in->error->message);
+        return add_place(list, (bp_place){0}, text);
     }
 
     bool is_shape = false;
     for (size_t i = 0; i < count; i++)
         is_shape |= parts[i].kind != BP_PART_POINTS;
     if (is_shape) {
-        place->point = parts->points.items[0];
-        place->shape = (bp_parts){arena_copy(list->in->pool, parts, count * sizeof *parts), count};
-        return place->shape.items ? add_place(list, place) : FAIL_MEMORY(list->in->error);
+        bp_parts shape = {arena_copy(list->in->pool, parts, count * sizeof *parts), count};
+        if (!shape.items)
+            return FAIL_MEMORY(list->in->error);
+        return add_place(list, (bp_place){.kind = BP_PLACE_SHAPE, .shape = shape}, text);
     }
     for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < parts[i].points.count; k++) {
-            place->point = parts[i].points.items[k];
-            if (!add_place(list, place))
+        for (size_t k = 0; k < parts[i].points.count; k++)
+            if (!add_place(list, (bp_place){.point = parts[i].points.items[k]}, text))
                 return false;
-        }
     list->left_out += count == 0;
     return true;
 }
 
-/* It moves an array into the pool, if it is wanted. */
-static void *keep_array(const place_draft *list, void *items, size_t size, bool wanted, bool *ok) {
-    void *copy =
-        wanted && *ok ? arena_copy(list->in->pool, items, list->points.count * size) : NULL;
-    *ok = *ok && (copy || !wanted || FAIL_MEMORY(list->in->error));
-    free(items);
-    return copy;
+bool finish_places(place_draft *list, bool ok, place_list *out) {
+    *out = (place_list){.crs = list->crs};
+    if (ok && settle_ids(list)) {
+        out->places.items =
+            arena_copy(list->in->pool, list->places.items, list->places.count * sizeof(bp_place));
+        if (out->places.items)
+            out->places.count = list->places.count;
+        else
+            error_set_memory(list->in->error);
+    }
+    free(list->places.items);
+    free(list->parts.items);
+    return out->places.items != NULL;
 }
 
-bool finish_places(place_draft *list, bool ok, place_list *out) {
-    named_points *all = &out->all;
-    *out = (place_list){.crs = list->crs};
-    all->shapes = keep_array(list, list->shapes.items, sizeof(bp_parts), list->has_shapes, &ok);
-    all->properties =
-        keep_array(list, list->properties.items, sizeof(char *), list->has_properties, &ok);
-    out->aliases = keep_array(list, list->aliases.items, sizeof(char *), true, &ok);
-    out->faults = keep_array(list, list->faults.items, sizeof(char *), list->keeps_faults, &ok);
-    free(list->parts.items);
-    all->ids = keep_array(list, list->ids.items, sizeof(char *), true, &ok);
-    all->points.items = keep_array(list, list->points.items, sizeof(bp_point), true, &ok);
-    all->points.count = ok ? list->points.count : 0;
-    return ok;
+/* ---- In the settings ---- */
+
+typedef struct {
+    double xyz[3];
+    const char *id, *name;
+} inline_place;
+
+#define COORDINATE(key, index)                                                                     \
+    key, ANYWHERE, read_number, MEMBER(inline_place, xyz[index]), -INFINITY, INFINITY
+
+const key_spec PLACE_KEYS[] = {{COORDINATE("x", 0)},
+                               {COORDINATE("y", 1)},
+                               {COORDINATE("z", 2)},
+                               {"id", ANYWHERE, read_id, MEMBER(inline_place, id)},
+                               {"name", ANYWHERE, read_id, MEMBER(inline_place, name)},
+                               {0}};
+
+static bool read_inline_place(const reading *in, const cJSON *value, const key_spec *spec,
+                              void *out) {
+    inline_place given = {{NAN, NAN, NAN}, NULL, ""};
+    bp_place place = {0};
+    if (cJSON_IsObject(value)) {
+        if (!read_object(in, value, PLACE_KEYS, ANYWHERE, &given) ||
+            !point_by_axes(in, given.xyz, false, &place.point))
+            return false;
+    } else if (!read_point(in, value, spec, &place.point)) {
+        return false;
+    }
+    place_text text = {.id = span_of(given.id ? given.id : given.name)};
+    return take_corners(out, 1) && add_place(out, place, text);
 }
+
+bool read_inline_places(place_draft *list, const cJSON *array) {
+    return read_items(list->in, array, read_inline_place, NULL, list, 0);
+}
+
+/* ---- Properties ---- */
 
 /* Shapefiles give their properties in capitals. */
 span find_property(span object, const char *key) {
@@ -122,7 +139,8 @@ span find_property(span object, const char *key) {
          json_next_member(&members, &quoted_name, &value);) {
         span own = {quoted_name.text + 1, quoted_name.length - 2};
         size_t length = MIN(own.length, LONGEST_WORD);
-        ((char *)memcpy(name, own.text, length))[length] = '\0';
+        memcpy(name, own.text, length);
+        name[length] = '\0';
         if ((span_equals(own, span_of(key)) ||
              (own.length < LONGEST_WORD && word_matches(name, key))) &&
             !json_is_null(value))
@@ -193,17 +211,18 @@ bool is_place_header(const csv_row *row) {
     return has_any_axes(row) || find_wkt_column(row) != SIZE_MAX;
 }
 
-/* Of several pairs of columns, the first that is in the map's kind of unit. */
-static size_t choose_axes(const csv_row *header, const configuration *config) {
-    size_t chosen = COUNT_OF(AXES) - 1;
-    bool degrees = config->georeference.crs.kind == CRS_GEOGRAPHIC;
-    if (config->axes == AXES_XZ && has_axes(header, chosen))
-        return chosen;
-    for (int fitting = 0; fitting < 2; fitting++)
-        for (size_t i = COUNT_OF(AXES) - 1; i-- > 0;)
-            if (has_axes(header, i) && (!fitting || AXES[i].in_degrees == degrees))
-                chosen = i;
-    return chosen;
+/* Of several pairs of columns, the first that is in the map's kind of unit, or else the first. */
+static size_t choose_axes(const csv_row *header, const place_draft *list) {
+    const size_t x_and_z = COUNT_OF(AXES) - 1;
+    if (list->in->axes == AXES_XZ && has_axes(header, x_and_z))
+        return x_and_z;
+    for (size_t i = 0; i < x_and_z; i++)
+        if (has_axes(header, i) && AXES[i].in_degrees == list->map_is_in_degrees)
+            return i;
+    size_t first = 0;
+    while (!has_axes(header, first))
+        first++;
+    return first;
 }
 
 static bool read_geometry(place_draft *list, csv_reader *reader, column_numbers columns) {
@@ -229,12 +248,12 @@ static bool add_row(place_draft *list, csv_reader *reader, column_numbers column
     if (others->failed)
         return FAIL_MEMORY(list->in->error);
 
-    new_place place = {.id = span_of(csv_cell(&reader->row, columns.id)),
+    place_text text = {.id = span_of(csv_cell(&reader->row, columns.id)),
                        .properties = buffer_span(others)};
     bool is_read = read_geometry(list, reader, columns);
     if (!is_read)
         error_prepend(list->in->error, "line %" PRIu64 ": ", reader->row.line);
-    return add_parts_as_place(list, &place, is_read);
+    return add_parts_as_place(list, text, is_read);
 }
 
 static bool choose_columns(place_draft *list, const csv_row *header, column_numbers *columns) {
@@ -246,14 +265,16 @@ static bool choose_columns(place_draft *list, const csv_row *header, column_numb
         columns->x = find_column(header, chosen->x);
         columns->y = find_column(header, chosen->y);
     } else if (has_any_axes(header)) {
-        size_t axes = choose_axes(header, list->in->config);
+        size_t axes = choose_axes(header, list);
         columns->x = find_column(header, AXES[axes].x);
         columns->y = find_column(header, AXES[axes].y);
         list->crs = AXES[axes].in_degrees ? DEGREES : NULL;
     } else {
         columns->wkt = find_wkt_column(header);
     }
-    if (chosen->id && (columns->id = find_column(header, chosen->id)) == SIZE_MAX)
+    if (chosen->id)
+        columns->id = find_column(header, chosen->id);
+    if (chosen->id && columns->id == SIZE_MAX)
         return FAIL(list->in->error, "has no column %s, which \"id\" names",
                     quote(chosen->id).text);
 
@@ -269,8 +290,12 @@ bool read_place_rows(place_draft *list, csv_reader *reader) {
     csv_state state;
     buffer others = {0};
     bool ok = choose_columns(list, &reader->header, &columns);
-    while (ok && (ok = csv_next(reader, true, &state, list->in->error)) && state == ROW_READY)
+    while (ok) {
+        ok = csv_next(reader, true, &state, list->in->error);
+        if (!ok || state != ROW_READY)
+            break;
         ok = add_row(list, reader, columns, &others);
+    }
     free(others.items);
     return ok;
 }

@@ -2,38 +2,51 @@
 #ifndef PLACES_PLACES_H
 #define PLACES_PLACES_H
 
-#include "blurpath.h"
 #include "geo/crs.h"
+#include "keys/values.h"
 
 enum { MOST_CORNERS = 10000000 }; /* a point is one */
 
-/* Each array may be NULL, or else has an item for each point. */
+/* What the tag of a listed place points to. Each member may be NULL. */
 typedef struct {
-    bp_points points;              /* that of a shape is its first corner */
-    const char *const *ids;        /* NULL for a point that has none */
-    const bp_parts *shapes;        /* as in bp_place, and only if there is any */
-    const char *const *properties; /* a JSON object, or NULL */
-} named_points;
+    const char *id;
+    const char *alias;      /* another name that it answers to */
+    const char *properties; /* a JSON object */
+    const char *fault;      /* in a file of jobs, why it could not be read */
+} place_tag;
 
-named_points some_places(named_points all, size_t first, size_t count);
+/* NULL if it has none. */
+static inline const char *place_id(const bp_place *place) {
+    return place->tag ? ((const place_tag *)place->tag)->id : NULL;
+}
+
+/* Empty if it has none. */
+static inline span place_properties(const bp_place *place) {
+    const place_tag *tag = place->tag;
+    return tag && tag->properties ? span_of(tag->properties) : (span){0};
+}
 
 typedef struct {
     const char *name;
-    named_points all;
-    const char *crs;            /* that its file states or implies; or NULL */
-    const char *const *aliases; /* for each place, another name that it answers to; or NULL */
-    const char *const *faults;  /* in a file of jobs, why each place could not be read; or NULL */
+    bp_places places;
+    const char *crs; /* that its file states or implies; or NULL */
 } place_list;
 
 typedef struct {
     const place_list *lists;
     size_t count;
-    named_points by_id;      /* the places that have one, sorted by these: */
+    bp_places by_id;         /* the places that have one, sorted by these: */
     const char *const *keys; /* their ids, and for second copies their aliases */
 } place_book;
 
-/* A list with this name, or else the points with this id. Returns whether there is either. */
-bool find_places(const place_book *book, const char *name, named_points *found);
+/* Builds the index of a book that has its lists. Fails for lack of memory. */
+bool index_places(place_book *book, arena *pool);
+
+/* A list with this name, or else the places with this id. Returns whether there is either. */
+bool find_places(const place_book *book, const char *name, bp_places *found);
+
+/* Keeps the places whose properties match an edit's "where". */
+bool choose_places(const reading *in, const cJSON *where, bp_places *places);
 
 /* Fails if a list is evidently in another system than the map. */
 bool check_place_list(const place_list *list, const crs_info *crs, const bp_map *map,

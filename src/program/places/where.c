@@ -1,5 +1,4 @@
 /* Choosing places by their properties, to be painted. */
-#include "base/points.h"
 #include "places/place_files.h"
 #include "json/value.h"
 
@@ -15,15 +14,23 @@ static bool is_equal(const char *own, const cJSON *wanted) {
                                   : parse_number(own, &number) && number == wanted->valuedouble;
 }
 
-static bool matches(named_points one, const cJSON *condition, buffer *scratch) {
-    span value = find_property(properties_of(one), condition->string);
+static bool matches(const bp_place *place, const cJSON *condition, buffer *scratch) {
+    span value = find_property(place_properties(place), condition->string);
     scratch->count = 0;
-    if (value.length == 0 && *one.ids && word_matches(condition->string, "id"))
-        put_text(scratch, *one.ids);
-    (json_is_string(value) ? put_unquoted : put_span)(scratch, value);
+    if (json_is_string(value))
+        put_unquoted(scratch, value);
+    else if (value.length > 0)
+        put_span(scratch, value);
+    else if (place_id(place) && word_matches(condition->string, "id"))
+        put_text(scratch, place_id(place));
     put_char(scratch, '\0');
-    for (const cJSON *wanted = cJSON_IsArray(condition) ? condition->child : condition;
-         wanted && !scratch->failed; wanted = cJSON_IsArray(condition) ? wanted->next : NULL)
+    if (scratch->failed)
+        return false;
+
+    if (!cJSON_IsArray(condition))
+        return is_equal(scratch->items, condition);
+    const cJSON *wanted;
+    cJSON_ArrayForEach (wanted, condition)
         if (is_equal(scratch->items, wanted))
             return true;
     return false;
@@ -39,26 +46,24 @@ static bool check_where(const reading *in, const cJSON *where) {
     return true;
 }
 
-const bp_parts *parts_of_places(const reading *in, named_points places, const cJSON *where) {
-    LIST(bp_part) parts = {0};
+bool choose_places(const reading *in, const cJSON *where, bp_places *places) {
+    if (!check_where(in, where))
+        return false;
+    LIST(bp_place) chosen = {0};
     buffer scratch = {0};
     bool ok = true;
-    if (!check_where(in, where))
-        return NULL;
-    for (size_t i = 0; ok && i < places.points.count; i++) {
-        named_points one = some_places(places, i, 1);
-        bp_part point = {BP_PART_POINTS, one.points};
-        bp_parts own = one.shapes ? *one.shapes : (bp_parts){&point, 1};
-        const cJSON *condition;
-        cJSON_ArrayForEach (condition, where)
-            own.count *= matches(one, condition, &scratch);
-        for (size_t k = 0; ok && k < own.count; k++)
-            ok = LIST_PUSH(parts, own.items[k]);
+    for (size_t i = 0; ok && i < places->count; i++) {
+        const cJSON *condition = where->child;
+        while (condition && matches(&places->items[i], condition, &scratch))
+            condition = condition->next;
+        if (!condition)
+            ok = LIST_PUSH(chosen, places->items[i]);
     }
-    bp_parts all = {arena_copy(in->pool, parts.items, parts.count * sizeof(bp_part)), parts.count};
-    const bp_parts *kept =
-        ok && !scratch.failed && all.items ? arena_copy(in->pool, &all, sizeof all) : NULL;
-    free(parts.items);
+    *places = (bp_places){arena_copy(in->pool, chosen.items, chosen.count * sizeof(bp_place)),
+                          chosen.count};
+    free(chosen.items);
     free(scratch.items);
-    return kept || FAIL_MEMORY(in->error) ? kept : NULL;
+    if (!ok || scratch.failed || !places->items)
+        return FAIL_MEMORY(in->error);
+    return true;
 }

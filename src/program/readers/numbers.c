@@ -67,8 +67,8 @@ bool ignore_alpha(map_file *map, bp_error *error) {
 
 static bool is_named_alone(double number, const bp_layer *layers, size_t layer_count) {
     for (const bp_layer *layer = layers; layer != layers + layer_count; layer++)
-        for (size_t i = 0; layer->value && i < layer->value->count; i++)
-            if (layer->value->items[i].low == number && layer->value->items[i].high == number)
+        for (size_t i = 0; i < layer->value.count; i++)
+            if (layer->value.items[i].low == number && layer->value.items[i].high == number)
                 return true;
     return false;
 }

@@ -1,4 +1,5 @@
 #include "results/columns.h"
+#include "results/places.h"
 #include "json/value.h"
 #include "json/writer.h"
 
@@ -31,44 +32,52 @@ static void put_id(buffer *out, const job_entry *entry) {
 }
 
 static void put_header(buffer *out, const run_facts *run, bp_job_kind kind) {
+    if (!has_columns(run)) {
+        put_text(out, kind == BP_JOB_MATRIX ? "id,from,to,cost\n"
+                                            : "id,status,cost,length,steps,path\n");
+        return;
+    }
     for (size_t i = 0; i < run->config->columns.count; i++) {
-        put_bytes(out, ",", i > 0);
+        if (i > 0)
+            put_char(out, ',');
         put_cell(out, span_of(run->config->columns.names[i]));
     }
-    put_text(out, has_columns(run)        ? "\n"
-                  : kind == BP_JOB_MATRIX ? "id,from,to,cost\n"
-                                          : "id,status,cost,length,steps,path\n");
+    put_char(out, '\n');
 }
 
-static void put_matrix_point(buffer *out, const answer *done, int side, size_t index) {
-    const char *id = place_id(done, matrix_key(done, side), index);
-    if (id)
-        put_cell(out, span_of(id));
+static void put_place(buffer *out, const answer *done, place_key key, size_t index) {
+    bp_place place = answer_place(done, key, index);
+    if (place_id(&place))
+        put_cell(out, span_of(place_id(&place)));
     else
         put_count(out, index);
 }
 
 /* An invalid job has one row, with nothing but its id. */
 static void put_matrix(buffer *out, const answer *done) {
-    const bp_table *table = &done->result->table;
-    put_id(out, done->entry);
-    put_text(out, table->costs ? "" : ",,,");
-    for (size_t i = 0; table->costs && i < table->width * table->height; i++) {
-        if (i > 0) {
-            put_char(out, '\n');
-            put_id(out, done->entry);
-        }
-        put_char(out, ',');
-        put_matrix_point(out, done, 0, i / table->width);
-        put_char(out, ',');
-        put_matrix_point(out, done, 1, i % table->width);
-        put_char(out, ',');
-        put_costs(out, &table->costs[i], 1, "");
+    if (!has_table(done)) {
+        put_id(out, done->entry);
+        put_text(out, ",,,");
+        return;
     }
+    row_reader rows = {done->result};
+    while (next_row(&rows, out))
+        for (size_t x = 0; x < done->result->table.width; x++) {
+            if (x > 0 || rows.y > 0)
+                put_char(out, '\n');
+            put_id(out, done->entry);
+            put_char(out, ',');
+            put_place(out, done, OF_FROM, rows.y);
+            put_char(out, ',');
+            put_place(out, done, key_of_columns(done), x);
+            put_char(out, ',');
+            put_costs(out, &rows.costs[x], 1, "");
+        }
+    free(rows.costs);
 }
 
 static void put_wkt(buffer *out, const answer *done) {
-    if (!has_path(done) || done->entry->job.path == BP_PATH_NONE)
+    if (!writes_path(done))
         return;
     put_text(out, done->result->jump_count > 0 ? "\"MULTILINESTRING " : "\"LINESTRING ");
     put_line_strings(out, done->result, put_wkt_points, '(', ')');
@@ -102,44 +111,55 @@ static void put_json_value(buffer *out, span value, buffer *scratch) {
         put_cell(out, json_is_string(value) ? buffer_span(scratch) : value);
 }
 
-/* `entry` counts those of a matrix. */
-static void put_column(buffer *out, const answer *done, span json, const char *name, size_t entry,
-                       buffer *scratch) {
-    const bp_table *table = &done->result->table;
-    if (strcmp(name, "path") == 0)
-        put_wkt(out, done);
-    else if (table->costs && strcmp(name, "from") == 0)
-        put_matrix_point(out, done, 0, entry / table->width);
-    else if (table->costs && strcmp(name, "to") == 0)
-        put_matrix_point(out, done, 1, entry % table->width);
-    else if (table->costs && strcmp(name, "cost") == 0)
-        put_costs(out, &table->costs[entry], 1, "");
-    else
-        put_json_value(out, find_column_value(json, name, scratch), scratch);
+/* One line. In a matrix, it is that of column x of a row. */
+static void put_columns(buffer *out, const answer *done, column_values *found,
+                        const row_reader *row, size_t x) {
+    const configuration *config = done->run->config;
+    for (size_t i = 0; i < config->columns.count; i++) {
+        const char *name = config->columns.names[i];
+        if (i > 0)
+            put_char(out, ',');
+        if (strcmp(name, "path") == 0)
+            put_wkt(out, done);
+        else if (row && strcmp(name, "from") == 0)
+            put_place(out, done, OF_FROM, row->y);
+        else if (row && strcmp(name, "to") == 0)
+            put_place(out, done, key_of_columns(done), x);
+        else if (row && strcmp(name, "cost") == 0)
+            put_costs(out, &row->costs[x], 1, "");
+        else
+            put_json_value(out, found->values[i], &found->scratch);
+    }
 }
 
 static void put_chosen_columns(buffer *out, const answer *done) {
-    const configuration *config = done->run->config;
-    buffer json = {0}, scratch = {0};
-    size_t rows = MAX(done->result->table.width * done->result->table.height, 1);
-    put_answer_json(&json, done, false);
-    for (size_t row = 0; !json.failed && row < rows; row++)
-        for (size_t i = 0; i < config->columns.count; i++) {
-            put_text(out, i > 0 ? "," : row > 0 ? "\n" : "");
-            put_column(out, done, buffer_span(&json), config->columns.names[i], row, &scratch);
-        }
-    out->failed |= json.failed || scratch.failed;
-    free(json.items);
-    free(scratch.items);
+    column_values found;
+    row_reader rows = {done->result};
+    if (!find_column_values(done, &found))
+        out->failed = true;
+    else if (!has_table(done))
+        put_columns(out, done, &found, NULL, 0);
+    else
+        while (next_row(&rows, out))
+            for (size_t x = 0; x < done->result->table.width; x++) {
+                if (x > 0 || rows.y > 0)
+                    put_char(out, '\n');
+                put_columns(out, done, &found, &rows, x);
+            }
+    out->failed |= found.scratch.failed;
+    free(rows.costs);
+    column_values_free(&found);
 }
 
 static void put_answer(buffer *out, const answer *done) {
     if (has_columns(done->run))
         put_chosen_columns(out, done);
-    else if (!done->entry->fault)
-        (done->entry->job.kind == BP_JOB_MATRIX ? put_matrix : put_route)(out, done);
-    else
+    else if (done->entry->fault)
         put_id(out, done->entry);
+    else if (done->entry->job.kind == BP_JOB_MATRIX)
+        put_matrix(out, done);
+    else
+        put_route(out, done);
 }
 
 static const char *end_of_fault(const run_facts *run, bp_job_kind kind) {

@@ -1,7 +1,7 @@
 /* Holding a result to its job's "expect". */
-#include "results/results.h"
 
 #include "base/error.h"
+#include "results/places.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -28,7 +28,7 @@ static void put_wanted(buffer *out, bp_range wanted) {
 /* Numbers are compared as the result shows them. */
 static void check_number(buffer *out, const answer *done, const char *key, bp_range wanted,
                          double value) {
-    bool is_known = kind_of(done->entry)->has_cost && bp_status_has_path(done->result->status);
+    bool is_known = has_cost(done);
     if (is_within(wanted, is_known ? value : NAN))
         return;
     if (is_known)
@@ -39,7 +39,8 @@ static void check_number(buffer *out, const answer *done, const char *key, bp_ra
 }
 
 static void check_avoided(buffer *out, const answer *done, int layer) {
-    size_t cells = done->result->layer_steps[layer] + (done->result->start_layer == layer);
+    size_t cells =
+        done->result->report.layer_steps[layer] + (done->result->report.start_layer == layer);
     if (cells > 0)
         put_format(out, "the path has %zu cell%s on %s, expected none%c", cells, plural(cells),
                    quote(done->run->config->settings.layers[layer].name).text, '\0');
@@ -50,10 +51,11 @@ static void check_route(buffer *out, const answer *done, const expectation *expe
     check_number(out, done, "length", expect->length, round_distance(done->result->length));
     check_number(out, done, "steps", expect->steps, (double)done->result->steps);
     check_number(out, done, "clearance", expect->clearance,
-                 isinf(done->result->clearance) ? INFINITY
-                                                : round_distance(done->result->clearance));
+                 isinf(done->result->report.clearance)
+                     ? INFINITY
+                     : round_distance(done->result->report.clearance));
     for (size_t i = 0; has_path(done) && i < expect->passes.count; i++)
-        if (!done->result->passed[i])
+        if (!done->result->report.passed[i])
             put_format(out, "the path does not pass %s%c", expect->pass_names[i], '\0');
     for (size_t i = 0; has_path(done) && i < expect->avoid_count; i++)
         check_avoided(out, done, expect->avoids[i]);
@@ -64,27 +66,24 @@ static void check_route(buffer *out, const answer *done, const expectation *expe
 
 typedef struct {
     size_t count, first;
+    bp_cost first_cost;
 } fault_tally;
 
-static void tally(fault_tally *faults, bool is_fault, size_t index) {
-    if (is_fault && faults->count++ == 0)
-        faults->first = index;
+static void tally(fault_tally *faults, size_t index, bp_cost cost) {
+    if (faults->count++ == 0)
+        *faults = (fault_tally){1, index, cost};
 }
 
-static void put_others(buffer *out, fault_tally faults) {
-    if (faults.count > 1)
-        put_format(out, " (and %zu more)", faults.count - 1);
+static void put_others(buffer *out, size_t count) {
+    if (count > 1)
+        put_format(out, " (and %zu more)", count - 1);
 }
 
 static void check_points(buffer *out, const answer *done) {
-    const bp_status *statuses = done->result->point_statuses;
-    fault_tally misplaced = {0};
-    for (size_t i = 0; i < done->result->point_count; i++)
-        tally(&misplaced, statuses[i] != BP_OK, i);
-    if (misplaced.count == 0)
+    if (done->result->misplaced_count == 0)
         return;
-    put_misplaced_point(out, done, misplaced.first);
-    put_others(out, misplaced);
+    put_misplaced(out, done);
+    put_others(out, done->result->misplaced_count);
     put_char(out, '\0');
 }
 
@@ -96,38 +95,39 @@ static void put_entry_name(buffer *out, const answer *done, size_t index) {
         return;
     }
     put_text(out, "between ");
-    put_matrix_place(out, done, 0, row);
+    put_matrix_place(out, done, false, row);
     put_text(out, " and ");
-    put_matrix_place(out, done, 1, column);
+    put_matrix_place(out, done, true, column);
 }
 
-/* A pair with a point that is outside or blocked has been told of already. */
-static bool is_pair_on_ground(const answer *done, size_t index) {
-    const bp_table *table = &done->result->table;
-    const bp_status *rows = done->result->point_statuses;
-    const bp_status *columns = rows + done->result->point_count - table->width;
-    return rows[index / table->width] == BP_OK && columns[index % table->width] == BP_OK;
-}
-
+/* A pair with a place that is outside or blocked has been told of already. */
 static void check_entries(buffer *out, const answer *done, bp_range wanted) {
-    const bp_table *table = &done->result->table;
+    size_t width = done->result->table.width;
+    bool is_matrix = !kind_of(done->entry)->has_window;
     fault_tally missing = {0}, astray = {0};
-    for (size_t i = 0; i < table->width * table->height; i++)
-        if (table->costs[i] != BP_NO_COST)
-            tally(&astray, !is_within(wanted, cost_as_written(table->costs[i])), i);
-        else if (!kind_of(done->entry)->has_window)
-            tally(&missing, is_pair_on_ground(done, i), i);
+    row_reader rows = {done->result};
+    while (next_row(&rows, out))
+        for (size_t x = 0; x < width; x++) {
+            bp_cost cost = rows.costs[x];
+            if (cost != BP_NO_COST && !is_within(wanted, cost_as_written(cost)))
+                tally(&astray, rows.y * width + x, cost);
+            if (cost == BP_NO_COST && is_matrix && !is_misplaced(done, false, rows.y) &&
+                !is_misplaced(done, true, x))
+                tally(&missing, rows.y * width + x, cost);
+        }
+    free(rows.costs);
+
     if (missing.count > 0) {
         put_text(out, "there is no path ");
         put_entry_name(out, done, missing.first);
-        put_others(out, missing);
+        put_others(out, missing.count);
         put_char(out, '\0');
     }
     if (astray.count > 0) {
         put_text(out, "the cost ");
         put_entry_name(out, done, astray.first);
-        put_format(out, " is %.15g", cost_as_written(table->costs[astray.first]));
-        put_others(out, astray);
+        put_format(out, " is %.15g", cost_as_written(astray.first_cost));
+        put_others(out, astray.count);
         put_text(out, ", ");
         put_wanted(out, wanted);
     }
@@ -141,9 +141,9 @@ void put_failed_expectations(buffer *out, const answer *done) {
     if (result->status != expect->status)
         put_format(out, "status is %s, expected %s%c", bp_status_name(result->status),
                    bp_status_name(expect->status), '\0');
-    if (result->table.costs && kind_of(done->entry)->has_cost) {
+    if (has_table(done) && kind_of(done->entry)->has_cost) {
         check_number(out, done, "cost", expect->cost, cost_as_written(result->cost));
-    } else if (result->table.costs) {
+    } else if (has_table(done)) {
         check_points(out, done);
         check_entries(out, done, expect->cost);
     } else if (result->status == expect->status || has_path(done)) {

@@ -53,13 +53,16 @@ typedef struct {
     _Alignas(bp_cost) kept_field field;
 } packed_header;
 
-void pack_field(buffer *out, const bp_result *result) {
-    kept_field field = {result->table, result->nearest};
+void pack_field(buffer *out, const answer *done) {
+    const bp_result *result = done->result;
+    kept_field field = {result->table};
     size_t count = field.table.width * field.table.height;
     if (count == 0)
         return;
-    field.table.moves = result->job->extension->report_moves ? field.table.moves : NULL;
-    size_t sizes[] = {field.nearest ? count * sizeof(int32_t) : 0, field.table.moves ? count : 0};
+    if (!(done->entry->report & REPORT_MOVES))
+        field.table.moves = NULL;
+    size_t sizes[] = {field.table.nearest ? count * sizeof(int32_t) : 0,
+                      field.table.moves ? count : 0};
     buffer_reserve(out,
                    sizeof(packed_header) + (count + 1) * sizeof(bp_cost) + sizes[0] + sizes[1]);
     put_bytes(out, &(packed_header){field}, sizeof(packed_header));
@@ -67,7 +70,7 @@ void pack_field(buffer *out, const bp_result *result) {
         bp_result_row(result, y, (void *)(out->items + out->count));
         out->count += field.table.width * sizeof(bp_cost);
     }
-    put_bytes(out, field.nearest, sizes[0]);
+    put_bytes(out, field.table.nearest, sizes[0]);
     put_bytes(out, field.table.moves, sizes[1]);
 }
 
@@ -77,8 +80,8 @@ kept_field unpack_field(span packed) {
         return (kept_field){0};
     kept_field field = header->field;
     size_t count = field.table.width * field.table.height;
-    field.table.costs = (const void *)(header + 1);
-    field.nearest = field.nearest ? (const void *)(field.table.costs + count) : NULL;
+    field.costs = (const void *)(header + 1);
+    field.table.nearest = field.table.nearest ? (const void *)(field.costs + count) : NULL;
     field.table.moves = field.table.moves ? packed.text + packed.length - count : NULL;
     return field;
 }
@@ -96,18 +99,18 @@ static int number_of_move(char letter) {
 }
 
 /* Those costs are good to four digits, so a float's seven lose nothing that is real. */
-static bool are_all_rounded(const configuration *config) {
-    const bp_settings *settings = &config->settings;
-    bool all = settings->rules.cost_model == BP_COST_FRICTION || config->rules.directions > 8;
-    for (size_t i = 0; i < settings->profile_count; i++)
-        all &= settings->profiles[i].rules.cost_model == BP_COST_FRICTION ||
-               settings->profiles[i].extension->directions > 8;
-    return all;
+static bool are_all_rounded(const run_facts *run) {
+    for (int i = BP_UNSET; i < (int)run->config->settings.profile_count; i++) {
+        const bp_rules *rules = bp_map_rules(run->map, i);
+        if (rules->cost_model != BP_COST_FRICTION && rules->directions == 8)
+            return false;
+    }
+    return true;
 }
 
 /* If the type is known from the start, a field goes straight from the search into its strips. */
 static bool is_compressed_at_once(const output_sink *sink) {
-    return sink->format == &TIFF_FORMAT && are_all_rounded(sink->run->config);
+    return sink->format == &TIFF_FORMAT && are_all_rounded(sink->run);
 }
 
 static void get_row(const raster_bands *bands, size_t index, int y, double *row) {
@@ -119,11 +122,11 @@ static void get_row(const raster_bands *bands, size_t index, int y, double *row)
     if (is_inside && of_costs && band->result)
         bp_result_row(band->result, y - window->y, row + window->x);
     else if (is_inside && of_costs)
-        memcpy(row + window->x, window->costs + at, width * sizeof *row);
+        memcpy(row + window->x, band->field.costs + at, width * sizeof *row);
     for (size_t x = window->x; of_costs && x < window->x + width; x++)
         row[x] = row[x] == BP_NO_COST ? NO_DATA : cost_as_written(row[x]);
     for (size_t x = 0; !of_costs && x < width; x++)
-        row[window->x + x] = band->kind == BAND_OF_NEAREST ? band->field.nearest[at + x]
+        row[window->x + x] = band->kind == BAND_OF_NEAREST ? band->field.table.nearest[at + x]
                                                            : number_of_move(window->moves[at + x]);
     for (int x = 0; x < window->x; x++)
         row[x] = NO_DATA;
@@ -167,11 +170,11 @@ static bool admit(output_sink *sink, const job_entry *entry, bp_error *error) {
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     const bp_result *result = done->result;
     if (!is_compressed_at_once(sink)) {
-        pack_field(out, result);
+        pack_field(out, done);
         return;
     }
     for (int kind = 0; kind < BAND_KINDS; kind++) { /* each ends with its length */
-        field_band band = {(band_kind)kind, {result->table, result->nearest}, result};
+        field_band band = {(band_kind)kind, {result->table}, result};
         raster_bands bands = bands_of_fields(sink->run, &band);
         if (!has_band(done->entry, kind))
             continue;
@@ -219,8 +222,8 @@ static cell_type choose_type(const field_stack *stack) {
         const bp_table *window = &band->field.table;
         for (size_t k = 0; band->kind != BAND_OF_MOVES && k < window->width * window->height; k++) {
             bp_cost cost = band->kind == BAND_OF_NEAREST
-                               ? (bp_cost)band->field.nearest[k] * BP_COST_SCALE
-                               : window->costs[k];
+                               ? (bp_cost)band->field.table.nearest[k] * BP_COST_SCALE
+                               : band->field.costs[k];
             if (cost > 0 && (cost / BP_COST_SCALE != floor(cost / BP_COST_SCALE) ||
                              cost / BP_COST_SCALE > LARGEST_WHOLE_FLOAT))
                 return CELLS_DOUBLE;
@@ -238,7 +241,7 @@ static bool finish(output_sink *sink, bp_error *error) {
                     "{\"kind\": \"field\", \"start\": [x, y]}",
                     sink->file->label);
     raster_bands bands = bands_of_fields(run, stack->bands.items);
-    bands.type = are_all_rounded(run->config) ? CELLS_FLOAT : choose_type(stack);
+    bands.type = are_all_rounded(run) ? CELLS_FLOAT : choose_type(stack);
     bands.grid = stack->matrix.width > 0 ? &stack->matrix : bands.grid;
     bands.band_count = stack->bands.count;
     bands.names = stack->names.items;

@@ -32,28 +32,27 @@ void put_line_strings(buffer *out, const bp_result *result, void (*put_points)(b
 
 static void put_chosen_properties(buffer *out, const answer *done) {
     const configuration *config = done->run->config;
-    buffer json = {0}, scratch = {0};
-    put_answer_json(&json, done, false);
-    for (size_t i = 0; !json.failed && i < config->columns.count; i++) {
-        span value = find_column_value(buffer_span(&json), config->columns.names[i], &scratch);
+    column_values found;
+    out->failed |= !find_column_values(done, &found);
+    for (size_t i = 0; !out->failed && i < config->columns.count; i++) {
         put_char(out, i > 0 ? ',' : '{');
         put_json_string(out, config->columns.names[i]);
         put_char(out, ':');
-        put_span(out, value.length > 0 ? value : span_of("null"));
+        put_span(out, found.values[i].length > 0 ? found.values[i] : span_of("null"));
     }
     put_char(out, '}');
-    out->failed |= json.failed || scratch.failed;
-    free(json.items);
-    free(scratch.items);
+    column_values_free(&found);
 }
 
 static void put_answer(buffer *out, const answer *done) {
+    answer properties = *done;
+    properties.as_properties = true;
     put_text(out, "{\"type\":\"Feature\",\"properties\":");
     if (has_columns(done->run))
         put_chosen_properties(out, done);
     else
-        put_answer_json(out, done, false);
-    if (!has_path(done) || done->entry->job.path == BP_PATH_NONE) {
+        put_answer_json(out, &properties);
+    if (!writes_path(done)) {
         put_text(out, ",\"geometry\":null}");
         return;
     }

@@ -2,6 +2,7 @@
 #ifndef RESULTS_RESULTS_H
 #define RESULTS_RESULTS_H
 
+#include "jobs/job.h"
 #include "settings/configuration.h"
 #include "system/console.h"
 #include "writers/raster_output.h"
@@ -30,6 +31,8 @@ typedef struct {
 /* What the results of a run have in common. */
 typedef struct {
     const configuration *config;
+    const struct column_list *columns;
+    int profile; /* that jobs have unless they name another */
     const bp_map *map;
     const bp_image *image;              /* if any output draws the map */
     const bp_grid *cells;               /* under the settings' own profile, */
@@ -48,6 +51,7 @@ typedef struct {
     const run_facts *run;
     const job_entry *entry;
     const bp_result *result;
+    bool as_properties; /* whether it goes beside a geometry or into columns, and not alone */
     span failed; /* the expectations that do not hold: messages, each ending in a zero byte */
 } answer;
 
@@ -83,7 +87,14 @@ static inline bool has_path(const answer *done) {
     return kind_of(done->entry)->has_path && bp_status_has_path(done->result->status);
 }
 
-/* The result may have a path that the job did not ask for, as a picture needs one. */
+static inline bool has_cost(const answer *done) {
+    return kind_of(done->entry)->has_cost && bp_status_has_path(done->result->status);
+}
+
+static inline bool has_table(const answer *done) {
+    return done->result->table.width > 0;
+}
+
 static inline bool writes_path(const answer *done) {
     return has_path(done) && done->entry->job.path != BP_PATH_NONE;
 }
@@ -95,36 +106,25 @@ INLINE void put_key(buffer *out, const char *key) {
     put_text(out, "\":");
 }
 
-void put_route_reports(buffer *out, const answer *done);
 void put_grid_json(buffer *out, const bp_grid_info *grid);
 
-/* The bulk of a result is its path or its table. */
-void put_answer_json(buffer *out, const answer *done, bool with_bulk);
+void put_answer_json(buffer *out, const answer *done);
 
 /* Appends a path as line strings, each between `open` and `close`. Jumps cut it. */
 void put_line_strings(buffer *out, const bp_result *result, void (*put_points)(buffer *, bp_points),
                       char open, char close);
 
-/* Appends the words for a matrix's or field's point that is outside or blocked. The index is one of
- * a result's point_statuses. */
-void put_misplaced_point(buffer *out, const answer *done, size_t index);
-
-/* In the order of job_places. Indexes count a key's places as results do. */
-typedef enum { KEY_START, KEY_STARTS, KEY_GOAL, KEY_GOALS, KEY_VIA, KEY_FROM, KEY_TO } place_key;
-
-/* NULL if it has none. */
-const char *place_id(const answer *done, place_key key, size_t index);
-
-/* The side is 0 for rows, and 1 for columns. */
-static inline place_key matrix_key(const answer *done, int side) {
-    return side && done->entry->job.to.count > 0 ? KEY_TO : KEY_FROM;
-}
-
-/* These append a place's key, index and any id. The first adds the point only of a layer's cell. */
-void put_matrix_place(buffer *out, const answer *done, int side, size_t index);
-void put_place_and_point(buffer *out, const answer *done, place_key key, size_t index);
-
 /* Appends a message, ending in a zero byte, for each expectation that does not hold. */
 void put_failed_expectations(buffer *out, const answer *done);
+
+/* Gives a table's costs a row at a time. Start with the result set, and free `costs` afterwards. */
+typedef struct {
+    const bp_result *result;
+    bp_cost *costs;
+    size_t y; /* of the row that they are */
+} row_reader;
+
+/* Returns whether there was another. For lack of memory it marks `out` as failed. */
+bool next_row(row_reader *rows, buffer *out);
 
 #endif

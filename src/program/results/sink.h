@@ -24,15 +24,18 @@ typedef struct {
     buffer *holder; /* of those; it may be taken over if it holds nothing else */
 } packed_result;
 
+/* What a sink may need to be told beside a result. None of it changes what the job itself gives. */
+enum { NEEDS_MOVES = 1, NEEDS_CELLS = 2, NEEDS_LINE = 4, NEEDS_REACH = 8 };
+
 /* Any function may be NULL. */
 typedef struct sink_type {
     size_t state_size;
+    unsigned needs;
     bool needs_jobs, draws_map, is_text, takes_skipped, shows_differences;
     bool (*check_name)(const char *name, bp_error *error);
     bool (*begin)(output_sink *sink, bp_error *error);
     bool (*admit)(output_sink *sink, const job_entry *entry,
-                  bp_error *error);                   /* before it is solved */
-    void (*ask)(bp_job *job, bp_job_extension *more); /* for more than the job does */
+                  bp_error *error); /* before it is solved */
     void (*pack)(buffer *out, const output_sink *sink, const answer *done);
     bool (*take)(output_sink *sink, const packed_result *packed); /* fails for lack of memory */
     bool (*finish)(output_sink *sink, bp_error *error);
@@ -42,7 +45,9 @@ typedef struct sink_type {
 extern const sink_type WARNINGS_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, OVERLAY_SINK,
     TRAFFIC_SINK, HEATMAP_SINK, PENALTIES_SINK;
 
-enum { MOST_SINKS = 8 };
+/* A sink for each option that names an output, one for the warnings and one for the golden files.
+ */
+enum { MOST_OUTPUTS = 5, MOST_SINKS = MOST_OUTPUTS + 2 };
 
 typedef struct {
     output_sink items[MOST_SINKS];
@@ -64,16 +69,13 @@ raster_bands bands_of_grid(const run_facts *run);
 /* Writes a raster in the sink's format. */
 bool write_bands(output_sink *sink, const raster_bands *bands, bp_error *error);
 
-/* A field comes by rows, with no table of costs or moves, unless a sink asks for those. */
-void ask_for_tables(bp_job *job, bp_job_extension *more);
-
 /* A field as bytes that outlast its result. What they give is empty if they are. */
 typedef struct {
     bp_table table;
-    const int32_t *nearest;
+    const bp_cost *costs;
 } kept_field;
 
-void pack_field(buffer *out, const bp_result *result);
+void pack_field(buffer *out, const answer *done);
 kept_field unpack_field(span packed);
 
 #endif

@@ -14,11 +14,6 @@ static bool admit(output_sink *sink, const job_entry *entry, bp_error *error) {
     return check_format_holds(sink->format, entry, entry->job.kind != state->kind, error);
 }
 
-void ask_for_tables(bp_job *job, bp_job_extension *more) {
-    (void)more;
-    job->by_rows = false;
-}
-
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     sink->format->put_answer(out, done);
 }
@@ -84,7 +79,7 @@ const sink_type TEXT_SINK = {.state_size = sizeof(text_state),
                              .needs_jobs = true,
                              .is_text = true,
                              .admit = admit,
-                             .ask = ask_for_tables,
+                             .needs = NEEDS_MOVES,
                              .pack = pack,
                              .take = take,
                              .finish = finish,

@@ -1,8 +1,7 @@
 /* The layers of a map that is drawn in text. The library knows its characters only as colours, so
  * what can be wrong with them is put into words here. */
 #include "readers/characters.h"
-#include "keys/values.h"
-#include "settings/configuration.h"
+#include "settings/readers.h"
 
 enum { LISTED = 10 };
 
@@ -11,7 +10,7 @@ bool read_layer_characters(const reading *in, const cJSON *value, const key_spec
     bp_layer *layer = out;
     if (!cJSON_IsString(value) || !*value->valuestring)
         return fail_expected(in, "the layer's characters in quotes, such as \"~\"", value);
-    if (in->config->context->map->content != OF_CHARACTERS)
+    if (in->map->content != OF_CHARACTERS)
         return FAIL(in->error, "is for a map drawn in text, named .txt or .map; use \"color\" or "
                                "\"value\" for this one");
     span text = span_of(value->valuestring);
@@ -49,7 +48,7 @@ bool check_layer_characters(const bp_settings *settings, bp_error *error) {
 }
 
 void explain_unknown_characters(const configuration *config, bp_error *error) {
-    const bp_image *image = &config->context->map->image;
+    const bp_image *image = &config->map->image;
     bp_color listed[LISTED], last = BP_TRANSPARENT;
     size_t count = 0;
     error_set(error, BP_ERROR_UNKNOWN_COLOR, "it has characters that no layer names:");

@@ -1,5 +1,5 @@
 /* Every spelling of a colour. */
-#include "keys/values.h"
+#include "settings/readers.h"
 #include "json/value.h"
 
 #include <string.h>

@@ -1,13 +1,11 @@
 /* Lists of edits. The library checks the shapes themselves. */
-#include "keys/values.h"
-#include "places/names.h"
-#include "settings/configuration.h"
+#include "settings/readers.h"
 
 #include <math.h>
 
 typedef struct {
     bp_edit edit;
-    place_set shapes[BP_SHAPE_MASK]; /* the points of one that is not given are NULL */
+    bp_points shapes[BP_SHAPE_MASK]; /* those of one that is not given are NULL */
     bp_ranges values;                /* of a mask */
     const cJSON *where;
 } edit_draft;
@@ -15,13 +13,16 @@ typedef struct {
 /* No-data and unknown colours may be painted over too. */
 static bool read_layer_under(const reading *in, const cJSON *value, const key_spec *spec,
                              void *out) {
-    const bp_settings *settings = &in->config->settings;
+    const bp_settings *settings = in->settings;
     const int others[] = {(int)settings->layer_count, BP_UNKNOWN_LAYER};
     if (read_layer_name(in, value, spec, out))
         return true;
     for (size_t i = 0; cJSON_IsString(value) && i < COUNT_OF(others); i++)
-        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_digits){""})) == 0)
-            return (*(int *)out = others[i]), true;
+        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_digits){""})) ==
+            0) {
+            *(int *)out = others[i];
+            return true;
+        }
     return false;
 }
 
@@ -29,26 +30,26 @@ static bool read_over(const reading *in, const cJSON *value, const key_spec *spe
     bp_edit *edit = out;
     int layer;
     if (cJSON_IsString(value) && strcmp(value->valuestring, "*") == 0 &&
-        !find_layer(&in->config->settings, "*", &layer, in->error))
-        return edit->over_any = true;
+        !find_layer(in->settings, "*", &layer, in->error)) {
+        edit->over_any = true;
+        return true;
+    }
     edit->over = read_one_or_list(in, value, cJSON_IsArray(value), read_layer_under, spec,
                                   sizeof(int), &edit->over_count);
     return edit->over != NULL;
 }
 
-/* A name that stands alone is all its points. */
-static bool read_outline(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    if (cJSON_IsArray(value) && cJSON_GetArraySize(value) > BP_MAX_EDIT_POINTS)
-        return FAIL(in->error, "past the limit of %d points", BP_MAX_EDIT_POINTS);
-    return (cJSON_IsString(value) ? read_point_set : read_stops)(in, value, spec, out);
-}
-
 static bool read_mask(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
     edit_draft *draft = out;
-    if (in->names)
+    if (in->in_job)
         return FAIL(in->error, "a job may name no file; put the mask in a profile");
-    return (draft->edit.mask = read_mask_file(in, value, draft->values));
+    mask_file *mask = arena_allocate(in->pool, 1, sizeof *mask);
+    if (!mask)
+        return FAIL_MEMORY(in->error);
+    mask->values = draft->values;
+    draft->edit.mask = &mask->image;
+    return read_text(in, value, NULL, &mask->name);
 }
 
 static bool read_mask_values(const reading *in, const cJSON *value, const key_spec *spec,
@@ -65,13 +66,9 @@ static bool read_where(const reading *in, const cJSON *value, const key_spec *sp
 
 static bool read_place(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     edit_draft *draft = out;
-    named_points places;
-    if (!read_place_name(in, value, spec, &places) ||
-        !(draft->edit.parts = parts_of_places(in, places, draft->where)))
+    if (!read_place_name(in, value, spec, &draft->edit.places))
         return false;
-    if (in->names)
-        in->names->bytes_copied += draft->edit.parts->count * sizeof(bp_part);
-    return true;
+    return !draft->where || choose_places(in, draft->where, &draft->edit.places);
 }
 
 #define SHAPE(name) MEMBER(edit_draft, shapes[BP_SHAPE_##name])
@@ -80,7 +77,7 @@ const key_spec EDIT_KEYS[] = {
     {"layer", ANYWHERE, read_layer_name, MEMBER(edit_draft, edit.layer)},
     {"rect", ANYWHERE, read_outline, SHAPE(RECT)},
     {"line", ANYWHERE, read_outline, SHAPE(LINE)},
-    {"circle", ANYWHERE, read_stop, SHAPE(CIRCLE)},
+    {"circle", ANYWHERE, read_center, SHAPE(CIRCLE)},
     {"polygon", ANYWHERE, read_outline, SHAPE(POLYGON)},
     {"value", ANYWHERE, read_mask_values, MEMBER(edit_draft, values), -INFINITY, INFINITY},
     {"mask", ANYWHERE, read_mask, .form = AS_FILE},
@@ -93,22 +90,22 @@ const key_spec EDIT_KEYS[] = {
 
 static bool choose_shape(edit_draft *draft, bp_error *error) {
     bp_edit *edit = &draft->edit;
-    int given = (edit->mask != NULL) + (edit->parts != NULL);
-    edit->shape = edit->parts ? BP_SHAPE_PARTS : BP_SHAPE_MASK;
+    int given = (edit->mask != NULL) + (edit->places.items != NULL);
+    edit->shape = edit->places.items ? BP_SHAPE_PLACES : BP_SHAPE_MASK;
     for (int shape = 0; shape < BP_SHAPE_MASK; shape++)
-        if (draft->shapes[shape].points.items) {
+        if (draft->shapes[shape].items) {
             edit->shape = (bp_shape)shape;
-            edit->points = draft->shapes[shape].points;
+            edit->points = draft->shapes[shape];
             given++;
         }
     if (given != 1)
         return FAIL(error, "an edit needs one of \"rect\", \"line\", \"circle\", \"polygon\", "
                            "\"place\" and \"mask\"");
-    if (draft->where && !edit->parts)
+    if (draft->where && edit->shape != BP_SHAPE_PLACES)
         return FAIL(error, "only a \"place\" takes \"where\"");
     if (edit->shape == BP_SHAPE_CIRCLE && isnan(edit->radius))
         return FAIL(error, "a circle needs a \"radius\"");
-    if ((edit->width > 0 && edit->shape != BP_SHAPE_LINE && !edit->parts) ||
+    if ((edit->width > 0 && edit->shape != BP_SHAPE_LINE && edit->shape != BP_SHAPE_PLACES) ||
         (edit->radius > 0 && edit->shape != BP_SHAPE_CIRCLE))
         return FAIL(error, "only a line or a place takes \"width\", and only a circle \"radius\"");
     if (draft->values.count > 0 && !edit->mask)
@@ -127,12 +124,9 @@ static bool read_edit(const reading *in, const cJSON *value, const key_spec *spe
 }
 
 bool read_edits(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    bp_edits *edits = arena_allocate(in->pool, 1, sizeof *edits);
-    if (!edits)
-        return FAIL_MEMORY(in->error);
+    bp_edits *edits = out;
     if (cJSON_IsArray(value) && cJSON_GetArraySize(value) > BP_MAX_EDITS)
         return FAIL(in->error, "past the limit of %d shapes", BP_MAX_EDITS);
     edits->items = read_list(in, value, read_edit, spec, sizeof(bp_edit), &edits->count);
-    *(const bp_edits **)out = edits->items ? edits : NULL;
     return edits->items != NULL;
 }

@@ -1,8 +1,7 @@
 /* An edit's mask, which becomes an image of the map's size that is dark where it paints. */
 #include "image/color.h"
-#include "keys/values.h"
 #include "readers/numbers.h"
-#include "settings/configuration.h"
+#include "settings/readers.h"
 #include "survey/number_survey.h"
 
 #include <math.h>
@@ -19,13 +18,13 @@ static bool check_has_light(const bp_image *image, bp_error *error) {
                 highest, highest);
 }
 
-static bool check_no_percentages(const cJSON *name, const bp_image *image, bp_error *error) {
+static bool check_no_percentages(const char *name, const bp_image *image, bp_error *error) {
     for (size_t i = 0; i < image_pixel_count(image); i++)
         if (image->pixels[i] > 0 && image->pixels[i] < ROS_OCCUPIED)
             return FAIL(error,
                         "%s has values from 1 to 99, as a speed mask has; say which to paint, as "
                         "with \"value\": [1, 50] or \"value\": 100 in the edit",
-                        name->valuestring);
+                        name);
     return true;
 }
 
@@ -36,17 +35,18 @@ static bool is_painted(const bp_image *image, int x, int y, bp_ranges values) {
     return values.count == 0 && color_is_dark(bp_image_color(image, x, y));
 }
 
-static bool lay_mask(const reading *in, const map_file *file, bp_ranges values, bp_image *laid) {
-    const map_facts *map = &in->config->context->map->facts;
-    bool placed = are_both_georeferenced(in->config, file);
-    int *columns = arena_allocate(in->pool, map->width, sizeof *columns);
+static bool lay_mask(configuration *config, const map_file *file, bp_ranges values,
+                     bp_image *laid) {
+    const map_facts *map = &config->map->facts;
+    bool placed = are_both_georeferenced(config, file);
+    int *columns = arena_allocate(&config->pool, map->width, sizeof *columns);
     *laid = (bp_image){.width = map->width,
                        .height = map->height,
                        .format = BP_PIXELS_INDEXED,
-                       .pixels = arena_allocate(in->pool, map->height, map->width),
+                       .pixels = arena_allocate(&config->pool, map->height, map->width),
                        .palette = {0xffffff, 0}};
     if (!columns || !laid->pixels)
-        return FAIL_MEMORY(in->error);
+        return false;
     for (int x = 0; x < map->width; x++)
         columns[x] = placed ? facts_index_under(&file->facts, map, false, x) : x;
     for (int y = 0; y < map->height; y++) {
@@ -58,22 +58,34 @@ static bool lay_mask(const reading *in, const map_file *file, bp_ranges values, 
     return true;
 }
 
-static bool choose_pixels(const reading *in, const cJSON *name, map_file *file, bp_ranges *values) {
+static bool choose_pixels(const char *name, map_file *file, bp_ranges *values, bp_error *error) {
     static const bp_range OCCUPIED = {ROS_OCCUPIED, ROS_OCCUPIED};
     if (values->count > 0)
         return true;
     show_greys(file);
     if (!file->image_name) /* it is no ROS map */
-        return check_has_light(&file->image, in->error);
+        return check_has_light(&file->image, error);
     *values = (bp_ranges){&OCCUPIED, 1};
-    return check_no_percentages(name, &file->image, in->error);
+    return check_no_percentages(name, &file->image, error);
 }
 
-const bp_image *read_mask_file(const reading *in, const cJSON *name, bp_ranges values) {
+static bool load_mask(configuration *config, mask_file *mask, bp_error *error) {
     map_file file = {0};
-    bp_image *laid = arena_allocate(in->pool, 1, sizeof *laid);
-    bool ok = (laid || FAIL_MEMORY(in->error)) && read_setting_map(in, name, true, &file) &&
-              choose_pixels(in, name, &file, &values) && lay_mask(in, &file, values, laid);
+    bool ok = read_second_map(config, mask->name, true, &file, error) &&
+              choose_pixels(mask->name, &file, &mask->values, error);
+    if (ok && !lay_mask(config, &file, mask->values, &mask->image))
+        ok = FAIL_MEMORY(error);
     map_file_free(&file);
-    return ok ? laid : NULL;
+    return ok;
+}
+
+bool load_masks(configuration *config, bp_edits edits, bp_error *error) {
+    for (size_t i = 0; i < edits.count; i++) {
+        mask_file *mask = (mask_file *)edits.items[i].mask;
+        if (mask && !load_mask(config, mask, error)) {
+            error_under_key(error, "mask");
+            return FAIL_UNDER_ITEM(error, "edits", i);
+        }
+    }
+    return true;
 }

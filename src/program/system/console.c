@@ -108,7 +108,7 @@ void show_progress(void *context) {
 }
 
 void watch_progress(run_console *console) {
-    progress_watch(show_share, console);
+    bp_watch_progress(show_share, console);
 }
 
 void clear_progress(run_console *console) {

@@ -199,6 +199,7 @@ bool compress_band(buffer *out, const raster_bands *bands, size_t band, bp_error
     int threads = (int)CLAMP((size_t)bands->threads, 1, strip_count(&layout));
     band_compression all = {
         .workers = allocate_zeroed(threads, sizeof(strip_worker)), .band = band, .out = out};
+    lock_init(&all.lock);
     bool ok = all.workers || FAIL_MEMORY(error);
     for (int i = 0; ok && i < threads; i++)
         ok = open_worker(&all.workers[i], bands, all.workers);

@@ -1,6 +1,6 @@
 /* Matching keys and words however they are spelt, and guessing what a wrong one meant. */
-#ifndef KEYS_WORDS_H
-#define KEYS_WORDS_H
+#ifndef JSON_WORDS_H
+#define JSON_WORDS_H
 
 #include "base/common.h"
 #include "blurpath.h"

@@ -1,4 +1,4 @@
-#include "keys/words.h"
+#include "json/words.h"
 
 #include "base/error.h"
 

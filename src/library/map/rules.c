@@ -1,0 +1,176 @@
+#include "map/rules.h"
+
+#include "image/color.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DEFAULT_BLUR_RADIUS = 3 };
+
+#define DEFAULT_LAYER(is_walkable)                                                                 \
+    .gray_low = BP_UNSET, .gray_high = BP_UNSET,                                                   \
+    .ground = {.penalty = BP_UNSET, .penalty_at_high = BP_UNSET, .walkable = (is_walkable)}
+
+bp_layer bp_default_layer(void) {
+    return (bp_layer){DEFAULT_LAYER(true)};
+}
+
+bp_world bp_default_world(void) {
+    return (bp_world){0};
+}
+
+bp_settings bp_default_settings(void) {
+    static const bp_color WHITE = 0xffffff, BLACK = 0;
+    static const bp_layer LAYERS[] = {
+        {.name = "white", .colors = &WHITE, .color_count = 1, DEFAULT_LAYER(true)},
+        {.name = "black", .colors = &BLACK, .color_count = 1, DEFAULT_LAYER(false)}};
+    return (bp_settings){.layers = LAYERS,
+                         .layer_count = COUNT_OF(LAYERS),
+                         .elevation.scale = NAN,
+                         .cell_size = 1,
+                         .time_unit = 1,
+                         .rules = {.blur_radius = BP_UNSET,
+                                   .obstacle_penalty = 10,
+                                   .directions = BP_UNSET,
+                                   .straight_cost = 10,
+                                   .diagonal_cost = BP_UNSET,
+                                   .agent_size = 1,
+                                   .max_slope = BP_UNSET},
+                         .threads = 1};
+}
+
+bp_profile bp_default_profile(const bp_settings *settings) {
+    bp_profile profile = {.rules = settings->rules};
+    profile.rules.cost_model = BP_COST_UNSET;
+    profile.rules.diagonal_cost = BP_UNSET;
+    return profile;
+}
+
+/* ---- Ground ---- */
+
+static const bp_ground *stated_ground(const bp_settings *settings, int profile, size_t layer) {
+    if (profile != BP_UNSET && settings->profiles[profile].grounds)
+        return &settings->profiles[profile].grounds[layer];
+    return &settings->layers[layer].ground;
+}
+
+bp_ground settle_ground(const bp_settings *settings, int profile, size_t layer) {
+    bp_ground ground = *stated_ground(settings, profile, layer);
+    if (ground.friction_source != BP_FRICTION_ONE || layer_names_pixels(&settings->layers[layer]))
+        return ground;
+    for (size_t i = 0; i < settings->layer_count; i++)
+        if (reads_pixels(&settings->layers[i].ground)) {
+            ground.friction_source = settings->layers[i].ground.friction_source;
+            break;
+        }
+    return ground;
+}
+
+bool are_same_slope(bp_slope a, bp_slope b) {
+    if (a.kind != BP_SLOPE_TABLE || b.kind != BP_SLOPE_TABLE)
+        return a.kind == b.kind;
+    return a.count == b.count && memcmp(a.rows, b.rows, a.count * sizeof *a.rows) == 0;
+}
+
+/* ---- Units ---- */
+
+static bool any_has_speed(const bp_settings *settings) {
+    for (int profile = BP_UNSET; profile < (int)settings->profile_count; profile++)
+        for (size_t layer = 0; layer < settings->layer_count; layer++)
+            if (has_speed(stated_ground(settings, profile, layer)))
+                return true;
+    return false;
+}
+
+bool is_in_metres(const bp_settings *settings) {
+    return settings->units == BP_UNITS_METRES || any_has_speed(settings);
+}
+
+/* Heights that state no unit are in that of a projected map. */
+double settle_height_scale(const bp_settings *settings) {
+    const bp_world *world = settings->world;
+    if (!isnan(settings->elevation.scale))
+        return settings->elevation.scale;
+    if (!is_in_metres(settings))
+        return 1;
+    if (settings->elevation.unit > 0)
+        return settings->elevation.unit;
+    return world && world->crs.projection == BP_PLANE && world->crs.unit > 0 ? world->crs.unit : 1;
+}
+
+/* ---- The cost model. Each key for real units or slope makes it "friction". ---- */
+
+/* Such a key that stands among the rules or the layers, and is not so in `base`; or NULL. */
+static const char *changed_friction_key(const bp_settings *settings, int profile,
+                                        const bp_rules *rules, const bp_rules *base) {
+    const bp_ground plain = bp_default_layer().ground;
+    if (rules->max_slope != base->max_slope)
+        return "max_slope";
+    if (!are_same_slope(rules->slope, base->slope))
+        return "slope";
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        const bp_ground *own = stated_ground(settings, profile, i);
+        const bp_ground *before = profile == BP_UNSET ? &plain : &settings->layers[i].ground;
+        if (own->friction_source != before->friction_source || own->friction != before->friction)
+            return reads_pixels(own) ? "values" : has_speed(own) ? "speed" : "friction";
+        if (!are_same_slope(own->slope, before->slope))
+            return "slope";
+    }
+    return NULL;
+}
+
+static const char *friction_key_of_settings(const bp_settings *settings) {
+    const bp_rules plain = bp_default_settings().rules;
+    if (any_has_speed(settings))
+        return "speed";
+    if (settings->elevation.image)
+        return "elevation";
+    if (settings->units == BP_UNITS_METRES)
+        return "units";
+    return changed_friction_key(settings, BP_UNSET, &settings->rules, &plain);
+}
+
+/* `inherited` is the model where nothing calls for another. */
+static bool settle(bp_rules *rules, const char *friction_key, bp_cost_model inherited,
+                   bp_error *error) {
+    if (friction_key && rules->cost_model != BP_COST_UNSET && rules->cost_model != BP_COST_FRICTION)
+        return FAIL_AT(error, "cost_model", "must be \"friction\", or be left out, beside \"%s\"",
+                       friction_key);
+    if (friction_key) {
+        rules->cost_model = BP_COST_FRICTION;
+    } else if (rules->cost_model == BP_COST_UNSET) {
+        bool needs_lengths = rules->directions > 8 && inherited == BP_COST_ENTRY;
+        rules->cost_model = needs_lengths ? BP_COST_DISTANCE : inherited;
+    }
+    if (rules->directions == BP_UNSET)
+        rules->directions = 8;
+    if (rules->blur_radius == BP_UNSET)
+        rules->blur_radius = rules->cost_model == BP_COST_FRICTION ? 0 : DEFAULT_BLUR_RADIUS;
+    return true;
+}
+
+bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_error *error) {
+    if (settings->units == BP_UNITS_MAP && any_has_speed(settings))
+        return FAIL_AT(error, "units", "must be \"metres\", or be left out, beside \"speed\"");
+    *rules = settings->rules;
+    if (!settle(rules, friction_key_of_settings(settings), BP_COST_ENTRY, error))
+        return false;
+    if (profile == BP_UNSET)
+        return true;
+
+    bp_cost_model inherited = rules->cost_model;
+    *rules = settings->profiles[profile].rules;
+    const char *friction_key = changed_friction_key(settings, profile, rules, &settings->rules);
+    if (!settle(rules, friction_key, inherited, error))
+        return false;
+    bool has_true_lengths = rules->cost_model == BP_COST_FRICTION || rules->directions > 8;
+    if (rules->diagonal_cost == BP_UNSET && !has_true_lengths)
+        rules->diagonal_cost = settings->rules.diagonal_cost;
+    return true;
+}
+
+bp_rules bp_settings_rules(const bp_settings *settings, int profile) {
+    bp_rules rules;
+    settle_rules(settings, profile, &rules, &(bp_error){0});
+    return rules;
+}
