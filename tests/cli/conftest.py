@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("support", "reference")
+pytest.register_assert_rewrite("support", "reference", "levels", "small_inputs")
 SECONDS = 240
 
 

@@ -3,6 +3,7 @@ from fractions import Fraction
 from math import ceil, floor
 
 import numpy as np
+import pytest
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
@@ -200,3 +201,12 @@ class Ground:
         return (
             [tuple(cell) for cell in self.rng.choice(cells, count).tolist()] if len(cells) else []
         )
+
+
+def near(cost):
+    """Within 0.1%, and a result's rounding."""
+    return pytest.approx(cost, rel=1e-3, abs=6e-4)
+
+
+def as_numbers(table):
+    return np.nan_to_num(np.array(table, float), nan=np.inf)

@@ -7,7 +7,7 @@ import pytest
 
 from levels import Level
 from support import answers, run, save, write
-from test_levels import SEEDS, ask, check_path, level_of, near, whole
+from levels import SEEDS, ask, check_path, level_of, near, whole
 
 REPORTS = ["legs", "breakdown", "along"]
 

@@ -1,12 +1,16 @@
 """Random levels with links, one-way ground, wrapped edges, large agents and edits, with their steps
 as the manual defines them and SciPy's Dijkstra."""
+import json
+import os
+
 import numpy as np
+import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from real_steps import MOVES, cuts, hills
 from reference import SIDES_NEEDED, center, share_inside
-from support import write
+from support import run, write
 
 WAYS = {"E": (1, 0), "S": (0, 1), "W": (-1, 0), "N": (0, -1)}
 PENALTIES = {".": 0, "~": 25, "#": 0, "E": 0, "S": 3, "W": 0, "N": 0, "o": 2}
@@ -204,3 +208,51 @@ class Level:
     def pick(self, count, walkable=True):
         cells = np.argwhere(self.open == walkable)[:, ::-1]
         return list(map(tuple, self.rng.choice(cells, count).tolist())) if len(cells) else []
+
+
+SEEDS = range(int(os.environ.get("BLURPATH_SEEDS", 56)))
+
+
+def near(level, cost):
+    return pytest.approx(cost, rel=0 if level.is_exact else 1e-3, abs=6e-4)
+
+
+def level_of(seed):
+    """A level, and what its jobs share. Every third has edits of its own in each."""
+    level = Level(seed)
+    common = {"edits": level.edit()} if seed % 3 == 0 else {}
+    level.build()
+    if not level.open.any():
+        level.settings["agent_size"], level.marks[0, 0] = 1, "."
+        common = {"edits": common.get("edits", []) + [{"layer": ".", "rect": [[0, 0], [0, 0]]}]}
+        level.build()
+    return level, common
+
+
+def ask(level, common, jobs):
+    files = "level.txt", write("jobs.json", level.settings | {"jobs": [j | common for j in jobs]})
+    printed = run("-etiles", *files).out
+    assert run("-eplain", "-j1", *files).out == printed
+    return json.loads(printed)["results"]
+
+
+def check_path(level, result):
+    """Its cost and length are those of its points, and each link that it names joins two."""
+    path = list(map(tuple, result["path"]))
+    taken = {link["at"]: link["id"] for link in result.get("links", [])}
+    links = {(name, a, b): (cost, 0) for name, a, b, cost in level.link_steps()}
+    steps = [
+        links[taken[i], a, b] if i in taken else level.step(a, b)
+        for i, (a, b) in enumerate(zip(path, path[1:]))
+    ]
+    assert result["cost"] == near(level, sum(cost for cost, _ in steps))
+    if min(level.shape) > 6:
+        assert result["length"] == pytest.approx(sum(length for _, length in steps), abs=1e-3)
+    assert result["steps"] == len(steps)
+
+
+def whole(level, result, key="costs"):
+    left, top, width, height = result["window"]
+    table = np.full(level.shape, np.inf)
+    table[top : top + height, left : left + width] = np.array(result[key], float)
+    return np.nan_to_num(table, nan=np.inf, posinf=np.inf)

@@ -2,30 +2,15 @@
 import io
 import itertools
 import random
-import struct
 import subprocess
-import zlib
 
 import numpy as np
 import png
 import pytest
 from PIL import Image
 
+from png_bytes import chunk, make_png
 from support import JOB, draw, penalties, refused, run, save, solve, tool, write
-
-
-def chunk(name, data):
-    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-
-
-def make_png(width, height, depth, kind, rows, *extra):
-    return (
-        b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0))
-        + b"".join(extra)
-        + chunk(b"IDAT", zlib.compress(rows))
-        + chunk(b"IEND", b"")
-    )
 
 
 def read_colors(data):

@@ -8,7 +8,7 @@ import pytest
 import reference
 from reference import center, exact, share_inside
 from support import draw, save, solve
-from test_properties import random_map, random_settings
+from random_pictures import random_map, random_settings
 
 
 def touched(land, a, b):

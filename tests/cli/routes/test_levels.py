@@ -1,6 +1,5 @@
 """Links, one-way ground, wrapped edges and large agents: every kind of job against SciPy."""
 import json
-import os
 import re
 
 import numpy as np
@@ -9,47 +8,8 @@ from scipy.sparse.csgraph import connected_components
 
 from levels import WAYS, Level
 from real_steps import MOVES
+from levels import SEEDS, ask, check_path, level_of, near, whole
 from support import run, skip_without, write
-
-SEEDS = range(int(os.environ.get("BLURPATH_SEEDS", 56)))
-
-
-def near(level, cost):
-    return pytest.approx(cost, rel=0 if level.is_exact else 1e-3, abs=6e-4)
-
-
-def level_of(seed):
-    """A level, and what its jobs share. Every third has edits of its own in each."""
-    level = Level(seed)
-    common = {"edits": level.edit()} if seed % 3 == 0 else {}
-    level.build()
-    if not level.open.any():
-        level.settings["agent_size"], level.marks[0, 0] = 1, "."
-        common = {"edits": common.get("edits", []) + [{"layer": ".", "rect": [[0, 0], [0, 0]]}]}
-        level.build()
-    return level, common
-
-
-def ask(level, common, jobs):
-    files = "level.txt", write("jobs.json", level.settings | {"jobs": [j | common for j in jobs]})
-    printed = run("-etiles", *files).out
-    assert run("-eplain", "-j1", *files).out == printed
-    return json.loads(printed)["results"]
-
-
-def check_path(level, result):
-    """Its cost and length are those of its points, and each link that it names joins two."""
-    path = list(map(tuple, result["path"]))
-    taken = {link["at"]: link["id"] for link in result.get("links", [])}
-    links = {(name, a, b): (cost, 0) for name, a, b, cost in level.link_steps()}
-    steps = [
-        links[taken[i], a, b] if i in taken else level.step(a, b)
-        for i, (a, b) in enumerate(zip(path, path[1:]))
-    ]
-    assert result["cost"] == near(level, sum(cost for cost, _ in steps))
-    if min(level.shape) > 6:
-        assert result["length"] == pytest.approx(sum(length for _, length in steps), abs=1e-3)
-    assert result["steps"] == len(steps)
 
 
 def link_ends(result):
@@ -91,13 +51,6 @@ def test_routes(seed):
             assert link_ends(cells) == link_ends(turns) == link_ends(smooth)
             assert none.get("links") == cells.get("links") and none["length"] == cells["length"]
             check_smooth_line(level, smooth)
-
-
-def whole(level, result, key="costs"):
-    left, top, width, height = result["window"]
-    table = np.full(level.shape, np.inf)
-    table[top : top + height, left : left + width] = np.array(result[key], float)
-    return np.nan_to_num(table, nan=np.inf, posinf=np.inf)
 
 
 def check_moves(level, result, wanted):

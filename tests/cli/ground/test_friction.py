@@ -8,15 +8,11 @@ import pytest
 from PIL import Image
 
 from real_steps import MOVES, Ground, crossed
+from real_steps import as_numbers, near
 from support import ascii_grid, draw, refused, run, save, skip_without, solve
 from support import starter_of, write
 
 SEEDS = range(82)
-
-
-def near(cost):
-    """Within 0.1%, and a result's rounding."""
-    return pytest.approx(cost, rel=1e-3, abs=6e-4)
 
 
 def ask(ground, jobs, *options):
@@ -25,10 +21,6 @@ def ask(ground, jobs, *options):
     printed = run(*options, *files).out
     assert run("-eplain", *files).out == printed
     return json.loads(printed)["results"]
-
-
-def as_numbers(table):
-    return np.nan_to_num(np.array(table, float), nan=np.inf)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -4,7 +4,7 @@ import pytest
 
 from real_steps import Ground, crossed
 from support import ascii_grid, draw, penalties, run, save, solve
-from test_friction import as_numbers, near
+from real_steps import as_numbers, near
 
 
 @pytest.mark.parametrize("directions, excess", [(8, 0.083), (16, 0.028), (32, 0.014)])

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = shlex.split(os.environ.get("BLURPATH", str(ROOT / "build/blurpath")))
 BUILD = Path(PROGRAM[-1]).parent
 JOB = {"start": [0, 0], "goal": [2, 0]}

@@ -14,7 +14,7 @@ import pytest
 
 from support import BUILD, JOB, PROGRAM, ROOT, ascii_grid, draw, refused, run, save
 from support import killed_by, posix_only, wait_for_first_result, write
-from test_maps import make_png
+from png_bytes import make_png
 
 OUTPUTS = ["-o", "out.json", "-H", "heat.png", "-P", "penalties.png", "-O", "paths.svg"]
 
