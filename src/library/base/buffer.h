@@ -30,7 +30,9 @@ static inline span span_from(span text, size_t first) {
 }
 
 static inline bool span_equals(span a, span b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
+    if (a.length != b.length)
+        return false;
+    return a.length == 0 || memcmp(a.text, b.text, a.length) == 0;
 }
 
 /* What follows the first place of a word, in any letter case; its text is NULL if there is none. */

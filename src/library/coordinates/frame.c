@@ -89,10 +89,11 @@ static bool place_axis(frame_axis *axis, double anchor, bool centered) {
 static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
     frame->world = true;
     frame->y.upwards = !world->y_down;
-    return (place_axis(&frame->x, world->anchor.x, world->centered) &&
-            place_axis(&frame->y, world->anchor.y, world->centered)) ||
-           FAIL(error, "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use "
-                       "another unit");
+    if (!place_axis(&frame->x, world->anchor.x, world->centered) ||
+        !place_axis(&frame->y, world->anchor.y, world->centered))
+        return FAIL(error, "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use "
+                           "another unit");
+    return true;
 }
 
 static bool size_nodes(map_frame *frame, const bp_world *world, bp_error *error) {
@@ -119,7 +120,9 @@ bool frame_create(map_frame *frame, int width, int height, const bp_settings *se
     if (world && !(size_pixels(frame, world, error) && place_in_world(frame, world, error) &&
                    size_nodes(frame, world, error)))
         return FAIL_UNDER(error, "world");
-    return (lay_axis(frame, &frame->x) && lay_axis(frame, &frame->y)) || FAIL_MEMORY(error);
+    if (!lay_axis(frame, &frame->x) || !lay_axis(frame, &frame->y))
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 bool frame_set_wrap(map_frame *frame, bp_wrap wrap, const bp_world *world, bp_error *error) {
@@ -199,7 +202,8 @@ static bool locate_along(const map_frame *frame, const frame_axis *axis, double 
     double position;
     if (frame->nodes) {
         position = floor(to_millionths(along / frame->cell_pixels));
-        position = axis->upwards ? axis->cells - 1 - position : position;
+        if (axis->upwards)
+            position = axis->cells - 1 - position;
     } else {
         position = floor((axis->upwards ? axis->pixels - 1 - pixel : pixel) / frame->cell_pixels);
     }
@@ -280,7 +284,8 @@ static double position_along(const map_frame *frame, const frame_axis *axis, dou
     double along = pixels_along(axis, coordinate), cells;
     if (frame->nodes) {
         cells = to_millionths(along / frame->cell_pixels);
-        cells = axis->upwards ? axis->cells - cells : cells;
+        if (axis->upwards)
+            cells = axis->cells - cells;
     } else {
         along = frame->world ? to_millionths(along) : floor(to_millionths(along)) + 0.5;
         cells = (axis->upwards ? axis->pixels - along : along) / frame->cell_pixels;

@@ -40,8 +40,9 @@ INLINE void subtract_rows(const box_blur *blur, int entering, int leaving, bool 
     size_t width = blur->width;
     const uint8_t *layers = blur->grid->layers, *blocked = blur->blocked;
     for (size_t first = 0; first < width; first += STRETCH) {
-        size_t in = entering * width + first, out = leaving * width + first,
-               count = MIN(width - first, STRETCH);
+        size_t in = entering * width + first;
+        size_t out = leaving * width + first;
+        size_t count = MIN(width - first, STRETCH);
         bool *changes = &blur->changes[first / STRETCH + 1], changed = *changes;
         *changes = ramps || leaving < 0 || count < STRETCH ||
                    memcmp(layers + in, layers + out, STRETCH) != 0 ||
@@ -56,8 +57,8 @@ INLINE void subtract_rows(const box_blur *blur, int entering, int leaving, bool 
 
 static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
     uint64_t side = 2 * (uint64_t)rules->blur_radius + 1, area = side * side;
-    uint64_t counted = area - square->hidden,
-             walls = (uint64_t)rules->obstacle_penalty * square->blocked;
+    uint64_t counted = area - square->hidden;
+    uint64_t walls = (uint64_t)rules->obstacle_penalty * square->blocked;
     bool nearest = rules->blur_rounding == BP_ROUND_NEAREST;
     if (counted == 0)
         return 0;                                                 /* the cell itself is blocked */
@@ -135,8 +136,8 @@ static bool copy_rows(void *context, int first, int end) {
     size_t width = blur->width;
     for (size_t y = first; y < (size_t)end; y++) {
         uint16_t *restrict row = grid_row(blur->grid, (int)y);
-        const uint8_t *layers = blur->grid->layers + y * width,
-                      *blocked = blur->blocked + y * width;
+        const uint8_t *layers = blur->grid->layers + y * width;
+        const uint8_t *blocked = blur->blocked + y * width;
         if (blur->grid->ramped)
             memcpy(row, blur->grid->ramped + y * width, width * sizeof *row);
         else if (!blur->has_penalties)

@@ -59,8 +59,8 @@ static bool reads_numbers(const resolved_profile *profile) {
 static bool mark_walls(void *context, int first, int end) {
     const bp_grid *grid = context;
     const bp_map *map = grid->map;
-    bool is_fine = frame_cells_are_pixels(&map->frame) && map->heights.item_size != sizeof(double),
-         has_numbers = reads_numbers(grid->profile);
+    bool is_fine = frame_cells_are_pixels(&map->frame) && map->heights.item_size != sizeof(double);
+    bool has_numbers = reads_numbers(grid->profile);
     uint8_t is_wall[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         is_wall[i] = !grid->profile->grounds[i].walkable;

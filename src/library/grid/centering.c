@@ -149,10 +149,10 @@ static uint64_t blended_depth(const depth_relief *relief, ptrdiff_t x, ptrdiff_t
  */
 static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t y) {
     uint8_t label = relief->labels[y * relief->width + x];
-    uint64_t left = blended_depth(relief, x - 1, y, label),
-             right = blended_depth(relief, x + 1, y, label);
-    uint64_t above = blended_depth(relief, x, y - 1, label),
-             below = blended_depth(relief, x, y + 1, label);
+    uint64_t left = blended_depth(relief, x - 1, y, label);
+    uint64_t right = blended_depth(relief, x + 1, y, label);
+    uint64_t above = blended_depth(relief, x, y - 1, label);
+    uint64_t below = blended_depth(relief, x, y + 1, label);
     uint64_t across = above + below < left + right ? MAX(above, below) : MAX(left, right);
     return across > blended_depth(relief, x, y, label);
 }

@@ -61,8 +61,8 @@ static index_range rows_near(const bp_grid *grid, double top, double bottom, dou
  * walls, only the two cells around that place can be the nearest. */
 static double distance_to_run(segment line, int y, index_range walls) {
     int left = (int)floor(segment_x_at(line, y + 0.5) - 0.5);
-    cell before = {CLAMP(left, walls.first, walls.last), y},
-         after = {CLAMP(left + 1, walls.first, walls.last), y};
+    cell before = {CLAMP(left, walls.first, walls.last), y};
+    cell after = {CLAMP(left + 1, walls.first, walls.last), y};
     return fmin(segment_squared_distance(line, cell_center(before)),
                 segment_squared_distance(line, cell_center(after)));
 }

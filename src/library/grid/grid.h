@@ -156,8 +156,8 @@ static inline bool grid_forbids(const bp_grid *grid, cell from, cell to, cell wa
     if (!grid->one_ways)
         return false;
     unsigned a = grid_one_ways(grid, from), b = grid_one_ways(grid, to);
-    unsigned left = grid_one_ways(grid, (cell){from.x, to.y}),
-             right = grid_one_ways(grid, (cell){to.x, from.y});
+    unsigned left = grid_one_ways(grid, (cell){from.x, to.y});
+    unsigned right = grid_one_ways(grid, (cell){to.x, from.y});
     unsigned mixed = (a | b | left | right) & ~(a & b & left & right);
     return ((a | b | (left & right)) & parts_of(way)) || (mixed & ISOLATED);
 }

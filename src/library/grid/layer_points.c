@@ -104,8 +104,8 @@ static void survey_patches(const map_frame *frame, const region_set *patches, pa
                     survey->sum = (bp_point){survey->sum.x + offset.x, survey->sum.y + offset.y};
                     continue;
                 }
-                double dx = offset.x - survey->sum.x / patch->cells,
-                       dy = offset.y - survey->sum.y / patch->cells;
+                double dx = offset.x - survey->sum.x / patch->cells;
+                double dy = offset.y - survey->sum.y / patch->cells;
                 double distance = sqrt(dx * dx + dy * dy);
                 if (same_cell(at, patch->first) || distance < survey->least_distance - noise) {
                     survey->least_distance = distance;

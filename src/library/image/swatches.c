@@ -102,8 +102,8 @@ static int gap_to_box(rgb color, const swatch *root) {
  * plane that faces the colour, and it faces best from the nearest blend with the box's middle. */
 static int least_miss_in_box(rgb color, rgb background, const swatch *root) {
     rgb low = rgb_minus(root->low, background), high = rgb_minus(root->high, background);
-    rgb aim = rgb_minus(color, background),
-        middle = {(low.r + high.r) / 2, (low.g + high.g) / 2, (low.b + high.b) / 2};
+    rgb aim = rgb_minus(color, background);
+    rgb middle = {(low.r + high.r) / 2, (low.g + high.g) / 2, (low.b + high.b) / 2};
     double share = CLAMP(rgb_dot(aim, middle) / (rgb_dot(middle, middle) + 1e-9), 0, 1);
     double ahead = 0, box_ahead = 0, norm = 1e-9;
     for (int axis = 0; axis < 3; axis++) {

@@ -118,8 +118,9 @@ static bool sort_floats(pixel_classifier *classifier, bp_error *error) {
     size_t count = image_pixel_count(classifier->image);
     parallel_bands(map->threads, classifier->image->width, classifier->image->height,
                    sort_float_rows, classifier);
-    return takes_unknown_pixels(classifier) || !memchr(map->layers, BP_UNKNOWN_LAYER, count) ||
-           refuse_numbers(map->layers, classifier->image, error);
+    if (!takes_unknown_pixels(classifier) && memchr(map->layers, BP_UNKNOWN_LAYER, count))
+        return refuse_numbers(map->layers, classifier->image, error);
+    return true;
 }
 
 /* ---- Colours, palettes and greys ---- */
@@ -171,7 +172,8 @@ static uint8_t layer_of_run(const pixel_classifier *classifier, const pixel_run 
     uint16_t stored = indexed ? *image_address(image, run->x, run->y) : *number;
     uint8_t by_gray = gray ? classifier->gray_layers[*number] : BP_UNKNOWN_LAYER;
     uint8_t by_value = gray || indexed ? classifier->value_layers[stored] : BP_UNKNOWN_LAYER;
-    *number = by_value < by_gray ? stored : *number;
+    if (by_value < by_gray)
+        *number = stored;
     return MIN(by_gray, by_value);
 }
 
@@ -220,8 +222,9 @@ static bool sort_colors(pixel_classifier *classifier, bp_error *error) {
         return classifier->by_value && image_is_one_band(image)
                    ? refuse_numbers(layers, image, error)
                    : refuse_colors(&classifier->refused, mode, error);
-    return mode != BP_UNKNOWN_NEAREST ||
-           assign_nearest_layers(image, classifier->settings, layers) || FAIL_MEMORY(error);
+    if (mode == BP_UNKNOWN_NEAREST && !assign_nearest_layers(image, classifier->settings, layers))
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 static bool classify(pixel_classifier *classifier, bp_error *error) {

@@ -32,9 +32,9 @@ static bool check_layer(const bp_map *map, int layer, bp_error *error) {
 }
 
 static bool check_mask(const bp_image *mask, const map_frame *frame, bp_error *error) {
-    return ((mask && mask->width == frame->x.pixels && mask->height == frame->y.pixels) ||
-            FAIL_AT(error, "mask", "must be an image of the map's size")) &&
-           image_check(mask, error);
+    if (!mask || mask->width != frame->x.pixels || mask->height != frame->y.pixels)
+        return FAIL_AT(error, "mask", "must be an image of the map's size");
+    return image_check(mask, error);
 }
 
 static bool check_shape(const bp_edit *edit, const map_frame *frame, bp_error *error) {
@@ -263,7 +263,9 @@ bool bp_map_cover(const bp_map *map, int profile, const bp_edit *edit, bp_span_c
                   void *context, bp_error *error) {
     if (profile < BP_UNSET || profile >= (int)map->profile_count)
         return FAIL_AT(error, "profile", "there is no profile %d", profile);
-    return check_shape(edit, &map->frame, error) &&
-           (cover_shape(&map->profiles[profile + 1].metric, edit, callback, context) ||
-            FAIL_MEMORY(error));
+    if (!check_shape(edit, &map->frame, error))
+        return false;
+    if (!cover_shape(&map->profiles[profile + 1].metric, edit, callback, context))
+        return FAIL_MEMORY(error);
+    return true;
 }

@@ -143,8 +143,8 @@ static int least_penalty(const bp_ground *ground) {
 
 static void widen(friction_range *range, double friction) {
     range->has_zero |= friction == 0;
-    range->above_zero.low =
-        friction > 0 && friction < range->above_zero.low ? friction : range->above_zero.low;
+    if (friction > 0 && friction < range->above_zero.low)
+        range->above_zero.low = friction;
     range->above_zero.high = MAX(range->above_zero.high, friction);
 }
 
@@ -241,8 +241,8 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
             continue;
         double least = INFINITY;
         if (!survey.of_pixel[i] || numbers.high > 0) {
-            double at_low = friction_at(&layers[i], numbers.low),
-                   at_high = friction_at(&layers[i], numbers.high);
+            double at_low = friction_at(&layers[i], numbers.low);
+            double at_high = friction_at(&layers[i], numbers.high);
             widen(range, at_low);
             widen(range, at_high);
             least = MIN(at_low, at_high);
@@ -261,8 +261,8 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
 
 static bp_range measure_steps(const map_metric *metric) {
     const map_frame *frame = metric->frame;
-    double narrowest = frame_gap(frame, &frame->x, frame->x.cells - 2),
-           widest = frame_gap(frame, &frame->x, -1);
+    double narrowest = frame_gap(frame, &frame->x, frame->x.cells - 2);
+    double widest = frame_gap(frame, &frame->x, -1);
     bp_range lengths = {INFINITY, 0};
     for (int row = 0; row < frame->y.cells; row++) {
         double shortest =
@@ -277,8 +277,8 @@ static bp_range measure_steps(const map_metric *metric) {
 /* Under "distance", lengths are in cells. */
 static double length_of(const resolved_profile *profile, int row, cell way, bool to_last) {
     const map_frame *frame = profile->metric.frame;
-    double gap = frame_gap(frame, &frame->x, -1),
-           last = to_last ? frame_gap(frame, &frame->x, frame->x.cells - 2) : gap;
+    double gap = frame_gap(frame, &frame->x, -1);
+    double last = to_last ? frame_gap(frame, &frame->x, frame->x.cells - 2) : gap;
     return profile->rules.cost_model != BP_COST_FRICTION
                ? sqrt(way.x * way.x + way.y * way.y)
                : metric_step(&profile->metric, row, way.y,
@@ -317,8 +317,8 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
                         bp_error *error) {
     bp_range lengths = profile->rules.cost_model == BP_COST_FRICTION
                            ? measure_steps(&profile->metric)
-                           : (bp_range){1, 2},
-             factors = profile->slope.factors;
+                           : (bp_range){1, 2};
+    bp_range factors = profile->slope.factors;
     double least = lengths.low * frictions.above_zero.low * factors.low;
     double dearest = profile->reach * lengths.high * frictions.above_zero.high * factors.high *
                      most_weight_from_penalties(profile);
@@ -339,11 +339,13 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
         fmin(profile->reach > 1 ? DEAREST_PATH_OF_LONG_STEPS : DEAREST_PATH_UNITS,
              DEAREST_PATH / profile->unit);
     profile->dearest_step = fmin(DEAREST_STEP_UNITS, profile->dearest_path / steps);
-    return dearest / profile->unit <= profile->dearest_step ||
-           FAIL(error,
-                "steps would cost from %.3g to %.3g, which is past the limit of %.3g on this map. "
-                "Make ground that cannot be crossed no-data or not walkable, or use a larger unit",
-                least, dearest, profile->dearest_step * profile->unit);
+    if (!(dearest / profile->unit <= profile->dearest_step))
+        return FAIL(
+            error,
+            "steps would cost from %.3g to %.3g, which is past the limit of %.3g on this map. "
+            "Make ground that cannot be crossed no-data or not walkable, or use a larger unit",
+            least, dearest, profile->dearest_step * profile->unit);
+    return true;
 }
 
 static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_error *error) {
@@ -364,12 +366,14 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
                     "pixels of %.9g x %.9g are more than 1%% from square; set \"cost_model\" to "
                     "\"friction\", or resample the map with " WARP_SQUARE,
                     frame->x.resolution, frame->y.resolution);
-    return (profile->rules.agent_radius == 0 && !frame->nodes) ||
-           FAIL(error,
-                "\"%s\" needs pixels that are square on the ground%s; remove it, or resample the "
-                "map with " WARP_SQUARE,
-                frame->nodes ? "node_radius" : "agent_radius",
-                crs->projection == BP_MERCATOR ? ", and of one size under \"units\"" : "");
+    if (profile->rules.agent_radius != 0 || frame->nodes)
+        return FAIL(
+            error,
+            "\"%s\" needs pixels that are square on the ground%s; remove it, or resample the "
+            "map with " WARP_SQUARE,
+            frame->nodes ? "node_radius" : "agent_radius",
+            crs->projection == BP_MERCATOR ? ", and of one size under \"units\"" : "");
+    return true;
 }
 
 bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_settings *settings,
@@ -391,7 +395,9 @@ bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels
         profile->least_weights[i] = least_penalty(&profile->grounds[i]);
     if (!profile->is_coded)
         return true;
-    return (tabulate_lengths(map, profile) || FAIL_MEMORY(error)) &&
-           measure_frictions(map, profile, pixels, &frictions, error) &&
-           choose_unit(map, profile, frictions, error);
+    if (!tabulate_lengths(map, profile))
+        return FAIL_MEMORY(error);
+    if (!measure_frictions(map, profile, pixels, &frictions, error))
+        return false;
+    return choose_unit(map, profile, frictions, error);
 }

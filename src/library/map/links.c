@@ -36,13 +36,17 @@ static bool check_end(const bp_map *map, bp_place end, const char *key, bp_error
 
 static bool check_cost(const resolved_profile *profile, double cost, bp_error *error) {
     double most = profile->is_coded ? profile->dearest_step * profile->unit : INFINITY;
-    if (profile->rules.cost_model == BP_COST_FRICTION)
-        return (cost > 0 && cost <= most) ||
-               FAIL_AT(error, "cost",
-                       "under \"friction\" a link needs one, above 0 and at most %.3g", most);
+    if (profile->rules.cost_model == BP_COST_FRICTION) {
+        if (!(cost > 0 && cost <= most))
+            return FAIL_AT(error, "cost",
+                           "under \"friction\" a link needs one, above 0 and at most %.3g", most);
+        return true;
+    }
     most = floor(fmin(most, DEAREST_WHOLE_LINK));
-    return (cost >= 0 && cost <= most && cost == floor(cost)) ||
-           FAIL_AT(error, "cost", "must be a whole number from 1 to %.0f, not %.15g", most, cost);
+    if (!(cost >= 0 && cost <= most && cost == floor(cost)))
+        return FAIL_AT(error, "cost", "must be a whole number from 1 to %.0f, not %.15g", most,
+                       cost);
+    return true;
 }
 
 bool keep_links(bp_map *map, bp_links given, int profile, bp_error *error) {

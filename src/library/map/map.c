@@ -203,8 +203,9 @@ bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings *setti
 }
 
 bool bp_map_borrows(const bp_map *map, const bp_image *image) {
-    return image->pixels &&
-           (map->numbers.items == image->pixels || map->heights.items == image->pixels);
+    if (!image->pixels)
+        return false;
+    return map->numbers.items == image->pixels || map->heights.items == image->pixels;
 }
 
 void bp_map_free(bp_map *map) {

@@ -12,12 +12,15 @@
 #define WIDEST_RAMP 1e300 /* so that it can be multiplied by a penalty */
 
 static bool in_range(const char *key, int64_t value, int low, int high, bp_error *error) {
-    return (value >= low && value <= high) ||
-           FAIL_AT(error, key, "must be from %d to %d, not %lld", low, high, (long long)value);
+    if (!(value >= low && value <= high))
+        return FAIL_AT(error, key, "must be from %d to %d, not %lld", low, high, (long long)value);
+    return true;
 }
 
 static bool is_distance(const char *key, double value, bp_error *error) {
-    return (isfinite(value) && value >= 0) || FAIL_AT(error, key, "must be 0 or more");
+    if (!(isfinite(value) && value >= 0))
+        return FAIL_AT(error, key, "must be 0 or more");
+    return true;
 }
 
 static bool check_slope_rows(bp_slope slope, bp_error *error) {
@@ -177,9 +180,12 @@ static bool index_color(color_table *table, bp_color color, int layer, bp_error 
     int owner = color_table_find(table, color);
     if (color > BP_TRANSPARENT)
         return FAIL(error, "0x%x is no colour", color);
-    if (owner != NOT_FOUND)
-        return owner == layer || FAIL(error, "the colour %s is in layers[%d] too; keep it in one",
-                                      name_color(color).text, owner);
+    if (owner != NOT_FOUND) {
+        if (owner != layer)
+            return FAIL(error, "the colour %s is in layers[%d] too; keep it in one",
+                        name_color(color).text, owner);
+        return true;
+    }
     if (table->count == BP_MAX_COLORS)
         return FAIL(error, "past the limit of %d named colours", BP_MAX_COLORS);
     return color_table_add(table, color, layer) || FAIL_MEMORY(error);
@@ -210,8 +216,15 @@ static bool is_usable_crs(bp_crs crs) {
     if (crs.projection == BP_PLANE && crs.unit == 0)
         return true;
     bool has_radius = crs.radius > 1e-12 && crs.radius < 1e12;
-    return (unsigned)crs.projection <= BP_MERCATOR && crs.unit > 1e-12 && crs.unit < 1e12 &&
-           fabs(crs.equator) < 1e12 && (has_radius || crs.projection == BP_PLANE);
+    if (!((unsigned)crs.projection <= BP_MERCATOR))
+        return false;
+    if (!(crs.unit > 1e-12))
+        return false;
+    if (!(crs.unit < 1e12))
+        return false;
+    if (!(fabs(crs.equator) < 1e12))
+        return false;
+    return has_radius || crs.projection == BP_PLANE;
 }
 
 static bool check_world(const bp_world *world, int cell_size, bp_error *error) {

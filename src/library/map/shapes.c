@@ -92,15 +92,15 @@ static bp_range across_band(bp_point a, bp_point b, double radius, double y) {
  * ways. */
 static void cover_near(const pen *out, bp_point a, bp_point b, double distance) {
     cell_shape sides = metric_pixel(out->metric, (a.y + b.y) / 2);
-    double stretch = sides.down / sides.across,
-           radius = fmin(distance / sides.across, FARTHEST_PIXEL) + HAIR;
+    double stretch = sides.down / sides.across;
+    double radius = fmin(distance / sides.across, FARTHEST_PIXEL) + HAIR;
     pixel_span rows =
         rows_between(out, MIN(a.y, b.y) - radius / stretch, MAX(a.y, b.y) + radius / stretch);
     a.y *= stretch;
     b.y *= stretch;
     for (int y = rows.first; y <= rows.last; y++) {
-        bp_range start = across_disc(a, radius, y * stretch),
-                 end = across_disc(b, radius, y * stretch);
+        bp_range start = across_disc(a, radius, y * stretch);
+        bp_range end = across_disc(b, radius, y * stretch);
         bp_range between = across_band(a, b, radius, y * stretch);
         cover_span(out, y, fmin(fmin(start.low, end.low), between.low),
                    fmax(fmax(start.high, end.high), between.high));

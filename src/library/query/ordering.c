@@ -29,7 +29,8 @@ static size_t best_next(tour_costs tour, const uint64_t *rests, size_t from, uns
         size_t next = (size_t)__builtin_ctz(untried);
         uint64_t cost = leg_cost(tour, from, next) + rests[(left ^ 1U << next) * tour.count + next];
         cost = MIN(cost, UNREACHED);
-        best = cost < *least ? next : best;
+        if (cost < *least)
+            best = next;
         *least = MIN(*least, cost);
     }
     return best;
@@ -118,9 +119,9 @@ static bool reconnect(local_search *search, int a, int b, int c) {
 }
 
 static bool try_reversal(local_search *search, int a, int b) {
-    int64_t before = search->ahead[b + 1] - search->ahead[a],
-            after = leg(search, a, b) + search->back[b] - search->back[a + 1] +
-                    leg(search, a + 1, b + 1);
+    int64_t before = search->ahead[b + 1] - search->ahead[a];
+    int64_t after =
+        leg(search, a, b) + search->back[b] - search->back[a + 1] + leg(search, a + 1, b + 1);
     return after < before && reconnect(search, a, b, b);
 }
 
@@ -167,7 +168,8 @@ static void insert_all(local_search *search) {
         for (size_t i = 0; i <= stop; i++) {
             int64_t more = between(search, stops[i], stop) + between(search, stop, stops[i + 1]) -
                            (stop > 0 ? between(search, stops[i], stops[i + 1]) : 0);
-            best = more < least ? i : best;
+            if (more < least)
+                best = i;
             least = MIN(least, more);
         }
         memmove(stops + best + 2, stops + best + 1, (stop + 1 - best) * sizeof *stops);

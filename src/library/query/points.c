@@ -26,8 +26,8 @@ static bp_point *list_cells(const written_path *path, bool only_turns, bp_point 
  * line then goes by the point of that end's cell. */
 static bp_point *list_smooth(const written_path *path, const index_list *kept, bp_point *out) {
     const map_frame *frame = &path->grid->map->frame;
-    bp_point first = frame_point(frame, path->cells[0]),
-             last = frame_point(frame, path->cells[path->count - 1]);
+    bp_point first = frame_point(frame, path->cells[0]);
+    bp_point last = frame_point(frame, path->cells[path->count - 1]);
     if (path->count == 1)
         return list_cells(path, false, out);
     if (!same_point(path->first, first) &&
@@ -55,8 +55,9 @@ bool path_to_points(const job_query *query, const cell *stretch, size_t cells, b
     query_workspace *workspace = query->workspace;
     bp_path_form form = form_of_points(query->job);
     workspace->kept.count = 0;
-    if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2) ||
-        (form == BP_PATH_SMOOTH && !LIST_RESERVE(workspace->kept, 2 * cells)))
+    if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2))
+        return false;
+    if (form == BP_PATH_SMOOTH && !LIST_RESERVE(workspace->kept, 2 * cells))
         return false;
     bp_point *out = workspace->points.items + workspace->points.count;
     written_path path = {query->grid, stretch, cells, out[-1], last};

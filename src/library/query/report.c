@@ -40,10 +40,10 @@ bool report_start(const job_query *query, cell start) {
 static void add_smooth_clearance(const job_query *query, cell first, size_t first_point) {
     const query_workspace *workspace = query->workspace;
     const bp_point *points = workspace->points.items + first_point;
-    double *least = &query->result->report.clearance,
-           cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
-    double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2,
-           squared = bound * bound;
+    double *least = &query->result->report.clearance;
+    double cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
+    double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2;
+    double squared = bound * bound;
     for (size_t i = 0; isfinite(bound) && i < workspace->points.count - first_point; i++) {
         segment line = {frame_position(query->frame, points[i - (i > 0)]),
                         frame_position(query->frame, points[i])};
@@ -146,8 +146,8 @@ bool report_passes(const job_query *query) {
         return true;
     uint32_t *cells =
         arena_copy(&workspace->pool, workspace->report.cells.items, count * sizeof *cells);
-    bool *passed = arena_allocate(&workspace->pool, places.count, sizeof *passed),
-         ok = cells && passed;
+    bool *passed = arena_allocate(&workspace->pool, places.count, sizeof *passed);
+    bool ok = cells && passed;
     if (ok)
         qsort(cells, count, sizeof *cells, by_index);
     for (size_t i = 0; ok && i < places.count; i++)

@@ -26,8 +26,9 @@ bool shares_start(const job_query *query, cell start) {
     report->spent = report->costs_so_far.count = report->heights.count = 0;
     if (query->job->report_breakdown)
         query->result->report.shares = memset(report->shares, 0, sizeof report->shares);
-    return !is_wanted(query) ||
-           (steps_open(&report->steps, &query->prepared->graph) && note_point(query, start));
+    if (!is_wanted(query))
+        return true;
+    return steps_open(&report->steps, &query->prepared->graph) && note_point(query, start);
 }
 
 /* The cells beside a cut share half a piece as they are interpolated. */
@@ -49,8 +50,8 @@ static void take_step(const job_query *query, cell from, cell way, double length
     while (!same_cell(MOVES[move], way))
         move++;
     uint64_t cost = spread_value(&report->steps, from, move, FROM_SOURCES);
-    double parts[MOST_PIECES] = {0},
-           whole = pieces > 1 ? line_cost(query->grid, from, cell_after(from, move), parts) : 0;
+    double parts[MOST_PIECES] = {0};
+    double whole = pieces > 1 ? line_cost(query->grid, from, cell_after(from, move), parts) : 0;
     report->spent += cost;
     for (int i = 0; query->job->report_breakdown && i < 2 * pieces; i++) {
         double part = whole > 0 && isfinite(whole) ? parts[i / 2] / whole : 1.0 / pieces;
@@ -69,8 +70,8 @@ static double written_length(const job_query *query, const written_path *path, s
 bool shares_stretch(const job_query *query, const cell *cells, size_t count, stretch_start start,
                     double length) {
     const query_workspace *workspace = query->workspace;
-    const bp_point *next = workspace->points.items + start.first_point + 1,
-                   *end = workspace->points.items + workspace->points.count;
+    const bp_point *next = workspace->points.items + start.first_point + 1;
+    const bp_point *end = workspace->points.items + workspace->points.count;
     written_path path = {query->grid, cells, count, start.first, end[-1]};
     double steps = 0;
     if (!is_wanted(query))

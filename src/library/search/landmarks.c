@@ -53,8 +53,8 @@ static cell landmark_point(const bp_grid *grid, int index) {
         index += ON_RIM;
     if (index < ON_RIM)
         return rim_point(grid, index);
-    uint32_t x = (1U << 31) + 3242174889U * (index - ON_RIM),
-             y = (1U << 31) + 2447445414U * (index - ON_RIM);
+    uint32_t x = (1U << 31) + 3242174889U * (index - ON_RIM);
+    uint32_t y = (1U << 31) + 2447445414U * (index - ON_RIM);
     return (cell){(int)((uint64_t)x * grid->info.width >> 32),
                   (int)((uint64_t)y * grid->info.height >> 32)};
 }
@@ -69,8 +69,8 @@ static size_t place_sources(const bp_grid *grid, const region_set *regions, cell
     for (int y = TILE_STRIDE - 1; y < grid->info.height; y += TILE_STRIDE)
         for (uint32_t i = regions->row_starts[y]; i < regions->row_starts[y + 1]; i++) {
             const open_run *run = &regions->runs.items[i];
-            cell candidate = {CLAMP(rim.x, run->first, run->last), y},
-                 *best = &sources[run->region];
+            cell candidate = {CLAMP(rim.x, run->first, run->last), y};
+            cell *best = &sources[run->region];
             if (best->y < 0 || squared_distance(candidate, rim) < squared_distance(*best, rim))
                 *best = candidate;
         }

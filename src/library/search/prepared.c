@@ -81,8 +81,8 @@ static bool locate_links_again(prepared_grid *copy) {
     if (!link_index_create(&copy->links, copy->grid, &copy->graph.costs, copy->base->middles))
         return false;
     for (size_t i = 0; i < before->count; i++) {
-        const link_step *now = &copy->links.steps[FROM_SOURCES][i],
-                        *old = &before->steps[FROM_SOURCES][i];
+        const link_step *now = &copy->links.steps[FROM_SOURCES][i];
+        const link_step *old = &before->steps[FROM_SOURCES][i];
         copy->grid->patch.is_cheaper |=
             !same_cell(now->from, old->from) || !same_cell(now->to, old->to);
     }

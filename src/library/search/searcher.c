@@ -110,9 +110,9 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
 
 static void count_detours(searcher *search, cell target, uint64_t visits) {
     cell source = search->sources.items[0];
-    uint64_t estimate = estimate_cost(&search->prepared->graph.costs, source, target),
-             needed = (uint64_t)MAX(abs(source.x - target.x), abs(source.y - target.y)) /
-                      CELLS_PER_VISIT;
+    uint64_t estimate = estimate_cost(&search->prepared->graph.costs, source, target);
+    uint64_t needed =
+        (uint64_t)MAX(abs(source.x - target.x), abs(source.y - target.y)) / CELLS_PER_VISIT;
     if (search->sources.count == 1 &&
         value_of(search, target) ==
             estimate + surplus(search, grid_penalty(search->prepared->grid, target)))
@@ -165,7 +165,8 @@ static uint64_t least_known(const searcher *search, const cell *cells, size_t co
     uint64_t least = UNREACHED, cost;
     for (size_t i = 0; i < count; i++) {
         search_costs(search, cells[i], 1, limit, &cost);
-        *index = cost < least ? i : *index;
+        if (cost < least)
+            *index = i;
         least = MIN(least, cost);
     }
     return least;
@@ -179,10 +180,12 @@ bool search_cheapest(searcher *search, const cell *cells, size_t count, uint64_t
     for (size_t i = 1; i < count; i++)
         if (squared_distance(source, cells[i]) < squared_distance(source, cells[*index]))
             *index = i;
-    if (!search_reach(search, cells[*index], limit, cost) ||
-        (count > 1 && !search_flood(search, MIN(*cost, limit))))
+    if (!search_reach(search, cells[*index], limit, cost))
         return false;
-    *cost = count > 1 ? least_known(search, cells, count, MIN(*cost, limit), index) : *cost;
+    if (count > 1 && !search_flood(search, MIN(*cost, limit)))
+        return false;
+    if (count > 1)
+        *cost = least_known(search, cells, count, MIN(*cost, limit), index);
     return true;
 }
 
@@ -212,7 +215,8 @@ bool search_flood(searcher *search, uint64_t limit) {
 void search_disband(searcher *search) {
     if (search->helper)
         tiles_forget(&search->tiles);
-    search->prepared = search->helper ? NULL : search->prepared;
+    if (search->helper)
+        search->prepared = NULL;
     for (searcher *next; search; search = next) {
         next = search->helper;
         search->helper = NULL;

@@ -13,8 +13,8 @@ static cost_model priced_model(const bp_grid *grid) {
     uint32_t straight = rules->straight_cost;
     uint32_t diagonal = rules->diagonal_cost == BP_UNSET ? (14 * straight + 5) / 10
                                                          : (uint32_t)rules->diagonal_cost;
-    uint32_t factor = common_factor(straight, diagonal),
-             rates[] = {straight / factor, diagonal / factor};
+    uint32_t factor = common_factor(straight, diagonal);
+    uint32_t rates[] = {straight / factor, diagonal / factor};
     cost_model costs = {.kind = PRICED_BY_ENTRY,
                         .prices = {{straight, 0, 1}, {diagonal, 0, 1}},
                         .first_penalty = UINT16_MAX,

@@ -31,8 +31,8 @@ typedef struct {
     bool keeps_digits;      /* of real costs under 1, */
     double dearest_free; /* but for those up to this, which are of steps that should cost nothing */
     uint64_t least_straight, least_diagonal; /* on this grid, or less */
-    double across,
-        down; /* with long steps: a cell's sides, by which no line is longer than it costs */
+    double across;
+    double down; /* with long steps: a cell's sides, by which no line is longer than it costs */
     int directions;
     const map_frame *frame;
     uint64_t most_cost; /* that can be counted and written */
@@ -72,17 +72,18 @@ static inline int open_sides_needed(bp_diagonals rule) {
 
 /* Whether a short move from an open cell ends on another, and keeps the corner rule. */
 static inline bool walls_allow(const bp_grid *grid, cell from, int move) {
-    const uint16_t *here = grid_row(grid, from.y) + from.x,
-                   *ahead = here + MOVES[move].y * grid->stride;
-    return ahead[MOVES[move].x] != BLOCKED &&
-           (move < FIRST_DIAGONAL || (here[MOVES[move].x] != BLOCKED) + (*ahead != BLOCKED) >=
-                                         open_sides_needed(grid->profile->rules.diagonals));
+    const uint16_t *here = grid_row(grid, from.y) + from.x;
+    const uint16_t *ahead = here + MOVES[move].y * grid->stride;
+    if (ahead[MOVES[move].x] == BLOCKED)
+        return false;
+    return move < FIRST_DIAGONAL || (here[MOVES[move].x] != BLOCKED) + (*ahead != BLOCKED) >=
+                                        open_sides_needed(grid->profile->rules.diagonals);
 }
 
 /* A lower bound on the cost between two cells, without links. */
 static inline uint64_t estimate_cost(const cost_model *costs, cell a, cell b) {
-    uint64_t dx = (uint64_t)abs(axis_shortest(&costs->frame->x, a.x - b.x)),
-             dy = (uint64_t)abs(axis_shortest(&costs->frame->y, a.y - b.y));
+    uint64_t dx = (uint64_t)abs(axis_shortest(&costs->frame->x, a.x - b.x));
+    uint64_t dy = (uint64_t)abs(axis_shortest(&costs->frame->y, a.y - b.y));
     double x = (double)dx * costs->across, y = (double)dy * costs->down;
     if (has_long_steps(costs))
         return (uint64_t)sqrt(x * x + y * y);

@@ -99,7 +99,9 @@ size_t graph_table_bytes(const step_graph *graph) {
 }
 
 bool graph_build_table(step_graph *graph, int threads) {
-    return (graph->table = allocate_tiles(1, graph_table_bytes(graph))) &&
-           parallel_for(threads, (size_t)tile_count_along(graph->grid->info.height), fill_row,
+    graph->table = allocate_tiles(1, graph_table_bytes(graph));
+    if (!graph->table)
+        return false;
+    return parallel_for(threads, (size_t)tile_count_along(graph->grid->info.height), fill_row,
                         graph);
 }

@@ -23,8 +23,8 @@ bool line_goes_the_right_way(const bp_grid *grid, cell from, cell to) {
     cell way = {to.x - from.x, to.y - from.y}, last = from;
     for (int i = 1; grid->one_ways && i <= piece_count(way); i++) {
         line_cut cut = cut_of(way, i);
-        cell near = {from.x + cut.near.x, from.y + cut.near.y},
-             far = {from.x + cut.far.x, from.y + cut.far.y};
+        cell near = {from.x + cut.near.x, from.y + cut.near.y};
+        cell far = {from.x + cut.far.x, from.y + cut.far.y};
         if (grid_forbids(grid, last, near, way) || grid_forbids(grid, near, far, way))
             return false;
         last = near;

@@ -52,8 +52,11 @@ bool link_index_create(link_index *links, const bp_grid *grid, const cost_model 
                           .disjoint = has_long_steps(costs)};
     if (count == 0)
         return true;
-    if (!(links->ends = allocate_zeroed(count, sizeof *links->ends)) ||
-        !(links->steps[0] = allocate_zeroed(4 * count, sizeof(link_step))))
+    links->ends = allocate_zeroed(count, sizeof *links->ends);
+    if (!links->ends)
+        return false;
+    links->steps[0] = allocate_zeroed(4 * count, sizeof(link_step));
+    if (!links->steps[0])
         return false;
     links->steps[1] = links->steps[0] + 2 * count;
     for (size_t i = 0; i < count; i++) {

@@ -63,8 +63,9 @@ uint32_t *mark_parts_from(const reach_map *reach, uint32_t part) {
 
 static bool unite_cycles(region_set *parts, const edge_list *edges) {
     size_t count = parts->runs.count;
-    uint32_t *marks = allocate_zeroed(3 * count, sizeof *marks), *order = marks + 2 * count,
-             *end = order;
+    uint32_t *marks = allocate_zeroed(3 * count, sizeof *marks);
+    uint32_t *order = marks + 2 * count;
+    uint32_t *end = order;
     digraph forwards = {0}, backwards = {0};
     edge *stack = allocate_large(count, sizeof *stack);
     bool ok = marks && stack && digraph_create(&forwards, count, edges, false) &&

@@ -39,8 +39,8 @@ void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int sh
         uint64_t values[TILE] = {0};
         halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values);
         for (int x = 0; x < TILE; x++) {
-            uint16_t *least = &ranges[0].lanes[block_of(x, y)],
-                     *above = &ranges[1].lanes[block_of(x, y)];
+            uint16_t *least = &ranges[0].lanes[block_of(x, y)];
+            uint16_t *above = &ranges[1].lanes[block_of(x, y)];
             *least = (uint16_t)MIN(*least, values[x] >> shift);
             if (penalties[x] != BLOCKED)
                 *above = (uint16_t)CLAMP((values[x] >> shift) + 1, *above, UINT16_MAX);

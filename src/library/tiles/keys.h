@@ -99,8 +99,8 @@ INLINE landmark_choice choose_landmarks(const tile_engine *engine, uint32_t inde
     vec best = vec_zero();
     for (int i = 0; i * TILE < landmarks->count; i++) {
         vec target = vec_join(&guide->at_target[i * TILE], &guide->at_target[i * TILE + TILE / 2]);
-        vec behind = vec_sub(sample[i], target, NARROW),
-            ahead = guide->only_behind ? vec_zero() : vec_sub(target, sample[i], NARROW);
+        vec behind = vec_sub(sample[i], target, NARROW);
+        vec ahead = guide->only_behind ? vec_zero() : vec_sub(target, sample[i], NARROW);
         vec gap = !engine->costs->directed    ? vec_or(behind, ahead)
                   : engine->way == TO_SOURCES ? vec_pick(ahead, 0, behind, 1)
                                               : vec_pick(behind, 0, ahead, 1);
@@ -132,8 +132,8 @@ INLINE vec landmark_estimates(const tile_engine *engine, const landmark_choice *
     vec ahead = vec_zero(), behind = vec_zero();
     UNROLL
     for (int i = 0; i < CHOSEN; i++) {
-        vec values = *(const vec *)choice->borders[i],
-            at_target = vec_splat(choice->at_target[i], NARROW);
+        vec values = *(const vec *)choice->borders[i];
+        vec at_target = vec_splat(choice->at_target[i], NARROW);
         if (!engine->costs->directed || (travel)i == engine->way)
             ahead = vec_max(ahead, vec_sub(at_target, values, NARROW), NARROW);
         if (!engine->costs->directed || (travel)i != engine->way)

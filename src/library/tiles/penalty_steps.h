@@ -162,8 +162,8 @@ INLINE void price_line(priced_line *restrict line, vec even, vec odd, const cost
     vec top = vec_splat(lane_top(width), width);
     UNROLL
     for (int k = 0; k < width; k++) {
-        vec penalty = widen_class(even, odd, k, width),
-            wall = vec_equal(penalty, vec_splat(BLOCKED, width), width);
+        vec penalty = widen_class(even, odd, k, width);
+        vec wall = vec_equal(penalty, vec_splat(BLOCKED, width), width);
         line->walls[k] = vec_and(wall, top);
         UNROLL
         for (int i = 0; i < 2; i++) {
@@ -180,8 +180,9 @@ INLINE void lay_arrivals_by_price(vec *restrict steps, const priced_line *from,
                                   const priced_line *to, bp_diagonals corners, int width) {
     int needed = open_sides_needed(corners);
     vec top = vec_splat(lane_top(width), width), none = vec_zero();
-    vec both = needed >= 1 ? top : none, either = needed >= 2 ? top : none,
-        never = needed >= 3 ? top : none;
+    vec both = needed >= 1 ? top : none;
+    vec either = needed >= 2 ? top : none;
+    vec never = needed >= 3 ? top : none;
     UNROLL
     for (int k = 0; k < width; k++) {
         vec barred = vec_or(vec_or(to->walls[k], never), vec_and(from->walls[k], either));

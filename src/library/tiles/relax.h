@@ -201,8 +201,8 @@ INLINE void relax_even(tile_state *tile, const tile_routines *routines, const la
 INLINE void relax(tile_state *tile, const tile_routines *routines, const laid_steps laid[2],
                   bool needs_both, int width) {
     vec *rows = tile->lanes, *sides = rows + FOLDS * width, columns[FOLDS * WIDEST];
-    bool sides_fed = tile->fed & (1 << LEFT | 1 << RIGHT),
-         rows_fed = tile->fed & ~(1 << LEFT | 1 << RIGHT);
+    bool sides_fed = tile->fed & (1 << LEFT | 1 << RIGHT);
+    bool rows_fed = tile->fed & ~(1 << LEFT | 1 << RIGHT);
     bool rows_changed = rows_fed && routines->sweep(rows, &laid[0]);
     for (bool first = true;; first = false) {
         if (first || rows_changed)

@@ -179,10 +179,11 @@ static void find_factors(const step_sheaf *steps, const slope_rule *rule, int pi
 static void weigh_cut(const step_sheaf *steps, const float *weights, int index,
                       float *restrict out) {
     line_cut cut = cut_of(steps->way, index);
-    const float *near = weights + in_window(steps->origin) + in_window(cut.near),
-                *far = weights + in_window(steps->origin) + in_window(cut.far);
-    float pieces = (float)piece_count(steps->way), share = (float)cut.share / pieces,
-          rest = (pieces - (float)cut.share) / pieces;
+    const float *near = weights + in_window(steps->origin) + in_window(cut.near);
+    const float *far = weights + in_window(steps->origin) + in_window(cut.far);
+    float pieces = (float)piece_count(steps->way);
+    float share = (float)cut.share / pieces;
+    float rest = (pieces - (float)cut.share) / pieces;
     for (int y = 0; cut.share == 0 && y < TILE; y++)
         memcpy(out + y * TILE, near + y * WINDOW, TILE * sizeof *out);
     if (cut.share > 0)
@@ -204,8 +205,8 @@ static void add_pieces(const step_sheaf *steps, const float *weights, const slop
         if (steps->window->has_heights)
             find_factors(steps, rule, piece, factors);
         FOR_EACH_CELL (y, x) {
-            float weight = cuts[0][y * TILE + x] + cuts[1][y * TILE + x],
-                  cost = weight * steps->lengths[y].length * factors[y * TILE + x];
+            float weight = cuts[0][y * TILE + x] + cuts[1][y * TILE + x];
+            float cost = weight * steps->lengths[y].length * factors[y * TILE + x];
             costs[y * TILE + x] += signbit(weight) ? 0 : cost;
         }
     }
@@ -238,8 +239,9 @@ static void bar_wrong_ways(const step_sheaf *steps, float *restrict costs) {
 static void cost_steps(step_sheaf *steps, bool to_last, float *restrict costs) {
     const cell_window *window = steps->window;
     const resolved_profile *profile = window->grid->profile;
-    const float *from = window->weights + in_window(steps->origin), *across = from + steps->way.x,
-                *down = from + steps->way.y * WINDOW;
+    const float *from = window->weights + in_window(steps->origin);
+    const float *across = from + steps->way.x;
+    const float *down = from + steps->way.y * WINDOW;
     int needed =
         abs(steps->way.x * steps->way.y) == 1 ? open_sides_needed(profile->rules.diagonals) : 0;
     for (int y = 0; y < TILE; y++)

@@ -52,8 +52,10 @@ bool tiles_grow(tile_engine *engine, size_t entries) {
     if (pool->end - pool->next >= VISIT_BYTES)
         return queue_reserve(&engine->open, entries);
     if (pool->blocks_used == pool->blocks.count) {
-        if (!LIST_RESERVE(pool->blocks, pool->blocks.count + 1) ||
-            !(pool->blocks.items[pool->blocks.count] = allocate_aligned(pool->block_bytes, 1)))
+        if (!LIST_RESERVE(pool->blocks, pool->blocks.count + 1))
+            return false;
+        pool->blocks.items[pool->blocks.count] = allocate_aligned(pool->block_bytes, 1);
+        if (!pool->blocks.items[pool->blocks.count])
             return false;
         pool->blocks.count++;
     }

@@ -129,8 +129,8 @@ typedef struct {
 } tile_pool;
 
 struct tile_engine {
-    const tile_kernel *kernels,
-        *kernel; /* for tiles that share borders and disjoint ones; and in use */
+    const tile_kernel *kernels;
+    const tile_kernel *kernel; /* for tiles that share borders and disjoint ones; and in use */
     bool disjoint;
     step_reader *steps;
     const step_graph *graph; /* these two are the reader's */
@@ -194,8 +194,9 @@ static inline cell target_for(const tile_engine *engine, cell corner) {
     cell target = engine->guide.target;
     for (int i = 0; engine->guide.wraps && i < 2; i++) {
         const frame_axis *axis = i ? &engine->costs->frame->y : &engine->costs->frame->x;
-        int *along = i ? &target.y : &target.x, middle = (i ? corner.y : corner.x) + TILE / 2,
-            most = axis->cells / 2 - TILE;
+        int *along = i ? &target.y : &target.x;
+        int middle = (i ? corner.y : corner.x) + TILE / 2;
+        int most = axis->cells / 2 - TILE;
         int offset = axis_shortest(axis, *along - middle);
         *along = axis->wraps ? middle + CLAMP(offset, -most, most) : *along;
     }

@@ -49,8 +49,10 @@ static bool comes_first(const source_labels *known, uint32_t label, uint32_t oth
  */
 static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
     walk_end by_link = {end_of(known, label).source, step->link};
-    if (!step->link)
-        step->least = comes_first(known, label, step->least) ? label : step->least;
+    if (!step->link) {
+        if (comes_first(known, label, step->least))
+            step->least = label;
+    }
     if (!step->link ||
         (step->least != NO_LABEL && by_link.source >= end_of(known, step->least).source))
         return true;
@@ -68,7 +70,8 @@ static bool try_next(const source_labels *known, searcher *search, label_step *s
     }
     bool is_settled = step->least != NO_LABEL && end_of(known, step->least).source == 0;
     step->link = is_settled ? NULL : search_next_link(search, step->at, step->link);
-    *next = step->link ? step->link->to : *next;
+    if (step->link)
+        *next = step->link->to;
     return step->link != NULL;
 }
 
@@ -86,8 +89,10 @@ bool find_walk_end(source_labels *known, searcher *search, cell from, walk_end *
         uint32_t label = top && top->link && known->source_count == 1
                              ? known->base
                              : known->labels[map_index(map, at)];
-        if (label >= known->base && !top)
-            return (*end = end_of(known, label)), true;
+        if (label >= known->base && !top) {
+            *end = end_of(known, label);
+            return true;
+        }
         if (label >= known->base
                 ? !pass_back(known, top, label)
                 : !LIST_PUSH(known->stack, ((label_step){at, search_moves(search, at), NO_LABEL})))

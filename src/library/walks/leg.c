@@ -10,8 +10,8 @@ static bool leave_dead_ends(const prepared_grid *space, cell ends[2], uint64_t l
     const bp_grid *grid = space->grid;
     const cost_model rules = space->graph.costs;
     cell start = ends[0], goal = ends[1];
-    uint32_t start_way = space->ways_out[map_index(grid->map, start)],
-             goal_way = space->ways_out[map_index(grid->map, goal)];
+    uint32_t start_way = space->ways_out[map_index(grid->map, start)];
+    uint32_t goal_way = space->ways_out[map_index(grid->map, goal)];
     uint64_t spent = 0;
     bool ok = true;
     while (ok && start_way != goal_way && spent <= limit) {
@@ -54,8 +54,8 @@ static bool walk(leg_finder *finder, const cheapest_paths *paths, cell start, ce
                  const leg_request *leg) {
     const bp_grid *grid = paths->search->prepared->grid;
     size_t first = leg->path->count - 1;
-    cell from = leg->path->items[first],
-         heading = {axis_shortest(&grid->map->frame.x, goal.x - start.x),
+    cell from = leg->path->items[first];
+    cell heading = {axis_shortest(&grid->map->frame.x, goal.x - start.x),
                     axis_shortest(&grid->map->frame.y, goal.y - start.y)};
     goal = (cell){start.x + heading.x, start.y + heading.y};
     return (leg->ties == BP_TIES_LINE

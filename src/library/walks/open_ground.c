@@ -57,24 +57,25 @@ INLINE uint64_t from_beside(uint64_t own, uint64_t next_word, int sideways) {
 /* Returns whether the start leads to the goal. A line has only the cells that the start's moves
  * reach. */
 INLINE bool sweep_back(const open_leg *leg, const ground_bits *bits, int sideways) {
-    int steps = leg->counts[0] + leg->counts[1], end = leg->position + sideways * leg->counts[1],
-        needed = open_sides_needed(leg->grid->profile->rules.diagonals);
+    int steps = leg->counts[0] + leg->counts[1];
+    int end = leg->position + sideways * leg->counts[1];
+    int needed = open_sides_needed(leg->grid->profile->rules.diagonals);
     uint64_t if_none = needed == 0 ? UINT64_MAX : 0, if_one = needed == 1 ? UINT64_MAX : 0, any = 1;
     memset(reach_of(leg, steps) + leg->first_word - 1, 0, leg->pitch * sizeof *leg->reach);
     reach_of(leg, steps)[end / 64] =
         (uint64_t)1 << end % 64 &
         ground_line(bits, leg->by_rows, leg->line + steps * leg->forward)[end / 64].cheapest;
     for (int step = steps - 1; any && step >= 0; step--) {
-        const ground_word *here = ground_line(bits, leg->by_rows, leg->line + step * leg->forward),
-                          *there = here + leg->forward * (ptrdiff_t)bits->pitch[leg->by_rows];
+        const ground_word *here = ground_line(bits, leg->by_rows, leg->line + step * leg->forward);
+        const ground_word *there = here + leg->forward * (ptrdiff_t)bits->pitch[leg->by_rows];
         uint64_t *own = reach_of(leg, step), *next = own + leg->pitch;
-        int near = leg->position + sideways * MAX(step - leg->counts[0], 0),
-            far = leg->position + sideways * MIN(step, leg->counts[1]);
+        int near = leg->position + sideways * MAX(step - leg->counts[0], 0);
+        int far = leg->position + sideways * MIN(step, leg->counts[1]);
         int low = MIN(near, far), high = MAX(near, far);
         any = own[low / 64 - 1] = own[high / 64 + 1] = 0;
         for (int i = low / 64; i <= high / 64; i++) {
-            uint64_t ahead = there[i].open,
-                     beside = from_beside(here[i].open, here[i + sideways].open, sideways);
+            uint64_t ahead = there[i].open;
+            uint64_t beside = from_beside(here[i].open, here[i + sideways].open, sideways);
             uint64_t corner = (ahead & beside) | ((ahead | beside) & if_one) | if_none;
             uint64_t inside = (i == low / 64 ? UINT64_MAX << low % 64 : UINT64_MAX) &
                               (i == high / 64 ? UINT64_MAX >> (63 - high % 64) : UINT64_MAX);
@@ -104,8 +105,8 @@ INLINE bool leads_on(const open_leg *leg, int step, int position) {
  * Without the reach, it gives up where that leaves the cheapest ground. */
 INLINE size_t walk_leg(const open_leg *leg, bool knows_reach, cell *out) {
     const bp_grid *grid = leg->grid;
-    const cell heading = {leg->goal.x - leg->start.x, leg->goal.y - leg->start.y},
-               ways[] = {MOVES[leg->moves[0]], MOVES[leg->moves[1]]};
+    const cell heading = {leg->goal.x - leg->start.x, leg->goal.y - leg->start.y};
+    const cell ways[] = {MOVES[leg->moves[0]], MOVES[leg->moves[1]]};
     const int drifts[] = {ways[0].x * heading.y - ways[0].y * heading.x,
                           ways[1].x * heading.y - ways[1].y * heading.x};
     const int steps = leg->counts[0] + leg->counts[1], wins_tie = leg->moves[1] < leg->moves[0];

@@ -12,7 +12,8 @@ static cell *walk_inside(const cheapest_paths *paths, const tile_state *tile, ce
         own = (cell){tile->corner.x + (int)x, tile->corner.y + (int)y};
         if (paths->labels && same_cell(own, paths->end))
             break;
-        moves = paths->labels ? moves_to_end(paths, own, moves) : moves;
+        if (paths->labels)
+            moves = moves_to_end(paths, own, moves);
         int first = __builtin_ctz(moves), last = 31 - __builtin_clz(moves);
         int move = llabs(off + drifts[last]) < llabs(off + drifts[first]) ? last : first;
         if (moves & ~(1U << first | 1U << last)) /* seldom more than two */

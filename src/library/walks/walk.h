@@ -38,7 +38,8 @@ INLINE int nearest_to_line(unsigned moves, cell at, cell goal, cell heading) {
         cell next = cell_after(at, move);
         int64_t off =
             llabs((int64_t)(next.x - goal.x) * heading.y - (int64_t)(next.y - goal.y) * heading.x);
-        best = off < least ? move : best;
+        if (off < least)
+            best = move;
         least = MIN(least, off);
     }
     return best;

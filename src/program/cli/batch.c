@@ -154,8 +154,10 @@ static bool solve_up_to(job_batch *batch, size_t end, bp_error *error) {
                fail_in_job(batch->run,
                            &batch->items.items[batch->item_of_job.items[error->job]].entry, error);
     for (int i = 0; i < batch->run->threads; i++)
-        if (batch->workers[i].failed)
-            return (*error = batch->workers[i].error), false;
+        if (batch->workers[i].failed) {
+            *error = batch->workers[i].error;
+            return false;
+        }
     return true;
 }
 

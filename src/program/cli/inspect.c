@@ -104,8 +104,9 @@ static bool suggest_margins(run_scene *scene, bp_error *error) {
         return true;
     put_format(&text, ".\n%s \"blur_mode\": \"margins\", which keeps thin ground as it is.\n",
                stated ? "Try" : "The starter sets");
-    return show(scene, &text, error) &&
-           (stated || stack_assign(&scene->stack, "blur_mode=margins", error));
+    if (!show(scene, &text, error))
+        return false;
+    return stated || stack_assign(&scene->stack, "blur_mode=margins", error);
 }
 
 static bool offer_centering(const run_scene *scene, buffer *comments, bp_error *error) {
@@ -314,10 +315,12 @@ static bool survey_text(run_scene *scene, bp_error *error) {
     if (!survey_colors(&colors, &scene->file.image, error))
         return false;
     colors.look = LOOKS_FLAT;
-    return show_colors(scene, &colors, error) &&
-           (stack_states(&scene->stack, "layers") ||
-            (scene_resolve(scene, error) &&
-             guess_text_settings(&scene->stack, &scene->config, &colors, error)));
+    if (!show_colors(scene, &colors, error))
+        return false;
+    if (stack_states(&scene->stack, "layers"))
+        return true;
+    return scene_resolve(scene, error) &&
+           guess_text_settings(&scene->stack, &scene->config, &colors, error);
 }
 
 static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error) {
@@ -333,16 +336,20 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
         color_survey colors;
         if (guessed)
             show_greys(&scene->file);
-        return survey_colors(&colors, image, error) && show_colors(scene, &colors, error) &&
-               (!guessed || guess_settings(&scene->stack, image, &colors, comments, error));
+        if (!survey_colors(&colors, image, error))
+            return false;
+        if (!show_colors(scene, &colors, error))
+            return false;
+        return !guessed || guess_settings(&scene->stack, image, &colors, comments, error);
     }
     number_survey numbers = survey_numbers(image);
     buffer text = {0};
     put_format(&text, "%s: %d x %d pixels, ", scene->map_label, image->width, image->height);
     put_numbers(&text, &numbers, (double)image->width * image->height);
-    return show(scene, &text, error) &&
-           (!guessed ||
-            guess_number_settings(&scene->stack, &scene->file, &numbers, comments, error));
+    if (!show(scene, &text, error))
+        return false;
+    return !guessed ||
+           guess_number_settings(&scene->stack, &scene->file, &numbers, comments, error);
 }
 
 static bool show_georeference(const run_scene *scene, bp_error *error) {

@@ -29,16 +29,17 @@ typedef struct {
  * and then why the job is invalid or which expectations it misses. */
 typedef struct {
     bp_status status;
-    size_t misplaced,
-        outside; /* via points or a table's that are outside or blocked; and outside */
+    size_t misplaced;
+    size_t outside; /* via points or a table's that are outside or blocked; and outside */
 } job_summary;
 
 bool fail_in_job(const run_facts *run, const job_entry *entry, bp_error *error) {
     int length = whole_characters(entry->id.text, entry->id.length, LONGEST_ID);
     error_prepend(error, "job %.*s%s: ", length, entry->id.text,
                   (size_t)length < entry->id.length ? "..." : "");
-    return entry->line > 0 &&
-           FAIL_WITHIN(error, "%s: line %" PRIu64 ": ", run->jobs_label, entry->line);
+    if (entry->line > 0)
+        return FAIL_WITHIN(error, "%s: line %" PRIu64 ": ", run->jobs_label, entry->line);
+    return false;
 }
 
 /* One set of jobs is often held against many maps, so a failed expectation says which. */
@@ -100,8 +101,8 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
 
 static void warn_of_points(job_warnings *state, const job_entry *entry, const job_summary *item,
                            span first_misplaced) {
-    bool has_path = kind_of(entry)->has_path,
-         is_meant = entry->expect && entry->expect->status == item->status;
+    bool has_path = kind_of(entry)->has_path;
+    bool is_meant = entry->expect && entry->expect->status == item->status;
     if (item->misplaced > 0 && has_path && !is_meant && state->via_warnings++ < JOBS_WARNED_OF)
         warn_of_job(state, entry, first_misplaced, false);
     if (!has_path && !entry->expect && count_points(&state->misplaced, item->misplaced)) {
@@ -166,14 +167,15 @@ static void warn_of_id(buffer *out, job_warnings *state, const job_entry *entry)
         out->failed = true;
         return;
     }
-    uint64_t hash = span_hash(entry->id_text),
-             *slot = slot_of(state->id_hashes, state->id_slots, hash);
+    uint64_t hash = span_hash(entry->id_text);
+    uint64_t *slot = slot_of(state->id_hashes, state->id_slots, hash);
     if (*slot && is_first(state, OF_REPEATED_ID))
         put_format(out,
                    "an earlier job has this id too, which GDAL and QGIS may refuse or join "
                    "wrongly; give each job its own%c",
                    '\0');
-    *slot = has_capacity ? hash : *slot;
+    if (has_capacity)
+        *slot = hash;
     state->id_count += has_capacity;
 }
 
@@ -201,8 +203,8 @@ static bool take(output_sink *sink, const packed_result *packed) {
     job_warnings *state = sink->state;
     const job_summary *item = (const void *)packed->bytes.text;
     const char *text = (const char *)(item + 1);
-    span misplaced = {text, item->misplaced > 0 ? strlen(text) + 1 : 0},
-         complaints = {text + misplaced.length,
+    span misplaced = {text, item->misplaced > 0 ? strlen(text) + 1 : 0};
+    span complaints = {text + misplaced.length,
                        packed->bytes.length - sizeof *item - misplaced.length};
     buffer messages = {0};
     state->jobs++;

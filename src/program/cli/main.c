@@ -96,9 +96,10 @@ static bool begin_sinks(program_run *run, bp_error *error) {
                              .console = &run->console};
     FOR_EACH_SINK (sink, &options->outputs)
         run->differences.is_wanted |= sink->type->shows_differences;
-    if (!add_sink(run, (output_sink){.type = &WARNINGS_SINK, .file = &run->console.out}, error) ||
-        (options->goldens.count > 0 &&
-         !add_sink(run, (output_sink){.type = &GOLDEN_SINK, .file = report}, error)))
+    if (!add_sink(run, (output_sink){.type = &WARNINGS_SINK, .file = &run->console.out}, error))
+        return false;
+    if (options->goldens.count > 0 &&
+        !add_sink(run, (output_sink){.type = &GOLDEN_SINK, .file = report}, error))
         return false;
     FOR_EACH_SINK (sink, &options->outputs)
         if (sink->name && !(options->inspect && sink->type->needs_jobs) &&
@@ -114,8 +115,9 @@ static bool finish_sinks(program_run *run, bp_error *error) {
         if (sink->name && !sink->type->is_text)
             begin_phase(&run->console,
                         sink->format->put_raster ? "writing a raster" : "drawing a picture");
-        if (!sink->type->finish(sink, error) ||
-            (sink->type->is_text && !output_flush(sink->file, error)))
+        if (!sink->type->finish(sink, error))
+            return false;
+        if (sink->type->is_text && !output_flush(sink->file, error))
             return false;
     }
     if (!outputs_commit(run->files, run->options.outputs.count, error))
@@ -177,10 +179,14 @@ static bool perform(program_run *run, bp_error *error) {
     FOR_EACH_SINK (sink, &run->options.outputs)
         if (!open_output(run, sink, error))
             return false;
-    if (!scene_read(&run->scene, error) ||
-        !(options->inspect ? inspect(&run->scene, run->files, error)
-                           : scene_build(&run->scene, error)) ||
-        !check_inputs_are_safe(run, error) || !begin_sinks(run, error))
+    if (!scene_read(&run->scene, error))
+        return false;
+    if (!(options->inspect ? inspect(&run->scene, run->files, error)
+                           : scene_build(&run->scene, error)))
+        return false;
+    if (!check_inputs_are_safe(run, error))
+        return false;
+    if (!begin_sinks(run, error))
         return false;
     if (!options->inspect) {
         warn_of_output(run);

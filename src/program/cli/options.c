@@ -44,8 +44,11 @@ static bool take_file(run_options *options, void *member, const char *argument, 
 static bool take_another(run_options *options, void *member, const char *argument,
                          bp_error *error) {
     text_list *list = member;
-    return (list != &options->goldens || check_file_name(argument, error)) &&
-           (LIST_PUSH(*list, argument) || FAIL_MEMORY(error));
+    if (list == &options->goldens && !check_file_name(argument, error))
+        return false;
+    if (!LIST_PUSH(*list, argument))
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 static bool take_format(run_options *options, void *member, const char *argument, bp_error *error) {
@@ -225,18 +228,21 @@ static bool take_short_option(run_options *options, int argc, char **argv, bp_er
         return FAIL(error, "-%c needs %s after it", optopt, row->argument);
     void *member = row->output ? (void *)name_of_output(&options->outputs, row->output)
                                : (char *)options + row->offset;
-    return (row->take(options, member, optarg, error) &&
-            (!row->output || !row->output->check_name || row->output->check_name(optarg, error))) ||
-           FAIL_WITHIN(error, "-%c: ", letter);
+    if (!row->take(options, member, optarg, error))
+        return FAIL_WITHIN(error, "-%c: ", letter);
+    if (row->output && row->output->check_name && !row->output->check_name(optarg, error))
+        return FAIL_WITHIN(error, "-%c: ", letter);
+    return true;
 }
 
 static bool take_long_option(run_options *options, const char *word, bp_error *error) {
     bool help = strcmp(word, "--help") == 0, version = strcmp(word, "--version") == 0;
     options->help |= help;
     options->version |= version;
-    return help || version ||
-           FAIL(error, "unknown option %s; options are single letters, which blurpath -h lists",
-                word);
+    if (!help && !version)
+        return FAIL(error, "unknown option %s; options are single letters, which blurpath -h lists",
+                    word);
+    return true;
 }
 
 static bool take_operand(run_options *options, const char *name, bp_error *error) {
@@ -276,9 +282,11 @@ static bool take_environment(run_options *options, bp_error *error) {
 bool options_parse(run_options *options, int argc, char **argv, bp_error *error) {
     *options = (run_options){.solver = bp_default_solver_options(),
                              .outputs = {{{.type = &TEXT_SINK}}, 1}};
-    return take_arguments(options, argc, argv, error) &&
-           (options->help || options->version ||
-            (options_settle_files(options, error) && take_environment(options, error)));
+    if (!take_arguments(options, argc, argv, error))
+        return false;
+    if (options->help || options->version)
+        return true;
+    return options_settle_files(options, error) && take_environment(options, error);
 }
 
 void options_free(run_options *options) {

@@ -25,8 +25,9 @@ static bool settle_inputs(run_options *options, bp_error *error) {
     for (size_t i = 0; i < options->goldens.count; i++)
         readers += is_standard_stream(options->goldens.items[i]);
     options->reads_standard_input = readers > 0;
-    return readers <= 1 ||
-           FAIL(error, "only one file can come from standard input; name the others");
+    if (readers > 1)
+        return FAIL(error, "only one file can come from standard input; name the others");
+    return true;
 }
 
 static bool settle_outputs(run_options *options, bp_error *error) {
@@ -50,8 +51,10 @@ static bool settle_outputs(run_options *options, bp_error *error) {
         results->name = "-";
         writers++;
     }
-    return writers <= 1 || FAIL(error, "only one of the results, a picture and -c can use standard "
-                                       "output; name a file for the others, as with -o");
+    if (writers > 1)
+        return FAIL(error, "only one of the results, a picture and -c can use standard "
+                           "output; name a file for the others, as with -o");
+    return true;
 }
 
 bool options_settle_files(run_options *options, bp_error *error) {

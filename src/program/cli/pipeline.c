@@ -54,8 +54,10 @@ static bool take_turn(job_pipeline *pipeline, bp_error *error) {
     forecast(pipeline);
     pipeline->to_read = pipeline->window;
     batch->run->console->lent = true;
-    if (!parallel_for(2, together ? 2 : 1, run_half, pipeline))
-        return (*error = pipeline->errors[!pipeline->failed[0]]), false;
+    if (!parallel_for(2, together ? 2 : 1, run_half, pipeline)) {
+        *error = pipeline->errors[!pipeline->failed[0]];
+        return false;
+    }
     while (batch->end < batch->items.count) { /* on one thread, or where the text did not fit */
         forecast(pipeline);
         if (!batch_deliver(batch, error) || !solve(pipeline, error))

@@ -50,10 +50,11 @@ bool scene_read(run_scene *scene, bp_error *error) {
     if (!read_map_file(scene, error))
         return false;
     begin_phase(scene->console, "reading the settings");
-    if ((options->settings && !read_settings_file(scene, error)) ||
-        (options->jobs &&
-         !open_job_file(scene, &scene->jobs, options->jobs,
-                        options->settings ? SETTINGS_ELSEWHERE : SETTINGS_HERE, error)))
+    if (options->settings && !read_settings_file(scene, error))
+        return false;
+    if (options->jobs &&
+        !open_job_file(scene, &scene->jobs, options->jobs,
+                       options->settings ? SETTINGS_ELSEWHERE : SETTINGS_HERE, error))
         return false;
     if (options->jobs && scene->jobs.head == HEAD_NONE)
         say_warning(scene->console, "%s: is empty, so there are no jobs in it", scene->jobs.label);
@@ -146,8 +147,7 @@ bool scene_build(run_scene *scene, bp_error *error) {
         bp_image_free(&scene->file.image);
     begin_phase(scene->console, "building the grid");
     if (!bp_solver_create(&scene->solver, scene->map, &scene->options->solver, error) ||
-        !bp_solver_grid(scene->solver, scene_profile(scene), &scene->grid,
-                        error)) {
+        !bp_solver_grid(scene->solver, scene_profile(scene), &scene->grid, error)) {
         if (!stack_blame(&scene->stack, error))
             error_prepend(error, "%s: building its grid: ", scene->map_label);
         return false;

@@ -191,8 +191,8 @@ bool warn_of_shut_links(const run_scene *scene, bp_error *error) {
     bp_error first = {0};
     size_t shut = 0, count, common = config->settings.links.count;
     for (int i = BP_UNSET; i < (int)config->settings.profile_count; i++) {
-        size_t start = i == BP_UNSET ? 0 : common,
-               own = i == BP_UNSET ? common : config->settings.profiles[i].links.count;
+        size_t start = i == BP_UNSET ? 0 : common;
+        size_t own = i == BP_UNSET ? common : config->settings.profiles[i].links.count;
         const bp_link_ends *ends = NULL;
         if (own > 0 && !bp_solver_links(scene->solver, i == BP_UNSET ? scene_profile(scene) : i,
                                         &ends, &count, error))

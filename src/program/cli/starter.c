@@ -265,8 +265,8 @@ bool guess_number_settings(settings_stack *stack, const map_file *file,
     static const char *const KEYS[] = {"layers", "values", "values"};
     static const char *const MEANINGS[] = {"classes", "costs for a unit of length", "heights"};
     number_reading best = likeliest_reading(file, numbers);
-    bool are_tiles = file->content == OF_NUMBERS,
-         by_penalty = are_tiles || stack_has(stack, "cost_model");
+    bool are_tiles = file->content == OF_NUMBERS;
+    bool by_penalty = are_tiles || stack_has(stack, "cost_model");
     for (int other = 0; other < READING_COUNT; other++) {
         if (other == (int)best || (other == AS_CLASSES && numbers->class_count == 0) ||
             (other == AS_FRICTIONS && numbers->range.low < 0))
@@ -285,7 +285,9 @@ bool guess_number_settings(settings_stack *stack, const map_file *file,
                            : stack_set(stack, find_setting(KEYS[best]), buffer_span(&value), "-i",
                                        false, error);
     free(value.items);
-    return ok && (best == AS_CLASSES
-                      ? !are_tiles || suggest(stack, "blur_radius", "0", error)
-                      : stack_has(stack, "diagonals") || suggest(stack, "directions", "16", error));
+    if (!ok)
+        return false;
+    return best == AS_CLASSES
+               ? !are_tiles || suggest(stack, "blur_radius", "0", error)
+               : stack_has(stack, "diagonals") || suggest(stack, "directions", "16", error);
 }

@@ -3,8 +3,9 @@
 #include "json/value.h"
 
 static void put_point(buffer *out, span point) {
-    span x = json_find(point, "x"), z = json_find(point, "z"),
-         y = z.text ? z : json_find(point, "y");
+    span x = json_find(point, "x");
+    span z = json_find(point, "z");
+    span y = z.text ? z : json_find(point, "y");
     if (!json_is_object(point) || !x.text || !y.text) {
         put_span(out, point);
         return;
@@ -20,7 +21,8 @@ static void put_path(buffer *out, span path) {
     span point;
     put_char(out, '[');
     for (json_cursor points = json_enter(path); json_next_item(&points, &point);) {
-        put_bytes(out, ",", !out->failed && out->items[out->count - 1] != '[');
+        if (!out->failed && out->items[out->count - 1] != '[')
+            put_char(out, ',');
         put_point(out, point);
     }
     put_char(out, ']');

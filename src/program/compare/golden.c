@@ -64,9 +64,10 @@ static bool store_result(golden *file, const json_item *item, buffer *key, bp_er
     key->count = 0;
     put_canonical_json(key, json_find(item->text, "id"));
     stored_result result = {buffer_span(key), item->text, file->results.count};
-    return (!key->failed && keep(file, &result.key) && keep(file, &result.text) &&
-            LIST_PUSH(file->results, result)) ||
-           FAIL_MEMORY(error);
+    if (key->failed || !keep(file, &result.key) || !keep(file, &result.text) ||
+        !LIST_PUSH(file->results, result))
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 static bool enter_results(golden *file, json_stream *stream, span head, bp_error *error) {
@@ -223,8 +224,8 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
 /* Jobs with one id meet their results in order. */
 static stored_result *claim(golden *file, span key) {
     stored_result *results = file->results.items;
-    size_t first = search_key(file, key),
-           next = first < file->results.count ? first + results[first].claimed : first;
+    size_t first = search_key(file, key);
+    size_t next = first < file->results.count ? first + results[first].claimed : first;
     if (!has_key(file, next, key))
         return NULL;
     results[first].claimed++;

@@ -39,8 +39,9 @@ static bool match_places(buffer *out, const span matrices[2], const char *key, m
         for (json_cursor names = json_enter(json_find(matrices[i], key));
              json_next_item(&names, &name);) {
             named_index place = {name, side->places[i].count};
-            if (!LIST_PUSH(side->places[i], place) ||
-                (i == 1 && !LIST_PUSH(side->old_indexes, SIZE_MAX)))
+            if (!LIST_PUSH(side->places[i], place))
+                return false;
+            if (i == 1 && !LIST_PUSH(side->old_indexes, SIZE_MAX))
                 return false;
         }
         if (side->places[i].count > 1)

@@ -53,7 +53,8 @@ bool read_old_path(const run_facts *run, span result, arena *pool, cut_path *pat
         bool is_link = count > 0 && link_at == (double)(count - 1);
         if (is_link || (count > 0 && crosses_an_edge(run, points[count - 1], points[count])))
             jumps[path->jump_count++] = (bp_jump){.at = count - 1, .link = is_link ? 0 : BP_UNSET};
-        link_at = is_link ? next_link_at(&links) : link_at;
+        if (is_link)
+            link_at = next_link_at(&links);
     }
     path->points = (bp_points){points, count};
     return points && jumps;

@@ -164,8 +164,10 @@ bool csv_next(csv_reader *reader, bool may_wait, csv_state *state, bp_error *err
     for (*state = ROW_NONE_LEFT; reader->at < input->length || !input->file.ended;) {
         size_t start = reader->at, end;
         if (!scan_row(input, start, reader->delimiter, row, &end)) {
-            if (!may_wait && !file_is_ready(input->file.fd, 0))
-                return (*state = ROW_NOT_YET), true;
+            if (!may_wait && !file_is_ready(input->file.fd, 0)) {
+                *state = ROW_NOT_YET;
+                return true;
+            }
             text_drop(input, start);
             reader->at = 0;
             if (!text_read(input, error))
@@ -180,8 +182,10 @@ bool csv_next(csv_reader *reader, bool may_wait, csv_state *state, bp_error *err
             row->fault = "the row has more cells than the header; put quotes round any text or "
                          "number that holds the separator";
         row->line = text_locate(input, start).line;
-        if (row->fault || has_text_from(row, 0))
-            return (*state = ROW_READY), true;
+        if (row->fault || has_text_from(row, 0)) {
+            *state = ROW_READY;
+            return true;
+        }
     }
     return true;
 }
@@ -238,11 +242,12 @@ static bool read_number_cell(const csv_reader *reader, const char *cell, double 
                     "the point in %s could mark thousands or decimals, as other numbers have "
                     "a decimal comma; save the numbers without separators of thousands",
                     cell);
-    return !has_ambiguous_comma(reader, cell) ||
-           FAIL(error,
-                "the comma in %s could mark thousands or decimals; write a point, or "
-                "separate the columns with semicolons",
-                cell);
+    if (has_ambiguous_comma(reader, cell))
+        return FAIL(error,
+                    "the comma in %s could mark thousands or decimals; write a point, or "
+                    "separate the columns with semicolons",
+                    cell);
+    return true;
 }
 
 bool csv_number(const csv_reader *reader, size_t column, double *number, bp_error *error) {

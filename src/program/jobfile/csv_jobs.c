@@ -69,7 +69,8 @@ bool csv_jobs_open(csv_jobs *jobs, csv_content *content, bp_error *error) {
         return FAIL(error, "past the limit of %d columns", MOST_COLUMNS);
     for (int i = 0; i < 4; i++)
         jobs->coordinates[i / 2][i % 2] = find_column(header, COORDINATES[i / 2][i % 2]);
-    if (!(jobs->roles = allocate_zeroed(header->starts.count, sizeof *jobs->roles)))
+    jobs->roles = allocate_zeroed(header->starts.count, sizeof *jobs->roles);
+    if (!jobs->roles)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < header->starts.count; i++) {
         jobs->roles[i] = role_of(jobs, i);

@@ -14,7 +14,9 @@ typedef struct {
 
 static bool is_only_in_jobs(const head_reader *head, const char *key) {
     const key_spec *spec = key_is_remark(key) ? NULL : find_key(JOB_KEYS, IN_JOB, key);
-    return spec && (!find_setting(key) || (spec->role & ROLES_OF_GOAL && !head->takes_goals));
+    if (!spec)
+        return false;
+    return !find_setting(key) || (spec->role & ROLES_OF_GOAL && !head->takes_goals);
 }
 
 static bool is_geojson(span object) {
@@ -51,8 +53,9 @@ static bool take_setting(head_reader *head, const key_spec *spec, span value, bp
 static bool take_member(head_reader *head, const char *key, span value, bp_error *error) {
     const key_spec *spec = find_setting(key);
     bool is_job = head->file->head == HEAD_JOB;
-    if (key_is_remark(key) ||
-        (is_job && (head->use == SETTINGS_ELSEWHERE || find_key(JOB_KEYS, IN_JOB, key))))
+    if (key_is_remark(key))
+        return true;
+    if (is_job && (head->use == SETTINGS_ELSEWHERE || find_key(JOB_KEYS, IN_JOB, key)))
         return true;
     if (word_matches(key, "jobs"))
         return is_job ? FAIL(error, "an object with a job's own keys, such as \"id\" or \"start\", "
@@ -114,8 +117,9 @@ static bool read_head(head_reader *head, bp_error *error) {
     csv_content content = NOT_CSV;
     bool is_json;
     file->csv.reader.input = &file->stream.input;
-    if (!stream_starts_with_bracket(&file->stream, &is_json, error) ||
-        (!is_json && !csv_jobs_open(&file->csv, &content, error)))
+    if (!stream_starts_with_bracket(&file->stream, &is_json, error))
+        return false;
+    if (!is_json && !csv_jobs_open(&file->csv, &content, error))
         return false;
     file->head = content == NOT_CSV ? HEAD_NONE : content == CSV_OF_JOBS ? HEAD_CSV : HEAD_PLACES;
     if (content != NOT_CSV || read_json_head(head, error))
@@ -138,10 +142,11 @@ bool job_file_open(job_file *file, input_file *input, file_use use, settings_sta
 
 bool job_file_begin(job_file *file, const configuration *config, const bp_map *map,
                     bp_error *error) {
-    return file->head != HEAD_PLACES ||
-           (place_jobs_read(&file->places, &file->stream, &file->csv.reader, config, error) &&
-            check_place_list(&file->places.list, &config->georeference.crs, map, error)) ||
-           FAIL_WITHIN(error, "%s: ", file->label);
+    if (file->head == HEAD_PLACES &&
+        (!place_jobs_read(&file->places, &file->stream, &file->csv.reader, config, error) ||
+         !check_place_list(&file->places.list, &config->georeference.crs, map, error)))
+        return FAIL_WITHIN(error, "%s: ", file->label);
+    return true;
 }
 
 void job_file_close(job_file *file) {

@@ -90,9 +90,10 @@ bool stack_set(settings_stack *stack, const key_spec *spec, span json, const cha
     cJSON_Delete(setting->value);
     *setting =
         (stacked_setting){.key = spec->key, .source = source, .value = json_parse(json, error)};
-    return (setting->value &&
-            rebase_names(setting->value, spec, false, has_folder ? source : NULL, error)) ||
-           FAIL_UNDER(error, "%s", spec->key);
+    if (!setting->value ||
+        !rebase_names(setting->value, spec, false, has_folder ? source : NULL, error))
+        return FAIL_UNDER(error, "%s", spec->key);
+    return true;
 }
 
 bool stack_assign(settings_stack *stack, const char *assignment, bp_error *error) {

@@ -93,11 +93,14 @@ static bool judge_other_key(job_draft *job, const char *key) {
     uint64_t hash;
     if (*stray_slot(job->reader, key, &hash))
         return true;
-    if (find_key(SETTING_KEYS, IN_SETTINGS, key) || word_matches(key, "jobs"))
-        return job->holds_settings || FAIL(job->in.error,
-                                           "%s is a setting, which a job cannot change; put it in "
-                                           "the settings or in a profile",
-                                           quote(key).text);
+    if (find_key(SETTING_KEYS, IN_SETTINGS, key) || word_matches(key, "jobs")) {
+        if (!job->holds_settings)
+            return FAIL(job->in.error,
+                        "%s is a setting, which a job cannot change; put it in "
+                        "the settings or in a profile",
+                        quote(key).text);
+        return true;
+    }
     if (home_of_key(key))
         return FAIL(job->in.error, "%s belongs %s; your own data goes under \"meta\"",
                     quote(key).text, home_of_key(key));
@@ -192,8 +195,9 @@ static bool take_json(job_draft *job, const json_item *item) {
 
 static bool take_row(job_draft *job, const job_row *row) {
     static const char *const ENDS[] = {"start", "goal"};
-    if ((row->id.length > 0 && !keep_text(job, row->id, &job->entry->id)) ||
-        (row->meta.length > 0 && !keep_text(job, row->meta, &job->entry->meta)))
+    if (row->id.length > 0 && !keep_text(job, row->id, &job->entry->id))
+        return false;
+    if (row->meta.length > 0 && !keep_text(job, row->meta, &job->entry->meta))
         return false;
     job->stated = row->keys;
     for (uint64_t rest = row->keys; rest; rest &= rest - 1)

@@ -107,8 +107,8 @@ static bool read_more(json_stream *stream, bp_error *error) {
     text_input *input = &stream->input;
     text_drop(input, stream->at);
     stream->at = 0;
-    size_t held = input->length,
-           most = input->file.size > LARGEST_VALUE ? TELLING_LENGTH : LARGEST_VALUE;
+    size_t held = input->length;
+    size_t most = input->file.size > LARGEST_VALUE ? TELLING_LENGTH : LARGEST_VALUE;
     if (held > most)
         return FAIL(error, "past %s", LIMIT);
     bool ok;
@@ -142,10 +142,10 @@ static bool fail_at(const json_stream *stream, const json_item *item, bp_error *
 bool stream_next(json_stream *stream, bool may_wait, json_item *item, bp_error *error) {
     if (!find_item(stream, may_wait, item, error))
         return false;
-    return item->state != ITEM_BROKEN ||
-           (stream->by_lines &&
-            (item->position.line > stream->head_line || stream->head_may_break)) ||
-           fail_at(stream, item, error);
+    if (item->state == ITEM_BROKEN &&
+        !(stream->by_lines && (item->position.line > stream->head_line || stream->head_may_break)))
+        return fail_at(stream, item, error);
+    return true;
 }
 
 /* Rubbish after the head is found before any work, as far as it has been read. */
@@ -191,7 +191,9 @@ bool stream_open(json_stream *stream, json_item *head, bp_error *error) {
     stream->at = offset_of(stream, head->text.text); /* it will be found again, as a broken line */
     stream->input.counted = MIN(stream->input.counted, stream->at);
     stream->input.column = 0;
-    return (stream->by_lines && stream->head_may_break) || fail_at(stream, head, error);
+    if (!stream->by_lines || !stream->head_may_break)
+        return fail_at(stream, head, error);
+    return true;
 }
 
 void stream_enter(json_stream *stream, span value) {

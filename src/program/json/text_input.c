@@ -29,8 +29,10 @@ static bool decode_utf16(text_input *input, bp_error *error) {
     memmove(out, bytes + at, count - at);
     input->length = (size_t)((char *)out - all->items);
     all->count = input->length + count - at;
-    return at == count || !input->file.ended ||
-           FAIL(error, "the UTF-16 text ends in the middle of a character; save it again as UTF-8");
+    if (at != count && input->file.ended)
+        return FAIL(error,
+                    "the UTF-16 text ends in the middle of a character; save it again as UTF-8");
+    return true;
 }
 
 /* The text starts with an ASCII character, so a zero byte shows UTF-16 even without a mark. */

@@ -13,8 +13,8 @@ static inline size_t decode_utf8(span text, uint32_t *character) {
     const unsigned char *bytes = (const unsigned char *)text.text;
     if ((*character = *bytes) < 0x80)
         return 1;
-    size_t more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0) + (*bytes >= 0xf8),
-           taken = 0;
+    size_t more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0) + (*bytes >= 0xf8);
+    size_t taken = 0;
     uint32_t code = *bytes & (0x3f >> more);
     while (taken < more && taken + 1 < text.length && (bytes[taken + 1] & 0xc0) == 0x80)
         code = code << 6 | (bytes[++taken] & 0x3f);

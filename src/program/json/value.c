@@ -103,8 +103,9 @@ static bool check_readable(span value, bp_error *error) {
     const char *escape = find_unreadable_escape(value);
     if (escape)
         return FAIL(error, "the escape %.6s is no character that a name can hold", escape);
-    return value.length <= LONGEST_NUMBER || !has_long_number(value) ||
-           FAIL(error, "a number is longer than %d characters; round it", LONGEST_NUMBER);
+    if (value.length > LONGEST_NUMBER && has_long_number(value))
+        return FAIL(error, "a number is longer than %d characters; round it", LONGEST_NUMBER);
+    return true;
 }
 
 cJSON *json_parse(span value, bp_error *error) {

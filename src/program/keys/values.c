@@ -48,8 +48,9 @@ static bool fail_range(const reading *in, const cJSON *value, const key_spec *sp
 
 bool read_number(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     double *number = out;
-    return (as_number(value, number) && *number >= spec->low && *number <= spec->high) ||
-           fail_range(in, value, spec, "number");
+    if (!(as_number(value, number) && *number >= spec->low && *number <= spec->high))
+        return fail_range(in, value, spec, "number");
+    return true;
 }
 
 bool read_whole(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
@@ -210,8 +211,9 @@ bool read_range(const reading *in, const cJSON *value, const key_spec *spec, voi
         return false;
     bp_range *range = out;
     *range = (bp_range){ends[0], ends[is_pair(value)]};
-    return range->low <= range->high ||
-           FAIL(in->error, "a range is [low, high], with the low end first");
+    if (!(range->low <= range->high))
+        return FAIL(in->error, "a range is [low, high], with the low end first");
+    return true;
 }
 
 static bool is_no_data(const cJSON *value) {

@@ -183,8 +183,8 @@ static bp_color grey_of(bp_color color) {
 /* The map turns grey, so that a colour means nothing but a cost. */
 static void paint_costs(const overlay *picture, int zoom, bp_image *canvas) {
     int width = picture->run->grid->width, height = picture->run->grid->height;
-    bp_point first = cell_on_canvas(picture->run, zoom, 0, 0),
-             last = cell_on_canvas(picture->run, zoom, width, height);
+    bp_point first = cell_on_canvas(picture->run, zoom, 0, 0);
+    bp_point last = cell_on_canvas(picture->run, zoom, width, height);
     color_scale scale = scale_of_costs(picture);
     bp_color colors[MOST_BANDS];
     for (int band = 0; band < scale.count; band++)
@@ -235,8 +235,8 @@ static void tint_cells(const run_facts *run, const uint8_t *cells, cell_tint tin
         for (int x = 0; x < run->grid->width; x++) {
             if (!*cells++)
                 continue;
-            bp_point first = cell_on_canvas(run, zoom, x, y),
-                     last = cell_on_canvas(run, zoom, x + 1, y + 1);
+            bp_point first = cell_on_canvas(run, zoom, x, y);
+            bp_point last = cell_on_canvas(run, zoom, x + 1, y + 1);
             double more = fmax(tint.smallest - (last.x - first.x), 0) / 2;
             tint_box(canvas, (bp_point){first.x - more, first.y - more},
                      (bp_point){last.x + more, last.y + more}, tint.color, tint.opacity);

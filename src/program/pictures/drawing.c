@@ -57,8 +57,8 @@ bool drawing_add_point(drawing *sheet, bp_point point) {
     stroke *line = &sheet->strokes.items[sheet->strokes.count - 1];
     if (line->count >= 2) {
         const bp_point *last = &sheet->points.items[sheet->points.count - 1];
-        bp_point before = {last->x - last[-1].x, last->y - last[-1].y},
-                 after = {point.x - last->x, point.y - last->y};
+        bp_point before = {last->x - last[-1].x, last->y - last[-1].y};
+        bp_point after = {point.x - last->x, point.y - last->y};
         bool goes_on =
             before.x * after.y == before.y * after.x && before.x * after.x + before.y * after.y > 0;
         sheet->points.count -= goes_on;

@@ -43,8 +43,9 @@ static bool check_heatmap_name(const char *name, bp_error *error) {
 }
 
 bool check_raster_name(const char *name, bp_error *error) {
-    return is_png(name) || format_of_name(name)->put_raster ||
-           FAIL(error, "%s must end in .png, .tif, .tiff, .asc or .npy", quote(name).text);
+    if (!is_png(name) && !format_of_name(name)->put_raster)
+        return FAIL(error, "%s must end in .png, .tif, .tiff, .asc or .npy", quote(name).text);
+    return true;
 }
 
 const sink_type HEATMAP_SINK = {.check_name = check_heatmap_name, .finish = finish};

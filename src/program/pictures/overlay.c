@@ -183,14 +183,19 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
         !fresh.has_failed && differences->changes.count == 0)
         return ++picture->left_out;
     cell_area reach = {job->parts[OF_REACH], head->sizes[OF_REACH] / sizeof(bp_run)};
-    return add_figure(picture, fresh, entry->id_text, entry->meta,
-                      (span){job->parts[OF_NOTES], head->sizes[OF_NOTES]},
-                      differences->changes.items, differences->changes.count) &&
-           add_golden_lines(picture, differences->changes.items, differences->changes.count) &&
-           add_lines_and_marks(picture, job, fresh.color) &&
-           (reach.count == 0 || overlay_add_reach(picture, reach)) &&
-           (!job->field.costs || overlay_add_field(picture, job->field)) &&
-           (head->status == BP_INVALID || overlay_add_shapes(picture, entry));
+    if (!add_figure(picture, fresh, entry->id_text, entry->meta,
+                    (span){job->parts[OF_NOTES], head->sizes[OF_NOTES]}, differences->changes.items,
+                    differences->changes.count))
+        return false;
+    if (!add_golden_lines(picture, differences->changes.items, differences->changes.count))
+        return false;
+    if (!add_lines_and_marks(picture, job, fresh.color))
+        return false;
+    if (reach.count != 0 && !overlay_add_reach(picture, reach))
+        return false;
+    if (job->field.costs && !overlay_add_field(picture, job->field))
+        return false;
+    return head->status == BP_INVALID || overlay_add_shapes(picture, entry);
 }
 
 static bool add_gone_job(overlay *picture, const golden_change *change) {
@@ -206,8 +211,10 @@ static bool is_page(const char *name) {
 }
 
 static bool check_name(const char *name, bp_error *error) {
-    return !*extension_of(name) || has_extension(name, "svg") || has_extension(name, "png") ||
-           is_page(name) || FAIL(error, "the name must end in .png, .svg or .html");
+    if (*extension_of(name) && !has_extension(name, "svg") && !has_extension(name, "png") &&
+        !is_page(name))
+        return FAIL(error, "the name must end in .png, .svg or .html");
+    return true;
 }
 
 static bool begin(output_sink *sink, bp_error *error) {
@@ -225,10 +232,11 @@ static bool take(output_sink *sink, const packed_result *packed) {
     overlay *picture = sink->state;
     const drawing *sheet = &picture->sheet;
     job_parts job = unpack(packed->bytes);
-    return (picture->format != AS_PNG ||
-            sheet->figures.count + sheet->points.count + sheet->marks.count <= MOST_HELD_FOR_PNG ||
-            overlay_flatten(picture)) &&
-           add_job(picture, packed->entry, &job);
+    if (picture->format == AS_PNG &&
+        sheet->figures.count + sheet->points.count + sheet->marks.count > MOST_HELD_FOR_PNG &&
+        !overlay_flatten(picture))
+        return false;
+    return add_job(picture, packed->entry, &job);
 }
 
 static bool finish(output_sink *sink, bp_error *error) {

@@ -12,7 +12,8 @@ static figure *last_figure(const overlay *picture) {
 static bool merge_costs(overlay *picture, kept_field field) {
     size_t width = picture->run->grid->width, count = width * picture->run->grid->height;
     if (!picture->costs) {
-        if (!(picture->costs = allocate_large(count, sizeof *picture->costs)))
+        picture->costs = allocate_large(count, sizeof *picture->costs);
+        if (!picture->costs)
             return false;
         for (size_t i = 0; i < count; i++)
             picture->costs[i] = -1;
@@ -21,7 +22,8 @@ static bool merge_costs(overlay *picture, kept_field field) {
         for (size_t x = 0; x < field.table.width; x++) {
             double *least = &picture->costs[(field.table.y + y) * width + field.table.x + x];
             double cost = (double)field.costs[y * field.table.width + x] / BP_COST_SCALE;
-            *least = cost >= 0 && (*least < 0 || cost < *least) ? cost : *least;
+            if (cost >= 0 && (*least < 0 || cost < *least))
+                *least = cost;
         }
     return true;
 }
@@ -62,8 +64,10 @@ bool overlay_add_reach(overlay *picture, cell_area area) {
     size_t bytes = area.count * sizeof *area.runs;
     for (size_t i = 0; i < picture->areas.count; i++)
         if (picture->areas.items[i].count == area.count &&
-            memcmp(picture->areas.items[i].runs, area.runs, bytes) == 0)
-            return (last_figure(picture)->reach = (int)i), true;
+            memcmp(picture->areas.items[i].runs, area.runs, bytes) == 0) {
+            last_figure(picture)->reach = (int)i;
+            return true;
+        }
     if (!picture->reached && !(picture->reached = allocate_zeroed(grid->height, grid->width)))
         return false;
     for (const bp_run *run = area.runs; run < area.runs + area.count; run++)

@@ -42,8 +42,8 @@ static void put_frame(buffer *out, const run_facts *run) {
                           (is_y_down ? 1 : -1) * (high.y - low.y) / image->height};
         first = (bp_point){low.x + step.x / 2, (is_y_down ? low.y : high.y) + step.y / 2};
     }
-    bp_point corner = cell_on_canvas(run, 1, 0, 0),
-             far = cell_on_canvas(run, 1, run->grid->width, run->grid->height);
+    bp_point corner = cell_on_canvas(run, 1, 0, 0);
+    bp_point far = cell_on_canvas(run, 1, run->grid->width, run->grid->height);
     put_format(out, ",\"width\":%d,\"height\":%d,\"first\":[%.17g,%.17g],\"step\":[%.17g,%.17g]",
                image->width, image->height, first.x, first.y, step.x, step.y);
     put_format(out, ",\"grid\":{\"width\":%d,\"height\":%d,\"box\":[%.9g,%.9g,%.9g,%.9g]}",
@@ -191,8 +191,10 @@ static void put_stroke(buffer *out, const drawing *sheet, const stroke *line) {
     for (size_t i = 0; i < 2 * line->count; i++) {
         bp_point point = sheet->points.items[line->first + i / 2];
         long now = lround(16 * (i % 2 ? point.y : point.x));
-        put_bytes(out, ",", i > 0);
-        put_bytes(out, "-", now < last[i % 2]);
+        if (i > 0)
+            put_char(out, ',');
+        if (now < last[i % 2])
+            put_char(out, '-');
         put_count(out, (uint64_t)labs(now - last[i % 2]));
         last[i % 2] = now;
     }

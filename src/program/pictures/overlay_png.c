@@ -14,8 +14,8 @@ static bp_point between(bp_point from, bp_point to, double share) {
 /* `done` is the length of the line before this piece. Returns that with it. */
 static double draw_dashes(const pen *self, bp_point from, bp_point to, double done, double radius,
                           bp_color color) {
-    double length = sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y)),
-           period = (DASH + DASH_GAP) * self->dot;
+    double length = sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
+    double period = (DASH + DASH_GAP) * self->dot;
     for (int64_t dash = (int64_t)(done / period); (double)dash * period < done + length; dash++) {
         double start = (double)dash * period - done, end = start + DASH * self->dot;
         if (end > 0 && length > 0)

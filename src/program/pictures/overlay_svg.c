@@ -243,8 +243,8 @@ void put_overlay_svg(buffer *out, const overlay *picture) {
     legend key = {0};
     fill_legend(&key, picture);
     double scale = style.dot;
-    int map_width = picture->run->image->width * style.zoom,
-        width = map_width + (int)(LEGEND_WIDTH * scale);
+    int map_width = picture->run->image->width * style.zoom;
+    int width = map_width + (int)(LEGEND_WIDTH * scale);
     int height = MAX(picture->run->image->height * style.zoom, (int)((key.y + LEGEND_ROW) * scale));
     put_format(
         out,

@@ -10,9 +10,13 @@ typedef struct {
 static bool begin(output_sink *sink, bp_error *error) {
     traffic_map *traffic = sink->state;
     size_t cells = (size_t)sink->run->grid->width * sink->run->grid->height;
-    return ((traffic->counts = allocate_zeroed(cells, sizeof(uint32_t))) &&
-            (traffic->seen = allocate_zeroed(cells, 1))) ||
-           FAIL_MEMORY(error);
+    traffic->counts = allocate_zeroed(cells, sizeof(uint32_t));
+    if (!traffic->counts)
+        return FAIL_MEMORY(error);
+    traffic->seen = allocate_zeroed(cells, 1);
+    if (!traffic->seen)
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 static void pack(buffer *out, const output_sink *sink, const answer *done) {

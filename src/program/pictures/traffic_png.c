@@ -24,8 +24,8 @@ static void draw_cells(bp_image *canvas, const uint32_t *counts, const run_facts
         for (int x = 0; x < run->grid->width; x++, count++) {
             if (*count <= band * scale.width || *count > (band + 1) * scale.width)
                 continue;
-            bp_point first = cell_on_canvas(run, style.zoom, x, y),
-                     last = cell_on_canvas(run, style.zoom, x + 1, y + 1);
+            bp_point first = cell_on_canvas(run, style.zoom, x, y);
+            bp_point last = cell_on_canvas(run, style.zoom, x + 1, y + 1);
             bp_point middle = {(first.x + last.x) / 2, (first.y + last.y) / 2};
             fill_box(canvas, first, last, color);
             canvas_draw_line(canvas, middle, middle, radius, color);

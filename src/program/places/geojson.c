@@ -32,8 +32,9 @@ static bool read_position(const geojson_reader *reader, span position, bp_point 
     json_cursor numbers = json_enter(position);
     json_next_member(&numbers, &x, &y);
     *point = (bp_point){json_number(x), json_number(y)};
-    return (json_is_array(position) && isfinite(point->x + point->y)) ||
-           FAIL(reader->error, "its coordinates must be numbers, nested as its type needs");
+    if (!json_is_array(position) || !isfinite(point->x + point->y))
+        return FAIL(reader->error, "its coordinates must be numbers, nested as its type needs");
+    return true;
 }
 
 /* It is a list of positions, unless it is `alone`. An empty one is no part. */
@@ -133,12 +134,13 @@ static bool read_member(geojson_reader *reader, bool *is_collection) {
     bool has_colon, has_features = false;
     if (!next_value(reader, &key))
         return false;
-    bool is_key = json_is_string(key),
-         may_have_features = span_equals(key, span_of("\"features\""));
+    bool is_key = json_is_string(key);
+    bool may_have_features = span_equals(key, span_of("\"features\""));
     put_bytes(&reader->head, ",", reader->head.count > 1);
     put_span(&reader->head, key);
-    if (!stream_take(reader->stream, ':', &has_colon, reader->error) ||
-        (may_have_features && !stream_take(reader->stream, '[', &has_features, reader->error)))
+    if (!stream_take(reader->stream, ':', &has_colon, reader->error))
+        return false;
+    if (may_have_features && !stream_take(reader->stream, '[', &has_features, reader->error))
         return false;
     if (!is_key || !has_colon)
         return FAIL(reader->error, "line %" PRIu64 ": expected a key in quotes and a colon",
@@ -159,10 +161,13 @@ static bool read_top_object(geojson_reader *reader) {
         ok = stream_take(reader->stream, '}', &ended, reader->error) &&
              (ended || read_member(reader, &is_collection));
     put_char(&reader->head, '}');
-    if (!ok || reader->head.failed)
-        return ok && FAIL_MEMORY(reader->error);
-    span head = buffer_span(&reader->head),
-         crs = find_property(find_property(find_property(head, "crs"), "properties"), "name");
+    if (!ok || reader->head.failed) {
+        if (ok)
+            return FAIL_MEMORY(reader->error);
+        return false;
+    }
+    span head = buffer_span(&reader->head);
+    span crs = find_property(find_property(find_property(head, "crs"), "properties"), "name");
     if (json_is_string(crs) &&
         (!json_decode(&reader->scratch, crs) ||
          !(reader->list->crs = arena_copy_text(reader->list->in->pool, reader->scratch.items,
@@ -188,8 +193,12 @@ bool read_geojson(place_draft *list, json_stream *stream) {
     free(reader.scratch.items);
     free(reader.properties.items);
     free(reader.head.items);
-    return ok && stream_next(stream, true, &rest, reader.error) &&
-           (rest.state == ITEM_NONE_LEFT ||
-            FAIL(reader.error, "line %" PRIu64 ": this is no GeoJSON, which has objects in { }",
-                 rest.position.line));
+    if (!ok)
+        return false;
+    if (!stream_next(stream, true, &rest, reader.error))
+        return false;
+    if (rest.state != ITEM_NONE_LEFT)
+        return FAIL(reader.error, "line %" PRIu64 ": this is no GeoJSON, which has objects in { }",
+                    rest.position.line);
+    return true;
 }

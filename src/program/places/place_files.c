@@ -244,7 +244,8 @@ static bool add_row(place_draft *list, csv_reader *reader, column_numbers column
     for (size_t i = 0; i < reader->header.starts.count; i++)
         if (i != columns.x && i != columns.y && i != columns.wkt)
             put_cell_as_member(others, reader, i, others->count == 0);
-    put_bytes(others, "}", others->count > 0);
+    if (others->count > 0)
+        put_char(others, '}');
     if (others->failed)
         return FAIL_MEMORY(list->in->error);
 

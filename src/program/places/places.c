@@ -97,13 +97,15 @@ static bool is_in_other_projection(const place_list *list, const crs_info *crs) 
 bool check_place_list(const place_list *list, const crs_info *crs, const bp_map *map,
                       bp_error *error) {
     bool degrees = is_in_wrong_degrees(list, crs, map);
-    return (!degrees && !is_in_other_projection(list, crs)) ||
-           FAIL(error,
-                "its points are in %s, and the map is not. Nothing is reprojected; convert them, "
-                "as with `ogr2ogr -s_srs %s -t_srs %s OUT.geojson IN`, and for CSV add `-oo "
-                "X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`",
-                degrees ? "degrees" : list->crs, degrees ? "EPSG:4326" : list->crs,
-                crs->name ? crs->name : "THE_MAP'S_CRS");
+    if (degrees || is_in_other_projection(list, crs))
+        return FAIL(
+            error,
+            "its points are in %s, and the map is not. Nothing is reprojected; convert them, "
+            "as with `ogr2ogr -s_srs %s -t_srs %s OUT.geojson IN`, and for CSV add `-oo "
+            "X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`",
+            degrees ? "degrees" : list->crs, degrees ? "EPSG:4326" : list->crs,
+            crs->name ? crs->name : "THE_MAP'S_CRS");
+    return true;
 }
 
 bool check_places(const place_book *book, const crs_info *crs, const bp_map *map, bp_error *error) {

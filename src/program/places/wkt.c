@@ -73,5 +73,7 @@ bool read_wkt(place_draft *list, const char *text) {
             return fail_in_wkt(list, text);
         }
     }
-    return (depth == 0 && *text) || fail_in_wkt(list, text);
+    if (depth != 0 || !*text)
+        return fail_in_wkt(list, text);
+    return true;
 }

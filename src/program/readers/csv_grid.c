@@ -66,7 +66,11 @@ static bool read_rows(csv_grid *grid, text_input input, bp_error *error) {
         ok = read_row(grid, error) ||
              FAIL_WITHIN(error, "line %" PRIu64 ": ", grid->reader.row.line);
     csv_free(&grid->reader);
-    return ok && (grid->height > 0 || FAIL(error, "it has no numbers; export the map again"));
+    if (!ok)
+        return false;
+    if (!(grid->height > 0))
+        return FAIL(error, "it has no numbers; export the map again");
+    return true;
 }
 
 bool read_csv_grid(input_file *file, map_file *map, bp_error *error) {

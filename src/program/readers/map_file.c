@@ -134,8 +134,8 @@ static bool fits(const file_kind *kind, span start, const char *name) {
 }
 
 static const file_kind *recognise(span start, const char *name) {
-    static const file_kind EMPTY = {.as_map = "the file is empty; export the map again"},
-                           OTHER = {.as_map = UNKNOWN};
+    static const file_kind EMPTY = {.as_map = "the file is empty; export the map again"};
+    static const file_kind OTHER = {.as_map = UNKNOWN};
     start.length = MIN(start.length, SNIFFED_BYTES);
     for (const file_kind *kind = KINDS; start.length > 0 && kind < KINDS + COUNT_OF(KINDS); kind++)
         if (fits(kind, start, name))

@@ -62,7 +62,9 @@ static bool read_shape(span text, npy_array *array, bp_error *error) {
                               : "array.reshape(height, width)");
     array->height = floor(sides[0]);
     array->width = floor(sides[1]);
-    return (sides[0] >= 1 && sides[1] >= 1) || FAIL(error, "its array is empty");
+    if (!(sides[0] >= 1 && sides[1] >= 1))
+        return FAIL(error, "its array is empty");
+    return true;
 }
 
 static bool read_header(input_file *file, npy_array *array, bp_error *error) {
@@ -127,7 +129,8 @@ bool read_npy(input_file *file, map_file *map, bp_error *error) {
         (double)file->size)
         return FAIL(error, CUT_SHORT);
     sample_layout layout = layout_of_numbers(array.type, &map->facts);
-    layout.type = array.is_boolean ? SAMPLES_FLOAT : layout.type;
+    if (array.is_boolean)
+        layout.type = SAMPLES_FLOAT;
     map->content = OF_NUMBERS;
     return samples_begin(map, (int)array.width, (int)array.height, &layout, error) &&
            read_lines(file, &array, &layout, &map->image, error);

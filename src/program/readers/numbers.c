@@ -42,7 +42,8 @@ bool hide_numbers(map_file *map, bp_range range, bp_error *error) {
     map_facts rounded = {0};
     facts_state_no_data(&rounded, range.low,
                         range.low != floor(range.low) || fabs(range.low) > 1e15);
-    range = range.low == range.high ? rounded.no_data : range;
+    if (range.low == range.high)
+        range = rounded.no_data;
     map->facts.has_no_data = true;
     for (size_t i = 0; image_has_palette(image) && i < COUNT_OF(image->palette); i++)
         image->palette[i] = is_within(range, (double)i) ? BP_TRANSPARENT : image->palette[i];
@@ -155,7 +156,8 @@ bp_range find_voids(const map_file *map) {
     for (double mark = all.low;
          mark < 0 && is_void_mark(mark, in_picture);) { /* there may be several */
         double next = extremes_inside(image, (bp_range){mark, INFINITY}).low;
-        voids = next > mark + VOID_GAP ? (bp_range){all.low, mark} : voids;
+        if (next > mark + VOID_GAP)
+            voids = (bp_range){all.low, mark};
         mark = next;
     }
     if (isnan(voids.low) && all.high > 0 && is_void_mark(all.high, in_picture) &&

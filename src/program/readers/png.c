@@ -104,8 +104,8 @@ static bp_pixel_format choose_format(png_structp png, png_infop info) {
 
 /* Spares the memory that a tiny file with a huge header would claim. */
 static void check_file_size(const reader *in) {
-    uint64_t width = png_get_image_width(in->png, in->info),
-             height = png_get_image_height(in->png, in->info);
+    uint64_t width = png_get_image_width(in->png, in->info);
+    uint64_t height = png_get_image_height(in->png, in->info);
     uint64_t bytes = png_get_rowbytes(in->png, in->info) * height;
     bool within_limits = MAX(width, height) <= BP_MAX_SIDE && width * height <= BP_MAX_PIXELS;
     if (within_limits && in->file->size > 0 && bytes / BEST_COMPRESSION > in->file->size)

@@ -16,10 +16,12 @@ typedef struct {
 
 static bool read_whole(pnm_reader *in, double low, double high, const char *wanted,
                        double *number) {
-    return next_token(&in->tokens, in->error) &&
-           ((token_as_number(&in->tokens, number) && *number >= low && *number <= high &&
-             *number == floor(*number)) ||
-            fail_at_token(&in->tokens, wanted, in->error));
+    if (!next_token(&in->tokens, in->error))
+        return false;
+    if (!(token_as_number(&in->tokens, number) && *number >= low && *number <= high &&
+          *number == floor(*number)))
+        return fail_at_token(&in->tokens, wanted, in->error);
+    return true;
 }
 
 static size_t row_bytes(const pnm_reader *in) {
@@ -38,10 +40,12 @@ static bool read_header(pnm_reader *in, map_file *map) {
     in->layout = (sample_layout){SAMPLES_WHOLE, 1, kind % 3 == 2 ? 3 : 1, .facts = &map->facts,
                                  .palette = in->is_bitmap ? INK_ON_PAPER : NULL};
     in->tokens.at = 2;
-    if (!read_whole(in, 1, INT32_MAX, "the image's width", &width) ||
-        !read_whole(in, 1, INT32_MAX, "the image's height", &height) ||
-        (!in->is_bitmap &&
-         !read_whole(in, 1, UINT16_MAX, "a greatest value from 1 to 65535", &in->layout.white)))
+    if (!read_whole(in, 1, INT32_MAX, "the image's width", &width))
+        return false;
+    if (!read_whole(in, 1, INT32_MAX, "the image's height", &height))
+        return false;
+    if (!in->is_bitmap &&
+        !read_whole(in, 1, UINT16_MAX, "a greatest value from 1 to 65535", &in->layout.white))
         return false;
     in->width = (size_t)width;
     in->tokens.single_letters = in->is_bitmap;
@@ -66,8 +70,9 @@ static const uint8_t *take_raw_row(pnm_reader *in) {
     if (in->tokens.at + row_bytes(in) > file->bytes.count) {
         input_drop(file, in->tokens.at);
         in->tokens.at = 0;
-        if (!input_fill(file, row_bytes(in), in->error) ||
-            (file->bytes.count < row_bytes(in) && !FAIL(in->error, CUT_SHORT)))
+        if (!input_fill(file, row_bytes(in), in->error))
+            return NULL;
+        if (file->bytes.count < row_bytes(in) && !FAIL(in->error, CUT_SHORT))
             return NULL;
     }
     in->tokens.at += row_bytes(in);
@@ -93,11 +98,12 @@ static bool read_row(pnm_reader *in, double *samples) {
                 return false;
             highest = MAX(highest, *sample);
         }
-    return highest <= white ||
-           FAIL(in->error,
-                "a pixel is %.0f, above the header's greatest value, %.0f; export the "
-                "image again",
-                highest, white);
+    if (!(highest <= white))
+        return FAIL(in->error,
+                    "a pixel is %.0f, above the header's greatest value, %.0f; export the "
+                    "image again",
+                    highest, white);
+    return true;
 }
 
 bool read_pnm(input_file *file, map_file *map, bp_error *error) {

@@ -67,8 +67,8 @@ void unpack_numbers(number_type type, const void *row, size_t first, size_t step
 }
 
 sample_layout layout_of_numbers(number_type type, const map_facts *facts) {
-    bool is_small = type.bits <= (type.kind == NUMBER_FLOAT ? 32 : 16),
-         is_whole = is_small && type.kind == NUMBER_UNSIGNED;
+    bool is_small = type.bits <= (type.kind == NUMBER_FLOAT ? 32 : 16);
+    bool is_whole = is_small && type.kind == NUMBER_UNSIGNED;
     return (sample_layout){.type = is_whole   ? SAMPLES_WHOLE
                                    : is_small ? SAMPLES_FLOAT
                                               : SAMPLES_DOUBLE,
@@ -78,11 +78,13 @@ sample_layout layout_of_numbers(number_type type, const map_facts *facts) {
 }
 
 bool samples_check_size(double width, double height, bp_error *error) {
-    return (MAX(width, height) <= BP_MAX_SIDE && width * height <= BP_MAX_PIXELS) ||
-           FAIL(error,
-                "%.15g x %.15g pixels is past the limit of %d a side and %d in all; cut it up or "
-                "scale it down, as with `gdal_translate -outsize 25%% 25%% IN OUT.tif`",
-                width, height, BP_MAX_SIDE, BP_MAX_PIXELS);
+    if (MAX(width, height) > BP_MAX_SIDE || width * height > BP_MAX_PIXELS)
+        return FAIL(
+            error,
+            "%.15g x %.15g pixels is past the limit of %d a side and %d in all; cut it up or "
+            "scale it down, as with `gdal_translate -outsize 25%% 25%% IN OUT.tif`",
+            width, height, BP_MAX_SIDE, BP_MAX_PIXELS);
+    return true;
 }
 
 bool samples_begin(map_file *map, int width, int height, const sample_layout *layout,

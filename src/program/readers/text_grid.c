@@ -47,8 +47,10 @@ static bool take_header(grid_text *text, bp_error *error) {
     header.length -= text->rest.length;
     text->width = span_number(span_after(header, "width "));
     text->height = span_number(span_after(header, "height "));
-    return (text->width >= 1 && text->height >= 1 && span_after(last, "map").text) ||
-           FAIL(error, "lines 2 to 4 of its header must be \"height H\", \"width W\" and \"map\"");
+    if (!(text->width >= 1 && text->height >= 1 && span_after(last, "map").text))
+        return FAIL(error,
+                    "lines 2 to 4 of its header must be \"height H\", \"width W\" and \"map\"");
+    return true;
 }
 
 /* Counts a line's characters. Unless `row` is NULL, it gets their colours. */
@@ -148,5 +150,9 @@ bool read_text_grid(input_file *file, map_file *map, bp_error *error) {
         map->layers = memchr(text.rest.text, 'W', text.rest.length)
                           ? MOVING_AI_LAYERS("\"isolated\":true")
                           : MOVING_AI_LAYERS("\"walkable\":false");
-    return ok && (!has_header || take_header(&text, error)) && read_rows(text, map, error);
+    if (!ok)
+        return false;
+    if (has_header && !take_header(&text, error))
+        return false;
+    return read_rows(text, map, error);
 }

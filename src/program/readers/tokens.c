@@ -43,8 +43,11 @@ bool next_token(token_reader *tokens, bp_error *error) {
     tokens->text[length] = '\0';
     tokens->may_be_cut |= byte == END && length > 0 && length < tokens->longest;
     tokens->longest = MAX(tokens->longest, length);
-    return byte != FAILED &&
-           (length < LONGEST_RASTER_TOKEN || fail_at_token(tokens, "a number", error));
+    if (byte == FAILED)
+        return false;
+    if (length >= LONGEST_RASTER_TOKEN)
+        return fail_at_token(tokens, "a number", error);
+    return true;
 }
 
 /* A few digits and a power of ten are both exact, so their quotient is what strtod would give. */
@@ -89,5 +92,7 @@ void warn_of_last_token(const token_reader *tokens, buffer *warnings) {
 }
 
 bool check_space_for(const input_file *file, double least_bytes, bp_error *error) {
-    return file->size == 0 || least_bytes <= (double)file->size || FAIL(error, CUT_SHORT);
+    if (file->size != 0 && least_bytes > (double)file->size)
+        return FAIL(error, CUT_SHORT);
+    return true;
 }

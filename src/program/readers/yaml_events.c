@@ -19,10 +19,11 @@ typedef struct {
 } yaml_library;
 
 static bool load(yaml_library *yaml, bp_error *error) {
-    return LOAD_LIBRARY(yaml, YAML_FUNCTIONS, error, "libyaml-0.so.2", "libyaml.so") ||
-           fail_loading(
-               error,
-               "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
+    if (!LOAD_LIBRARY(yaml, YAML_FUNCTIONS, error, "libyaml-0.so.2", "libyaml.so"))
+        return fail_loading(
+            error,
+            "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
+    return true;
 }
 
 bool yaml_is_available(bp_error *error) {

@@ -158,13 +158,15 @@ static bool admit(output_sink *sink, const job_entry *entry, bp_error *error) {
     field_stack *stack = sink->state;
     for (int kind = 0; kind < BAND_KINDS; kind++)
         stack->bands_admitted += has_band(entry, kind);
-    return check_format_holds(format, entry, false, error) &&
-           (stack->bands_admitted <= format->most_bands ||
-            FAIL(error,
-                 "%s holds at most %zu band%s, and each field and \"nearest\" is one, as are "
-                 "reported \"moves\"; %s",
-                 format->name, format->most_bands, plural(format->most_bands),
-                 format->most_bands == 1 ? "use -f tiff" : "split the jobs, as with -S"));
+    if (!check_format_holds(format, entry, false, error))
+        return false;
+    if (stack->bands_admitted > format->most_bands)
+        return FAIL(error,
+                    "%s holds at most %zu band%s, and each field and \"nearest\" is one, as are "
+                    "reported \"moves\"; %s",
+                    format->name, format->most_bands, plural(format->most_bands),
+                    format->most_bands == 1 ? "use -f tiff" : "split the jobs, as with -S");
+    return true;
 }
 
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
@@ -242,7 +244,8 @@ static bool finish(output_sink *sink, bp_error *error) {
                     sink->file->label);
     raster_bands bands = bands_of_fields(run, stack->bands.items);
     bands.type = are_all_rounded(run) ? CELLS_FLOAT : choose_type(stack);
-    bands.grid = stack->matrix.width > 0 ? &stack->matrix : bands.grid;
+    if (stack->matrix.width > 0)
+        bands.grid = &stack->matrix;
     bands.band_count = stack->bands.count;
     bands.names = stack->names.items;
     bands.compressed = stack->compressed.items;

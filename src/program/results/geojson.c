@@ -20,7 +20,8 @@ void put_line_strings(buffer *out, const bp_result *result, void (*put_points)(b
     for (size_t i = 0, first = 0; i <= result->jump_count; i++) {
         size_t end = i < result->jump_count ? result->jumps[i].at + 1 : result->path.count;
         bp_point twice[] = {points[first], points[first]};
-        put_bytes(out, ",", i > 0);
+        if (i > 0)
+            put_char(out, ',');
         put_char(out, open);
         put_points(out, end - first > 1 ? (bp_points){points + first, end - first}
                                         : (bp_points){twice, 2});

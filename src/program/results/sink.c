@@ -12,11 +12,12 @@ const result_format *format_of_name(const char *name) {
 
 bool check_format_holds(const result_format *format, const job_entry *entry, bool is_other_kind,
                         bp_error *error) {
-    return entry->fault || !format->kinds ||
-           (format->kinds & KIND_BIT(entry->job.kind) && !is_other_kind) ||
-           FAIL(error, "%s holds only %s, and this is a %s; use -f json or -f jsonl%s",
-                format->name, format->holds, kind_of(entry)->name,
-                kind_of(entry)->has_window ? ", or -f tiff for fields alone" : "");
+    if (!entry->fault && format->kinds &&
+        !(format->kinds & KIND_BIT(entry->job.kind) && !is_other_kind))
+        return FAIL(error, "%s holds only %s, and this is a %s; use -f json or -f jsonl%s",
+                    format->name, format->holds, kind_of(entry)->name,
+                    kind_of(entry)->has_window ? ", or -f tiff for fields alone" : "");
+    return true;
 }
 
 raster_bands bands_of_grid(const run_facts *run) {

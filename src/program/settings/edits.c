@@ -60,8 +60,10 @@ static bool read_mask_values(const reading *in, const cJSON *value, const key_sp
 static bool read_where(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
     *(const cJSON **)out = value;
-    return cJSON_IsObject(value) ||
-           fail_expected(in, "an object of values by property, such as {\"class\": [1, 2]}", value);
+    if (!cJSON_IsObject(value))
+        return fail_expected(in, "an object of values by property, such as {\"class\": [1, 2]}",
+                             value);
+    return true;
 }
 
 static bool read_place(const reading *in, const cJSON *value, const key_spec *spec, void *out) {

@@ -21,9 +21,11 @@ static bool read_link_id(const reading *in, const cJSON *value, const key_spec *
 
 /* To the library, 0 is the default. */
 static bool read_link_cost(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    return read_number(in, value, spec, out) &&
-           (*(double *)out > 0 ||
-            FAIL(in->error, "must be above 0, as paths could circle for nothing otherwise"));
+    if (!read_number(in, value, spec, out))
+        return false;
+    if (!(*(double *)out > 0))
+        return FAIL(in->error, "must be above 0, as paths could circle for nothing otherwise");
+    return true;
 }
 
 const key_spec LINK_KEYS[] = {

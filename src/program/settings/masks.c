@@ -11,11 +11,13 @@ enum { ROS_OCCUPIED = 100 };
 /* A mask of 0 and 1, or of 8-bit greys in a 16-bit file, would paint the whole map. */
 static bool check_has_light(const bp_image *image, bp_error *error) {
     double highest = image_is_plain_numbers(image) ? survey_numbers(image).range.high : NAN;
-    return !(highest > 0 && highest < (image_is_gray16(image) ? 32768 : 1.5)) ||
-           FAIL(error,
-                "its numbers reach only %g, so all of it is dark. To paint its highest, give the "
-                "edit \"value\": %.9g",
-                highest, highest);
+    if (highest > 0 && highest < (image_is_gray16(image) ? 32768 : 1.5))
+        return FAIL(
+            error,
+            "its numbers reach only %g, so all of it is dark. To paint its highest, give the "
+            "edit \"value\": %.9g",
+            highest, highest);
+    return true;
 }
 
 static bool check_no_percentages(const char *name, const bp_image *image, bp_error *error) {

@@ -97,5 +97,7 @@ bool read_second_map(configuration *config, const char *name, bool is_mask, map_
     if (!map->image_name)
         return true;
     const char *image = arena_copy_text(&config->pool, map->image_name, strlen(map->image_name));
-    return (image && LIST_PUSH(config->inputs, image)) || FAIL_MEMORY(error);
+    if (!image || !LIST_PUSH(config->inputs, image))
+        return FAIL_MEMORY(error);
+    return true;
 }

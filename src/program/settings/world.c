@@ -29,8 +29,11 @@ static bool read_world_point(const reading *in, const cJSON *value, const key_sp
                     "the third coordinate is not 0. In a ROS map it is a yaw, and a rotated map "
                     "cannot be used: save it with a yaw of 0. If it is a height, set world.axes to "
                     "\"xy\" or \"xz\"");
-    return read_point(&by_axes, value, spec, out) &&
-           (MIN(point->x, point->y) >= spec->low || FAIL(in->error, "both sides must be above 0"));
+    if (!read_point(&by_axes, value, spec, out))
+        return false;
+    if (!(MIN(point->x, point->y) >= spec->low))
+        return FAIL(in->error, "both sides must be above 0");
+    return true;
 }
 
 const key_spec WORLD_KEYS[] = {

@@ -189,8 +189,8 @@ bool find_roads(const bp_grid *grid, const bp_settings *settings, bool roads[BP_
     size_t width = bp_grid_describe(grid)->width, height = bp_grid_describe(grid)->height;
     double cells[BP_UNKNOWN_LAYER + 1] = {0}, verges[BP_UNKNOWN_LAYER + 1] = {0};
     for (size_t at = 0; at < width * height; at++) {
-        uint8_t own = layers[at],
-                others[] = {layers[at - (at % width > 0)], layers[at >= width ? at - width : at]};
+        uint8_t own = layers[at];
+        uint8_t others[] = {layers[at - (at % width > 0)], layers[at >= width ? at - width : at]};
         cells[own]++;
         for (size_t i = 0; i < COUNT_OF(others); i++)
             if (others[i] != own && is_walkable(settings, own) &&

@@ -49,8 +49,9 @@ static rgb tint_of(rgb color) {
 
 /* Compression smears tints further than brightness, so the two may be mixed in different shares. */
 static int gap_to_mix(rgb color, rgb a, rgb b) {
-    int level = brightness(color), low = MIN(brightness(a), brightness(b)),
-        high = MAX(brightness(a), brightness(b));
+    int level = brightness(color);
+    int low = MIN(brightness(a), brightness(b));
+    int high = MAX(brightness(a), brightness(b));
     int excess = level - CLAMP(level, low, high);
     return rgb_gap_to_blend(tint_of(color), tint_of(a), tint_of(b)) + 3 * excess * excess;
 }
@@ -107,8 +108,8 @@ static void count_pixel(const color_search *search, int x, int y) {
     bool is_flat = true;
     for (int i = 0; i < 4; i++) { /* each line through the pixel */
         int dx = i < 3 ? i - 1 : 1, dy = i < 3;
-        rgb before = color_at(search->image, x - dx, y - dy, own),
-            after = color_at(search->image, x + dx, y + dy, own);
+        rgb before = color_at(search->image, x - dx, y - dy, own);
+        rgb after = color_at(search->image, x + dx, y + dy, own);
         int gaps[] = {rgb_gap(own, before), rgb_gap(own, after)};
         if (MIN(gaps[0], gaps[1]) > FLAT && rgb_gap_to_blend(own, before, after) <= FLAT)
             return;
@@ -182,7 +183,8 @@ static void take_claims(const color_search *search) {
         double strongest = 0;
         for (const color_bin *bin = search->bins; bin < search->bins + BINS; bin++) {
             double claim = claim_of(search, bin);
-            best = claim > strongest ? bin : best;
+            if (claim > strongest)
+                best = bin;
             strongest = MAX(strongest, claim);
         }
         if (!best)

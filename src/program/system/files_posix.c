@@ -145,8 +145,10 @@ static bool follow_links(write_target *target, const char *name) {
             return false;
         const char *last = target->name + folder_length(target->name);
         long number = strtol(last, &end, 10);
-        if (end > last && !*end && same_folder(target->name, "/dev/fd/"))
-            return (target->fd = (int)CLAMP(number, 0, INT_MAX)), true;
+        if (end > last && !*end && same_folder(target->name, "/dev/fd/")) {
+            target->fd = (int)CLAMP(number, 0, INT_MAX);
+            return true;
+        }
         ssize_t length = readlink(target->name, link, sizeof link - 1);
         if (length < 0)
             return errno == EINVAL || errno == ENOENT;

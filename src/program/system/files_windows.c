@@ -75,8 +75,8 @@ static HANDLE open_handle(const char *name, DWORD access, DWORD creation) {
     if (succeeded(handle != INVALID_HANDLE_VALUE))
         return handle;
     DWORD attributes = GetFileAttributesW(widen(name).text);
-    errno = attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY ? EISDIR
-                                                                                           : errno;
+    if (attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY)
+        errno = EISDIR;
     return NULL;
 }
 

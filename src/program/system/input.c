@@ -41,15 +41,18 @@ bool input_fill(input_file *file, size_t count, bp_error *error) {
 }
 
 bool open_named_input(input_file *input, const char *name, bp_error *error) {
-    return (input_open(input, name, error) && input_fill(input, 2, error)) ||
-           FAIL_WITHIN(error, "%s: ", input->label);
+    if (!input_open(input, name, error) || !input_fill(input, 2, error))
+        return FAIL_WITHIN(error, "%s: ", input->label);
+    return true;
 }
 
 bool input_fill_all(input_file *file, size_t most_mib, bp_error *error) {
     size_t most = most_mib << 20;
-    return (file->size > most || input_fill(file, most + 1, error)) &&
-           (MAX(file->size, file->bytes.count) <= most ||
-            FAIL(error, "past the limit of %zu MiB for this kind of file", most_mib));
+    if (file->size <= most && !input_fill(file, most + 1, error))
+        return false;
+    if (MAX(file->size, file->bytes.count) > most)
+        return FAIL(error, "past the limit of %zu MiB for this kind of file", most_mib);
+    return true;
 }
 
 bool input_allow_seeking(input_file *file, bp_error *error) {
