@@ -68,6 +68,7 @@ ifneq ($(call is,darwin macos),)
 SHARED := libblurpath.$(MAJOR).dylib
 SHARED_FLAGS = -dynamiclib -install_name "$$LIBDIR/$(SHARED)"
 HIDE_NAMES := : # its linker has done that
+SYSTEM_LIBS := -liconv
 else ifneq ($(call is,mingw),)
 EXE := .exe
 SHARED := libblurpath-$(MAJOR).dll
@@ -91,7 +92,7 @@ OPTIONAL := $(shell $(CHECK_LIBRARIES) --optional)
 endif
 LEFT_OUT := $(OTHER_SYSTEM) $(if $(call is,x86_64 amd64),,src/library/tiles/kernel_avx%) \
 	$(foreach name,tiff yaml,$(if $(filter $(name),$(OPTIONAL)),%/without_$(name).c,$(wildcard src/*/*/$(name)_*.c)))
-PROGRAM_LIBS := $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lz -lm
+PROGRAM_LIBS := $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lz -lm $(SYSTEM_LIBS)
 
 # On Linux they are loaded when a file needs them, unless LINKED_IN is set.
 LINKED_IN ?= $(if $(call is,linux),,yes)

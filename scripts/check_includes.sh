@@ -24,17 +24,17 @@ in_order() {
     done
 }
 
-in_order base base coordinates heights layers map grid render steps plain tiles estimates prepared \
-    search walks query solver
-in_order base system json csv geo tiff readers writers survey jobfile formats page pictures compare cli
+in_order base base coordinates image map grid steps tiles search walks lines query solver
+in_order 'base|image|coordinates' system json csv geo tiff readers writers survey keys places settings \
+    jobs jobfile results page pictures compare cli
 [ "$(find src -mindepth 2 -type d | wc -l)" = "$folders_checked" ] ||
     { echo "each folder of src/ needs its place in $0" >&2 && status=1; }
 
 only "knows libpng" '<(png|zlib)\.h>' '/readers/png|/writers/png_'
 only "knows libtiff" '<tiffio\.h>' '/tiff/'
 only "knows libyaml" '<yaml\.h>' '/readers/yaml_'
-only "knows cJSON" 'cJSON[_.]' '/json/value\.|/jobfile/'
+only "knows cJSON" 'cJSON[_.]' '/json/value\.|/(keys|places|settings|jobs|jobfile)/'
 only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|windows|sys/[a-z]+)\.h>' \
-    '/base/system_|/system/(files_|process_|shared_library|temporaries)'
+    '/base/system|/system/(files_|encodings_|process_|shared_library|temporaries)'
 only "may print through stdio, or exit" '(^|[^/])\b(stdout|stderr)\b|\b(f?printf|f?puts|exit|abort)\(' 'code outside src/'
 exit $status

@@ -19,8 +19,9 @@ mandoc -Tlint -Wwarning man/blurpath.1 man/blurpath.5
 # A Node that is not Debian's does not look where Debian puts ESLint's modules.
 NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint -f unix src/program/page
 tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/program/page/*.js
-for compiler in gcc clang; do
-    make --no-print-directory -s -j"$(nproc)" VARIANT=lint-$compiler CC=$compiler WERROR=1 objects
+# Every object is made afresh, so that no warning is missed. The tests then use these builds.
+for variant in "" clang; do
+    make --no-print-directory -s -j"$(nproc)" -B VARIANT=$variant WERROR=1 objects
 done
 # One file at a time, since clang-tidy 14 carries state from one to the next.
 # shellcheck disable=SC2086 # lists of words

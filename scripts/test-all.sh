@@ -5,6 +5,6 @@
 set -eu
 
 scripts/test.sh "" outside tool-keys tool-pixels
-scripts/test.sh asan "not outside and not release" unit-tests blurpath-failing tool-pixels
+scripts/test.sh asan "not outside and not release" unit-tests blurpath-failing tool-pixels tool-library
 scripts/test.sh tsan threads unit-tests tool-pixels
 scripts/test.sh clang golden unit-tests

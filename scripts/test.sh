@@ -3,7 +3,7 @@
 #
 # usage: test.sh [VARIANT MARKERS [PROGRAM...]]
 set -eu
-[ $# -gt 0 ] || set -- "" "not outside and not slow" unit-tests blurpath-failing blurpath-minimal tool-pixels
+[ $# -gt 0 ] || set -- "" "not outside and not slow" unit-tests blurpath-failing blurpath-minimal tool-pixels tool-library
 variant=$1 markers=$2 out=build${1:+/$1}
 shift 2
 

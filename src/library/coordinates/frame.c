@@ -60,8 +60,12 @@ static bool lay_axis(const map_frame *frame, frame_axis *axis) {
     axis->coordinates = allocate_zeroed(axis->cells, sizeof *axis->coordinates);
     if (!axis->spans || !axis->coordinates)
         return false;
-    for (int i = 0; i < axis->cells; i++)
-        (frame->nodes ? lay_node : lay_pixel_cell)(frame, axis, i);
+    for (int i = 0; i < axis->cells; i++) {
+        if (frame->nodes)
+            lay_node(frame, axis, i);
+        else
+            lay_pixel_cell(frame, axis, i);
+    }
     return true;
 }
 
@@ -195,9 +199,12 @@ static double pixels_along(const frame_axis *axis, double coordinate) {
 
 static bool locate_along(const map_frame *frame, const frame_axis *axis, double coordinate,
                          int *index) {
-    if (!frame->world && frame->cell_pixels == 1 && coordinate >= 0 && coordinate < axis->pixels &&
-        (*index = (int)coordinate) == coordinate)
-        return true; /* the usual case, without its divisions */
+    bool cells_are_pixels = !frame->world && frame->cell_pixels == 1;
+    if (cells_are_pixels && coordinate >= 0 && coordinate < axis->pixels &&
+        coordinate == (int)coordinate) {
+        *index = (int)coordinate; /* the usual case, without its divisions */
+        return true;
+    }
     double along = pixels_along(axis, coordinate), pixel = floor(to_millionths(along));
     double position;
     if (frame->nodes) {
@@ -214,8 +221,10 @@ static bool locate_along(const map_frame *frame, const frame_axis *axis, double 
 bool frame_locate(const map_frame *frame, bp_point point, cell *at) {
     bool across = locate_along(frame, &frame->x,
                                frame->turn > 0 ? frame_in_turn(frame, point).x : point.x, &at->x);
-    if (!across && frame->turn > 0 && (across = at->x == frame->x.cells))
+    if (!across && frame->turn > 0 && at->x == frame->x.cells) {
         at->x = 0; /* the width may fall short of a turn by a hair */
+        across = true;
+    }
     return locate_along(frame, &frame->y, point.y, &at->y) && across;
 }
 

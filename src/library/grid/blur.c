@@ -60,8 +60,8 @@ static uint16_t mean_of(const square_sums *square, const bp_rules *rules) {
     uint64_t counted = area - square->hidden;
     uint64_t walls = (uint64_t)rules->obstacle_penalty * square->blocked;
     bool nearest = rules->blur_rounding == BP_ROUND_NEAREST;
-    if (counted == 0)
-        return 0;                                                 /* the cell itself is blocked */
+    if (counted == 0) /* the cell itself is blocked */
+        return 0;
     if (counted == area && area * 2 * BP_MAX_PENALTY < INT32_MAX) /* the same, but quicker */
         return (uint16_t)((uint32_t)(square->penalty + walls + nearest * area / 2) /
                           (uint32_t)counted);
@@ -78,7 +78,7 @@ static void add_packed(square_sums *square, packed_sums sums, int times) {
     square->blocked += (int32_t)((counts - hidden) >> (BLOCKED_SHIFT - HIDDEN_SHIFT)) * times;
 }
 
-/* How often the window around `middle` holds `place`, the edges being repeated. */
+/* How often the window around `middle` holds `position`, the edges being repeated. */
 static int repeats(int position, int middle, int length, int radius) {
     return 1 + (position == 0 ? radius - middle : 0) +
            (position == length - 1 ? middle + radius - position : 0);
@@ -96,10 +96,9 @@ static void slide_along_row(const box_blur *blur, int times) {
         window += change[x] * repeats(x, 0, blur->width, blur->radius);
     for (ptrdiff_t first = 0; first < width; first += STRETCH) {
         const bool *near = &blur->changes[first / STRETCH];
-        for (ptrdiff_t x = first, end = reach >= STRETCH || near[0] | near[1] | near[2]
-                                            ? MIN(first + STRETCH, width)
-                                            : 0;
-             x < end; x++) {
+        if (reach < STRETCH && !(near[0] | near[1] | near[2]))
+            continue;
+        for (ptrdiff_t x = first, end = MIN(first + STRETCH, width); x < end; x++) {
             if (window != 0) {
                 add_packed(&blur->squares[x], window, times);
                 blur->means[x] = mean_of(&blur->squares[x], &rules);

@@ -66,7 +66,10 @@ static bool mark_walls(void *context, int first, int end) {
         is_wall[i] = !grid->profile->grounds[i].walkable;
     for (int y = first; y < end; y++) {
         uint8_t *walls = grid->walls + map_index(map, (cell){0, y});
-        (is_fine ? mark_fine_walls : mark_coarse_walls)(grid, is_wall, y, walls);
+        if (is_fine)
+            mark_fine_walls(grid, is_wall, y, walls);
+        else
+            mark_coarse_walls(grid, is_wall, y, walls);
         if (has_numbers)
             mark_standstills(grid, y, walls);
     }

@@ -218,9 +218,8 @@ static bool is_usable_crs(bp_crs crs) {
     bool has_radius = crs.radius > 1e-12 && crs.radius < 1e12;
     if (!((unsigned)crs.projection <= BP_MERCATOR))
         return false;
-    if (!(crs.unit > 1e-12))
-        return false;
-    if (!(crs.unit < 1e12))
+    bool has_usable_unit = crs.unit > 1e-12 && crs.unit < 1e12;
+    if (!has_usable_unit)
         return false;
     if (!(fabs(crs.equator) < 1e12))
         return false;

@@ -237,7 +237,9 @@ static bool order_by_search(tour_costs tour, size_t *order) {
 }
 
 bool find_best_order(tour_costs tour, size_t *order, uint64_t *total) {
-    if (!(tour.count <= BP_MAX_PROVEN_TOUR ? order_exactly : order_by_search)(tour, order))
+    bool ordered = tour.count <= BP_MAX_PROVEN_TOUR ? order_exactly(tour, order)
+                                                    : order_by_search(tour, order);
+    if (!ordered)
         return false;
     *total = leg_cost(tour, order[tour.count - 1], tour.count);
     for (size_t i = 0; i < tour.count; i++)

@@ -100,8 +100,8 @@ bool landmarks_build(landmark_set *set, int index, const region_set *regions, ti
                      step_reader *steps) {
     const bp_grid *grid = steps->graph->grid;
     cell *sources = allocate_zeroed(regions->count, sizeof *sources);
-    int point = steps->graph->costs.directed ? index / 4 * 2 + index % 2
-                                             : index; /* each has a field both ways */
+    /* Where steps differ by direction, each point has a field both ways. */
+    int point = steps->graph->costs.directed ? index / 4 * 2 + index % 2 : index;
     size_t count = sources ? place_sources(grid, regions, landmark_point(grid, point), sources) : 0;
     bool ok = sources && tiles_begin(engine, steps, sources, count, landmark_way(index)) &&
               tiles_advance(engine, NULL, NULL, NO_LIMIT);

@@ -46,11 +46,13 @@ bool search_reachable(searcher *search, prepared_grid *prepared, cell from, cert
         search->last_reach.version != prepared->graph.version ||
         search->last_reach.part != cells->region || !search->last_reach.marks) {
         free(search->last_reach.marks);
-        search->last_reach.marks = mark_parts_from(reach, search->last_reach.part = cells->region);
+        search->last_reach.marks = mark_parts_from(reach, cells->region);
+        search->last_reach.part = cells->region;
         search->last_reach.prepared = prepared;
         search->last_reach.version = prepared->graph.version;
     }
-    return (cells->marks = search->last_reach.marks) != NULL;
+    cells->marks = search->last_reach.marks;
+    return cells->marks != NULL;
 }
 
 bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources, size_t count,
@@ -70,9 +72,12 @@ bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources
         search->version = prepared->graph.version;
         search->targets = 0;
         search->serial++;
-        ++*(search->on_tiles ? &search->counts.tile_searches : &search->counts.plain_searches);
-        if (!(search->on_tiles ? tiles_begin(&search->tiles, &search->steps, sources, count, way)
-                               : plain_begin(&search->plain, &search->steps, sources, count, way)))
+        search->counts.tile_searches += search->on_tiles;
+        search->counts.plain_searches += !search->on_tiles;
+        bool begun = search->on_tiles
+                         ? tiles_begin(&search->tiles, &search->steps, sources, count, way)
+                         : plain_begin(&search->plain, &search->steps, sources, count, way);
+        if (!begun)
             return false;
     }
     search->prepared = prepared;
@@ -324,8 +329,10 @@ static void gather_tile_moves(searcher *search, cell at, int count, uint8_t *mov
 
 void search_moves_of_row(searcher *search, cell at, int count, uint8_t *moves) {
     const step_graph *graph = &search->prepared->graph;
-    if (search->on_tiles)
-        (search->tiles.disjoint ? copy_first_moves : gather_tile_moves)(search, at, count, moves);
+    if (search->on_tiles && search->tiles.disjoint)
+        copy_first_moves(search, at, count, moves);
+    else if (search->on_tiles)
+        gather_tile_moves(search, at, count, moves);
     for (int i = 0; (!search->on_tiles || graph->costs.has_far_steps) && i < count; i++, at.x++) {
         if (!search->on_tiles || is_near_seam(graph->grid, at))
             moves[i] = first_of(try_each_move(search, at));

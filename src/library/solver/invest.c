@@ -103,8 +103,11 @@ static bool invest_in(bp_solver *solver, grid_slot *slot, double tasks_left) {
         !prepared->ways_out &&
         scaled_up(solver, slot, slot->wasted.detour_visits, tasks_left) > DEAD_END_PRICE * tiles &&
         looks_like_maze(prepared->grid, &prepared->graph.costs);
-    if (maze && !(prepared->ways_out = find_dead_ends(prepared->grid)))
-        return false;
+    if (maze) {
+        prepared->ways_out = find_dead_ends(prepared->grid);
+        if (!prepared->ways_out)
+            return false;
+    }
     for (int more; !maze && (more = landmarks_worth_adding(solver, slot, tasks_left)) > 0;) {
         if (!add_landmarks(solver, slot, more))
             return false;

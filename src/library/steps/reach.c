@@ -158,12 +158,11 @@ static bool find_edges(part_finder *finder) {
         if (y > 0 && !has_cliffs)
             regions_join_to_row_above(
                 parts, y, finder->grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS);
-        for (int move = 0; has_cliffs && move < finder->grid->profile->rules.directions;
-             move++) { /* those that end in this row */
-            int from = y - MOVES[move].y;
-            for (uint32_t i = from >= 0 && from <= y && move != WEST ? parts->row_starts[from]
-                                                                     : UINT32_MAX;
-                 i != UINT32_MAX && i < parts->row_starts[from + 1]; i++)
+        for (int move = 0; has_cliffs && move < finder->grid->profile->rules.directions; move++) {
+            int from = y - MOVES[move].y; /* the row from which the move ends in this one */
+            if (from < 0 || from > y || move == WEST)
+                continue;
+            for (uint32_t i = parts->row_starts[from]; i < parts->row_starts[from + 1]; i++)
                 if (!join_run(finder, i, from, move))
                     return false;
         }

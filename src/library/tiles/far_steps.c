@@ -37,8 +37,8 @@ bool offer_far_steps(tile_engine *engine, const tile_state *tile) {
     cell_box box = cells_of(grid, tile->corner);
     bool ok = true, has_seam = is_near_seam(grid, box.first) || is_near_seam(grid, box.last);
     for (const link_step *step = links.first; ok && step < links.end; step++) {
-        uint64_t value = tiles_value(
-            engine, step->from); /* most links lead nowhere new, which their cost alone may show */
+        /* Most links lead nowhere new, which their cost alone may show. */
+        uint64_t value = tiles_value(engine, step->from);
         ok = value >= UNREACHED || value + step->cost >= tiles_value(engine, step->to) ||
              offer(engine, step->to, value + link_value(grid, engine->costs, step, step->to));
     }

@@ -197,14 +197,14 @@ static void estimate_blocks(const tile_engine *engine, uint32_t index, landmark_
 /* What some cells of a tile have left, less their estimates. */
 INLINE reals less_estimates(const tile_engine *engine, const tile_state *tile,
                             const landmark_border *blocks, int x, int y, reals left) {
-    static const double PLACES[] = {0, 1, 2, 3};
+    static const double POSITIONS[] = {0, 1, 2, 3};
     const tile_guide *guide = &engine->guide;
     if (!guide->aimed)
         return left;
     cell target = target_for(engine, tile->corner);
     double down = (tile->corner.y + y - target.y) * engine->costs->down;
     reals across =
-        (load_reals(PLACES) + (double)(tile->corner.x + x - target.x)) * engine->costs->across;
+        (load_reals(POSITIONS) + (double)(tile->corner.x + x - target.x)) * engine->costs->across;
     reals straight = across * across + down * down;
     for (int i = 0; i < LANES; i++)
         straight[i] = sqrt(straight[i]);
@@ -251,7 +251,9 @@ static void offer_halo(tile_engine *engine, const tile_state *from, halo_window 
             reals offered = load_reals(window_row(halo, y) + x);
             if (!to && !native_any((native)offered))
                 continue;
-            if (!to && !(to = engine->tiles[index]))
+            if (!to)
+                to = engine->tiles[index];
+            if (!to)
                 to = halo_add(
                     engine, index,
                     (cell){from->corner.x + side.x * TILE, from->corner.y + side.y * TILE});

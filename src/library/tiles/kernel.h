@@ -32,7 +32,7 @@ typedef struct {
     const tile_codes *codes;
     bool has_one_ways;
     bool has_walls, is_even; /* the latter if all its cells are open, and have one penalty */
-} tile_makings;
+} tile_inputs;
 
 INLINE bool is_even(const vec *rows) {
     vec first = vec_splat(*(const uint16_t *)rows, NARROW), others = vec_zero();
@@ -43,7 +43,7 @@ INLINE bool is_even(const vec *rows) {
 }
 
 /* Returns a bound on the dearest step. Codes have too many digits for narrow lanes. */
-INLINE uint64_t load_tile(const tile_engine *engine, const tile_state *tile, tile_makings *loaded) {
+INLINE uint64_t load_tile(const tile_engine *engine, const tile_state *tile, tile_inputs *loaded) {
     vec(*axes)[FOLDS * NARROW] = loaded->penalties.axes;
     loaded->has_walls = load_rows(engine->graph->grid, tile->corner, axes[0]);
     loaded->has_one_ways =
@@ -63,7 +63,7 @@ INLINE uint64_t load_tile(const tile_engine *engine, const tile_state *tile, til
 }
 
 INLINE uint64_t load_coded_tile(const tile_engine *engine, const tile_state *tile,
-                                tile_makings *loaded) {
+                                tile_inputs *loaded) {
     UNROLL
     for (int i = 0; i < 2 * NARROW; i++) /* its borders' penalties, which count for nothing */
         loaded->penalties.axes[i / NARROW][i % NARROW] = vec_zero();
@@ -73,7 +73,7 @@ INLINE uint64_t load_coded_tile(const tile_engine *engine, const tile_state *til
 }
 
 /* Relaxes a tile, in wider lanes or under a higher ceiling if its values come to need them. */
-static void settle(tile_engine *engine, tile_state *tile, tile_makings *loaded) {
+static void settle(tile_engine *engine, tile_state *tile, tile_inputs *loaded) {
     const cost_model *costs = engine->costs;
     uint64_t step = costs->kind == CODED ? load_coded_tile(engine, tile, loaded)
                                          : load_tile(engine, tile, loaded);
@@ -197,7 +197,7 @@ INLINE void offer_borders(tile_engine *engine, const tile_state *tile, landmark_
 }
 
 static void visit(tile_engine *engine, tile_state *tile) {
-    tile_makings loaded;
+    tile_inputs loaded;
     landmark_choice choices[SIDES] = {0};
     UNROLL
     for (int side = 0; side < SIDES; side++) /* now, so that their tables load meanwhile */
@@ -268,7 +268,7 @@ static void store_borders(const tile_engine *engine, const tile_state *tile, int
 static void measure_target(tile_engine *engine, tile_state *spread) {
     tile_guide *guide = &engine->guide;
     const landmark_set *landmarks = guide->landmarks;
-    tile_makings loaded;
+    tile_inputs loaded;
     vec inside[SIDES];
     uint32_t at[SIDES];
     settle(engine, spread, &loaded);

@@ -58,15 +58,15 @@ INLINE vec units_below(const border *cells, uint64_t most, int shift, int width)
 INLINE vec straight_estimates(const tile_guide *guide, cell corner, cell target, int side,
                               uint64_t *nearest) {
     static const _Alignas(32)
-        uint16_t PLACES[TILE] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
+        uint16_t POSITIONS[TILE] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
     cell offset = {target.x - corner.x, target.y - corner.y};
     int along = side < LEFT ? offset.x : offset.y, position = CLAMP(along, 0, TILE_STRIDE);
     int across = abs((side < LEFT ? offset.y : offset.x) - side % 2 * TILE_STRIDE);
     along = abs(along - position);
     *nearest = guide->straight * (uint64_t)MAX(along, across) +
                guide->slant * (uint64_t)MIN(along, across);
-    vec places = *(const vec *)PLACES, here = vec_splat(position, NARROW);
-    vec further = vec_or(vec_sub(places, here, NARROW), vec_sub(here, places, NARROW));
+    vec positions = *(const vec *)POSITIONS, here = vec_splat(position, NARROW);
+    vec further = vec_or(vec_sub(positions, here, NARROW), vec_sub(here, positions, NARROW));
     vec past_diagonal = vec_sub(further, vec_splat(MAX(across - along, 0), NARROW), NARROW);
     return vec_add(vec_times(further, vec_splat(guide->slant >> guide->shift, NARROW), NARROW),
                    vec_times(past_diagonal,

@@ -169,9 +169,12 @@ INLINE const tile_routines *routines_for(const cost_model *costs, int width, boo
 }
 
 INLINE void transpose_lanes(const vec *from, vec *to, int width) {
-    (width == NARROW ? transpose_narrow
-     : width == WIDE ? transpose_wide
-                     : transpose_widest)(from, to);
+    if (width == NARROW)
+        transpose_narrow(from, to);
+    else if (width == WIDE)
+        transpose_wide(from, to);
+    else
+        transpose_widest(from, to);
 }
 
 /* On even ground a cheapest path needs only the steps of one axis, so each is swept once. */

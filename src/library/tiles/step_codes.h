@@ -72,9 +72,10 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
     }
     for (int i = 0; profile->slope_count > 1 && i < count; i++)
         window->rules[at + i] = (uint8_t)profile->frictions[layers[i]].slope;
-    for (int i = 0; profile->has_one_ways && i < count; i++)
-        window->has_one_ways |= window->one_ways[at + i] =
-            (uint8_t)grid_one_ways(grid, (cell){first.x + i, first.y});
+    for (int i = 0; profile->has_one_ways && i < count; i++) {
+        window->one_ways[at + i] = (uint8_t)grid_one_ways(grid, (cell){first.x + i, first.y});
+        window->has_one_ways |= window->one_ways[at + i];
+    }
     if (window->has_heights)
         read_centers(grid->map, grid->map->heights, first, count, grid->map->height_scale,
                      heights + at);

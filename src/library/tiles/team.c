@@ -13,8 +13,8 @@ enum {
     ROUNDS_BETWEEN_PROGRESS = 16,
     PLOT = 8,         /* tiles along a side */
     LOCKS_ALONG = 32, /* plots that are this many apart share a lock */
-    VISITS_A_ROUND =
-        500 /* for each thread: enough to even out their shares, and too few to run far ahead */
+    /* For each thread: enough to even out their shares, and too few to run far ahead. */
+    VISITS_A_ROUND = 500
 };
 
 typedef struct {
@@ -166,9 +166,11 @@ static bool leave(tile_engine *helper, tile_engine *first) {
     bool ok = queue_reserve(&first->open, helper->open.count);
     for (; ok && helper->open.count > 0; helper->open.count--)
         queue_push(&first->open, helper->open.items[helper->open.count - 1]);
-    for (tile_state *tile; (tile = helper->newest); first->newest = tile) {
+    while (helper->newest) {
+        tile_state *tile = helper->newest;
         helper->newest = tile->older;
         tile->older = first->newest;
+        first->newest = tile;
     }
     return ok;
 }

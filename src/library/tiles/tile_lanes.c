@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-enum {
-    ROOM_IN_STEPS = 24
-}; /* left above a tile's values, so that one refit is nearly always enough */
+/* Left above a tile's values, so that one refit is nearly always enough. */
+enum { HEADROOM_STEPS = 24 };
 
 typedef struct {
     uint64_t low, high;
@@ -69,10 +68,11 @@ static void write_value(tile_state *tile, int line, int x, uint64_t value) {
 }
 
 void tiles_values(const tile_engine *engine, cell at, int count, uint64_t *values) {
-    if (engine->disjoint)
+    if (engine->disjoint) {
         halo_values(engine, at, count, values);
-    for (int length; !engine->disjoint && count > 0;
-         count -= length, values += length, at.x += length) {
+        return;
+    }
+    for (int length; count > 0; count -= length, values += length, at.x += length) {
         int first = lane_along(at.x);
         tile_state *const *home = &engine->tiles[tile_index(engine->columns, at)];
         length = MIN(count, TILE_STRIDE - first);
@@ -119,7 +119,7 @@ static void refit(tile_engine *engine, tile_state *tile, value_range range, uint
         for (int x = 0; x < TILE; x++)
             widen_range(&range, values[line][x]);
     }
-    while (width < WIDEST && range.high + ROOM_IN_STEPS * step >= ceiling_above(range.low, width))
+    while (width < WIDEST && range.high + HEADROOM_STEPS * step >= ceiling_above(range.low, width))
         width *= 2;
     if (width != tile->width)
         tile->lanes = tiles_take(engine, lanes_bytes(width));

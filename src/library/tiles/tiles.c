@@ -93,7 +93,8 @@ bool tiles_lower(tile_engine *engine, cell at, uint64_t value, uint64_t key) {
         ((halo_row *)tile->lanes)[at.y - corner.y][at.x - corner.x] = HALO_CEILING - (double)value;
         tile->fed |= 1 << (at.y - corner.y);
     } else {
-        tiles_seed(engine, tile = tile ? tile : tiles_add(engine, index, corner, 0, 0), at, value);
+        tile = tile ? tile : tiles_add(engine, index, corner, 0, 0);
+        tiles_seed(engine, tile, at, value);
     }
     tiles_enqueue(engine, tile, key, value);
     return true;
@@ -106,7 +107,9 @@ void tiles_forget(tile_engine *engine) {
 
 bool tiles_begin(tile_engine *engine, step_reader *steps, const cell *sources, size_t count,
                  travel way) {
-    if (!engine->tiles && !(engine->tiles = allocate_zeroed(engine->tile_count, sizeof(void *))))
+    if (!engine->tiles)
+        engine->tiles = allocate_zeroed(engine->tile_count, sizeof(void *));
+    if (!engine->tiles)
         return false;
     tiles_forget(engine);
     engine->pool.next = engine->pool.end;
@@ -193,10 +196,13 @@ static bool aim_guide(tile_engine *engine, cell target, const landmark_set *land
         return true;
     memset(guide->at_target, 0, sizeof guide->at_target);
     memset(guide->above_target, 0xff, sizeof guide->above_target);
-    if (engine->disjoint)
+    if (engine->disjoint) {
         read_target_block(guide, engine->columns);
-    return engine->disjoint || (measure_target(engine, TO_SOURCES) &&
-                                (!engine->costs->directed || measure_target(engine, FROM_SOURCES)));
+        return true;
+    }
+    if (!measure_target(engine, TO_SOURCES))
+        return false;
+    return !engine->costs->directed || measure_target(engine, FROM_SOURCES);
 }
 
 /* Visits tiles while the least key is at most both `limit` and the target's value. */

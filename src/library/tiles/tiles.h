@@ -95,8 +95,8 @@ typedef struct {
     uint64_t straight, slant; /* the estimate for each cell along the longer and shorter axis */
     uint64_t cap;             /* on that, for the links; or UNREACHED */
     bool wraps;
-    bool
-        only_behind; /* whether `at_target` may be too high, as far steps enter the target's tile */
+    /* Whether `at_target` may be too high, as far steps enter the target's tile. */
+    bool only_behind;
     int shift;
     const landmark_set *landmarks; /* or NULL */
     uint16_t target_penalty;
@@ -283,9 +283,11 @@ INLINE tile_state *tiles_create(tile_engine *engine, uint32_t index, cell corner
 
 INLINE tile_state *tiles_add(tile_engine *engine, uint32_t index, cell corner, uint64_t ceiling,
                              int width) {
-    return engine->newest = engine->tiles[index] =
-               width ? tiles_create(engine, index, corner, ceiling, width)
-                     : tiles_create(engine, index, corner, 0, 0);
+    /* Two calls, so that each is compiled for a constant width. */
+    engine->newest = width ? tiles_create(engine, index, corner, ceiling, width)
+                           : tiles_create(engine, index, corner, 0, 0);
+    engine->tiles[index] = engine->newest;
+    return engine->newest;
 }
 
 /* Returns false for an entry that is out of date. */

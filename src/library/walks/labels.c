@@ -13,7 +13,9 @@ typedef struct label_step {
 
 static bool label_sources(source_labels *known, const searcher *search) {
     const bp_map *map = search->prepared->grid->map;
-    if (!known->labels && !(known->labels = allocate_zeroed(map_cell_count(map), sizeof(uint32_t))))
+    if (!known->labels)
+        known->labels = allocate_zeroed(map_cell_count(map), sizeof(uint32_t));
+    if (!known->labels)
         return false;
     known->base += (uint32_t)(known->source_count + known->link_ends.count) + 1;
     if (known->base > UINT32_MAX / 2) {

@@ -92,11 +92,14 @@ static bool search_leg(leg_finder *finder, searcher *search, prepared_grid *prep
     if (prepared->ways_out && leg->ties == BP_TIES_LINE &&
         !leave_dead_ends(prepared, ends, leg->limit, path, &finder->tail, &leg->cost))
         return false;
-    if (leg->cost <= leg->limit && !same_cell(ends[0], ends[1]) &&
-        !(search_begin(search, prepared, &ends[1], 1, TO_SOURCES) &&
-          search_reach(search, ends[0], leg->limit - leg->cost, &between)))
-        return false;
-    if ((leg->cost += between) > leg->limit)
+    if (leg->cost <= leg->limit && !same_cell(ends[0], ends[1])) {
+        if (!search_begin(search, prepared, &ends[1], 1, TO_SOURCES))
+            return false;
+        if (!search_reach(search, ends[0], leg->limit - leg->cost, &between))
+            return false;
+    }
+    leg->cost += between;
+    if (leg->cost > leg->limit)
         return true;
     if ((between > 0 &&
          !walk(finder, &(cheapest_paths){.search = search, .end = ends[1]}, start, goal, leg)) ||

@@ -126,8 +126,11 @@ static size_t share_kept(const job_batch *batch) {
 
 static bool prepare(job_batch *batch, size_t end) {
     size_t threads = batch->run->threads;
-    if (!batch->workers && (batch->workers = allocate_aligned(threads, sizeof(worker_text))))
-        memset(batch->workers, 0, threads * sizeof(worker_text));
+    if (!batch->workers) {
+        batch->workers = allocate_aligned(threads, sizeof(worker_text));
+        if (batch->workers)
+            memset(batch->workers, 0, threads * sizeof(worker_text));
+    }
     forget_text(batch, batch->ran_short ? 0 : share_kept(batch));
     batch->jobs.count = batch->item_of_job.count = 0;
     batch->first = batch->end;

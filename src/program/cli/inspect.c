@@ -264,7 +264,7 @@ static bool holds_numbers(const map_file *file) {
     return is_data && !is_black_and_white(&file->image);
 }
 
-/* Gives each key that is in doubt its likely value, if that is known; or only the one named. */
+/* Gives each key that was warned of its likely value, if that is known; or only the one named. */
 static bool take_remedies(run_scene *scene, buffer *warnings, const char *only, bool *any,
                           bp_error *error) {
     bool ok = !warnings->failed || FAIL_MEMORY(error);
@@ -282,7 +282,7 @@ static bool take_remedies(run_scene *scene, buffer *warnings, const char *only, 
     return ok;
 }
 
-/* One remedy may raise another doubt, as a CRS does about its units. */
+/* One remedy may raise another warning, as a CRS does about its units. */
 static bool settle_warnings(run_scene *scene, bp_error *error) {
     for (bool again = true; again;) {
         buffer warnings = {0};

@@ -235,7 +235,10 @@ int main(int argc, char **argv) {
               output_open(&run.standard_output, "-", &error);
     console_open(&run.console, run.options.quiet, run.options.verbose);
     run.scene = (run_scene){&run.options, &run.console};
-    ok = ok && (run.options.help || run.options.version ? print_about : perform)(&run, &error);
+    if (ok && (run.options.help || run.options.version))
+        ok = print_about(&run, &error);
+    else if (ok)
+        ok = perform(&run, &error);
     if (!ok)
         say_failure(&run, &error);
     bool differs = run.options.strict && run.console.warnings > 0;

@@ -248,7 +248,10 @@ static bool take_long_option(run_options *options, const char *word, bp_error *e
 static bool take_operand(run_options *options, const char *name, bp_error *error) {
     if (options->jobs)
         return FAIL(error, "%s is one file too many; usage: " USAGE, quote(name).text);
-    *(options->map ? &options->jobs : &options->map) = name;
+    if (options->map)
+        options->jobs = name;
+    else
+        options->map = name;
     return true;
 }
 

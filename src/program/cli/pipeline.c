@@ -33,8 +33,10 @@ static bool run_half(void *context, size_t half, int worker) {
     job_pipeline *pipeline = context;
     (void)worker;
     watch_progress(pipeline->solving->run->console);
-    pipeline->failed[half] = !(half ? solve : write_and_read)(pipeline, &pipeline->errors[half]);
-    return !pipeline->failed[half];
+    bp_error *error = &pipeline->errors[half];
+    bool ok = half ? solve(pipeline, error) : write_and_read(pipeline, error);
+    pipeline->failed[half] = !ok;
+    return ok;
 }
 
 /* The solver builds landmarks by what is still to come, and the progress line shows it. */

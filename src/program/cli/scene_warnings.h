@@ -1,4 +1,4 @@
-/* The doubts about a run's map and settings, and their warnings. */
+/* The warnings about a run's map and settings. */
 #ifndef CLI_SCENE_WARNINGS_H
 #define CLI_SCENE_WARNINGS_H
 

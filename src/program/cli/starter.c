@@ -113,17 +113,19 @@ static void mark_walls(const color_list *list, bool *walls) {
 /* A layer for each colour; or, if there are too many for that, for each name. */
 static void put_color_layers(buffer *out, const color_list *list) {
     const char *names[MOST_SURVEYED];
-    bool walls[MOST_SURVEYED], listed[MOST_SURVEYED] = {false}, leads[MOST_SURVEYED] = {false};
+    bool walls[MOST_SURVEYED], listed[MOST_SURVEYED] = {false},
+                               starts_layer[MOST_SURVEYED] = {false};
     bool grouped = list->count > BP_MAX_LAYERS;
     mark_walls(list, walls);
     for (size_t i = 0; i < list->count; i++)
         names[i] = common_name(list->items[i]);
     for (size_t i = 0; i < list->count; i++) {
         size_t namesakes = 0;
-        if (!(leads[i] = !listed[i]))
+        if (listed[i])
             continue;
+        starts_layer[i] = true;
         for (size_t k = 0; k < i; k++)
-            namesakes += leads[k] && strcmp(names[k], names[i]) == 0;
+            namesakes += starts_layer[k] && strcmp(names[k], names[i]) == 0;
         put_format(out, "{\"name\":\"%s%.0zu\",\"color\":%s", names[i],
                    namesakes ? namesakes + 1 : 0, grouped ? "[" : "");
         for (size_t k = i; k < (grouped ? list->count : i + 1); k++)

@@ -10,7 +10,7 @@
 bool guess_settings(settings_stack *stack, const bp_image *image, const color_survey *colors,
                     buffer *comments, bp_error *error);
 
-/* Appends advice about a key as a member that the settings ignore, so that the file stays plain
+/* Appends a hint about a key as a member that the settings ignore, so that the file stays plain
  * JSON. */
 void put_remark(buffer *out, const char *key, span text);
 

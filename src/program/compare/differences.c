@@ -41,9 +41,9 @@ void begin_change(buffer *out, span subject) {
 
 static void put_value(buffer *out, const char *prefix, span value) {
     put_text(out, prefix);
-    char *scratch = buffer_reserve(out, value.length);
-    size_t length = scratch && value.length > 0 ? json_compact(scratch, value) : 0;
-    out->count += whole_characters(scratch, length, LONGEST_VALUE);
+    char *tail = buffer_reserve(out, value.length);
+    size_t length = tail && value.length > 0 ? json_compact(tail, value) : 0;
+    out->count += whole_characters(tail, length, LONGEST_VALUE);
     put_text(out, value.length == 0 ? "none" : length > LONGEST_VALUE ? "..." : "");
 }
 
@@ -303,13 +303,15 @@ static bool is_explained(span key, bool route_changed) {
     return false;
 }
 
+static void compare_key(const comparison *pair, const char *key) {
+    span values[] = {json_find(pair->objects[0], key), json_find(pair->objects[1], key)};
+    compare_member(pair, span_of(key), values);
+}
+
 static void compare_objects(const comparison *pair) {
-    for (int i = 0; i < 2 && pair->out->count == 0; i++) {
-        span key = span_of(i ? "path" : "cost");
-        compare_member(
-            pair, key,
-            (span[]){json_find_span(pair->objects[0], key), json_find_span(pair->objects[1], key)});
-    }
+    compare_key(pair, "cost");
+    if (pair->out->count == 0)
+        compare_key(pair, "path");
     if (pair->out->count == 0 && json_is_array(json_find(pair->objects[0], "path")) &&
         json_is_array(json_find(pair->objects[1], "path")) &&
         json_find(pair->objects[1], "links").text)
@@ -319,7 +321,8 @@ static void compare_objects(const comparison *pair) {
     for (int side = 1; side >= 0; side--) /* the keys that it has, then those that it has lost */
         for (json_cursor members = json_enter(pair->objects[side]);
              json_next_member(&members, &key, &values[side]);) {
-            values[!side] = json_find_span(pair->objects[!side], key = unquoted(key));
+            key = unquoted(key);
+            values[!side] = json_find_span(pair->objects[!side], key);
             if ((side == 1 || values[1].length == 0) && !is_explained(key, route_changed))
                 compare_member(pair, key, values);
         }
@@ -350,7 +353,8 @@ void describe_result_change(buffer *out, const bp_map *map, span before, span af
         buffer forms[2] = {0};
         put_in_array_form(&forms[0], before);
         put_in_array_form(&forms[1], after);
-        if (!(out->failed |= forms[0].failed || forms[1].failed))
+        out->failed |= forms[0].failed || forms[1].failed;
+        if (!out->failed)
             compare_objects(
                 &(comparison){out, map, {buffer_span(&forms[0]), buffer_span(&forms[1])}, names});
         if (out->count == 0 && widths[0].text && widths[1].text)
@@ -363,7 +367,8 @@ void describe_result_change(buffer *out, const bp_map *map, span before, span af
 void describe_grid_change(buffer *out, const bp_map *map, span before, const bp_grid_info *grid) {
     buffer after = {0};
     put_grid_json(&after, grid);
-    if (!(out->failed |= after.failed))
+    out->failed |= after.failed;
+    if (!out->failed)
         compare_objects(&(comparison){out, map, {before, buffer_span(&after)}});
     free(after.items);
 }

@@ -129,9 +129,11 @@ static bool compare_map(output_sink *sink, const golden *file) {
     golden_report *differences = run->differences;
     bool is_picture = file->picture.image.pixels != NULL;
     differences->has_results |= !is_picture;
-    if (is_picture && differences->is_wanted && !differences->changed_cells &&
-        !(differences->changed_cells = allocate_zeroed(run->grid->height, run->grid->width)))
-        return false;
+    if (is_picture && differences->is_wanted && !differences->changed_cells) {
+        differences->changed_cells = allocate_zeroed(run->grid->height, run->grid->width);
+        if (!differences->changed_cells)
+            return false;
+    }
     if (is_picture)
         describe_picture_change(&set->report, &file->picture.image, run->cells,
                                 differences->changed_cells);

@@ -29,22 +29,26 @@ static void skip_padding(row_scanner *text) {
         text->at++;
 }
 
-/* Spreadsheets on Windows save "CSV" in its Western code page, which is seldom valid as UTF-8. */
 static void put_letter(row_scanner *text) {
-    static const uint16_t WINDOWS_1252[] = {
-        0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
-        0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
-    unsigned char byte = (unsigned char)*text->at, bytes[4];
-    size_t length = utf8_length((span){text->at, (size_t)(text->end - text->at)});
-    if (byte == 0)
+    if (*text->at == '\0')
         text->row->fault = "the row holds a zero byte; save the file again as CSV";
-    else if (length > 0)
-        put_bytes(&text->row->text, text->at, length);
     else
-        put_bytes(&text->row->text, bytes,
-                  encode_utf8(bytes, byte < 0xa0 ? WINDOWS_1252[byte - 0x80] : byte));
-    text->at += MAX(length, 1);
+        put_char(&text->row->text, *text->at);
+    text->at++;
+}
+
+/* Spreadsheets on Windows save "CSV" in its Western code page, which is seldom valid as UTF-8. */
+static void decode_last_cell(csv_row *row, size_t start) {
+    span letters = span_from(buffer_span(&row->text), start);
+    if (is_utf8(letters))
+        return;
+    buffer decoded = {0};
+    if (!put_as_utf8(&decoded, letters, ENCODING_WINDOWS_1252))
+        row->fault = "the row is neither UTF-8 nor Windows-1252; save the file again as UTF-8";
+    row->text.count = start;
+    put_bytes(&row->text, decoded.items, decoded.count);
+    row->text.failed |= decoded.failed;
+    free(decoded.items);
 }
 
 /* Returns whether the quotes close at the end of the cell. */
@@ -69,6 +73,8 @@ static bool scan_cell(row_scanner *text) {
             put_letter(text);
     while (cells->count > start && cells->items[cells->count - 1] == ' ')
         cells->count--;
+    if (cells->count > start)
+        decode_last_cell(text->row, start);
     put_char(cells, '\0');
     cells->failed |= valid && !LIST_PUSH(text->row->starts, start);
     return valid;

@@ -13,7 +13,7 @@ static cJSON *or_fail_memory(cJSON *made, bp_error *error) {
     return made;
 }
 
-/* JSON, or else a bare word; but what starts as JSON must be sound. Colours such as 808080 and
+/* JSON, or else a bare word; but what starts as JSON must be valid. Colours such as 808080 and
  * 1e3e5e are words. */
 static cJSON *parse_value(char *text, const char *last_step, bp_error *error) {
     json_checker checker = {text, text + strlen(text)};

@@ -210,7 +210,10 @@ static bool take_row(job_draft *job, const job_row *row) {
         if (job->stated & bit)
             return fail_repeated_key(job->in.error, ENDS[i]);
         job->stated |= bit;
-        *(i == 0 ? &job->form->start : &job->form->goal) = row->ends[i];
+        if (i == 0)
+            job->form->start = row->ends[i];
+        else
+            job->form->goal = row->ends[i];
     }
     job->has_given_start = row->has_end[0] && row->ends[0].tag;
     return true;

@@ -45,12 +45,13 @@ bool json_is_cut_short(const json_checker *text) {
 }
 
 void json_skip_space(json_checker *text, bool starts_line) {
-    for (char *end;;) {
+    for (;;) {
         for (; json_is_space((char)peek(text)); text->at++)
             starts_line |= is_line_end(*text->at);
         bool comment = (starts_line && peek(text) == '#') || starts_with(text, "//") ||
                        starts_with(text, "/*");
-        if (!comment || !(end = end_of_comment(text)))
+        char *end = comment ? end_of_comment(text) : NULL;
+        if (!end)
             return;
         if (text->keeps_comments)
             text->at = end;

@@ -97,8 +97,11 @@ static void scan(json_stream *stream, json_item *item) {
     skip_filler(&text);
     stream->at = offset_of(stream, text.at);
     item->state = text.more_to_come ? ITEM_NOT_YET : ITEM_NONE_LEFT;
-    if (text.more_to_come ? !json_is_cut_short(&text) : text.at < text.end)
-        (stream->by_lines ? scan_line : scan_value)(stream, text, item);
+    bool has_item = text.more_to_come ? !json_is_cut_short(&text) : text.at < text.end;
+    if (has_item && stream->by_lines)
+        scan_line(stream, text, item);
+    else if (has_item)
+        scan_value(stream, text, item);
 }
 
 /* An unfinished value is checked again from its start. To keep that linear, this goes on until the

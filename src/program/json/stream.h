@@ -11,7 +11,7 @@
 /* It lasts until the stream's next call. */
 typedef struct {
     enum { ITEM_READY, ITEM_BROKEN, ITEM_NOT_YET, ITEM_NONE_LEFT } state;
-    span text;              /* sound JSON */
+    span text;              /* valid JSON */
     json_members members;   /* if it is an object */
     text_position position; /* of the item, or of its fault */
     const char *fault;      /* why a line is ITEM_BROKEN, or a row of CSV is wrong */

@@ -1,37 +1,38 @@
 #include "json/text_input.h"
 
 #include "base/error.h"
-#include "json/utf8.h"
 
-static uint32_t unit_at(const text_input *input, const unsigned char *at) {
-    return input->encoding == ENCODING_UTF16_LE ? at[0] | at[1] << 8 : at[0] << 8 | at[1];
+/* The bytes of whole characters. A piece may end inside a unit, or between those of a pair. */
+static size_t whole_utf16_length(span text, text_encoding encoding) {
+    size_t length = text.length & ~(size_t)1;
+    if (length == 0)
+        return 0;
+    unsigned char high_byte =
+        (unsigned char)text.text[length - (encoding == ENCODING_UTF16_LE ? 1 : 2)];
+    bool ends_in_high_surrogate = high_byte >= 0xd8 && high_byte <= 0xdb;
+    return ends_in_high_surrogate ? length - 2 : length;
 }
 
-/* Half a surrogate pair becomes bytes that are not UTF-8, which the JSON check reports with their
- * place. The bytes of an unfinished character stay after the text. */
+/* The bytes of an unfinished character stay after the text. */
 static bool decode_utf16(text_input *input, bp_error *error) {
     buffer *all = &input->file.bytes;
-    size_t count = all->count - input->length, at = 0;
-    if (!buffer_reserve(all, count))
-        return FAIL_MEMORY(error);
-    unsigned char *out = (unsigned char *)all->items + input->length;
-    const unsigned char *bytes = memmove(out + count, out, count); /* out of the text's way */
-    for (; at + 2 <= count; at += 2) {
-        uint32_t code = unit_at(input, bytes + at);
-        if (code >> 10 == 0xd800 >> 10 && at + 4 > count)
-            break;
-        if (code >> 10 == 0xd800 >> 10 && unit_at(input, bytes + at + 2) >> 10 == 0xdc00 >> 10) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10) + (unit_at(input, bytes + at) & 0x3ff);
-        }
-        out += encode_utf8(out, code);
-    }
-    memmove(out, bytes + at, count - at);
-    input->length = (size_t)((char *)out - all->items);
-    all->count = input->length + count - at;
-    if (at != count && input->file.ended)
+    span fresh = span_from(buffer_span(all), input->length);
+    size_t whole = whole_utf16_length(fresh, input->encoding);
+    if (whole < fresh.length && input->file.ended)
         return FAIL(error,
                     "the UTF-16 text ends in the middle of a character; save it again as UTF-8");
+    buffer text = {0};
+    bool valid = put_as_utf8(&text, (span){fresh.text, whole}, input->encoding);
+    size_t length = input->length + text.count;
+    put_bytes(&text, fresh.text + whole, fresh.length - whole);
+    all->count = input->length;
+    put_bytes(all, text.items, text.count);
+    free(text.items);
+    if (text.failed || all->failed)
+        return FAIL_MEMORY(error);
+    if (!valid)
+        return FAIL(error, "this cannot be read as UTF-16 text; save it again as UTF-8");
+    input->length = length;
     return true;
 }
 
@@ -93,7 +94,9 @@ text_position text_locate(text_input *input, size_t offset) {
     }
     input->counted = MAX(input->counted, offset);
     input->after_return = after_return;
-    return (text_position){(input->lines = lines) + 1, (input->column = column) + 1};
+    input->lines = lines;
+    input->column = column;
+    return (text_position){lines + 1, column + 1};
 }
 
 double text_progress(const text_input *input) {

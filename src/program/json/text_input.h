@@ -2,6 +2,7 @@
 #ifndef JSON_TEXT_INPUT_H
 #define JSON_TEXT_INPUT_H
 
+#include "system/encodings.h"
 #include "system/input.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
 typedef struct {
     input_file file; /* its bytes are decoded in place, */
     size_t length;   /* this far */
-    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_UTF16_LE, ENCODING_UTF16_BE } encoding;
+    text_encoding encoding;
     size_t counted;         /* the offset that the rest describes */
     uint64_t lines, column; /* that lie before it */
     bool after_return;

@@ -7,11 +7,12 @@
 #define NOT_UTF8 "this is not valid UTF-8; set the terminal, or save the script, to use that"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The bytes of the first character of some text that is not empty, or 0 if it is not sound. */
+/* The bytes of the first character of some text that is not empty, or 0 if it is not valid. */
 static inline size_t decode_utf8(span text, uint32_t *character) {
     static const uint32_t LEAST[] = {UINT32_MAX, 0x80, 0x800, 0x10000, UINT32_MAX};
     const unsigned char *bytes = (const unsigned char *)text.text;
-    if ((*character = *bytes) < 0x80)
+    *character = *bytes;
+    if (*bytes < 0x80)
         return 1;
     size_t more = (*bytes >= 0xc0) + (*bytes >= 0xe0) + (*bytes >= 0xf0) + (*bytes >= 0xf8);
     size_t taken = 0;
@@ -28,7 +29,7 @@ static inline size_t utf8_length(span text) {
     return decode_utf8(text, &(uint32_t){0});
 }
 
-/* Takes that character off the text. Returns whether it is sound. */
+/* Takes that character off the text. Returns whether it is valid. */
 static inline bool take_utf8(span *text, uint32_t *character) {
     size_t length = decode_utf8(*text, character);
     *text = (span){text->text + length, text->length - length};

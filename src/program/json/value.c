@@ -112,7 +112,7 @@ cJSON *json_parse(span value, bp_error *error) {
     if (!check_readable(value, error))
         return NULL;
     cJSON *tree = cJSON_ParseWithLengthOpts(value.text, value.length, NULL, false);
-    if (!tree) /* the text is exactly one sound value, which leaves one cause */
+    if (!tree) /* the text is exactly one valid value, which leaves one cause */
         (void)FAIL_MEMORY(error);
     return tree;
 }

@@ -1,4 +1,4 @@
-/* Sound JSON text, as json_check leaves it: its parts without parsing, and parsing by cJSON. */
+/* Valid JSON text, as json_check leaves it: its parts without parsing, and parsing by cJSON. */
 #ifndef JSON_VALUE_H
 #define JSON_VALUE_H
 

@@ -6,7 +6,10 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { NUMBER_ROOM = 32, BATCH = 4096 }; /* bytes for any number; numbers between checks for room */
+enum {
+    NUMBER_BYTES = 32,
+    BATCH = 4096
+}; /* bytes for any number; numbers between checks of capacity */
 
 static const char PAIRS[] =
     "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
@@ -55,7 +58,7 @@ static char *write_small_cost(char *at, bp_cost cost) {
     four_digits rounded = to_four_digits(cost / BP_COST_SCALE);
     uint64_t digits = (uint64_t)rounded.digits, scale = (uint64_t)MIN(rounded.scale, 1e18);
     if (rounded.decimals > MOST_DECIMALS)
-        return at + snprintf(at, NUMBER_ROOM, "%ue-%d", (unsigned)digits, rounded.decimals);
+        return at + snprintf(at, NUMBER_BYTES, "%ue-%d", (unsigned)digits, rounded.decimals);
     return write_fraction(write_whole(at, digits / scale), digits % scale, scale);
 }
 
@@ -106,7 +109,7 @@ static void commit(buffer *out, const char *end) {
 }
 
 void put_count(buffer *out, uint64_t count) {
-    char *at = buffer_reserve(out, NUMBER_ROOM);
+    char *at = buffer_reserve(out, NUMBER_BYTES);
     if (at)
         commit(out, write_whole(at, count));
 }
@@ -134,7 +137,7 @@ void put_distance(buffer *out, double distance) {
 void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none) {
     char *at, word[8] = {0};
     size_t length = strlen(strncpy(word, none, sizeof word - 1));
-    for (size_t i = 0; i < count && (at = buffer_reserve(out, MIN(count, BATCH) * NUMBER_ROOM));) {
+    for (size_t i = 0; i < count && (at = buffer_reserve(out, MIN(count, BATCH) * NUMBER_BYTES));) {
         for (size_t end = MIN(i + BATCH, count); i < end; i++) {
             at = costs[i] == BP_NO_COST ? (char *)memcpy(at, word, sizeof word) + length
                                         : write_cost(at, costs[i]);
@@ -147,7 +150,7 @@ void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none
 INLINE void put_points(buffer *out, bp_points points, bool json) {
     char *at;
     for (size_t i = 0; i < points.count &&
-                       (at = buffer_reserve(out, MIN(points.count, BATCH) * 2 * NUMBER_ROOM));) {
+                       (at = buffer_reserve(out, MIN(points.count, BATCH) * 2 * NUMBER_BYTES));) {
         for (size_t end = MIN(i + BATCH, points.count); i < end; i++) {
             if (json)
                 *at++ = '[';
@@ -176,7 +179,7 @@ INLINE char *write_text(char *at, const char *text) {
 
 void put_object_points(buffer *out, bp_points points, bool by_z) {
     char *at;
-    for (size_t i = 0; i < points.count && (at = buffer_reserve(out, 3 * (size_t)NUMBER_ROOM));
+    for (size_t i = 0; i < points.count && (at = buffer_reserve(out, 3 * (size_t)NUMBER_BYTES));
          i++) {
         at = write_coordinate(write_text(at, i > 0 ? ",{\"x\":" : "{\"x\":"), points.items[i].x);
         at = write_coordinate(write_text(at, by_z ? ",\"y\":0,\"z\":" : ",\"y\":"),

@@ -24,9 +24,10 @@ static bool write_image(output_sink *sink, const bp_image *image, bp_error *erro
 
 static bool finish(output_sink *sink, bp_error *error) {
     bp_image image = {0};
-    bool ok = (sink->type == &HEATMAP_SINK ? bp_render_heatmap : bp_render_penalties)(
-                  sink->run->cells, &image, error) &&
-              write_image(sink, &image, error);
+    const bp_grid *grid = sink->run->cells;
+    bool ok = sink->type == &HEATMAP_SINK ? bp_render_heatmap(grid, &image, error)
+                                          : bp_render_penalties(grid, &image, error);
+    ok = ok && write_image(sink, &image, error);
     bp_image_free(&image);
     return ok;
 }

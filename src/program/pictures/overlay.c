@@ -126,7 +126,8 @@ static const char *keep_text(overlay *picture, span text) {
     return arena_copy_text(&picture->sheet.pool, text.length > 0 ? text.text : "", text.length);
 }
 
-/* The notes are the job's own, each ending in a zero byte, and then the news of it. */
+/* The notes are the job's own, each ending in a zero byte, and then how it differs from the golden
+ * file. */
 static bool add_figure(overlay *picture, figure job, span id, span meta, span own_notes,
                        const golden_change *changes, size_t count) {
     buffer notes = {0};

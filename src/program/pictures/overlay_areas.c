@@ -55,7 +55,7 @@ static bool keep_field(overlay *picture, kept_field field) {
 }
 
 bool overlay_add_field(overlay *picture, kept_field field) {
-    return (picture->format == AS_PAGE ? keep_field : merge_costs)(picture, field);
+    return picture->format == AS_PAGE ? keep_field(picture, field) : merge_costs(picture, field);
 }
 
 /* Many routes start in the same region. */
@@ -68,16 +68,19 @@ bool overlay_add_reach(overlay *picture, cell_area area) {
             last_figure(picture)->reach = (int)i;
             return true;
         }
-    if (!picture->reached && !(picture->reached = allocate_zeroed(grid->height, grid->width)))
+    if (!picture->reached)
+        picture->reached = allocate_zeroed(grid->height, grid->width);
+    if (!picture->reached)
         return false;
     for (const bp_run *run = area.runs; run < area.runs + area.count; run++)
         memset(picture->reached + (size_t)run->y * grid->width + run->first, 1,
                (size_t)run->last - run->first + 1);
-    if (picture->areas.count == MOST_AREAS || (picture->runs_kept += area.count) > MOST_RUNS)
+    picture->runs_kept += area.count;
+    if (picture->areas.count == MOST_AREAS || picture->runs_kept > MOST_RUNS)
         return true;
     last_figure(picture)->reach = (int)picture->areas.count;
-    return (area.runs = arena_copy(&picture->pool, area.runs, bytes)) &&
-           LIST_PUSH(picture->areas, area);
+    area.runs = arena_copy(&picture->pool, area.runs, bytes);
+    return area.runs && LIST_PUSH(picture->areas, area);
 }
 
 /* A shape is covered three times: to mark its pixels, to find where they end, and to unmark them.

@@ -53,10 +53,12 @@ static void draw_figures(bp_image *canvas, const overlay *picture, bool standing
                .surface = canvas,
                .zoom = scale.zoom,
                .dot = scale.dot};
-    for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; i < sheet->figures.count; i++)
-            if (stands_out(&sheet->figures.items[i]) == standing_out)
-                (pass ? draw_marks : draw_strokes)(&ink, sheet, &sheet->figures.items[i]);
+    for (size_t i = 0; i < sheet->figures.count; i++)
+        if (stands_out(&sheet->figures.items[i]) == standing_out)
+            draw_strokes(&ink, sheet, &sheet->figures.items[i]);
+    for (size_t i = 0; i < sheet->figures.count; i++)
+        if (stands_out(&sheet->figures.items[i]) == standing_out)
+            draw_marks(&ink, sheet, &sheet->figures.items[i]);
 }
 
 bool overlay_flatten(overlay *picture) {

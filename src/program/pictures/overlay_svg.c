@@ -89,21 +89,27 @@ static pen svg_pen(buffer *out, overlay_scale scale) {
                  .dot = scale.dot};
 }
 
-/* Those that stand out lie over the others. */
-static void put_figures(buffer *out, const drawing *sheet, overlay_scale scale) {
+/* Their lines, and then their marks on top. */
+static void put_figures(buffer *out, const drawing *sheet, overlay_scale scale, bool standing_out) {
     pen ink = svg_pen(out, scale);
-    for (int pass = 0; pass < 4; pass++)
-        for (size_t i = 0; i < sheet->figures.count; i++) {
-            const figure *job = &sheet->figures.items[i];
-            if (stands_out(job) != pass / 2 || (pass % 2 ? job->end_mark == job->first_mark
-                                                         : job->end_stroke == job->first_stroke))
-                continue;
-            put_text(out, pass % 2 ? "<g>" : "<g><title>");
-            put_xml_text(out, pass % 2 ? "" : job->id, SIZE_MAX);
-            put_text(out, pass % 2 ? "" : "</title>");
-            (pass % 2 ? draw_marks : draw_strokes)(&ink, sheet, job);
-            put_text(out, "</g>\n");
-        }
+    for (size_t i = 0; i < sheet->figures.count; i++) {
+        const figure *job = &sheet->figures.items[i];
+        if (stands_out(job) != standing_out || job->end_stroke == job->first_stroke)
+            continue;
+        put_text(out, "<g><title>");
+        put_xml_text(out, job->id, SIZE_MAX);
+        put_text(out, "</title>");
+        draw_strokes(&ink, sheet, job);
+        put_text(out, "</g>\n");
+    }
+    for (size_t i = 0; i < sheet->figures.count; i++) {
+        const figure *job = &sheet->figures.items[i];
+        if (stands_out(job) != standing_out || job->end_mark == job->first_mark)
+            continue;
+        put_text(out, "<g>");
+        draw_marks(&ink, sheet, job);
+        put_text(out, "</g>\n");
+    }
 }
 
 typedef struct {
@@ -214,11 +220,14 @@ static void add_symbol_rows(legend *key, const overlay *picture) {
             begin_row(key, LINES[look]);
             end_with_line(key, (look_kind)look, look == LOOK_GOLDEN ? BLACK : WHITE);
         }
-    for (int i = 0; i < 2; i++)
-        if (i ? picture->run->differences->changed_cells : picture->reached) {
-            begin_row(key, i ? "changed cell" : "within its reach");
-            end_with_swatch(key, name_color(i ? CHANGED_COLOR : REACHED_COLOR).text);
-        }
+    if (picture->reached) {
+        begin_row(key, "within its reach");
+        end_with_swatch(key, name_color(REACHED_COLOR).text);
+    }
+    if (picture->run->differences->changed_cells) {
+        begin_row(key, "changed cell");
+        end_with_swatch(key, name_color(CHANGED_COLOR).text);
+    }
 }
 
 static void fill_legend(legend *key, const overlay *picture) {
@@ -256,7 +265,8 @@ void put_overlay_svg(buffer *out, const overlay *picture) {
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
         width, height, width, height);
     put_map(out, picture);
-    put_figures(out, &picture->sheet, style);
+    put_figures(out, &picture->sheet, style, false);
+    put_figures(out, &picture->sheet, style, true);
     put_format(out,
                "<g id=\"legend\" transform=\"translate(%d) scale(%.3f)\" "
                "font-size=\"13\">\n",

@@ -60,9 +60,9 @@ bool write_traffic_png(output_file *file, const uint32_t *counts, uint32_t most,
     if (!render_map(run, overlay_scale_of(run->image).zoom, &map))
         return FAIL_MEMORY(error);
     int dot = MAX(map.width / 300, 1);
-    int scratch =
-        MIN(BP_MAX_SIDE, BP_MAX_PIXELS / map.width); /* the largest maps lose their scale */
-    bool ok = bp_image_create(&canvas, map.width, MIN(map.height + SCALE_HEIGHT * dot, scratch),
+    /* The largest maps lose their scale. */
+    int most_rows = MIN(BP_MAX_SIDE, BP_MAX_PIXELS / map.width);
+    bool ok = bp_image_create(&canvas, map.width, MIN(map.height + SCALE_HEIGHT * dot, most_rows),
                               BP_PIXELS_RGB, error);
     if (ok)
         draw_traffic(&canvas, &map, counts, run, scale_between(0, most, 1), dot);

@@ -168,11 +168,14 @@ static bool read_top_object(geojson_reader *reader) {
     }
     span head = buffer_span(&reader->head);
     span crs = find_property(find_property(find_property(head, "crs"), "properties"), "name");
-    if (json_is_string(crs) &&
-        (!json_decode(&reader->scratch, crs) ||
-         !(reader->list->crs = arena_copy_text(reader->list->in->pool, reader->scratch.items,
-                                               reader->scratch.count))))
-        return FAIL_MEMORY(reader->error);
+    if (json_is_string(crs)) {
+        if (!json_decode(&reader->scratch, crs))
+            return FAIL_MEMORY(reader->error);
+        reader->list->crs =
+            arena_copy_text(reader->list->in->pool, reader->scratch.items, reader->scratch.count);
+        if (!reader->list->crs)
+            return FAIL_MEMORY(reader->error);
+    }
     return is_collection || add_feature(reader, head);
 }
 

@@ -68,7 +68,7 @@ static bool read_rows(csv_grid *grid, text_input input, bp_error *error) {
     csv_free(&grid->reader);
     if (!ok)
         return false;
-    if (!(grid->height > 0))
+    if (grid->height == 0)
         return FAIL(error, "it has no numbers; export the map again");
     return true;
 }

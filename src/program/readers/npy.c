@@ -76,7 +76,8 @@ static bool read_header(input_file *file, npy_array *array, bp_error *error) {
         length = length << 8 | bytes[i];
     if (length > LONGEST_HEADER)
         return FAIL(error, DAMAGED_HEADER);
-    if (!input_fill(file, array->offset = start + length, error))
+    array->offset = start + length;
+    if (!input_fill(file, array->offset, error))
         return false;
     if (file->bytes.count < array->offset)
         return FAIL(error, CUT_SHORT);

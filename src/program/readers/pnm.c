@@ -98,7 +98,7 @@ static bool read_row(pnm_reader *in, double *samples) {
                 return false;
             highest = MAX(highest, *sample);
         }
-    if (!(highest <= white))
+    if (highest > white)
         return FAIL(in->error,
                     "a pixel is %.0f, above the header's greatest value, %.0f; export the "
                     "image again",

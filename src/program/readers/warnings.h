@@ -1,4 +1,4 @@
-/* Doubts: ways in which an input is likely to be misread, though someone may mean it so. Each
+/* Warnings: ways in which an input is likely to be misread, though someone may mean it so. Each
  * becomes a warning, unless the settings state the key that settles it. A list of them is text. */
 #ifndef READERS_WARNINGS_H
 #define READERS_WARNINGS_H

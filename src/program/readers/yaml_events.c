@@ -34,7 +34,7 @@ bool yaml_is_available(bp_error *error) {
 static bool fail_parsing(const yaml_parser_t *parser, bp_error *error) {
     if (parser->error == YAML_MEMORY_ERROR)
         return FAIL_MEMORY(error);
-    return FAIL(error, "line %zu, column %zu: this is not sound YAML: %s",
+    return FAIL(error, "line %zu, column %zu: this is not valid YAML: %s",
                 parser->problem_mark.line + 1, parser->problem_mark.column + 1, parser->problem);
 }
 

@@ -61,7 +61,7 @@ typedef struct result_format {
     const char *name, *other_extension;
     void (*put_header)(buffer *out, const run_facts *run, bp_job_kind kind);
     void (*put_answer)(buffer *out, const answer *done);
-    /* Where the kind of the run's first sound job sets the columns: the rest of the text of a job
+    /* Where the kind of the run's first valid job sets the columns: the rest of the text of a job
      * that could not be read. */
     const char *(*end_of_fault)(const run_facts *run, bp_job_kind kind);
     const char *before_first, *before_next, *after_each, *footer; /* each may be NULL */

@@ -2,7 +2,7 @@
 #include "results/sink.h"
 
 typedef struct {
-    bp_job_kind kind; /* of the first sound job */
+    bp_job_kind kind; /* of the first valid job */
     bool kind_chosen, begun, any_written;
     buffer held; /* the text of each job that came before the kind was known, and a zero byte */
 } text_state;

@@ -79,7 +79,8 @@ static bool has_soft_edges(color_survey *colors, const bp_image *image) {
     for (const color_tally *tally = tallies; tally < tallies + colors->count; tally++) {
         uint32_t pixels = colors->top[tally->rank].pixels;
         soft += tally->soft >= SOFT_SHARE * pixels;
-        solid += colors->solid[tally->rank] = tally->loose <= pixels / 2;
+        colors->solid[tally->rank] = tally->loose <= pixels / 2;
+        solid += colors->solid[tally->rank];
     }
     return colors->distinct > colors->count ||
            (colors->count > BP_MAX_LAYERS && solid < colors->count / 2) ||

@@ -11,14 +11,14 @@ static bool count_in_class(number_survey *numbers, double value) {
     size_t at = 0;
     while (at < numbers->class_count && numbers->classes[at].value < value)
         at++;
-    number_class *place = &numbers->classes[at];
-    if (at == numbers->class_count || place->value != value) {
+    number_class *entry = &numbers->classes[at];
+    if (at == numbers->class_count || entry->value != value) {
         if (numbers->class_count == MOST_CLASSES || value != floor(value) || fabs(value) >= 1e15)
             return false;
-        memmove(place + 1, place, (numbers->class_count++ - at) * sizeof *place);
-        *place = (number_class){value + 0.0, 0};
+        memmove(entry + 1, entry, (numbers->class_count++ - at) * sizeof *entry);
+        *entry = (number_class){value + 0.0, 0};
     }
-    place->pixels++;
+    entry->pixels++;
     return true;
 }
 

@@ -41,15 +41,15 @@ static bool stat_name(const char *name, int standard_fd, struct stat *status) {
     return (is_standard_stream(name) ? fstat(standard_fd, status) : stat(name, status)) == 0;
 }
 
+static bool stat_folder(const char *name, struct stat *status) {
+    char folder[LONGEST_NAME + 1];
+    snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(name), name);
+    return stat(folder, status) == 0;
+}
+
 static bool same_folder(const char *a, const char *b) {
-    struct stat folders[2];
-    char name[LONGEST_NAME + 1];
-    for (int i = 0; i < 2; i++) {
-        snprintf(name, sizeof name, "%.*s.", (int)folder_length(i ? b : a), i ? b : a);
-        if (stat(name, &folders[i]) != 0)
-            return false;
-    }
-    return same_file(&folders[0], &folders[1]);
+    struct stat first, second;
+    return stat_folder(a, &first) && stat_folder(b, &second) && same_file(&first, &second);
 }
 
 bool would_overwrite(const char *output, const char *input) {
@@ -189,8 +189,10 @@ bool open_target(write_target *target, const char *name) {
     if (target->owns_fd && (!exists || S_ISREG(old.st_mode)))
         return open_beside(target, exists ? &old : NULL);
     target->name[0] = '\0';
-    if (target->owns_fd)
-        return (target->fd = open(name, O_WRONLY | O_CLOEXEC)) >= 0;
+    if (target->owns_fd) {
+        target->fd = open(name, O_WRONLY | O_CLOEXEC);
+        return target->fd >= 0;
+    }
     errno = EBADF; /* also for one that this program has opened for another output */
     return fcntl(target->fd, F_GETFD) == 0 && (fcntl(target->fd, F_GETFL) & O_ACCMODE) != O_RDONLY;
 }

@@ -170,11 +170,11 @@ uint64_t file_position(int fd) {
     return file_size(fd) > 0 ? (uint64_t)_telli64(fd) : 0;
 }
 
-static ptrdiff_t read_from(int fd, void *bytes, size_t count, OVERLAPPED *place) {
+static ptrdiff_t read_from(int fd, void *bytes, size_t count, OVERLAPPED *offset) {
     DWORD fresh = 0;
     bool ok;
     do /* on a pipe that is still open, no bytes mean an empty write */
-        ok = ReadFile(handle_of(fd), bytes, (DWORD)MIN(count, LARGEST_TRANSFER), &fresh, place);
+        ok = ReadFile(handle_of(fd), bytes, (DWORD)MIN(count, LARGEST_TRANSFER), &fresh, offset);
     while (ok && fresh == 0 && count > 0 &&
            PeekNamedPipe(handle_of(fd), NULL, 0, NULL, NULL, NULL));
     ok = ok || GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_HANDLE_EOF;
@@ -226,13 +226,17 @@ static bool find_full_name(const char *name, HANDLE existing, char *full) {
 
 bool open_target(write_target *target, const char *name) {
     *target = (write_target){NO_DESCRIPTOR, true};
-    if (stream_named(name) >= 0)
-        return (target->fd = _dup(stream_named(name))) >= 0;
+    if (stream_named(name) >= 0) {
+        target->fd = _dup(stream_named(name));
+        return target->fd >= 0;
+    }
     HANDLE old = open_handle(name, GENERIC_WRITE, OPEN_EXISTING);
     if (!old && errno != ENOENT)
         return false;
-    if (old && GetFileType(old) != FILE_TYPE_DISK)
-        return (target->fd = descriptor_of(old)) >= 0;
+    if (old && GetFileType(old) != FILE_TYPE_DISK) {
+        target->fd = descriptor_of(old);
+        return target->fd >= 0;
+    }
     bool named = find_full_name(name, old, target->name);
     if (old)
         CloseHandle(old);

@@ -26,10 +26,10 @@ void input_close(input_file *file) {
 
 bool input_fill(input_file *file, size_t count, bp_error *error) {
     while (file->bytes.count < count && !file->ended) {
-        char *scratch = buffer_reserve(&file->bytes, PIECE);
-        if (!scratch)
+        char *tail = buffer_reserve(&file->bytes, PIECE);
+        if (!tail)
             return FAIL_MEMORY(error);
-        ptrdiff_t fresh = file_read(file->fd, scratch, PIECE);
+        ptrdiff_t fresh = file_read(file->fd, tail, PIECE);
         if (fresh < 0)
             return FAIL(error, "cannot read: %s", strerror(errno));
         file->ended = fresh == 0;

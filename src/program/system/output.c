@@ -41,7 +41,9 @@ static void write_all(output_file *out, span bytes) {
         ptrdiff_t count = file_write(out->target.fd, bytes);
         if (count >= 0)
             bytes = (span){bytes.text + count, bytes.length - (size_t)count};
-        else if ((out->failure = errno) == EPIPE)
+        else
+            out->failure = errno;
+        if (out->failure == EPIPE)
             die_of_closed_pipe();
     }
 }
@@ -79,7 +81,10 @@ void output_write_safely(output_file *out, span text) {
 }
 
 void output_write(output_file *out, span bytes) {
-    (out->is_terminal ? output_write_safely : output_write_raw)(out, bytes);
+    if (out->is_terminal)
+        output_write_safely(out, bytes);
+    else
+        output_write_raw(out, bytes);
 }
 
 bool output_flush(output_file *out, bp_error *error) {

@@ -66,5 +66,8 @@ void die_of_closed_pipe(void) {
 }
 
 void hold_fatal_signals(bool held) {
-    (held ? AcquireSRWLockExclusive : ReleaseSRWLockExclusive)(&interruption);
+    if (held)
+        AcquireSRWLockExclusive(&interruption);
+    else
+        ReleaseSRWLockExclusive(&interruption);
 }

@@ -28,8 +28,10 @@ bool load_shared_library(const char *const *files, const char *const *names, voi
                          bp_error *error);
 
 /* Says what to install, unless the cause was a lack of memory. Returns false. */
-static inline bool fail_loading(bp_error *error, const char *advice) {
-    return error->code != BP_ERROR_MEMORY && FAIL_WITHIN(error, "%s. The system says: ", advice);
+static inline bool fail_loading(bp_error *error, const char *remedy) {
+    if (error->code == BP_ERROR_MEMORY)
+        return false;
+    return FAIL_WITHIN(error, "%s. The system says: ", remedy);
 }
 
 #endif

@@ -48,9 +48,11 @@ bool temporary_install(int slot, const char *target) {
     *old = *fresh;
     old->exists = false;
     strrchr(old->name, '-')[0] = '~';
-    if (is_regular_file(target) &&
-        !(old->exists = file_link(target, old->name) || file_rename(target, old->name)))
-        return false;
+    if (is_regular_file(target)) {
+        old->exists = file_link(target, old->name) || file_rename(target, old->name);
+        if (!old->exists)
+            return false;
+    }
     fresh->exists = !file_rename(fresh->name, target);
     int failure = errno;
     if (fresh->exists && old->exists)

@@ -1,5 +1,7 @@
 /* PNG, with bands of rows that are deflated apart, on every thread. Terrain mostly repeats the row
- * above, so the filter Up and runs alone are small, and far faster than libpng's defaults. */
+ * above, so the filter Up and runs alone are small, and far faster than libpng's defaults. libpng
+ * deflates on one thread: even with these choices, it makes a run with a large heatmap a quarter
+ * longer. */
 #include "writers/png_file.h"
 
 #include "base/parallel.h"
@@ -112,8 +114,8 @@ bool write_png(output_file *file, const bp_image *image, int threads, bp_error *
 
 void put_deflated(buffer *out, span bytes) {
     uLongf length = compressBound((uLong)bytes.length);
-    char *scratch = buffer_reserve(out, length);
-    out->failed |= !scratch || compress2((Bytef *)scratch, &length, (const Bytef *)bytes.text,
-                                         (uLong)bytes.length, Z_BEST_SPEED) != Z_OK;
+    char *tail = buffer_reserve(out, length);
+    out->failed |= !tail || compress2((Bytef *)tail, &length, (const Bytef *)bytes.text,
+                                      (uLong)bytes.length, Z_BEST_SPEED) != Z_OK;
     out->count += out->failed ? 0 : length;
 }

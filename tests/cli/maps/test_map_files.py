@@ -267,7 +267,7 @@ def test_ros_maps_are_in_metres():
         ({"free_thresh": None}, 'needs "free_thresh"'),
         ({"resolution": "fine"}, "resolution: must be a number"),
         ({"mode": "binary"}, "trinary, scale or raw"),
-        ({"negate": "[0"}, "not sound YAML"),
+        ({"negate": "[0"}, "not valid YAML"),
         ({"other": "[" * 100000}, "64 levels"),
         ({"other": "a" * 2**20}, "1 MiB"),
     ],
