@@ -137,10 +137,12 @@ class Level:
             return cells[v, u] if inside else outside
 
         def sees(dx, dy):
+            """Its cells are tried from the eye outwards, as a near wall mostly hides it."""
+            east, south = (1 if dx > 0 else -1), (1 if dy > 0 else -1)
             return all(
                 share_inside(center((0, 0)), center((dx, dy)), (u, v)) is None
-                for u in range(min(dx, 0), max(dx, 0) + 1)
-                for v in range(min(dy, 0), max(dy, 0) + 1)
+                for u in range(0, dx + east, east)
+                for v in range(0, dy + south, south)
                 if abs(u * dy - v * dx) <= abs(dx) + abs(dy) and at(self.marks, u, v, "#") == "#"
             )
 

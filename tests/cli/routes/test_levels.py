@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from levels import WAYS, Level
 from real_steps import MOVES
 from levels import SEEDS, ask, check_path, level_of, near, whole
-from support import run, skip_without, write
+from support import run, write
 
 
 def link_ends(result):
@@ -131,16 +131,15 @@ def test_regions(seed):
 
 
 @pytest.mark.threads
-@pytest.mark.parametrize("cpu", ["portable", "avx2", "avx512"])
 @pytest.mark.parametrize("seed", SEEDS[::4])
-def test_long_batches_with_landmarks_and_shared_goals(seed, cpu):
-    skip_without(cpu)
+def test_long_batches_with_landmarks_and_shared_goals(seed):
     level = Level(seed, (130, 210))
     trips = list(zip(level.pick(400), level.pick(340) + level.pick(1) * 60))
     jobs = [{"start": a, "goal": b} for a, b in trips]
     files = "level.txt", write("jobs.json", level.settings | {"jobs": jobs})
-    done = run("-v", "-j3", *files, env={"BLURPATH_CPU": cpu})
-    assert " 0 plain" in done.err
-    assert done.out == run("-eplain", "-j1", *files).out
-    for (a, b), result in list(zip(trips, json.loads(done.out)["results"]))[::20]:
+    plain = run("-eplain", "-j1", *files).out
+    for cpu in ["portable", "avx2", "avx512"]:  # each is a cap, so any processor runs all three
+        done = run("-v", "-j3", *files, env={"BLURPATH_CPU": cpu})
+        assert " 0 plain" in done.err and done.out == plain
+    for (a, b), result in list(zip(trips, json.loads(plain)["results"]))[::20]:
         assert result.get("cost", np.inf) == near(level, level.costs_from(a)[b[::-1]])

@@ -1,12 +1,14 @@
 """Many starts, shapes, tours, corridors and reports, on random levels, against SciPy."""
 import itertools
 import json
+import resource
+from functools import partial
 
 import numpy as np
 import pytest
 
 from levels import Level
-from support import answers, run, save, write
+from support import answers, run, save, solve, write
 from levels import SEEDS, ask, check_path, level_of, near, whole
 
 REPORTS = ["legs", "breakdown", "along"]
@@ -210,3 +212,41 @@ def test_sets_give_the_same_bytes_on_any_threads(seed):
     printed = run("-j1", *files).out
     assert run("-j3", *files, env={"BLURPATH_CPU": "portable"}).out == printed
     assert len(json.loads(printed)["results"]) == len(jobs)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_jobs_edit_beside_or_inside_a_large_goal(seed):
+    """A job's own edit gives what the same edit gives in a profile, where nothing is patched."""
+    rng = np.random.default_rng(seed)
+    save(np.where(rng.random((90, 120)) < 0.15, 0, 255))
+    ring = [[50, 10], [115, 5], [110, 85], [45, 80], [50, 10]]
+    park = {
+        "features": [{"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [ring]}}]
+    }
+    corners = rng.integers(0, [110, 80], (20, 2)).tolist()
+    edits = [
+        [{"rect": [[x, y], [x + 9, y + 9]], "layer": ["black", "white"][x % 2]}] for x, y in corners
+    ]
+    settings = {
+        "places": {"park": write("park.geojson", park)},
+        "profiles": {f"p{i}": {"edits": edit} for i, edit in enumerate(edits)},
+        "directions": [8, 16, 32][seed % 3],
+        "cost_model": "distance",
+        "snap": 3,
+    }
+    jobs = [{"start": start, "goal": "park"} for start in rng.integers(0, 90, (20, 2)).tolist()]
+    patched = solve(settings, [job | {"edits": edit} for job, edit in zip(jobs, edits)], "-q")
+    whole_grids = solve(settings, [job | {"profile": f"p{i}"} for i, job in enumerate(jobs)], "-q")
+    assert patched == whole_grids and sum(result["status"] == "ok" for result in patched) > 10
+
+
+@pytest.mark.release
+@pytest.mark.posix
+def test_a_repeated_name_takes_no_memory():
+    save(np.full((100, 100), 255))
+    write("stops.csv", "x,y\n" + "".join(f"{i % 100},{i // 100}\n" for i in range(10000)))
+    job = {"start": [7, 3], "goals": ["stops"] * 5000}
+    write("jobs.json", {"places": {"stops": "stops.csv"}, "jobs": [job]})
+    limit = partial(resource.setrlimit, resource.RLIMIT_AS, (200 << 20, 200 << 20))
+    (result,) = answers("map.png", "jobs.json", preexec_fn=limit)
+    assert (result["cost"], result["goal_index"]) == (0, 307)
