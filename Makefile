@@ -36,6 +36,7 @@ else ifeq ($(VARIANT),tsan)
 override CFLAGS := -O1 -g -fsanitize=thread
 else ifeq ($(VARIANT),clang)
 override CC := clang
+override CFLAGS := -O3
 else ifeq ($(VARIANT),fuzz)
 override CC := clang
 override CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all

@@ -102,7 +102,7 @@ static void set_friction(layer_friction *layer, const bp_ground *ground, const s
 /* Under "distance", all ground has the friction straight_cost, and no slope. */
 static bool resolve_layers(bp_map *map, resolved_profile *profile, double time_unit) {
     bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
-    bp_slope given[LAYER_SLOTS];
+    bp_slope given[LAYER_SLOTS] = {0};
     profile->slopes = arena_allocate(&map->pool, map->layer_count + 1, sizeof(slope_rule));
     if (!profile->slopes)
         return false;

@@ -144,7 +144,7 @@ static bool prepare(job_batch *batch, size_t end) {
 
 static size_t next_window(const job_batch *batch, size_t window) {
     size_t threads = batch->run->threads, aim = MIN(threads * AIM_PER_THREAD, MOST_HELD / 2);
-    size_t affordable = aim / (batch->held / (batch->end - batch->first) + 1);
+    size_t affordable = aim / (batch->held / MAX(batch->end - batch->first, 1) + 1);
     return CLAMP(MIN(affordable, window * GROWTH), threads, MOST_JOBS);
 }
 

@@ -58,7 +58,7 @@ static bool read_passes(const reading *in, const cJSON *value, const key_spec *s
         return FAIL_MEMORY(in->error);
     expect->pass_names = names;
     const cJSON *item = list.child;
-    for (size_t i = 0; i < expect->passes.count; i++, item = item->next) {
+    for (size_t i = 0; item && i < expect->passes.count; i++, item = item->next) {
         bp_point point = expect->passes.items[i].point;
         quoted name;
         if (cJSON_IsString(item))

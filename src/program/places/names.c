@@ -101,7 +101,7 @@ static bool fail_several(const reading *in, const cJSON *name, size_t count) {
 
 bool read_end(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     bp_place *place = out;
-    cJSON id = {.type = cJSON_String};
+    cJSON id = {.type = cJSON_String, .valuestring = ""};
     if (cJSON_IsNumber(value) && !read_id(in, value, spec, &id.valuestring))
         return false;
     if (!read_place(in, cJSON_IsNumber(value) ? &id : value, spec, place))
