@@ -32,6 +32,8 @@ FUZZ_SECONDS ?= 600
 
 ifeq ($(VARIANT),asan)
 override CFLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# The sanitizer must find C++'s runtime from the start, to follow the exceptions inside GDAL.
+override LDFLAGS := -Wl,--no-as-needed -lstdc++
 else ifeq ($(VARIANT),tsan)
 override CFLAGS := -O1 -g -fsanitize=thread
 else ifeq ($(VARIANT),clang)
@@ -40,15 +42,16 @@ override CFLAGS := -O3
 else ifeq ($(VARIANT),fuzz)
 override CC := clang
 override CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+OPTIONAL := yaml
 else ifeq ($(VARIANT),aarch64)
 override CC := aarch64-linux-gnu-gcc
 PKG_CONFIG := false
 else ifeq ($(VARIANT),windows)
 override CC := x86_64-w64-mingw32-gcc
 override CFLAGS := -O3
-override CPPFLAGS := -isystem build/windows/libraries/include -DYAML_DECLARE_STATIC -DCJSON_HIDE_SYMBOLS
+override CPPFLAGS := -isystem build/windows/libraries/include -idirafter /usr/include/gdal -DYAML_DECLARE_STATIC -DCJSON_HIDE_SYMBOLS
 override LDFLAGS := -static -s -Lbuild/windows/libraries/lib
-override LDLIBS := -ljpeg -lzstd -lz
+override LDLIBS := -lz
 PKG_CONFIG := false
 endif
 
@@ -84,7 +87,7 @@ endif
 
 # usage: $(call package,cflags or libs,PACKAGE,WHAT TO USE WITHOUT PKG-CONFIG)
 package = $(shell $(PKG_CONFIG) --$1 $2 2>/dev/null || echo $3)
-PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(foreach name,libpng libcjson libtiff-4 yaml-0.1,$(call package,cflags,$(name))))
+PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(foreach name,libpng libcjson gdal yaml-0.1,$(call package,cflags,$(name))))
 CHECK_LIBRARIES = CC="$(CC) $(CPPFLAGS) $(PACKAGE_FLAGS)" scripts/deps.sh
 
 # The optional libraries whose headers are here. Each has its own files, NAME_*.c, or else a stand-in.
@@ -92,18 +95,15 @@ ifeq ($(origin OPTIONAL),undefined)
 OPTIONAL := $(shell $(CHECK_LIBRARIES) --optional)
 endif
 LEFT_OUT := $(OTHER_SYSTEM) $(if $(call is,x86_64 amd64),,src/library/tiles/kernel_avx%) \
-	$(foreach name,tiff yaml,$(if $(filter $(name),$(OPTIONAL)),%/without_$(name).c,$(wildcard src/*/*/$(name)_*.c)))
+	$(foreach name,gdal yaml,$(if $(filter $(name),$(OPTIONAL)),%/without_$(name).c,$(wildcard src/*/*/$(name)_*.c)))
 PROGRAM_LIBS := $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lz -lm $(SYSTEM_LIBS)
 
-# On Linux they are loaded when a file needs them, unless LINKED_IN is set.
-LINKED_IN ?= $(if $(call is,linux),,yes)
-ifeq ($(LINKED_IN),)
+# They are loaded when a file needs them. Away from Linux, libyaml is linked in instead.
+ifneq ($(call is,linux),)
 PROGRAM_LIBS += -ldl
-else
-LEFT_OUT += %/shared_library.c
-PACKAGE_FLAGS += -DLINKED_IN
-PROGRAM_LIBS += $(if $(filter tiff,$(OPTIONAL)),$(call package,libs,libtiff-4,-ltiff)) \
-	$(if $(filter yaml,$(OPTIONAL)),$(call package,libs,yaml-0.1,-lyaml))
+else ifneq ($(filter yaml,$(OPTIONAL)),)
+PACKAGE_FLAGS += -DYAML_LINKED_IN
+PROGRAM_LIBS += $(call package,libs,yaml-0.1,-lyaml)
 endif
 
 # ---- Building
@@ -135,7 +135,7 @@ C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*
 .PHONY: all objects demo check test test-all lint bench fuzz cross windows test-windows reference \
 	pictures format install uninstall dist clean distclean
 .DELETE_ON_ERROR:
-.SECONDARY:
+.PRECIOUS: $(OUT)/obj/%.o
 
 all: $(OUT)/blurpath$(EXE) $(OUT)/$(SHARED) $(if $(EXE),,$(OUT)/libblurpath.a)
 
@@ -152,8 +152,13 @@ $(OUT)/obj/page_files.o: $(PAGE) scripts/embed.sh Makefile | $(OUT)/prerequisite
 	scripts/embed.sh $(PAGE) >$(@:.o=.c)
 	$(COMPILE) -c $(@:.o=.c) -o $@
 
-$(OUT)/blurpath$(EXE): $(PROGRAM)
-	$(LINK) $^ $(PROGRAM_LIBS) $(LDLIBS) -o $@
+# Its name changes with the optional libraries, so that the program is linked again when they do.
+OPTIONAL_STAMP := $(OUT)/with$(subst $() ,,$(OPTIONAL:%=-%)).stamp
+$(OPTIONAL_STAMP): | $(OUT)/prerequisites
+	@rm -f $(OUT)/with*.stamp && touch $@
+
+$(OUT)/blurpath$(EXE): $(PROGRAM) $(OPTIONAL_STAMP)
+	$(LINK) $(PROGRAM) $(PROGRAM_LIBS) $(LDLIBS) -o $@
 
 # One object with only the header's names visible, so that the others cannot clash with a user's.
 $(OUT)/libblurpath.a: $(LIBRARY)
@@ -180,7 +185,7 @@ $(OUT)/blurpath-failing: $(call objects,tests/tools/failing_allocator.c) $(PROGR
 	$(LINK) $(foreach name,main malloc calloc realloc posix_memalign,-Wl,--wrap=$(name)) $^ $(PROGRAM_LIBS) -o $@
 
 # What a machine with only libpng and cJSON builds.
-$(OUT)/blurpath-minimal: $(filter-out $(call objects,$(wildcard src/*/*/tiff_*.c src/*/*/yaml_*.c)),$(PROGRAM)) \
+$(OUT)/blurpath-minimal: $(filter-out $(call objects,$(wildcard src/*/*/gdal_*.c src/*/*/yaml_*.c)),$(PROGRAM)) \
 		$(call objects,$(wildcard src/*/*/without_*.c))
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
@@ -207,17 +212,17 @@ demo:
 	@echo "The heatmap is build/demo/heatmap.png."
 
 check:
-	@scripts/deps.sh --check optional test
+	@scripts/deps.sh --check optional gdal test
 	+@PYTHON=$(PYTHON) scripts/test.sh
 
 test-all: test
 test-windows: windows
 test test-all lint fuzz cross windows test-windows:
-	@scripts/deps.sh build optional $@
-	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE)" scripts/$@.sh
+	@scripts/deps.sh build optional gdal $@
+	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE) -idirafter /usr/include/gdal" scripts/$@.sh
 
 bench:
-	@scripts/deps.sh build optional bench
+	@scripts/deps.sh build optional gdal bench
 	+@$(ON_ALL_CORES) build/blurpath build/bench-library
 	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --against "$$AGAINST" $(BENCH)
 
@@ -225,7 +230,7 @@ reference:
 	$(PYTHON) scripts/manual_to_markdown.py
 
 pictures:
-	@scripts/deps.sh build optional pictures
+	@scripts/deps.sh build optional gdal pictures
 	+@$(ON_ALL_CORES) build/blurpath
 	$(PYTHON) scripts/draw_examples.py
 	$(PYTHON) scripts/draw_pictures.py

@@ -197,7 +197,13 @@ typedef enum {
     BP_SPEED_OF_PIXEL
 } bp_friction_source;
 
-typedef enum { BP_SLOPE_UNSET, BP_SLOPE_NONE, BP_SLOPE_TOBLER, BP_SLOPE_TABLE } bp_slope_kind;
+typedef enum {
+    BP_SLOPE_UNSET,
+    BP_SLOPE_NONE,
+    BP_SLOPE_TOBLER,
+    BP_SLOPE_HIKING,
+    BP_SLOPE_TABLE
+} bp_slope_kind;
 
 typedef struct {
     bp_slope_kind kind;
@@ -329,17 +335,20 @@ typedef struct {
     bp_links links;
 } bp_profile;
 
-typedef enum { BP_PLANE, BP_ANGLES, BP_MERCATOR } bp_projection;
+typedef enum { BP_NO_CRS, BP_PROJECTED, BP_ANGLES } bp_crs_kind;
 
 #define BP_EARTH_RADIUS 6371008.8 /* the mean, in metres */
 
 /* How a world's coordinates become metres on the ground. Under BP_ANGLES they are longitude and
  * latitude. */
 typedef struct {
-    bp_projection projection;
-    double unit;    /* its metres, for Mercator at the equator; its radians; or 0 if unknown */
-    double radius;  /* of the sphere, in metres; not for a plane */
-    double equator; /* its y, for Mercator */
+    bp_crs_kind kind;
+    double unit;   /* its metres, or its radians */
+    double radius; /* under BP_ANGLES: of the sphere, in metres */
+    /* Of a projected map that is no true plane: for each row of pixels from the top, the metres on
+     * the ground in a unit of x and in a unit of y. */
+    bp_points row_scales;
+    bool spans_the_globe; /* whether a projected map's left and right edges are one meridian */
 } bp_crs;
 
 /* World units. Give `resolution` or `size`, and leave the other 0. */
@@ -361,7 +370,7 @@ typedef struct {
 } bp_elevation;
 
 typedef enum { BP_UNITS_UNSET, BP_UNITS_MAP, BP_UNITS_METRES } bp_units;
-typedef enum { BP_WRAP_NONE, BP_WRAP_X, BP_WRAP_Y, BP_WRAP_XY } bp_wrap;
+typedef enum { BP_WRAP_UNSET, BP_WRAP_NONE, BP_WRAP_X, BP_WRAP_Y, BP_WRAP_XY } bp_wrap;
 
 typedef struct {
     const bp_layer *layers; /* by default "white", walkable, and "black", not */
@@ -401,9 +410,6 @@ BP_API bp_profile bp_default_profile(const bp_settings *settings);
 
 /* Checks all that does not depend on an image. bp_map_create does so too. */
 BP_API bool bp_settings_check(const bp_settings *settings, bp_error *error);
-
-/* The rules of settings that pass, with their defaults filled in. */
-BP_API bp_rules bp_settings_rules(const bp_settings *settings, int profile);
 
 /* ---- Maps: an image sorted into layers ---- */
 
@@ -702,6 +708,7 @@ typedef struct {
     bp_point corner, step;  /* the first cell's top left corner, and from it to its bottom right */
     bp_point image_corner;  /* the same corner, as bp_map_to_image counts */
     double pixels_per_cell; /* along a side */
+    bool wraps_x, wraps_y;
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);

@@ -25,13 +25,13 @@ in_order() {
 }
 
 in_order base base coordinates image map grid steps tiles search walks lines query solver
-in_order 'base|image|coordinates' system json csv geo tiff readers writers survey keys places settings \
+in_order 'base|image|coordinates' system json csv geo gdal readers writers survey keys places settings \
     jobs jobfile results page pictures compare cli
 [ "$(find src -mindepth 2 -type d | wc -l)" = "$folders_checked" ] ||
     { echo "each folder of src/ needs its place in $0" >&2 && status=1; }
 
 only "knows libpng" '<(png|zlib)\.h>' '/readers/png|/writers/png_'
-only "knows libtiff" '<tiffio\.h>' '/tiff/'
+only "knows GDAL" 'gdal_library\.h|<(gdal|cpl|ogr)' '/gdal_'
 only "knows libyaml" '<yaml\.h>' '/readers/yaml_'
 only "knows cJSON" 'cJSON[_.]' '/json/value\.|/(keys|places|settings|jobs|jobfile)/'
 only "asks the operating system" '<(pthread|sched|signal|fcntl|poll|dlfcn|time|windows|sys/[a-z]+)\.h>' \

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian packages that some groups of commands need, if any are missing.
 #
-# usage: deps.sh GROUP...          build, optional, or the name of a target of make
+# usage: deps.sh GROUP...          build, optional, gdal, or the name of a target of make
 #        deps.sh --check GROUP...  installs nothing, and names what is missing
 #        deps.sh --optional        names the optional libraries that are there
 set -eu
@@ -25,7 +25,8 @@ missing_for_build() {
 packages_for() {
     python="python3 python3-numpy python3-scipy python3-pil"
     case $1 in
-    optional) echo libtiff-dev libyaml-dev pkg-config ;;
+    optional) echo libyaml-dev pkg-config ;;
+    gdal) echo libgdal-dev ;;
     test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
     test-all) echo "clang pkg-config jq gdal-bin python3-gdal grass-core godot3-server librsvg2-bin parallel strace zsh git mandoc" \
         "chromium chromium-driver python3-selenium" ;;
@@ -62,7 +63,7 @@ as_root() {
 }
 
 if [ "${1-}" = --optional ]; then
-    ! has_header tiffio.h 'TIFFLIB_VERSION >= 20191103' || echo tiff # 4.1
+    ! has_header gdal_version.h 'GDAL_VERSION_NUM >= 3040000' || echo gdal
     ! has_header yaml.h || echo yaml
     exit
 fi

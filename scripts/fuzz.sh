@@ -5,7 +5,7 @@ set -eu
 
 # shellcheck disable=SC2046 # a list of words
 make --no-print-directory -s -j"$(nproc)" VARIANT=fuzz \
-    $(printf 'build/fuzz/fuzz-%s ' jobs map world_file csv geo_tags)
+    $(printf 'build/fuzz/fuzz-%s ' jobs map world_file csv)
 "$PYTHON" tests/fuzz/seeds.py build/fuzz
 cd build/fuzz
 
@@ -19,8 +19,8 @@ fuzz() {
 }
 
 status=0 running=
-for pair in ${FUZZERS:-jobs png:map tiff:map pnm:map ascii_grid:map csv_grid:map text_grid:map npy:map \
-    world_file csv geo_tags}; do
+for pair in ${FUZZERS:-jobs png:map pnm:map csv_grid:map text_grid:map npy:map \
+    world_file csv}; do
     fuzz "${pair%:*}" "${pair#*:}" &
     running="$running $!"
 done

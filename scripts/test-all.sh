@@ -4,7 +4,7 @@
 # with clang.
 set -eu
 
-scripts/test.sh "" outside tool-keys tool-pixels
+scripts/test.sh "" outside blurpath-minimal tool-keys tool-pixels
 scripts/test.sh asan "not outside and not release" unit-tests blurpath-failing tool-pixels tool-library
 scripts/test.sh tsan threads unit-tests tool-pixels
 scripts/test.sh clang golden unit-tests

@@ -58,10 +58,6 @@ mkdir -p "$out/licenses"
 library libpng1.6 . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
 library cjson . -DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF -DENABLE_HIDDEN_SYMBOLS=ON
 library libyaml .
-library libzstd build/cmake -DZSTD_BUILD_SHARED=OFF -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_LEGACY_SUPPORT=OFF \
-    -DZSTD_MULTITHREAD_SUPPORT=OFF
-library libjpeg-turbo . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF
-library tiff . -Dtiff-tools=OFF -Dtiff-tests=OFF -Dtiff-contrib=OFF -Dtiff-docs=OFF -Dcxx=OFF -Djpeg12=OFF
 cp /usr/share/doc/libz-mingw-w64-dev/copyright "$out/licenses/zlib"
 
 make --no-print-directory -s -j"$(nproc)" VARIANT=windows

@@ -42,7 +42,7 @@ static void run_jobs(job_file *file, run_scene *scene, bp_solver *solver) {
     bp_error error;
     run_facts run = {&scene->config, &scene->columns};
     job_reader_init(&reader, &scene->config, &scene->defaults, scene->map);
-    bool has_begun = job_file_begin(file, &scene->config, scene->map, &error);
+    bool has_begun = job_file_begin(file, &scene->config, &error);
     while (has_begun && job_file_next(file, true, &given, &error) &&
            given.item.state != ITEM_NONE_LEFT) {
         if (!job_read(&reader, &given, 0, &scene->config.pool, &entry, &error))

@@ -4,13 +4,11 @@ import itertools
 import json
 import random
 import re
-import struct
 import sys
 from pathlib import Path
 
 import numpy as np
 import png
-from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 JOBS = [
@@ -62,9 +60,6 @@ PNM = [
     b"P5 2 1 255\r\n\x00\xff",
     b"P6 1 1 65535\n\x00\x01\x02\x03\x04\x05",
 ]
-ASCII_GRID = [
-    b"ncols 2\nnrows 2\nxllcorner 5\nyllcorner 7\ncellsize 2\nNODATA_value -1\n0 1,5\n-1 2e2"
-]
 CSV = [
     b'Title\r\nID;Start X;start_y;goal_x;goal_y;note\r\n"a""b";1,5;2;3;4;\xe9\r\n;;\r\n',
     b"\xef\xbb\xbfname,x,y\na,1,2\n",
@@ -110,17 +105,6 @@ def write_maps(folder):
         )
 
 
-def tiffs():
-    for mode, options in itertools.product(
-        ("1", "L", "P", "LA", "RGB", "RGBA", "I;16", "I", "F"),
-        ({}, {"compression": "packbits"}, {"compression": "tiff_lzw"}),
-    ):
-        content = io.BytesIO()
-        tags = {33550: (2.0, 2.0, 0.0), 33922: (0.0, 0.0, 0.0, 5.0, 7.0, 0.0), 42113: "0"}
-        Image.new(mode, (5, 3), 1).save(content, "tiff", tiffinfo=tags, **options)
-        yield content.getvalue()
-
-
 def arrays():
     for kind, order in itertools.product(("?", "u1", ">i2", "<i8", "<f4", ">f8"), "CF"):
         content = io.BytesIO()
@@ -128,29 +112,17 @@ def arrays():
         yield content.getvalue()
 
 
-def geo_tags():
-    keys = struct.pack("16H", 1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 2, 3072, 0, 1, 32633)
-    scale, tie = struct.pack("3d", 2, 2, 0), struct.pack("6d", 0, 0, 0, 5, 7, 0)
-    matrix = struct.pack("16d", 2, 0, 0, 5, 0, -2, 0, 7, *[0] * 7, 1)
-    for first in ([scale, tie, b""], [b"", b"", matrix]):
-        tags = [*first, scale, keys, b"name|", b"", b"-3.4028e38"]
-        yield b"".join(bytes([len(tag)]) + tag for tag in tags)
-
-
 def main(folder):
     keys = set(re.findall(r'"([a-z_]+)"', (ROOT / "docs/blurpath.schema.json").read_text()))
     for name, seeds, words in (
         ("jobs", job_files(), [f'\\"{key}\\"' for key in sorted(keys)] + JSON_WORDS),
         ("png", [], "tRNS PLTE IDAT acTL iCCP IEND".split()),
-        ("tiff", tiffs(), []),
         ("pnm", PNM, ["65535", "255", "#"]),
-        ("ascii_grid", ASCII_GRID, "xllcenter yllcenter dx dy nan null inf 1e308".split()),
         ("csv_grid", [b"0,1,\r\n-1,2e2,\r\n", b'sep=;\n1,5;"2"\nNA;3'], ["nan", "inf", ";"]),
         ("text_grid", ["#.é\n.\r\n".encode(), b"type octile\nheight 1\nwidth 2\nmap\n.@"], []),
         ("npy", arrays(), "True False shape descr 65535".split()),
         ("world_file", [b"2\n0\n0\n-2\n5\n7\n"], ["1e308", "1e-320", ","]),
         ("csv", CSV, "start goal lon lat easting northing snap MultiPoint \\xff\\xfe".split()),
-        ("geo_tags", geo_tags(), ["nan", "inf"]),
     ):
         (folder / f"corpus-{name}").mkdir(exist_ok=True)
         for i, content in enumerate(seeds):

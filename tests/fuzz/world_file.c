@@ -1,5 +1,5 @@
 /* Fuzzes the reader of world files. */
-#include "readers/side_files.h"
+#include "readers/map_file.h"
 #include "support.h"
 
 #include <math.h>

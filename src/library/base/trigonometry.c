@@ -24,14 +24,3 @@ double arcsine(double number) {
         sum = 1.0 / n - sum * tangent * tangent;
     return tangent * sum * (1 << HALVINGS);
 }
-
-/* The number is halved until the series of the exponential is short. */
-double hyperbolic_secant(double number) {
-    enum { SQUARINGS = 8, FARTHEST = 64 };
-    double small = fmin(fabs(number), FARTHEST) / (1 << SQUARINGS), power = 1;
-    for (int n = 2 * TERMS; n > 0; n--)
-        power = 1 + power * small / n;
-    for (int i = 0; i < SQUARINGS; i++)
-        power *= power;
-    return 2 / (power + 1 / power);
-}

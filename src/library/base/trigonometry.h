@@ -12,6 +12,4 @@ double cosine(double angle);
 /* Of a number from 0 to 1. */
 double arcsine(double number);
 
-double hyperbolic_secant(double number);
-
 #endif

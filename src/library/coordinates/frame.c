@@ -130,32 +130,38 @@ bool frame_create(map_frame *frame, int width, int height, const bp_settings *se
 }
 
 bool frame_set_wrap(map_frame *frame, bp_wrap wrap, const bp_world *world, bp_error *error) {
-    frame->x.wraps = wrap & BP_WRAP_X;
-    frame->y.wraps = wrap & BP_WRAP_Y;
-    if (!world || world->crs.projection != BP_ANGLES || wrap == BP_WRAP_NONE)
-        return true;
-
-    double turn = 2 * PI / world->crs.unit;
+    bp_crs crs = world ? world->crs : (bp_crs){0};
     double span = frame->x.pixels * frame->x.resolution;
-    frame->turn = to_millionths(turn);
-    if (frame->y.wraps)
+    if (crs.kind == BP_ANGLES) {
+        frame->turn = to_millionths(2 * PI / crs.unit);
+        crs.spans_the_globe = fabs(span - frame->turn) < frame->x.resolution / 2;
+    }
+    if (wrap == BP_WRAP_UNSET && crs.spans_the_globe)
+        wrap = BP_WRAP_X;
+    frame->x.wraps = wrap == BP_WRAP_X || wrap == BP_WRAP_XY;
+    frame->y.wraps = wrap == BP_WRAP_Y || wrap == BP_WRAP_XY;
+
+    if (crs.kind == BP_ANGLES && frame->y.wraps)
         return FAIL_AT(error, "wrap",
                        "the poles do not meet, so a map in degrees can wrap only in \"x\"");
-    if (fabs(span - turn) >= frame->x.resolution / 2)
+    if (crs.kind == BP_ANGLES && frame->x.wraps && !crs.spans_the_globe)
         return FAIL_AT(
             error, "wrap",
             "the map spans %.9g degrees, not 360; cut or widen it, as with `gdalwarp -te "
             "-180 -90 180 90 IN OUT.tif`",
-            span * 360 / turn);
+            span * 360 / frame->turn);
     return true;
 }
 
 bp_point frame_in_turn(const map_frame *frame, bp_point point) {
-    double turns = frame->turn > 0 ? floor((point.x - frame->x.origin) / frame->turn) : 0;
-    return (bp_point){turns != 0 && fabs(point.x) < LARGEST_COORDINATE
-                          ? tidy(point.x - turns * frame->turn)
-                          : point.x,
-                      point.y};
+    if (frame->turn == 0 || fabs(point.x) >= LARGEST_COORDINATE)
+        return point;
+    double span = frame->x.wraps ? frame->turn : frame->x.pixels * frame->x.resolution;
+    double east = point.x - frame->x.origin;
+    if (east >= 0 && east < span)
+        return point;
+    double turns = floor((east + (frame->turn - span) / 2) / frame->turn);
+    return turns == 0 ? point : (bp_point){tidy(point.x - turns * frame->turn), point.y};
 }
 
 void frame_free(map_frame *frame) {
@@ -185,6 +191,8 @@ void frame_describe_cells(const map_frame *frame, bp_grid_info *grid) {
     grid->image_corner.y =
         frame->nodes && y->upwards ? y->pixels - y->cells * frame->cell_pixels : 0;
     grid->pixels_per_cell = frame->cell_pixels;
+    grid->wraps_x = frame->x.wraps;
+    grid->wraps_y = frame->y.wraps;
 }
 
 double frame_gap(const map_frame *frame, const frame_axis *axis, int index) {
@@ -221,7 +229,7 @@ static bool locate_along(const map_frame *frame, const frame_axis *axis, double 
 bool frame_locate(const map_frame *frame, bp_point point, cell *at) {
     bool across = locate_along(frame, &frame->x,
                                frame->turn > 0 ? frame_in_turn(frame, point).x : point.x, &at->x);
-    if (!across && frame->turn > 0 && at->x == frame->x.cells) {
+    if (!across && frame->turn > 0 && frame->x.wraps && at->x == frame->x.cells) {
         at->x = 0; /* the width may fall short of a turn by a hair */
         across = true;
     }

@@ -44,7 +44,7 @@ typedef struct {
     frame_axis x, y;
     bool world, nodes;
     bool is_window;
-    double turn;        /* the units of x that bring a longitude round again, if it wraps; or 0 */
+    double turn;        /* the units of x that bring a longitude round again; or 0 */
     double resolution;  /* for radii, to which pixels are square */
     double cell_pixels; /* pixels along a cell's side; a whole number unless `nodes` */
 } map_frame;
@@ -67,10 +67,11 @@ static inline bool frame_wraps(const map_frame *frame) {
     return frame->x.wraps || frame->y.wraps;
 }
 
-/* It fails if a map in degrees cannot wrap so. */
+/* A map that spans 360 degrees wraps by default. It fails if one in degrees cannot wrap as stated.
+ */
 bool frame_set_wrap(map_frame *frame, bp_wrap wrap, const bp_world *world, bp_error *error);
 
-/* The same place, with its longitude in the map's own turn. */
+/* The same point, with its longitude in the turn that is nearest the map. */
 bp_point frame_in_turn(const map_frame *frame, bp_point point);
 
 bool frame_create(map_frame *frame, int width, int height, const bp_settings *settings,

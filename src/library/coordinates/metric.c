@@ -5,39 +5,63 @@
 #include <math.h>
 
 #define NEARLY_SQUARE (1.01 + 1e-12)
+#define NEARLY_ONE_SIZE 1.02
 
 static double y_of_row(const map_frame *frame, int row) {
     return frame->y.coordinates[CLAMP(row, 0, frame->y.cells - 1)];
 }
 
-/* What a unit of y measures there. */
-static double unit_down(const bp_crs *crs, double y) {
-    if (crs->projection == BP_MERCATOR)
-        return crs->unit * hyperbolic_secant((y - crs->equator) * crs->unit / crs->radius);
-    return crs->projection == BP_ANGLES ? crs->radius * crs->unit : crs->unit;
+/* What a unit of x and a unit of y measure at some y. */
+static bp_point scale_at(const map_metric *metric, double y) {
+    const bp_crs *crs = &metric->crs;
+    if (crs->kind == BP_ANGLES)
+        return (bp_point){crs->radius * crs->unit * fmax(cosine(y * crs->unit), 1e-9),
+                          crs->radius * crs->unit};
+    if (crs->row_scales.count == 0)
+        return (bp_point){crs->unit, crs->unit};
+
+    double last = (double)crs->row_scales.count - 1;
+    double row = CLAMP(frame_to_image(metric->frame, (bp_point){0, y}).y - 0.5, 0, last);
+    bp_point above = crs->row_scales.items[(size_t)row];
+    bp_point below = crs->row_scales.items[(size_t)ceil(row)];
+    double share = row - floor(row);
+    return (bp_point){above.x + share * (below.x - above.x), above.y + share * (below.y - above.y)};
 }
 
-/* A unit of x there, over a unit of y. */
-static double squeeze(const bp_crs *crs, double y) {
-    return crs->projection == BP_ANGLES ? cosine(y * crs->unit) : 1;
+static bool is_oblong(double across, double down) {
+    return MAX(across, down) > NEARLY_SQUARE * MIN(across, down);
 }
 
-static bool are_unlike(double a, double b) {
-    return MAX(a, b) > NEARLY_SQUARE * MIN(a, b);
+bool are_pixels_uneven(const bp_crs *crs, bp_point resolution) {
+    if (crs->row_scales.count == 0)
+        return crs->kind == BP_ANGLES || is_oblong(resolution.x, resolution.y);
+    bp_range sizes = {INFINITY, 0};
+    for (size_t row = 0; row < crs->row_scales.count; row++) {
+        bp_point scale = crs->row_scales.items[row];
+        if (is_oblong(resolution.x * scale.x, resolution.y * scale.y))
+            return true;
+        sizes = (bp_range){MIN(sizes.low, scale.y), MAX(sizes.high, scale.y)};
+    }
+    return sizes.high > NEARLY_ONE_SIZE * sizes.low;
 }
 
 map_metric metric_of(const map_frame *frame, bp_crs crs) {
-    double across = frame->x.resolution, down = frame->y.resolution;
-    bp_range sizes = {INFINITY, 0};
+    bp_point resolution = {frame->x.resolution, frame->y.resolution};
     map_metric metric = {.frame = frame, .crs = crs};
-    for (int row = 0; row < (crs.projection == BP_PLANE ? 1 : frame->y.cells); row++) {
-        double y = y_of_row(frame, row), size = unit_down(&crs, y);
-        metric.oblong |= are_unlike(across * squeeze(&crs, y), down);
-        sizes = (bp_range){MIN(sizes.low, size), MAX(sizes.high, size)};
+    if (crs.kind != BP_ANGLES) {
+        bp_point middle = scale_at(&metric, y_of_row(frame, frame->y.cells / 2));
+        metric.oblong = are_pixels_uneven(&crs, resolution);
+        metric.scale =
+            crs.row_scales.count == 0
+                ? crs.unit
+                : (resolution.x * middle.x + resolution.y * middle.y) / 2 / frame->resolution;
+        return metric;
     }
-    metric.oblong |= are_unlike(sizes.low, sizes.high);
-    metric.scale = crs.projection == BP_ANGLES ? sizes.low * down / frame->resolution
-                                               : (sizes.low + sizes.high) / 2;
+    for (int row = 0; row < frame->y.cells; row++) {
+        bp_point scale = scale_at(&metric, y_of_row(frame, row));
+        metric.oblong |= is_oblong(resolution.x * scale.x, resolution.y * scale.y);
+    }
+    metric.scale = crs.radius * crs.unit * resolution.y / frame->resolution;
     return metric;
 }
 
@@ -49,19 +73,25 @@ static double great_circle(const bp_crs *crs, double latitude, double north, dou
     return 2 * crs->radius * arcsine(sqrt(fmin(fmax(rise * rise + parallels * run * run, 0), 1)));
 }
 
-/* Of the line that goes dx and dy from the height y. Mercator's stretch is by Simpson's rule. */
-static double measure(const bp_crs *crs, double y, double dx, double dy) {
-    if (crs->projection == BP_ANGLES)
-        return great_circle(crs, y, dy, dx);
-    double length = sqrt(dx * dx + dy * dy);
-    if (crs->projection == BP_PLANE)
-        return length * crs->unit;
-    return length * (unit_down(crs, y) + 4 * unit_down(crs, y + dy / 2) + unit_down(crs, y + dy)) /
+static double measure_at(const map_metric *metric, double y, double dx, double dy) {
+    bp_point scale = scale_at(metric, y);
+    return sqrt(dx * scale.x * dx * scale.x + dy * scale.y * dy * scale.y);
+}
+
+/* Of the line that goes dx and dy from the height y. Rows of their own size are summed by Simpson's
+ * rule. */
+static double measure(const map_metric *metric, double y, double dx, double dy) {
+    if (metric->crs.kind == BP_ANGLES)
+        return great_circle(&metric->crs, y, dy, dx);
+    if (metric->crs.row_scales.count == 0)
+        return sqrt(dx * dx + dy * dy) * metric->crs.unit;
+    return (measure_at(metric, y, dx, dy) + 4 * measure_at(metric, y + dy / 2, dx, dy) +
+            measure_at(metric, y + dy, dx, dy)) /
            6;
 }
 
 double metric_length(const map_metric *metric, bp_point from, bp_point to) {
-    return measure(&metric->crs, from.y, to.x - from.x, to.y - from.y);
+    return measure(metric, from.y, to.x - from.x, to.y - from.y);
 }
 
 /* It is always measured from the upper row, so that both ways have the same length. */
@@ -71,16 +101,16 @@ double metric_step(const map_metric *metric, int row, int down, double across) {
     double gap = 0;
     for (int y = upper; y < MAX(row, row + down); y++)
         gap += frame_gap(frame, &frame->y, y);
-    return measure(&metric->crs, y_of_row(frame, upper), across, frame->y.upwards ? -gap : gap);
+    return measure(metric, y_of_row(frame, upper), across, frame->y.upwards ? -gap : gap);
 }
 
 cell_shape metric_shape(const map_metric *metric, int row) {
     const map_frame *frame = metric->frame;
     if (!metric->oblong)
         return (cell_shape){0, 0};
-    double y = y_of_row(frame, row), side = frame->cell_pixels * unit_down(&metric->crs, y);
-    return (cell_shape){side * frame->x.resolution * fmax(squeeze(&metric->crs, y), 1e-9),
-                        side * frame->y.resolution};
+    bp_point scale = scale_at(metric, y_of_row(frame, row));
+    return (cell_shape){frame->cell_pixels * frame->x.resolution * scale.x,
+                        frame->cell_pixels * frame->y.resolution * scale.y};
 }
 
 cell_shape metric_pixel(const map_metric *metric, double row) {

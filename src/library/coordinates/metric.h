@@ -9,11 +9,21 @@
 typedef struct {
     const map_frame *frame;
     bp_crs crs;
-    bool oblong;  /* whether pixels on the ground are more than 1% from square, or from one size */
+    bool oblong;  /* whether pixels on the ground are not all squares of one size */
     double scale; /* of a distance over the same in the frame's unit, where they are not */
 } map_metric;
 
+/* Whether pixels of some size in units are over 1% from square, or differ by over 2%, on the
+ * ground. Those in degrees always count so. */
+bool are_pixels_uneven(const bp_crs *crs, bp_point resolution);
+
+/* The CRS is a plane or has angles, and its rows must outlive the metric. */
 map_metric metric_of(const map_frame *frame, bp_crs crs);
+
+/* Whether lengths differ from row to row. */
+static inline bool metric_goes_by_rows(const map_metric *metric) {
+    return metric->crs.kind == BP_ANGLES || metric->crs.row_scales.count > 0;
+}
 
 double metric_length(const map_metric *metric, bp_point from, bp_point to);
 

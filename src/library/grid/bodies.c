@@ -58,8 +58,7 @@ static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) 
     if (property == PENALTIES)
         return grid_is_open(grid, at) ? grid_penalty(grid, at) : grid_own_penalty(grid, index);
 
-    float friction = (float)(grid_own_friction(grid, at) *
-                             grid->profile->frictions[grid->layers[index]].divisor);
+    float friction = (float)(grid_own_friction(grid, at) * grid_friction_rule(grid, at)->divisor);
     uint32_t bits;
     memcpy(&bits, &friction, sizeof bits);
     return bits & INT32_MAX;
@@ -72,7 +71,7 @@ static void write_cell(bp_grid *grid, cell_property property, cell at, uint32_t 
         float friction;
         memcpy(&friction, &number, sizeof friction);
         grid->frictions[map_index(grid->map, at)] =
-            (float)(friction / grid->profile->frictions[grid_layer(grid, at)].divisor);
+            (float)(friction / grid_friction_rule(grid, at)->divisor);
     } else if (grid_is_open(grid, at)) {
         grid_row(grid, at.y)[at.x] = (uint16_t)number;
     }

@@ -128,7 +128,7 @@ double path_clearance(const bp_grid *grid, const cell *cells, size_t count, doub
     for (size_t first = 0, end; first < count; first = end) {
         cell_size size = size_in_row(grid, cells[first].y);
         double longest = first == 0 ? 1 : SHORTEST_STRETCH + least / size.down;
-        bool by_rows = metric->oblong && metric->crs.projection != BP_PLANE;
+        bool by_rows = metric->oblong && metric_goes_by_rows(metric);
         for (end = first + 1; end < count && (double)(end - first) < longest &&
                               (!by_rows || cells[end].y == cells[first].y);)
             end++;

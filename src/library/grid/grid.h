@@ -176,11 +176,19 @@ static inline bool grid_has_friction(const bp_grid *grid) {
     return grid->profile->rules.cost_model == BP_COST_FRICTION;
 }
 
-/* Where steps are coded, the friction that an open cell's layer and number give it. */
-static inline double grid_own_friction(const bp_grid *grid, cell at) {
+static inline double grid_number(const bp_grid *grid, cell at) {
     const bp_map *map = grid->map;
-    double number = map->numbers.items ? band_at(map->numbers, map_center_pixel(map, at)) : 0;
-    return friction_at(&grid->profile->frictions[grid_layer(grid, at)], number);
+    return map->numbers.items ? band_at(map->numbers, map_center_pixel(map, at)) : 0;
+}
+
+/* Where steps are coded, how an open cell's friction comes about. */
+static inline const layer_friction *grid_friction_rule(const bp_grid *grid, cell at) {
+    return friction_rule(grid->profile, grid_layer(grid, at), grid_number(grid, at));
+}
+
+/* Likewise, the friction that its layer and number give it. */
+static inline double grid_own_friction(const bp_grid *grid, cell at) {
+    return friction_at(grid_friction_rule(grid, at), grid_number(grid, at));
 }
 
 /* Likewise, what a unit of length costs there. */

@@ -60,7 +60,6 @@ static void restore(bp_grid *grid) {
 
 /* Whether a step that touches a cell may cost less than in the base, or be new. */
 static bool has_become_cheaper(const bp_grid *grid, const bp_grid *base, cell at) {
-    const layer_friction *layers = grid->profile->frictions;
     if (grid_penalty(grid, at) < grid_penalty(base, at))
         return true;
     if (grid->one_ways) {
@@ -71,7 +70,7 @@ static bool has_become_cheaper(const bp_grid *grid, const bp_grid *base, cell at
     if (!grid_is_open(grid, at) || !grid_has_friction(grid))
         return false;
     return grid_weight(grid, at) < grid_weight(base, at) ||
-           layers[grid_layer(grid, at)].slope != layers[grid_layer(base, at)].slope;
+           grid_friction_rule(grid, at)->slope != grid_friction_rule(base, at)->slope;
 }
 
 /* The least and greatest costs only ever widen, which is all that estimates need. */

@@ -42,8 +42,7 @@ bool read_heights(bp_map *map, const bp_settings *settings, bp_error *error) {
     if (!image_has_floats(image) && !image_to_floats(image, map->heights.items))
         return FAIL(error, "has colours, where heights need one band of numbers; pick one with "
                            "`gdal_translate -b 1 IN OUT.tif`");
-    map->height_scale = settle_height_scale(settings);
-    return true;
+    return settle_height_scale(settings, &map->height_scale, error);
 }
 
 /* ---- Frictions ---- */
@@ -58,65 +57,105 @@ static slope_bounds join_bounds(slope_bounds a, slope_bounds b) {
         .gentle = MIN(a.gentle, b.gentle)};
 }
 
-/* Layers with equal rules share one. `given` holds those of the profile so far. */
-static bool choose_slope(const bp_map *map, resolved_profile *profile, bp_slope slope,
-                         bp_slope *given, int *index) {
+typedef struct {
+    bp_slope slope;
+    double max_slope;
+} slope_choice;
+
+typedef struct {
+    resolved_profile *profile;
+    bool has_heights, states_frictions;
+    double time_unit;
+    slope_choice chosen[LAYER_SLOTS]; /* one for each of the profile's rules so far */
+} friction_pass;
+
+/* Layers with equal rules share one. */
+static bool choose_slope(friction_pass *pass, slope_choice choice, int *index) {
+    resolved_profile *profile = pass->profile;
     for (*index = 0; *index < profile->slope_count; ++*index)
-        if (are_same_slope(given[*index], slope))
+        if (are_same_slope(pass->chosen[*index].slope, choice.slope) &&
+            pass->chosen[*index].max_slope == choice.max_slope)
             return true;
-    given[*index] = slope;
+    pass->chosen[*index] = choice;
     slope_rule *rule = &profile->slopes[profile->slope_count++];
-    bool has_heights = map->heights.items && profile->rules.cost_model == BP_COST_FRICTION;
-    if (!slope_rule_create(rule, slope, profile->rules.max_slope, has_heights))
+    if (!slope_rule_create(rule, choice.slope, choice.max_slope, pass->has_heights))
         return false;
     profile->slope = *index == 0 ? rule->bounds : join_bounds(profile->slope, rule->bounds);
     return true;
 }
 
-/* A speed is that on the flat, so Tobler's function is scaled to 1 there. */
-static void set_friction(layer_friction *layer, const bp_ground *ground, const slope_rule *slope,
-                         double time_unit) {
-    if (has_speed(ground) && slope->kind == SLOPE_TOBLER)
-        layer->divisor = slope->on_the_flat;
-    double pace = KMH_IN_METRES_A_SECOND / time_unit / layer->divisor;
+/* A speed is that on the flat, so under Tobler's function it is always as under "hiking". */
+static bool set_friction(friction_pass *pass, const bp_ground *ground, slope_choice choice,
+                         layer_friction *layer) {
+    if (!choose_slope(pass, choice, &layer->slope))
+        return false;
+    const slope_rule *slope = &pass->profile->slopes[layer->slope];
+    bool is_hiking =
+        choice.slope.kind == BP_SLOPE_HIKING || (has_speed(ground) && slope->kind == SLOPE_TOBLER);
+    layer->divisor = is_hiking ? slope->on_the_flat : 1;
+    layer->form = FACTOR_ALONE;
+    double pace = KMH_IN_METRES_A_SECOND / pass->time_unit / layer->divisor;
     switch (ground->friction_source) {
-    case BP_FRICTION_ONE:
-        layer->factor = 1;
+    case BP_FRICTION_ONE: /* with heights alone, costs are seconds of walking */
+        layer->factor = 1 / layer->divisor;
+        if (pass->has_heights && !pass->states_frictions)
+            layer->factor /= pass->time_unit;
         break;
     case BP_FRICTION_STATED:
-        layer->factor = ground->friction;
+        layer->factor = ground->friction / layer->divisor;
         break;
     case BP_SPEED_STATED:
         layer->factor = pace / ground->friction;
         break;
     case BP_FRICTION_OF_PIXEL:
         layer->form = NUMBER_ALONE;
+        layer->factor = 1 / layer->divisor;
         break;
     case BP_SPEED_OF_PIXEL:
         layer->form = FACTOR_OVER_NUMBER;
         layer->factor = pace;
         break;
     }
+    return true;
+}
+
+static bool resolve_layer(friction_pass *pass, const bp_ground *ground, layer_friction *layer) {
+    resolved_profile *profile = pass->profile;
+    double max_slope = profile->rules.max_slope;
+    bp_slope stated = ground->slope.kind != BP_SLOPE_UNSET ? ground->slope : profile->rules.slope;
+    if (stated.kind != BP_SLOPE_UNSET || !pass->has_heights)
+        return set_friction(pass, ground, (slope_choice){stated, max_slope}, layer);
+
+    slope_choice walking = {{pass->states_frictions ? BP_SLOPE_HIKING : BP_SLOPE_TOBLER},
+                            max_slope};
+    slope_choice driving = {{BP_SLOPE_NONE}, max_slope == BP_UNSET ? DEFAULT_MAX_SLOPE : max_slope};
+    if (ground->friction_source == BP_SPEED_STATED && ground->friction > WALKING_SPEED)
+        return set_friction(pass, ground, driving, layer);
+    layer->has_fast_pixels = ground->friction_source == BP_SPEED_OF_PIXEL;
+    if (layer->has_fast_pixels && !set_friction(pass, ground, driving, &profile->fast_pixels))
+        return false;
+    return set_friction(pass, ground, walking, layer);
 }
 
 /* Under "distance", all ground has the friction straight_cost, and no slope. */
 static bool resolve_layers(bp_map *map, resolved_profile *profile, double time_unit) {
     bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
-    bp_slope given[LAYER_SLOTS] = {0};
-    profile->slopes = arena_allocate(&map->pool, map->layer_count + 1, sizeof(slope_rule));
+    friction_pass pass = {.profile = profile,
+                          .has_heights = by_friction && map->heights.items,
+                          .states_frictions = states_frictions(profile->grounds, map->layer_count),
+                          .time_unit = time_unit};
+    profile->slopes = arena_allocate(&map->pool, map->layer_count + 2, sizeof(slope_rule));
     if (!profile->slopes)
         return false;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         layer_friction *layer = &profile->frictions[i];
-        const bp_ground *ground = &profile->grounds[i];
-        bp_slope slope =
-            ground->slope.kind != BP_SLOPE_UNSET ? ground->slope : profile->rules.slope;
-        if (!choose_slope(map, profile, by_friction ? slope : (bp_slope){0}, given, &layer->slope))
+        *layer = (layer_friction){.factor = profile->rules.straight_cost, .divisor = 1};
+        bool ok = by_friction
+                      ? resolve_layer(&pass, &profile->grounds[i], layer)
+                      : choose_slope(&pass, (slope_choice){.max_slope = profile->rules.max_slope},
+                                     &layer->slope);
+        if (!ok)
             return false;
-        layer->factor = profile->rules.straight_cost;
-        layer->divisor = 1;
-        if (by_friction)
-            set_friction(layer, ground, &profile->slopes[layer->slope], time_unit);
     }
     return true;
 }
@@ -246,6 +285,8 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
             widen(range, at_low);
             widen(range, at_high);
             least = MIN(at_low, at_high);
+            if (layers[i].has_fast_pixels)
+                widen(range, friction_at(&profile->fast_pixels, numbers.high));
         }
         if (layers[i].form == NUMBER_ALONE && survey.numbers.has_zero) {
             range->has_zero = true;
@@ -353,7 +394,7 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
     bp_point low, high;
     frame_extent(frame, &low, &high);
     const bp_crs *crs = &profile->metric.crs;
-    if (crs->projection == BP_ANGLES &&
+    if (crs->kind == BP_ANGLES &&
         MAX(-low.y, high.y) > PI / 2 / crs->unit + frame->y.resolution * 0.501)
         return FAIL(error,
                     "the map is said to be in degrees, but its y runs from %.9g to %.9g; correct "
@@ -367,24 +408,18 @@ static bool check_shape(const bp_map *map, const resolved_profile *profile, bp_e
                     "\"friction\", or resample the map with " WARP_SQUARE,
                     frame->x.resolution, frame->y.resolution);
     if (profile->rules.agent_radius != 0 || frame->nodes)
-        return FAIL(
-            error,
-            "\"%s\" needs pixels that are square on the ground%s; remove it, or resample the "
-            "map with " WARP_SQUARE,
-            frame->nodes ? "node_radius" : "agent_radius",
-            crs->projection == BP_MERCATOR ? ", and of one size under \"units\"" : "");
+        return FAIL(error,
+                    "\"%s\" needs pixels that are square on the ground, and of one size; remove "
+                    "it, or resample the map with " WARP_SQUARE,
+                    frame->nodes ? "node_radius" : "agent_radius");
     return true;
 }
 
 bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_settings *settings,
                    bp_error *error) {
-    bp_crs stated = settings->world ? settings->world->crs : (bp_crs){0};
-    bp_crs crs = {.projection = BP_PLANE, .unit = 1};
-    if (is_in_metres(settings) && stated.unit > 0)
-        crs = stated;
-    else if (stated.projection == BP_ANGLES && profile->rules.cost_model == BP_COST_FRICTION)
-        crs = (bp_crs){.projection = BP_ANGLES, .unit = DEGREE, .radius = BP_EARTH_RADIUS};
-    profile->metric = metric_of(&map->frame, crs);
+    bool converts = map->crs.kind != BP_NO_CRS && is_in_metres(settings, profile->rules.cost_model);
+    profile->metric =
+        metric_of(&map->frame, converts ? map->crs : (bp_crs){.kind = BP_PROJECTED, .unit = 1});
     profile->agent_radius = profile->rules.agent_radius / profile->metric.scale;
     return check_shape(map, profile, error);
 }

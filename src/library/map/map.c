@@ -169,10 +169,21 @@ static bool prepare_profiles(bp_map *map, const bp_settings *settings, bp_error 
     return ok;
 }
 
+static bool keep_crs(bp_map *map, bp_crs crs, bp_error *error) {
+    bp_points *rows = &crs.row_scales;
+    if (rows->count > 0 && rows->count != (size_t)map->frame.y.pixels)
+        return FAIL_AT(error, "world", "its CRS needs a scale for each row of pixels, or none");
+    rows->items = arena_copy(&map->pool, rows->items, rows->count * sizeof *rows->items);
+    map->crs = crs;
+    return rows->items || FAIL_MEMORY(error);
+}
+
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
                   bp_error *error) {
     if (!frame_create(&map->frame, image->width, image->height, settings, error) ||
         !frame_set_wrap(&map->frame, settings->wrap, settings->world, error))
+        return false;
+    if (settings->world && !keep_crs(map, settings->world->crs, error))
         return false;
     map->width = map->frame.x.cells;
     map->height = map->frame.y.cells;

@@ -22,12 +22,17 @@ typedef struct {
 /* In a cell's `one_ways`, beside the bits of the four straight moves. */
 enum { ISOLATED = 1 << 4 };
 
+/* In km/h. By default, slope does not slow a traveller on faster ground. */
+#define WALKING_SPEED 10
+
 /* How a layer's friction comes about. */
 typedef struct {
     double factor;
     double divisor; /* of the friction as stated, to make up for a slope factor on the flat */
     enum { FACTOR_ALONE, NUMBER_ALONE, FACTOR_OVER_NUMBER } form;
-    int slope; /* its rule, among the profile's */
+    int slope;            /* its rule, among the profile's */
+    bool has_fast_pixels; /* whether those above WALKING_SPEED have the profile's `fast_pixels`
+                             instead */
 } layer_friction;
 
 /* The settings' own rules, or a profile's. */
@@ -46,7 +51,7 @@ typedef struct {
     uint8_t one_ways[LAYER_SLOTS]; /* a bit for the straight move that each forbids, and ISOLATED */
     bool has_one_ways, has_one_way_links;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */
-    layer_friction frictions[LAYER_SLOTS];
+    layer_friction frictions[LAYER_SLOTS], fast_pixels;
     slope_rule *slopes;
     int slope_count;
     slope_bounds slope;   /* of them all */
@@ -62,6 +67,7 @@ typedef struct {
 
 struct bp_map {
     map_frame frame;
+    bp_crs crs;
     int width, height; /* in cells */
     uint8_t *layers;   /* of each pixel, with the settings' edits */
     size_t layer_count;
@@ -107,9 +113,16 @@ static inline size_t map_center_pixel(const bp_map *map, cell at) {
     return (size_t)frame->y.spans[at.y].center * frame->x.pixels + frame->x.spans[at.x].center;
 }
 
+/* That of a pixel with some layer and number. */
+static inline const layer_friction *friction_rule(const resolved_profile *profile, int layer,
+                                                  double number) {
+    const layer_friction *own = &profile->frictions[layer];
+    return own->has_fast_pixels && number > WALKING_SPEED ? &profile->fast_pixels : own;
+}
+
 static inline double friction_at(const layer_friction *layer, double number) {
     return layer->form == FACTOR_ALONE   ? layer->factor
-           : layer->form == NUMBER_ALONE ? number
+           : layer->form == NUMBER_ALONE ? layer->factor * number
                                          : layer->factor / number;
 }
 

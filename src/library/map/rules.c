@@ -1,5 +1,6 @@
 #include "map/rules.h"
 
+#include "coordinates/metric.h"
 #include "image/color.h"
 
 #include <math.h>
@@ -66,6 +67,13 @@ bp_ground settle_ground(const bp_settings *settings, int profile, size_t layer) 
     return ground;
 }
 
+bool states_frictions(const bp_ground *grounds, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (grounds[i].friction_source != BP_FRICTION_ONE)
+            return true;
+    return false;
+}
+
 bool are_same_slope(bp_slope a, bp_slope b) {
     if (a.kind != BP_SLOPE_TABLE || b.kind != BP_SLOPE_TABLE)
         return a.kind == b.kind;
@@ -82,20 +90,43 @@ static bool any_has_speed(const bp_settings *settings) {
     return false;
 }
 
-bool is_in_metres(const bp_settings *settings) {
-    return settings->units == BP_UNITS_METRES || any_has_speed(settings);
+static bp_crs crs_of(const bp_settings *settings) {
+    return settings->world ? settings->world->crs : (bp_crs){0};
 }
 
-/* Heights that state no unit are in that of a projected map. */
-double settle_height_scale(const bp_settings *settings) {
-    const bp_world *world = settings->world;
-    if (!isnan(settings->elevation.scale))
-        return settings->elevation.scale;
-    if (!is_in_metres(settings))
-        return 1;
-    if (settings->elevation.unit > 0)
-        return settings->elevation.unit;
-    return world && world->crs.projection == BP_PLANE && world->crs.unit > 0 ? world->crs.unit : 1;
+bool is_in_metres(const bp_settings *settings, bp_cost_model model) {
+    if (settings->units == BP_UNITS_METRES || any_has_speed(settings))
+        return true;
+    bp_crs_kind kind = crs_of(settings).kind;
+    return model == BP_COST_FRICTION &&
+           (kind == BP_ANGLES || (kind == BP_PROJECTED && settings->units == BP_UNITS_UNSET));
+}
+
+bool settle_height_scale(const bp_settings *settings, double *scale, bp_error *error) {
+    bp_crs crs = crs_of(settings);
+    double unit = settings->elevation.unit;
+    bool in_metres = is_in_metres(settings, BP_COST_FRICTION);
+    *scale = settings->elevation.scale;
+    if (!isnan(*scale))
+        return true;
+
+    if (unit == 0 && in_metres && crs.kind == BP_PROJECTED && crs.unit != 1)
+        return FAIL(
+            error,
+            "the heights state no unit, and the CRS is not in metres; add -D elevation.scale=1 if "
+            "they are metres, or -D elevation.scale=%.9g if they are in the CRS's unit",
+            crs.unit);
+    if (unit != 0 && unit != 1 && !in_metres && crs.kind == BP_NO_CRS)
+        return FAIL(
+            error,
+            "the heights are not in metres, and the map has no CRS; add -D elevation.scale=%.9g if "
+            "its lengths are metres, or -D elevation.scale=1 if they have the heights' unit",
+            unit);
+    if (unit == 0)
+        *scale = 1;
+    else
+        *scale = !in_metres && crs.kind == BP_PROJECTED ? unit / crs.unit : unit;
+    return true;
 }
 
 /* ---- The cost model. Each key for real units or slope makes it "friction". ---- */
@@ -130,9 +161,20 @@ static const char *friction_key_of_settings(const bp_settings *settings) {
     return changed_friction_key(settings, BP_UNSET, &settings->rules, &plain);
 }
 
+/* Under the other models, every cell is a square of one size. */
+static bp_cost_model model_for_the_map(const bp_settings *settings) {
+    const bp_world *world = settings->world;
+    if (!world)
+        return BP_COST_ENTRY;
+    bp_point resolution = {1, 1};
+    if (world->resolution > 0 && world->resolution_y > 0)
+        resolution = (bp_point){world->resolution, world->resolution_y};
+    return are_pixels_uneven(&world->crs, resolution) ? BP_COST_FRICTION : BP_COST_ENTRY;
+}
+
 /* `inherited` is the model where nothing calls for another. */
-static bool settle(bp_rules *rules, const char *friction_key, bp_cost_model inherited,
-                   bp_error *error) {
+static bool settle_model(bp_rules *rules, const char *friction_key, bp_cost_model inherited,
+                         bp_error *error) {
     if (friction_key && rules->cost_model != BP_COST_UNSET && rules->cost_model != BP_COST_FRICTION)
         return FAIL_AT(error, "cost_model", "must be \"friction\", or be left out, beside \"%s\"",
                        friction_key);
@@ -142,35 +184,41 @@ static bool settle(bp_rules *rules, const char *friction_key, bp_cost_model inhe
         bool needs_lengths = rules->directions > 8 && inherited == BP_COST_ENTRY;
         rules->cost_model = needs_lengths ? BP_COST_DISTANCE : inherited;
     }
-    if (rules->directions == BP_UNSET)
-        rules->directions = 8;
-    if (rules->blur_radius == BP_UNSET)
-        rules->blur_radius = rules->cost_model == BP_COST_FRICTION ? 0 : DEFAULT_BLUR_RADIUS;
     return true;
+}
+
+/* `asks_for_friction` is false where only the map chose that model. */
+static void settle_the_rest(const bp_settings *settings, bp_rules *rules, bool asks_for_friction) {
+    bool by_friction = rules->cost_model == BP_COST_FRICTION;
+    bool is_real_ground =
+        crs_of(settings).kind != BP_NO_CRS || settings->elevation.image || any_has_speed(settings);
+    if (rules->directions == BP_UNSET)
+        rules->directions =
+            by_friction && is_real_ground && rules->diagonals != BP_DIAGONALS_NEVER ? 32 : 8;
+    if (rules->blur_radius == BP_UNSET)
+        rules->blur_radius = by_friction && asks_for_friction ? 0 : DEFAULT_BLUR_RADIUS;
 }
 
 bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_error *error) {
     if (settings->units == BP_UNITS_MAP && any_has_speed(settings))
         return FAIL_AT(error, "units", "must be \"metres\", or be left out, beside \"speed\"");
     *rules = settings->rules;
-    if (!settle(rules, friction_key_of_settings(settings), BP_COST_ENTRY, error))
+    const char *friction_key = friction_key_of_settings(settings);
+    bool asks_for_friction = friction_key || rules->cost_model == BP_COST_FRICTION;
+    if (!settle_model(rules, friction_key, model_for_the_map(settings), error))
         return false;
-    if (profile == BP_UNSET)
-        return true;
 
-    bp_cost_model inherited = rules->cost_model;
-    *rules = settings->profiles[profile].rules;
-    const char *friction_key = changed_friction_key(settings, profile, rules, &settings->rules);
-    if (!settle(rules, friction_key, inherited, error))
-        return false;
-    bool has_true_lengths = rules->cost_model == BP_COST_FRICTION || rules->directions > 8;
-    if (rules->diagonal_cost == BP_UNSET && !has_true_lengths)
-        rules->diagonal_cost = settings->rules.diagonal_cost;
+    if (profile != BP_UNSET) {
+        bp_cost_model inherited = rules->cost_model;
+        *rules = settings->profiles[profile].rules;
+        friction_key = changed_friction_key(settings, profile, rules, &settings->rules);
+        asks_for_friction |= friction_key || rules->cost_model == BP_COST_FRICTION;
+        if (!settle_model(rules, friction_key, inherited, error))
+            return false;
+        bool has_true_lengths = rules->cost_model == BP_COST_FRICTION || rules->directions > 8;
+        if (rules->diagonal_cost == BP_UNSET && !has_true_lengths)
+            rules->diagonal_cost = settings->rules.diagonal_cost;
+    }
+    settle_the_rest(settings, rules, asks_for_friction);
     return true;
-}
-
-bp_rules bp_settings_rules(const bp_settings *settings, int profile) {
-    bp_rules rules;
-    settle_rules(settings, profile, &rules, &(bp_error){0});
-    return rules;
 }

@@ -13,11 +13,14 @@ bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_
  * that states neither keeps those of its pixels. */
 bp_ground settle_ground(const bp_settings *settings, int profile, size_t layer);
 
-/* Whether lengths are metres on the ground, rather than the map's own unit. */
-bool is_in_metres(const bp_settings *settings);
+/* Whether lengths under a cost model are metres on the ground, rather than the map's own unit. */
+bool is_in_metres(const bp_settings *settings, bp_cost_model model);
 
-/* What the numbers of the heights are multiplied by. */
-double settle_height_scale(const bp_settings *settings);
+/* What the numbers of the heights are multiplied by. Fails if their unit is in doubt. */
+bool settle_height_scale(const bp_settings *settings, double *scale, bp_error *error);
+
+/* Whether any layer has a friction or a speed of its own. */
+bool states_frictions(const bp_ground *grounds, size_t count);
 
 bool are_same_slope(bp_slope a, bp_slope b);
 

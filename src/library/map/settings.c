@@ -212,18 +212,18 @@ static bool check_layers(const bp_settings *settings, bp_error *error) {
     return ok;
 }
 
+static bool is_usable_size(double size) {
+    return size > 1e-12 && size < 1e12;
+}
+
 static bool is_usable_crs(bp_crs crs) {
-    if (crs.projection == BP_PLANE && crs.unit == 0)
-        return true;
-    bool has_radius = crs.radius > 1e-12 && crs.radius < 1e12;
-    if (!((unsigned)crs.projection <= BP_MERCATOR))
-        return false;
-    bool has_usable_unit = crs.unit > 1e-12 && crs.unit < 1e12;
-    if (!has_usable_unit)
-        return false;
-    if (!(fabs(crs.equator) < 1e12))
-        return false;
-    return has_radius || crs.projection == BP_PLANE;
+    for (size_t i = 0; i < crs.row_scales.count; i++)
+        if (crs.kind != BP_PROJECTED || !is_usable_size(crs.row_scales.items[i].x) ||
+            !is_usable_size(crs.row_scales.items[i].y))
+            return false;
+    if (crs.kind == BP_ANGLES)
+        return is_usable_size(crs.unit) && is_usable_size(crs.radius);
+    return crs.kind == BP_NO_CRS || (crs.kind == BP_PROJECTED && is_usable_size(crs.unit));
 }
 
 static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
@@ -233,7 +233,8 @@ static bool check_world(const bp_world *world, int cell_size, bp_error *error) {
         !is_distance("node_radius", world->node_radius, error))
         return false;
     if (!is_usable_crs(world->crs))
-        return FAIL_AT(error, "crs", "its unit or its radius is not a usable number");
+        return FAIL_AT(error, "crs",
+                       "its unit, its radius or a row's scale is not a usable number");
     if ((world->resolution > 0) == (world->size.x > 0))
         return FAIL(error, "give either \"resolution\" (units per pixel) or \"size\"");
     if (world->node_radius > 0 && cell_size != 1)
@@ -267,7 +268,7 @@ bool bp_settings_check(const bp_settings *settings, bp_error *error) {
         return false;
     if (!(settings->time_unit > 0 && isfinite(settings->time_unit)))
         return FAIL_AT(error, "time_unit", "must be above 0");
-    if (!isfinite(settle_height_scale(settings)))
+    if (isinf(settings->elevation.scale) || !isfinite(settings->elevation.unit))
         return FAIL_AT(error, "elevation", "needs a finite scale");
     if (settings->unknown_color == BP_UNKNOWN_NEAREST && has_value_layers(settings))
         return FAIL_AT(error, "unknown_color",

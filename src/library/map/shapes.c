@@ -19,6 +19,8 @@ typedef struct {
     int width, height;
     bp_span_callback *callback;
     void *context;
+    double shift;          /* that is added to each x, in whole turns of longitude */
+    bool turns_each_point; /* in place of that */
 } pen;
 
 /* More than the error of arithmetic on such a coordinate, and less than any true gap on the map. */
@@ -39,7 +41,10 @@ static pixel_span rows_between(const pen *out, double low, double high) {
 }
 
 static bp_point pixel_of(const pen *out, bp_points points, size_t index) {
-    return frame_pixel(out->metric->frame, points.items[index % points.count]);
+    bp_point point = points.items[index % points.count];
+    point.x += out->shift;
+    return frame_pixel(out->metric->frame,
+                       out->turns_each_point ? frame_in_turn(out->metric->frame, point) : point);
 }
 
 static void cover_box(const pen *out, bp_point a, bp_point b) {
@@ -181,6 +186,59 @@ static bool is_finite(const bp_part *first, const bp_part *end) {
     return true;
 }
 
+/* ---- Whole figures ---- */
+
+/* A ring with its holes, or one other part. */
+typedef struct {
+    bp_shape shape;
+    bp_parts parts;
+    double size; /* its width, or its radius */
+} figure;
+
+static bool cover_once(const pen *out, figure drawn) {
+    const bp_part *first = drawn.parts.items;
+    bp_point start = pixel_of(out, first->points, 0);
+    if (drawn.shape == BP_SHAPE_RECT)
+        cover_box(out, start, pixel_of(out, first->points, 1));
+    else if (drawn.shape == BP_SHAPE_CIRCLE)
+        cover_near(out, start, start, drawn.size);
+    else if (first->kind < BP_PART_RING)
+        cover_line(out, first->points, first->kind == BP_PART_LINE, drawn.size);
+    else
+        return cover_polygon(out, drawn.parts);
+    return true;
+}
+
+/* In degrees, a figure is painted in each turn that may meet the map. But one whose points all lie
+ * on a map of under half a turn stays on it, though they be written in different turns. */
+static bool cover_figure(const pen *out, figure drawn) {
+    const map_frame *frame = out->metric->frame;
+    if (frame->turn == 0)
+        return cover_once(out, drawn);
+    bp_points points = drawn.parts.items->points;
+    bp_point low, high;
+    frame_extent(frame, &low, &high);
+    bp_range longitudes = EMPTY;
+    bool is_on_map = high.x - low.x < frame->turn / 2;
+    for (size_t i = 0; i < points.count; i++) {
+        double x = points.items[i].x, in_turn = frame_in_turn(frame, points.items[i]).x;
+        longitudes = (bp_range){MIN(longitudes.low, x), MAX(longitudes.high, x)};
+        is_on_map = is_on_map && in_turn >= low.x && in_turn <= high.x;
+    }
+
+    pen turned = *out;
+    turned.turns_each_point = is_on_map && longitudes.high - longitudes.low < frame->turn;
+    if (turned.turns_each_point)
+        return cover_once(&turned, drawn);
+    double nearest = round((low.x + high.x - longitudes.low - longitudes.high) / 2 / frame->turn);
+    for (int turns = -1; turns <= 1; turns++) {
+        turned.shift = (nearest + turns) * frame->turn;
+        if (!cover_once(&turned, drawn))
+            return false;
+    }
+    return true;
+}
+
 /* A part with a coordinate that is not finite covers nothing. */
 static bool cover_parts(const pen *out, bp_parts parts, double width) {
     const bp_part *end = parts.items + parts.count, *next;
@@ -188,11 +246,8 @@ static bool cover_parts(const pen *out, bp_parts parts, double width) {
         next = part + 1;
         while (next < end && next->kind == BP_PART_HOLE)
             next++;
-        if (!is_finite(part, next))
-            continue;
-        if (part->kind < BP_PART_RING)
-            cover_line(out, part->points, part->kind == BP_PART_LINE, width);
-        else if (!cover_polygon(out, (bp_parts){part, (size_t)(next - part)}))
+        figure drawn = {BP_SHAPE_PLACES, {part, (size_t)(next - part)}, width};
+        if (part->points.count > 0 && is_finite(part, next) && !cover_figure(out, drawn))
             return false;
     }
     return true;
@@ -201,9 +256,9 @@ static bool cover_parts(const pen *out, bp_parts parts, double width) {
 static bool cover_places(const pen *out, bp_places places, double width) {
     for (size_t i = 0; i < places.count; i++) {
         const bp_place *place = &places.items[i];
-        if (place->kind == BP_PLACE_POINT)
-            cover_line(out, (bp_points){&place->point, 1}, false, width);
-        else if (!cover_parts(out, place->shape, width))
+        bp_part point = {BP_PART_POINTS, {&place->point, 1}};
+        if (!cover_parts(out, place->kind == BP_PLACE_POINT ? (bp_parts){&point, 1} : place->shape,
+                         width))
             return false;
     }
     return true;
@@ -220,18 +275,13 @@ static void cover_dark_pixels(const pen *out, const bp_image *mask) {
 bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback *callback,
                  void *context) {
     pen out = {metric, metric->frame->x.pixels, metric->frame->y.pixels, callback, context};
-    bp_points points = edit->points;
     if (edit->shape == BP_SHAPE_PLACES)
         return cover_places(&out, edit->places, edit->width);
-    if (edit->shape == BP_SHAPE_POLYGON)
-        return cover_polygon(&out, (bp_parts){&(bp_part){BP_PART_RING, points}, 1});
-    if (edit->shape == BP_SHAPE_RECT)
-        cover_box(&out, pixel_of(&out, points, 0), pixel_of(&out, points, 1));
-    else if (edit->shape == BP_SHAPE_LINE)
-        cover_line(&out, points, true, edit->width);
-    else if (edit->shape == BP_SHAPE_CIRCLE)
-        cover_near(&out, pixel_of(&out, points, 0), pixel_of(&out, points, 0), edit->radius);
-    else
+    if (edit->shape == BP_SHAPE_MASK) {
         cover_dark_pixels(&out, edit->mask);
-    return true;
+        return true;
+    }
+    bp_part part = {edit->shape == BP_SHAPE_POLYGON ? BP_PART_RING : BP_PART_LINE, edit->points};
+    double size = edit->shape == BP_SHAPE_CIRCLE ? edit->radius : edit->width;
+    return cover_figure(&out, (figure){edit->shape, {&part, 1}, size});
 }

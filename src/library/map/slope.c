@@ -50,11 +50,11 @@ bool slope_rule_create(slope_rule *rule, bp_slope given, double max_slope, bool 
     *rule = (slope_rule){.kind = SLOPE_NONE};
     if (given.kind == BP_SLOPE_TABLE)
         rule->kind = SLOPE_TABLE;
-    else if (given.kind == BP_SLOPE_TOBLER || (given.kind == BP_SLOPE_UNSET && has_heights))
+    else if (given.kind == BP_SLOPE_TOBLER || given.kind == BP_SLOPE_HIKING)
         rule->kind = SLOPE_TOBLER;
 
     if (max_slope == BP_UNSET)
-        max_slope = rule->kind == SLOPE_TOBLER ? 1 : INFINITY;
+        max_slope = rule->kind == SLOPE_TOBLER ? DEFAULT_MAX_SLOPE : INFINITY;
     double highest = fmin(max_slope, FLT_MAX / 2), lowest = -highest;
     if (rule->kind == SLOPE_TABLE) {
         lowest = fmax(lowest, given.rows[0].x);

@@ -20,7 +20,11 @@ typedef struct {
     slope_bounds bounds;
 } slope_rule;
 
-/* `max_slope` may be BP_UNSET. Fails for lack of memory. */
+/* The steepest step under Tobler's function, unless another is stated. */
+#define DEFAULT_MAX_SLOPE 1
+
+/* BP_SLOPE_HIKING gives Tobler's function too; the frictions make up for its value on the flat.
+ * `max_slope` may be BP_UNSET. Fails for lack of memory. */
 bool slope_rule_create(slope_rule *rule, bp_slope given, double max_slope, bool has_heights);
 
 /* Infinity where there is no step. */

@@ -57,13 +57,10 @@ double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs) {
         float slope = (float)((ends[1].height - ends[0].height) * pieces / length);
         for (int k = 0; k < 4; k++) {
             cell at = ends[k / 2].cells[k % 2];
-            uint8_t layer = grid_layer(grid, at);
+            const slope_rule *rule = &profile->slopes[grid_friction_rule(grid, at)->slope];
             double part = ends[k / 2].parts[k % 2] / 2 / pieces;
             double cost =
-                part > 0
-                    ? part * length * grid_weight(grid, at) *
-                          slope_factor(&profile->slopes[profile->frictions[layer].slope], slope)
-                    : 0;
+                part > 0 ? part * length * grid_weight(grid, at) * slope_factor(rule, slope) : 0;
             total += cost;
             if (piece_costs)
                 piece_costs[i - 1] = (k > 0 ? piece_costs[i - 1] : 0) + cost;

@@ -57,21 +57,22 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
     double frictions[WINDOW] = {0}, per_unit = 0.5 / profile->unit;
     uint8_t others = 0;
     read_centers(grid->map, grid->map->numbers, first, count, 1, frictions);
+    for (int i = 0; profile->slope_count > 1 && i < count; i++)
+        window->rules[at + i] = (uint8_t)friction_rule(profile, layers[i], frictions[i])->slope;
     for (int i = 0; i < count; i++)
         others |= layers[i] ^ layers[0];
     const layer_friction only = profile->frictions[layers[0]];
+    others |= only.has_fast_pixels;
     for (int i = 0; !others && i < count; i++)
         frictions[i] = friction_at(&only, frictions[i]);
     for (int i = 0; others && i < count; i++)
-        frictions[i] = friction_at(&profile->frictions[layers[i]], frictions[i]);
+        frictions[i] = friction_at(friction_rule(profile, layers[i], frictions[i]), frictions[i]);
     for (int i = 0; grid->frictions && i < count; i++)
         frictions[i] = grid->frictions[map_index(grid->map, first) + i];
     for (int i = 0; i < count; i++) {
         float weight = (float)(profile_weight(profile, frictions[i], penalties[i]) * per_unit);
         window->weights[at + i] = penalties[i] == BLOCKED ? INFINITY : fabsf(weight);
     }
-    for (int i = 0; profile->slope_count > 1 && i < count; i++)
-        window->rules[at + i] = (uint8_t)profile->frictions[layers[i]].slope;
     for (int i = 0; profile->has_one_ways && i < count; i++) {
         window->one_ways[at + i] = (uint8_t)grid_one_ways(grid, (cell){first.x + i, first.y});
         window->has_one_ways |= window->one_ways[at + i];

@@ -8,7 +8,6 @@
 #include "image/pixels.h"
 #include "readers/characters.h"
 #include "readers/numbers.h"
-#include "readers/side_files.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -264,49 +263,12 @@ static bool holds_numbers(const map_file *file) {
     return is_data && !is_black_and_white(&file->image);
 }
 
-/* Gives each key that was warned of its likely value, if that is known; or only the one named. */
-static bool take_remedies(run_scene *scene, buffer *warnings, const char *only, bool *any,
-                          bp_error *error) {
-    bool ok = !warnings->failed || FAIL_MEMORY(error);
-    input_warning found;
-    for (span list = buffer_span(warnings); ok && next_warning(&list, &found);) {
-        char assignment[160];
-        if (!*found.remedy || stack_states(&scene->stack, found.key) ||
-            (only && strcmp(found.key, only) != 0))
-            continue;
-        snprintf(assignment, sizeof assignment, "%s=%s", found.key, found.remedy);
-        say_note(scene->console, "%s. The starter sets %s", found.message, assignment);
-        ok = *any = stack_assign(&scene->stack, assignment, error);
-    }
-    free(warnings->items);
-    return ok;
-}
-
-/* One remedy may raise another warning, as a CRS does about its units. */
-static bool settle_warnings(run_scene *scene, bp_error *error) {
-    for (bool again = true; again;) {
-        buffer warnings = {0};
-        again = false;
-        if (!scene_resolve(scene, error))
-            return false;
-        put_scene_warnings(&warnings, scene);
-        if (!take_remedies(scene, &warnings, NULL, &again, error))
-            return false;
-    }
-    return true;
-}
-
 /* No-data must be hidden before the numbers are judged. The settings need not be whole yet. */
 static bool hide_no_data(run_scene *scene, bool may_be_heights, bp_error *error) {
-    buffer warnings = {0};
-    bool any = false;
-    put_span(&warnings, buffer_span(&scene->file.warnings));
-    if (may_be_heights)
-        warn_of_voids(&warnings, &scene->file, "no_data", scene->map_label);
-    if (!take_remedies(scene, &warnings, "no_data", &any, error))
-        return false;
     if (!scene_parse(scene, error) && error->code == BP_ERROR_MEMORY)
         return false;
+    if (may_be_heights && !scene->config.states_no_data && hide_voids(&scene->file, 1, 0))
+        return stack_assign(&scene->stack, "no_data=[null,-9999]", error);
     return apply_alpha_and_no_data(&scene->config, error);
 }
 
@@ -355,42 +317,56 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
 static bool show_georeference(const run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
     const bp_grid_info *grid = bp_grid_describe(scene->grid);
-    buffer text = {0}, name = {0};
-    if (config->settings.world) {
-        const crs_info *crs = &config->georeference.crs;
-        bp_error extent = {0};
-        append_extent(&extent, scene->map);
-        put_format(&text, "extent: %s\ncell: %.9g x %.9g\nCRS: %s, in %s\n", extent.message,
-                   grid->step.x, fabs(grid->step.y),
-                   crs->name          ? crs->name
-                   : crs->keys.length ? "one with no EPSG code"
-                                      : "none",
-                   crs_unit_name(crs));
-        if (heights_of(config) && heights_of(config)->facts.height_unit > 0)
-            put_format(&text, "heights: in %s\n",
-                       length_unit_name(heights_of(config)->facts.height_unit));
-    } else if (find_world_file(&name, scene->options->map)) {
-        put_format(&text,
-                   "A world file lies beside it. For points in its coordinates, add -D "
-                   "world.file=%s\n",
-                   quote(name.items).text);
-    }
-    text.failed |= name.failed;
-    free(name.items);
+    const crs_info *crs = &config->georeference.crs;
+    if (!config->settings.world)
+        return true;
+    buffer text = {0};
+    bp_error extent = {0};
+    append_extent(&extent, scene->map);
+    put_format(&text, "extent: %s\ncell: %.9g x %.9g\nCRS: %s", extent.message, grid->step.x,
+               fabs(grid->step.y),
+               !crs->name               ? "none"
+               : strchr(crs->name, '[') ? "one with no code"
+                                        : crs->name);
+    if (crs->units.kind == BP_ANGLES)
+        put_text(&text, ", in degrees");
+    else if (crs->units.kind == BP_PROJECTED && crs->units.unit == 1)
+        put_text(&text, ", in metres");
+    else if (crs->units.kind == BP_PROJECTED)
+        put_format(&text, ", in units of %.9g m", crs->units.unit);
+    put_text(&text, crs->units.row_scales.count > 0 ? ", which it stretches\n" : "\n");
     return show(scene, &text, error);
+}
+
+/* A PNG's points stay pixels unless its world file is named. */
+static void mention_world_file(const run_scene *scene) {
+    static const char *const EXTENSIONS[] = {"pgw", "pngw", "wld", "PGW"};
+    const char *map = scene->options->map;
+    for (size_t i = 0; !scene->config.settings.world && i < COUNT_OF(EXTENSIONS); i++) {
+        char name[LONGEST_NAME];
+        snprintf(name, sizeof name, "%.*s%s", (int)(strlen(map) - strlen(extension_of(map))), map,
+                 EXTENSIONS[i]);
+        if (file_exists(name))
+            say_note(
+                scene->console,
+                "A world file lies beside it. For points in its coordinates, add -D world.file=%s",
+                quote(name).text);
+    }
 }
 
 bool inspect(run_scene *scene, output_file *out, bp_error *error) {
     bool bare = scene->stack.count == 0;
     buffer comments = {0};
     region_list regions = {0};
-    bool ok = survey_and_guess(scene, &comments, error) && settle_warnings(scene, error) &&
-              scene_build(scene, error) && show_georeference(scene, error) &&
+    bool ok = survey_and_guess(scene, &comments, error) && scene_build(scene, error) &&
+              show_georeference(scene, error) &&
               bp_solver_regions(scene->solver, scene_profile(scene), regions.largest, REGIONS_SHOWN,
                                 &regions.count, error) &&
               show_grid(scene, &regions, bare, error) && suggest_margins(scene, error) &&
               offer_centering(scene, &comments, error) &&
               write_starter(scene, &regions, &comments, out, error);
     free(comments.items);
+    if (ok)
+        mention_world_file(scene);
     return ok;
 }

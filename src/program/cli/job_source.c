@@ -12,7 +12,7 @@ bool source_open(job_source *source, run_scene *scene, bp_error *error) {
     uint64_t count;
     *source = (job_source){options, file, .end = UINT64_MAX};
     job_reader_init(&source->reader, &scene->config, &scene->defaults, scene->map);
-    if (!job_file_begin(file, &scene->config, scene->map, error))
+    if (!job_file_begin(file, &scene->config, error))
         return false;
     if (options->shard_count == 0)
         return true;

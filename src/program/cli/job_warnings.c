@@ -182,14 +182,14 @@ static void warn_of_id(buffer *out, job_warnings *state, const job_entry *entry)
 static void warn_of_format(buffer *out, job_warnings *state, const job_entry *entry) {
     const result_format *format = state->run->format;
     static const char DROPS[] = "%s has no place for \"%s\"; json, jsonl and geojson keep it%s%c";
-    const char *or_columns = format->put_raster ? "" : ", or name its keys in \"columns\"";
-    bool is_chosen = !format->put_raster && has_columns(state->run);
+    const char *or_columns = format->write_raster ? "" : ", or name its keys in \"columns\"";
+    bool is_chosen = !format->write_raster && has_columns(state->run);
     if (format->drops_meta && !is_chosen && entry->meta.length > 0 && is_first(state, OF_META))
         put_format(out, DROPS, format->name, "meta", or_columns, '\0');
     if (format->drops_report && !is_chosen && entry->report && kind_of(entry)->has_path &&
         is_first(state, OF_REPORT))
         put_format(out, DROPS, format->name, "report", or_columns, '\0');
-    if (format->kinds && !format->put_raster && !(state->given & OF_REPEATED_ID))
+    if (format->kinds && !format->write_raster && !(state->given & OF_REPEATED_ID))
         warn_of_id(out, state, entry);
 }
 

@@ -2,7 +2,7 @@
 #include "cli/inspect.h"
 #include "cli/job_warnings.h"
 #include "cli/pipeline.h"
-#include "readers/side_files.h"
+#include "geo/projections.h"
 #include "system/process.h"
 #include "json/value.h"
 
@@ -53,7 +53,7 @@ static bool open_output(program_run *run, output_sink *sink, bp_error *error) {
     output_file *out = sink->file = &run->files[sink - run->options.outputs.items];
     if (!sink->name)
         return true;
-    if (sink->format == &TIFF_FORMAT && !tiff_is_available(error))
+    if (sink->format == &TIFF_FORMAT && !gdal_is_available(error))
         return FAIL_WITHIN(error, "%s: ", sink->name);
     if (!output_open(out, sink->name, error))
         return false;
@@ -108,24 +108,37 @@ static bool begin_sinks(program_run *run, bp_error *error) {
     return true;
 }
 
+static bool commit_outputs(program_run *run, bp_error *error) {
+    const sink_list *outputs = &run->options.outputs;
+    bool replaces_raster[MOST_OUTPUTS] = {false};
+    for (size_t i = 0; i < outputs->count; i++) {
+        const char *name = run->files[i].target.name;
+        replaces_raster[i] = *name && !outputs->items[i].type->is_text && file_exists(name);
+    }
+    if (!outputs_commit(run->files, outputs->count, error))
+        return false;
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (replaces_raster[i])
+            remove_side_files(outputs->items[i].name);
+        if (!write_aux_xml(&run->files[i], error))
+            return false;
+    }
+    return true;
+}
+
 static bool finish_sinks(program_run *run, bp_error *error) {
     FOR_EACH_SINK (sink, &run->sinks) {
         if (sink->file->is_terminal)
             clear_progress(&run->console);
         if (sink->name && !sink->type->is_text)
             begin_phase(&run->console,
-                        sink->format->put_raster ? "writing a raster" : "drawing a picture");
+                        sink->format->write_raster ? "writing a raster" : "drawing a picture");
         if (!sink->type->finish(sink, error))
             return false;
         if (sink->type->is_text && !output_flush(sink->file, error))
             return false;
     }
-    if (!outputs_commit(run->files, run->options.outputs.count, error))
-        return false;
-    FOR_EACH_SINK (sink, &run->options.outputs)
-        if (sink->file->target.name[0] && sink->format->put_raster)
-            forget_raster(sink->name);
-    return true;
+    return commit_outputs(run, error);
 }
 
 static bool answer_jobs(program_run *run, bp_error *error) {
@@ -160,16 +173,10 @@ static void warn_of_unread_input(program_run *run) {
 
 static void warn_of_output(program_run *run) {
     const run_options *options = &run->options;
-    const crs_info *crs = &run->scene.config.georeference.crs;
     if (options->unwritten_extension)
         say_warning(&run->console, "%s: is written as %s, whatever its name; %s",
                     options->outputs.items->name, options->format->name,
                     options->unwritten_extension);
-    if (options->format == &GEOJSON_FORMAT && !crs->name && crs->kind == CRS_PROJECTED)
-        say_warning(&run->console,
-                    "the map's CRS has no EPSG code, so GDAL and QGIS will take the "
-                    "GeoJSON as degrees; name it with -D world.crs=AUTHORITY:CODE, or "
-                    "assign the map's CRS there");
 }
 
 static bool perform(program_run *run, bp_error *error) {

@@ -45,7 +45,7 @@ static bool settle_outputs(run_options *options, bp_error *error) {
     if (!options->format)
         options->format = options->inspect ? &JSON_FORMAT : results->format;
     results->format = options->format;
-    results->type = results->format->put_raster ? &RASTER_SINK : &TEXT_SINK;
+    results->type = results->format->write_raster ? &RASTER_SINK : &TEXT_SINK;
     bool has_results = options->jobs || options->routes.count || options->inspect;
     if (!results->name && !options->goldens.count && (has_results || writers == 0)) {
         results->name = "-";

@@ -4,6 +4,8 @@
 #include "image/color.h"
 #include "readers/numbers.h"
 
+#define MOST_DISTORTION 0.05
+
 static bool read_map_file(run_scene *scene, bp_error *error) {
     const char *name = scene->options->map;
     scene->map_label = is_standard_stream(name) ? "standard input" : name;
@@ -87,6 +89,44 @@ static void hint_at_colors(const run_scene *scene, bp_error *error) {
             "name the colours above, or convert it to sRGB.");
 }
 
+/* A name as a shell takes it. */
+static void append_shell_word(bp_error *text, const char *word) {
+    if (strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:+") ==
+        strlen(word)) {
+        error_append(text, "%s", word);
+        return;
+    }
+    error_append(text, *word == '-' ? "'./" : "'");
+    for (const char *at = word; *at; at++)
+        error_append(text, *at == '\'' ? "'\\'%c" : "%c", *at);
+    error_append(text, "'");
+}
+
+/* Only lengths on the ground can be wrong. */
+static bool check_distortion(const run_scene *scene, bp_error *error) {
+    const configuration *config = &scene->config;
+    bool has_friction = false;
+    for (int i = BP_UNSET; i < (int)config->settings.profile_count; i++)
+        has_friction |= bp_map_rules(scene->map, i)->cost_model == BP_COST_FRICTION;
+    if (config->distortion <= MOST_DISTORTION || !has_friction ||
+        config->settings.units == BP_UNITS_MAP)
+        return true;
+    error_set(error, BP_ERROR_INVALID,
+              "its projection would put lengths out by up to %.0f%%; turn it into degrees with "
+              "`gdalwarp -t_srs EPSG:4326 ",
+              100 * config->distortion);
+    if (config->world.crs) {
+        error_append(error, "-s_srs ");
+        append_shell_word(error, config->world.crs);
+        error_append(error, " ");
+    }
+    if (!scene->file.facts.states_no_data)
+        error_append(error, "-dstalpha ");
+    append_shell_word(error, is_standard_stream(scene->options->map) ? "IN" : scene->options->map);
+    error_append(error, " OUT.tif`, or measure in the map's own units with -D units=map");
+    return false;
+}
+
 static bool create_map(run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
     if (config->georeference.fault)
@@ -103,7 +143,7 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (!has_value_layers(&config->settings))
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
-        check_places(&config->places, &config->georeference.crs, scene->map, error))
+        check_distortion(scene, error))
         return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR && is_text)
         explain_unknown_characters(config, error);
@@ -117,7 +157,10 @@ static bool create_map(run_scene *scene, bp_error *error) {
 bool scene_parse(run_scene *scene, bp_error *error) {
     key_values settings = stack_values(&scene->stack, SETTING_KEYS);
     configuration_free(&scene->config);
-    return settings_parse(&scene->config, &settings, &scene->file, error);
+    bool ok = settings_parse(&scene->config, &settings, &scene->file, error);
+    scene->config.states_no_data = stack_states(&scene->stack, "no_data");
+    scene->config.states_heights_no_data = stack_states(&scene->stack, "elevation.no_data");
+    return ok;
 }
 
 bool scene_resolve(run_scene *scene, bp_error *error) {

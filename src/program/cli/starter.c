@@ -4,6 +4,7 @@
 #include "image/color.h"
 #include "image/pixels.h"
 #include "readers/characters.h"
+#include "readers/numbers.h"
 #include "survey/main_colors.h"
 
 #include <math.h>
@@ -238,7 +239,7 @@ static bool look_like_resistances(const number_survey *numbers) {
 /* Heights change little from cell to cell. Costs are patchy, never negative, and somewhere small.
  */
 static number_reading likeliest_reading(const map_file *file, const number_survey *numbers) {
-    bool few = numbers->class_count > 0;
+    bool few = numbers->class_count > 0 && file->facts.scale == 0;
     bool hilly = numbers->roughness < SMOOTH && numbers->range.high > LOWEST_HILL &&
                  (!few || numbers->class_count >= FEWEST_HEIGHTS);
     if (few && !image_is_plain_numbers(&file->image))
@@ -260,6 +261,22 @@ static void put_reading(buffer *out, bool by_penalty, const number_survey *numbe
         put_format(out, "{\"name\":\"class%.0f\",\"value\":%.0f,%s}%c", numbers->classes[i].value,
                    numbers->classes[i].value, by_penalty ? "\"penalty\":0" : "\"friction\":1",
                    i + 1 < numbers->class_count ? ',' : ']');
+}
+
+/* What a run would ask to be told, at its likeliest. */
+static bool suggest_for_numbers(settings_stack *stack, const map_file *file, number_reading chosen,
+                                bp_error *error) {
+    const bp_crs *units = &file->facts.crs.units;
+    char scale[64];
+    snprintf(scale, sizeof scale, "{\"scale\":%.12g}",
+             units->unit * (file->facts.scale != 0 ? file->facts.scale : 1));
+    if (chosen == AS_HEIGHTS && file->facts.height_unit == 0 &&
+        is_projected_in_feet(&file->facts.crs))
+        return suggest(stack, "elevation", scale, error);
+    if (chosen == AS_FRICTIONS && units->kind != BP_NO_CRS && edge_holds(&file->image, 0))
+        return suggest(stack, "no_data", "0", error);
+    return chosen != AS_CLASSES || file->content != OF_NUMBERS ||
+           suggest(stack, "blur_radius", "0", error);
 }
 
 bool guess_number_settings(settings_stack *stack, const map_file *file,
@@ -289,7 +306,5 @@ bool guess_number_settings(settings_stack *stack, const map_file *file,
     free(value.items);
     if (!ok)
         return false;
-    return best == AS_CLASSES
-               ? !are_tiles || suggest(stack, "blur_radius", "0", error)
-               : stack_has(stack, "diagonals") || suggest(stack, "directions", "16", error);
+    return suggest_for_numbers(stack, file, best, error);
 }

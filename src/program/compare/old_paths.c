@@ -22,7 +22,7 @@ static bool crosses_an_edge(const run_facts *run, bp_point from, bp_point to) {
     bp_map_locate(run->map, from, &a[0], &a[1]);
     bp_map_locate(run->map, to, &b[0], &b[1]);
     for (int axis = 0; axis < 2; axis++)
-        if (run->config->settings.wrap & (axis ? BP_WRAP_Y : BP_WRAP_X) &&
+        if ((axis ? run->grid->wraps_y : run->grid->wraps_x) &&
             abs(a[axis] - b[axis]) >= MAX(sides[axis] - LONGEST_STEP, 2))
             return true;
     return false;

@@ -1,5 +1,7 @@
 #include "geo/map_facts.h"
 
+#include "base/trigonometry.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -36,15 +38,30 @@ void facts_state_no_data(map_facts *facts, double number, bool in_floats) {
     facts->no_data = number < 0 ? (bp_range){-sizes.high, -sizes.low} : sizes;
 }
 
-static bp_point pixel_size(const map_facts *facts) {
+bp_point facts_pixel_size(const map_facts *facts) {
     const bp_world *world = &facts->world;
-    return (bp_point){world->resolution,
-                      world->resolution_y > 0 ? world->resolution_y : world->resolution};
+    double across = world->resolution > 0 ? world->resolution : world->size.x / facts->width;
+    return (bp_point){across, world->resolution_y > 0 ? world->resolution_y : across};
+}
+
+bp_point facts_low_corner(const map_facts *facts) {
+    bp_point anchor = facts->world.anchor, pixel = facts_pixel_size(facts);
+    if (!facts->world.centered)
+        return anchor;
+    return (bp_point){anchor.x - facts->width * pixel.x / 2,
+                      anchor.y - facts->height * pixel.y / 2};
 }
 
 bp_point facts_far_corner(const map_facts *facts) {
-    return (bp_point){facts->world.anchor.x + facts->width * pixel_size(facts).x,
-                      facts->world.anchor.y + facts->height * pixel_size(facts).y};
+    bp_point low = facts_low_corner(facts), pixel = facts_pixel_size(facts);
+    return (bp_point){low.x + facts->width * pixel.x, low.y + facts->height * pixel.y};
+}
+
+affine_transform facts_transform(const map_facts *facts) {
+    bp_point low = facts_low_corner(facts), pixel = facts_pixel_size(facts);
+    if (facts->world.y_down)
+        return (affine_transform){low, {pixel.x, 0}, {0, pixel.y}};
+    return (affine_transform){{low.x, facts_far_corner(facts).y}, {pixel.x, 0}, {0, -pixel.y}};
 }
 
 static bool is_within_half_a_pixel(bp_point a, bp_point b, bp_point pixel) {
@@ -53,8 +70,8 @@ static bool is_within_half_a_pixel(bp_point a, bp_point b, bp_point pixel) {
 
 bool facts_cover_same_ground(const map_facts *a, const map_facts *b) {
     return a->world.y_down == b->world.y_down &&
-           is_within_half_a_pixel(a->world.anchor, b->world.anchor, pixel_size(a)) &&
-           is_within_half_a_pixel(facts_far_corner(a), facts_far_corner(b), pixel_size(a));
+           is_within_half_a_pixel(facts_low_corner(a), facts_low_corner(b), facts_pixel_size(a)) &&
+           is_within_half_a_pixel(facts_far_corner(a), facts_far_corner(b), facts_pixel_size(a));
 }
 
 /* From a row to its place along the axis of y, or back. */
@@ -64,10 +81,15 @@ static int flipped(const map_facts *facts, bool is_row, int index) {
 
 /* As for points, pixels are rounded to a millionth first. */
 int facts_index_under(const map_facts *below, const map_facts *above, bool is_row, int index) {
-    bp_point from = above->world.anchor, to = below->world.anchor;
+    bp_point from = facts_low_corner(above), to = facts_low_corner(below);
     double middle = flipped(above, is_row, index) + 0.5;
-    double along = is_row ? (from.y - to.y + middle * pixel_size(above).y) / pixel_size(below).y
-                          : (from.x - to.x + middle * pixel_size(above).x) / pixel_size(below).x;
+    double distance = is_row ? from.y - to.y + middle * facts_pixel_size(above).y
+                             : from.x - to.x + middle * facts_pixel_size(above).x;
+    if (!is_row && above->crs.units.kind == BP_ANGLES) {
+        double turn = 2 * PI / above->crs.units.unit;
+        distance -= turn * floor(distance / turn);
+    }
+    double along = distance / (is_row ? facts_pixel_size(below).y : facts_pixel_size(below).x);
     along = round(along * 1e6) / 1e6;
     return along >= 0 && along < (is_row ? below->height : below->width)
                ? flipped(below, is_row, (int)along)

@@ -3,7 +3,20 @@
 #ifndef GEO_MAP_FACTS_H
 #define GEO_MAP_FACTS_H
 
-#include "geo/crs.h"
+#include "base/common.h"
+#include "blurpath.h"
+
+/* A coordinate reference system. A zeroed one is none. */
+typedef struct {
+    const char *name; /* as results give it: AUTHORITY:CODE, or else its WKT */
+    const char *wkt;  /* NULL if there is no GDAL to say what the name means */
+    bp_crs units;
+} crs_info;
+
+/* Or in any other unit than metres. */
+static inline bool is_projected_in_feet(const crs_info *crs) {
+    return crs->units.kind == BP_PROJECTED && crs->units.unit != 1;
+}
 
 /* A zeroed one leaves points in pixels. */
 typedef struct {
@@ -12,9 +25,9 @@ typedef struct {
     bp_world world;
     const char *fault; /* why its place cannot be used, which is no matter to a run in pixels */
     crs_info crs;
-    double height_unit; /* the metres in a unit of its numbers, or 0 */
-    bool is_scaled;     /* whether its numbers have a scale or an offset, which is not applied */
-    bool has_no_data;   /* whether that is what its transparent pixels are */
+    double height_unit;   /* the metres in a unit of its numbers, or 0 */
+    double scale, offset; /* that make its numbers what they stand for; both 0 if it has none */
+    bool has_no_data;     /* whether that is what its transparent pixels are */
     bool states_no_data;
     bp_range no_data; /* the samples that stand for it, if it states any */
 } map_facts;
@@ -35,8 +48,11 @@ static inline bool facts_mean_no_data(const map_facts *facts, double sample) {
     return facts->states_no_data && sample >= facts->no_data.low && sample <= facts->no_data.high;
 }
 
-/* These three need placed maps. */
+/* The rest need placed maps. */
+bp_point facts_pixel_size(const map_facts *facts);
+bp_point facts_low_corner(const map_facts *facts);
 bp_point facts_far_corner(const map_facts *facts);
+affine_transform facts_transform(const map_facts *facts);
 bool facts_cover_same_ground(const map_facts *a, const map_facts *b);
 
 /* The column, or else the row, of one map under the middle of another's; -1 if there is none. */

@@ -117,6 +117,10 @@ static bool read_head(head_reader *head, bp_error *error) {
     csv_content content = NOT_CSV;
     bool is_json;
     file->csv.reader.input = &file->stream.input;
+    if (needs_gdal_for_places(&file->stream.input.file)) {
+        file->head = HEAD_PLACES;
+        return true;
+    }
     if (!stream_starts_with_bracket(&file->stream, &is_json, error))
         return false;
     if (!is_json && !csv_jobs_open(&file->csv, &content, error))
@@ -140,11 +144,9 @@ bool job_file_open(job_file *file, input_file *input, file_use use, settings_sta
     return ok || FAIL_WITHIN(error, "%s: ", file->label);
 }
 
-bool job_file_begin(job_file *file, const configuration *config, const bp_map *map,
-                    bp_error *error) {
+bool job_file_begin(job_file *file, const configuration *config, bp_error *error) {
     if (file->head == HEAD_PLACES &&
-        (!place_jobs_read(&file->places, &file->stream, &file->csv.reader, config, error) ||
-         !check_place_list(&file->places.list, &config->georeference.crs, map, error)))
+        !place_jobs_read(&file->places, &file->stream, &file->csv.reader, config, error))
         return FAIL_WITHIN(error, "%s: ", file->label);
     return true;
 }

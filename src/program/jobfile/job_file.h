@@ -23,8 +23,7 @@ bool job_file_open(job_file *file, input_file *input, file_use use, settings_sta
                    bp_error *error);
 
 /* Must come before the jobs are read or counted, as a file of places needs the settings. */
-bool job_file_begin(job_file *file, const configuration *config, const bp_map *map,
-                    bp_error *error);
+bool job_file_begin(job_file *file, const configuration *config, bp_error *error);
 void job_file_close(job_file *file);
 
 /* As stream_next and stream_count. */

@@ -6,9 +6,13 @@
 bool place_jobs_read(place_jobs *jobs, json_stream *stream, csv_reader *csv,
                      const configuration *config, bp_error *error) {
     reading in = reading_of(config, NULL, &jobs->pool, error);
-    place_draft draft = {&in, MOST_CORNERS, config->georeference.crs.kind == CRS_GEOGRAPHIC,
-                         .keeps_faults = true};
-    bool ok = csv->delimiter ? read_place_rows(&draft, csv) : read_geojson(&draft, stream);
+    place_draft draft = {&in, MOST_CORNERS, &config->georeference, .keeps_faults = true};
+    bool ok;
+    if (needs_gdal_for_places(&stream->input.file))
+        ok = read_places_with_gdal(&draft, &stream->input.file);
+    else
+        ok = csv->delimiter ? read_place_rows(&draft, csv) : read_geojson(&draft, stream);
+    ok = ok && reproject_places(&draft);
     jobs->left_out = draft.left_out;
     return finish_places(&draft, ok, &jobs->list);
 }

@@ -18,8 +18,8 @@ static bool write_image(output_sink *sink, const bp_image *image, bp_error *erro
     bands.band_count = bands.type == CELLS_RGB ? 3 : 1;
     bands.get_row = get_row;
     bands.context = image;
-    return sink->format->put_raster ? write_bands(sink, &bands, error)
-                                    : write_png(sink->file, image, sink->run->threads, error);
+    return sink->format->write_raster ? sink->format->write_raster(sink->file, &bands, error)
+                                      : write_png(sink->file, image, sink->run->threads, error);
 }
 
 static bool finish(output_sink *sink, bp_error *error) {
@@ -40,11 +40,11 @@ static bool check_heatmap_name(const char *name, bp_error *error) {
     if (is_png(name) || format_of_name(name) == &TIFF_FORMAT)
         return true;
     return FAIL(error, "%s must end in .png, .tif or .tiff%s", quote(name).text,
-                format_of_name(name)->put_raster ? "; -P writes the penalties as numbers" : "");
+                format_of_name(name)->write_raster ? "; -P writes the penalties as numbers" : "");
 }
 
 bool check_raster_name(const char *name, bp_error *error) {
-    if (!is_png(name) && !format_of_name(name)->put_raster)
+    if (!is_png(name) && !format_of_name(name)->write_raster)
         return FAIL(error, "%s must end in .png, .tif, .tiff, .asc or .npy", quote(name).text);
     return true;
 }

@@ -101,7 +101,7 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
     if (!out->failed)
         memcpy(out->items + head_at, &head, sizeof head);
     if (kind_of(done->entry)->has_window)
-        pack_field(out, done);
+        pack_field(out, done, false);
 }
 
 static job_parts unpack(span bytes) {

@@ -21,7 +21,7 @@ static bool merge_costs(overlay *picture, kept_field field) {
     for (size_t y = 0; y < field.table.height; y++)
         for (size_t x = 0; x < field.table.width; x++) {
             double *least = &picture->costs[(field.table.y + y) * width + field.table.x + x];
-            double cost = (double)field.costs[y * field.table.width + x] / BP_COST_SCALE;
+            double cost = kept_cost(&field, y * field.table.width + x);
             if (cost >= 0 && (*least < 0 || cost < *least))
                 *least = cost;
         }
@@ -39,8 +39,7 @@ static bool keep_field(overlay *picture, kept_field field) {
     float *costs = allocate_large(count, sizeof *costs);
     buffer text = {.failed = !costs};
     for (size_t i = 0; costs && i < count; i++) {
-        costs[i] =
-            field.costs[i] == BP_NO_COST ? -1 : (float)((double)field.costs[i] / BP_COST_SCALE);
+        costs[i] = (float)kept_cost(&field, i);
         widen_range(&kept.range, costs[i]);
     }
     if (costs)

@@ -57,8 +57,8 @@ static bool finish(output_sink *sink, bp_error *error) {
     bands.no_data = -1;
     bands.get_row = get_row;
     bands.context = traffic->counts;
-    return sink->format->put_raster
-               ? write_bands(sink, &bands, error)
+    return sink->format->write_raster
+               ? sink->format->write_raster(sink->file, &bands, error)
                : write_traffic_png(sink->file, traffic->counts, traffic->most, sink->run, error);
 }
 

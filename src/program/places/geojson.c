@@ -9,9 +9,7 @@ typedef struct {
     place_draft *list;
     json_stream *stream;
     bp_error *error;
-    size_t features;
-    bool has_chosen_ids;
-    buffer scratch, alias_scratch, properties, head;
+    buffer scratch, properties, head;
 } geojson_reader;
 
 /* The depth is that of the lists around a part's own. */
@@ -83,28 +81,17 @@ static bool add_geometry(geojson_reader *reader, span geometry) {
 }
 
 static bool add_feature(geojson_reader *reader, span feature) {
-    place_draft *list = reader->list;
     bool is_bare = !has_type(feature, "\"Feature\"");
     span geometry = is_bare ? feature : find_property(feature, "geometry");
     span properties = find_property(feature, "properties");
-    span id = list->columns.id ? find_property(properties, list->columns.id)
-                               : find_id_property(properties, &reader->scratch);
-    span own_id = property_text(find_property(feature, "id"), &reader->alias_scratch);
-    place_text text = {.id = id.text ? property_text(id, &reader->scratch) : own_id};
-    if (!span_equals(text.id, own_id))
-        text.alias = own_id;
-    reader->has_chosen_ids |= id.text != NULL;
-
+    span own_id = property_text(find_property(feature, "id"), &reader->scratch);
     char *compact = buffer_reserve(&reader->properties, properties.length);
-    if (!compact || reader->scratch.failed || reader->alias_scratch.failed)
+    if (!compact || reader->scratch.failed)
         return FAIL_MEMORY(reader->error);
-    if (json_is_object(properties))
-        text.properties = (span){compact, json_compact(compact, properties)};
+    properties =
+        json_is_object(properties) ? (span){compact, json_compact(compact, properties)} : (span){0};
     bool is_read = !geometry.text || add_geometry(reader, geometry);
-    if (!is_read)
-        error_prepend(reader->error, "feature %zu: ", reader->features);
-    reader->features++;
-    return add_parts_as_place(list, text, is_read);
+    return add_parts_as_feature(reader->list, properties, own_id, is_read);
 }
 
 /* ---- Stepping through the text ---- */
@@ -161,11 +148,10 @@ static bool read_top_object(geojson_reader *reader) {
         ok = stream_take(reader->stream, '}', &ended, reader->error) &&
              (ended || read_member(reader, &is_collection));
     put_char(&reader->head, '}');
-    if (!ok || reader->head.failed) {
-        if (ok)
-            return FAIL_MEMORY(reader->error);
+    if (!ok)
         return false;
-    }
+    if (reader->head.failed)
+        return FAIL_MEMORY(reader->error);
     span head = buffer_span(&reader->head);
     span crs = find_property(find_property(find_property(head, "crs"), "properties"), "name");
     if (json_is_string(crs)) {
@@ -173,6 +159,7 @@ static bool read_top_object(geojson_reader *reader) {
             return FAIL_MEMORY(reader->error);
         reader->list->crs =
             arena_copy_text(reader->list->in->pool, reader->scratch.items, reader->scratch.count);
+        reader->list->states_crs = true;
         if (!reader->list->crs)
             return FAIL_MEMORY(reader->error);
     }
@@ -186,13 +173,7 @@ bool read_geojson(place_draft *list, json_stream *stream) {
     list->crs = DEGREES;
     for (bool found = true; ok && found;)
         ok = stream_take(stream, '{', &found, reader.error) && (!found || read_top_object(&reader));
-    if (ok && list->columns.x)
-        ok = FAIL(reader.error,
-                  "is GeoJSON, which has no columns for \"x\" and \"y\"; remove those");
-    if (ok && list->columns.id && reader.features > 0 && !reader.has_chosen_ids)
-        ok = FAIL(reader.error, "has no property %s, which \"id\" names",
-                  quote(list->columns.id).text);
-    free(reader.alias_scratch.items);
+    ok = ok && check_chosen_ids(list);
     free(reader.scratch.items);
     free(reader.properties.items);
     free(reader.head.items);

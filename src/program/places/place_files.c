@@ -79,7 +79,7 @@ bool add_parts_as_place(place_draft *list, place_text text, bool is_read) {
 }
 
 bool finish_places(place_draft *list, bool ok, place_list *out) {
-    *out = (place_list){.crs = list->crs};
+    *out = (place_list){0};
     if (ok && settle_ids(list)) {
         out->places.items =
             arena_copy(list->in->pool, list->places.items, list->places.count * sizeof(bp_place));
@@ -163,6 +163,34 @@ span find_id_property(span properties, buffer *scratch) {
     return property_text(name, scratch).length > 0 ? name : (span){0};
 }
 
+bool add_parts_as_feature(place_draft *list, span properties, span own_id, bool is_read) {
+    buffer scratch = {0};
+    span id = list->columns.id ? find_property(properties, list->columns.id)
+                               : find_id_property(properties, &scratch);
+    place_text text = {.id = id.text ? property_text(id, &scratch) : own_id,
+                       .properties = properties};
+    if (!span_equals(text.id, own_id))
+        text.alias = own_id;
+    list->has_chosen_ids |= id.text != NULL;
+    if (!is_read)
+        error_prepend(list->in->error, "feature %zu: ", list->features);
+    list->features++;
+    bool ok =
+        scratch.failed ? FAIL_MEMORY(list->in->error) : add_parts_as_place(list, text, is_read);
+    free(scratch.items);
+    return ok;
+}
+
+bool check_chosen_ids(const place_draft *list) {
+    if (list->columns.x)
+        return FAIL(list->in->error,
+                    "is not CSV, and so has no columns for \"x\" and \"y\"; remove those");
+    if (list->columns.id && list->features > 0 && !list->has_chosen_ids)
+        return FAIL(list->in->error, "has no property %s, which \"id\" names",
+                    quote(list->columns.id).text);
+    return true;
+}
+
 /* ---- CSV ---- */
 
 static const struct {
@@ -217,7 +245,7 @@ static size_t choose_axes(const csv_row *header, const place_draft *list) {
     if (list->in->axes == AXES_XZ && has_axes(header, x_and_z))
         return x_and_z;
     for (size_t i = 0; i < x_and_z; i++)
-        if (has_axes(header, i) && AXES[i].in_degrees == list->map_is_in_degrees)
+        if (has_axes(header, i) && AXES[i].in_degrees == (list->map->crs.units.kind == BP_ANGLES))
             return i;
     size_t first = 0;
     while (!has_axes(header, first))
@@ -321,19 +349,40 @@ static bool read_csv(place_draft *list, text_input *input) {
                   quote(chosen->y).text);
     else if (ok)
         ok =
-            FAIL(error, "must be GeoJSON, or CSV with the columns x and y, lon and lat, easting "
+            FAIL(error, "must be GeoJSON, a GeoPackage, a shapefile, or CSV with the columns x and "
+                        "y, lon and lat, easting "
                         "and northing, or WKT; to name other columns, give {\"file\": NAME, \"x\": "
                         "COLUMN, \"y\": COLUMN}. `ogr2ogr OUT.geojson IN` converts other files");
     csv_free(&reader);
     return ok;
 }
 
-bool read_place_file(place_draft *list, input_file *file) {
+bool needs_gdal_for_places(const input_file *file) {
+    static const char *const EXTENSIONS[] = {"shp", "gpkg", "fgb", "kml", "gpx"};
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
+        if (has_extension(file->label, EXTENSIONS[i]))
+            return true;
+    return file->bytes.count > 15 && memcmp(file->bytes.items, "SQLite format 3", 15) == 0;
+}
+
+static bool read_text_of_places(place_draft *list, input_file *file) {
     json_stream stream = {.input.file = *file};
     bool is_json;
     *file = (input_file){file->label};
     bool ok = stream_starts_with_bracket(&stream, &is_json, list->in->error) &&
               (is_json ? read_geojson(list, &stream) : read_csv(list, &stream.input));
     stream_close(&stream);
-    return ok || FAIL_WITHIN(list->in->error, "%s: ", file->label);
+    return ok;
+}
+
+bool read_place_file(place_draft *list, input_file *file) {
+    bp_error *error = list->in->error;
+    bool ok = input_fill(file, 2, error);
+    if (ok && needs_gdal_for_places(file))
+        ok = read_places_with_gdal(list, file);
+    else if (ok && list->columns.layer)
+        ok = FAIL(error, "has no layers; remove \"layer\"");
+    else if (ok)
+        ok = read_text_of_places(list, file);
+    return (ok && reproject_places(list)) || FAIL_WITHIN(error, "%s: ", file->label);
 }

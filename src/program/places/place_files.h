@@ -3,27 +3,28 @@
 #define PLACES_PLACE_FILES_H
 
 #include "csv/csv_reader.h"
+#include "geo/projections.h"
 #include "places/places.h"
 #include "json/stream.h"
 
-#define DEGREES "OGC:CRS84"
-
 /* Those that the user has chosen; each may be NULL. */
 typedef struct {
-    const char *id, *x, *y;
+    const char *id, *x, *y, *layer;
 } place_columns;
 
 /* A list being read. Start with the first three members set, and end with finish_places. */
 typedef struct {
     const reading *in;
-    size_t corners_left; /* that the limit still allows */
-    bool map_is_in_degrees;
+    size_t corners_left;  /* that the limit still allows */
+    const map_facts *map; /* where that lies, and how large it is */
     place_columns columns;
     bool keeps_faults; /* as those of a place each, rather than fail */
     LIST(bp_place) places;
-    LIST(bp_part) parts; /* of the next place */
-    size_t left_out;     /* features with no geometry */
-    const char *crs;
+    LIST(bp_part) parts;       /* of the next place */
+    size_t features, left_out; /* the latter have no geometry */
+    bool has_chosen_ids;
+    const char *crs; /* that its file states or implies; or NULL */
+    bool states_crs;
 } place_draft;
 
 /* What is to become a place_tag. Each member may be empty. */
@@ -47,6 +48,15 @@ bp_point *add_part(place_draft *list, bp_part_kind kind, size_t count);
 /* Adds the place that those parts make, or if they are all points a place for each. If they could
  * not be read, so that there is an error, it adds that as a fault or else fails. */
 bool add_parts_as_place(place_draft *list, place_text text, bool is_read);
+
+/* The same for a feature, whose properties are a compact JSON object. Either span may be empty. */
+bool add_parts_as_feature(place_draft *list, span properties, span own_id, bool is_read);
+
+/* Fails if "id" names a property that no feature had. */
+bool check_chosen_ids(const place_draft *list);
+
+/* Brings the places to the map's coordinates, if they are in others. */
+bool reproject_places(place_draft *list);
 
 /* Gives the places ids from a column if none has one, and tells apart those whose names repeat. */
 bool settle_ids(place_draft *list);
@@ -73,6 +83,10 @@ bool read_place_rows(place_draft *list, csv_reader *reader);
 
 /* A collection, a feature or a geometry, or a sequence of those. */
 bool read_geojson(place_draft *list, json_stream *stream);
+
+/* Whether a file is one of places that only GDAL reads. */
+bool needs_gdal_for_places(const input_file *file);
+bool read_places_with_gdal(place_draft *list, input_file *file);
 
 /* A list of points that stands in the settings. */
 bool read_inline_places(place_draft *list, const cJSON *array);

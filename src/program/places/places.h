@@ -2,7 +2,6 @@
 #ifndef PLACES_PLACES_H
 #define PLACES_PLACES_H
 
-#include "geo/crs.h"
 #include "keys/values.h"
 
 enum { MOST_CORNERS = 10000000 }; /* a point is one */
@@ -29,7 +28,6 @@ static inline span place_properties(const bp_place *place) {
 typedef struct {
     const char *name;
     bp_places places;
-    const char *crs; /* that its file states or implies; or NULL */
 } place_list;
 
 typedef struct {
@@ -48,9 +46,6 @@ bool find_places(const place_book *book, const char *name, bp_places *found);
 /* Keeps the places whose properties match an edit's "where". */
 bool choose_places(const reading *in, const cJSON *where, bp_places *places);
 
-/* Fails if a list is evidently in another system than the map. */
-bool check_place_list(const place_list *list, const crs_info *crs, const bp_map *map,
-                      bp_error *error);
 bool check_places(const place_book *book, const crs_info *crs, const bp_map *map, bp_error *error);
 
 #endif

@@ -1,11 +1,15 @@
 #include "readers/map_file.h"
 
 #include "base/error.h"
-#include "geo/geo_tags.h"
+#include "geo/projections.h"
+#include "image/pixels.h"
 #include "readers/readers.h"
-#include "readers/side_files.h"
+#include "readers/tokens.h"
 #include "readers/yaml.h"
 #include "json/check.h"
+#include "json/utf8.h"
+
+#include <strings.h>
 
 enum { SNIFFED_BYTES = 16 << 10 }; /* a YAML file may start with many comments */
 
@@ -16,7 +20,6 @@ enum { SNIFFED_BYTES = 16 << 10 }; /* a YAML file may start with many comments *
 #define RASTER(kind)                                                                               \
     "this is " kind ", which is not read; convert it with `gdal_translate IN OUT.tif`"
 #define SWAPPED "the map comes first, then the jobs: blurpath MAP JOBS"
-#define KINDS_READ "PNG, TIFF, PBM, PGM, PPM, NumPy's .npy, an ESRI ASCII grid or a ROS map's YAML"
 
 typedef struct {
     size_t offset;
@@ -36,9 +39,8 @@ static const char PACKED[] = "this is a compressed archive; unpack it first";
 static const char UTF32[] = "this is UTF-32 text; save it as UTF-8";
 static const char ALTERED[] = "damaged PNG: its signature was altered, as by a transfer in text "
                               "mode; copy it again as binary";
-static const char UNKNOWN[] = "this is not " KINDS_READ ", or its signature is damaged; export the "
-                              "map again, or convert a raster with `gdal_translate IN OUT.tif`. A "
-                              "grid of numbers must be named .csv, and one of characters .txt";
+static const char VRT[] = "this is a GDAL virtual raster, which names other files and is not read; "
+                          "convert it with `gdal_translate IN OUT.tif`";
 static const char JSON[] = "this looks like JSON, not a map; " SWAPPED;
 
 static const char TILED[] =
@@ -72,6 +74,35 @@ static bool starts_like_json_with_keys(span start) {
     return starts_like_json(start) && span_after(start, "\":").text;
 }
 
+static bool starts_like_ascii_grid(span start) {
+    start = span_from(start, byte_order_mark_length(start));
+    return start.length > 5 &&
+           (!strncasecmp(start.text, "ncols", 5) || !strncasecmp(start.text, "nrows", 5));
+}
+
+/* GDAL takes any word in such a grid for 0, and passes over numbers that are left at the end. */
+static bool read_ascii_grid(input_file *file, map_file *map, bp_error *error) {
+    if (byte_order_mark_length(buffer_span(&file->bytes)) > 0)
+        return FAIL(error, "it starts with a byte-order mark, which GDAL does not take; save it as "
+                           "UTF-8 without one");
+    if (!read_with_gdal(file, map, error))
+        return false;
+    return check_grid_of_numbers(file, image_pixel_count(&map->image), &map->warnings, error);
+}
+
+static bool starts_like_vrt(span start) {
+    return start.text[0] == '<' && span_after(start, "<VRTDataset").text;
+}
+
+/* For a file that shows no sign of what it is. */
+static bool read_unknown_kind(input_file *file, map_file *map, bp_error *error) {
+    if (read_with_gdal(file, map, error))
+        return true;
+    if (error->code != BP_ERROR_MEMORY && map->facts.width == 0)
+        error_append(error, ". A grid of numbers must be named .csv, and one of characters .txt");
+    return false;
+}
+
 static bool starts_like_pnm(span start) {
     return start.length > 2 && start.text[0] == 'P' && start.text[1] >= '1' &&
            start.text[1] <= '6' && (json_is_space(start.text[2]) || start.text[2] == '#');
@@ -82,22 +113,23 @@ static bool starts_like_pnm(span start) {
 static const file_kind KINDS[] = {
     {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png, .name = "PNG"},
     {0, {0}, NULL, AN_IMAGE, read_pnm, starts_like_pnm, "PBM, PGM and PPM"},
-    {0, BYTES("II*\0"), NULL, AN_IMAGE, read_tiff, NULL, "TIFF and GeoTIFF", tiff_is_available},
-    {0, BYTES("MM\0*"), NULL, AN_IMAGE, read_tiff},
-    {0, BYTES("II+\0"), NULL, AN_IMAGE, read_tiff},
-    {0, BYTES("MM\0+"), NULL, AN_IMAGE, read_tiff},
-    {0, {0}, NULL, AN_IMAGE, read_ascii_grid, starts_like_ascii_grid, "ESRI ASCII grid"},
+    {0, BYTES("II*\0"), NULL, AN_IMAGE, read_with_gdal, NULL,
+     "GeoTIFF, JPEG and other rasters, through GDAL", gdal_is_available},
+    {0, BYTES("MM\0*"), NULL, AN_IMAGE, read_with_gdal},
+    {0, BYTES("II+\0"), NULL, AN_IMAGE, read_with_gdal},
+    {0, BYTES("MM\0+"), NULL, AN_IMAGE, read_with_gdal},
+    {0, {0}, NULL, AN_IMAGE, read_ascii_grid, starts_like_ascii_grid},
     {0, {0}, NULL, NULL, read_ros_map, starts_like_ros_map, "ROS map (YAML)", yaml_is_available},
     {0, BYTES("\x93NUMPY"), NULL, AN_IMAGE, read_npy, .name = "NumPy array (.npy)"},
     {0, {0}, NULL, AN_IMAGE, read_text_grid, starts_like_moving_ai},
     {0, {0}, LDTK, NULL, NULL, starts_like_ldtk},
     {0, {0}, TILED, NULL, NULL, starts_like_tiled},
     {0, {0}, JSON, NULL, NULL, starts_like_json_with_keys},
-    {0, BYTES("\xff\xd8\xff"), LOSSY("a JPEG image"), AN_IMAGE},
-    {0, BYTES("EHFA_HEADER"), RASTER("an ERDAS Imagine raster"), AN_IMAGE},
-    {0, BYTES("SQLite format"), RASTER("a GeoPackage or another database"), AN_IMAGE},
+    {0, BYTES("\xff\xd8\xff"), NULL, AN_IMAGE, read_with_gdal},
+    {0, BYTES("EHFA_HEADER"), NULL, AN_IMAGE, read_with_gdal},
+    {0, BYTES("SQLite format"), NULL, NULL, read_with_gdal},
     {0, BYTES("\x89HDF"), RASTER("a netCDF or HDF file"), AN_IMAGE},
-    {0, BYTES("<VRTDataset"), RASTER("a GDAL virtual raster"), AN_IMAGE},
+    {0, {0}, VRT, AN_IMAGE, NULL, starts_like_vrt},
     {0, BYTES("version https://git-lfs"), LFS, LFS},
     {0, BYTES("\x1f\x8b"), PACKED, PACKED},
     {0, BYTES("PK\3\4"), PACKED, PACKED},
@@ -108,13 +140,13 @@ static const file_kind KINDS[] = {
     {0, {0}, JSON, NULL, NULL, starts_like_json},
     {0, {0}, TEXT_GRID, NULL, NULL, starts_like_text_grid},
     {1, BYTES("PNG"), ALTERED, AN_IMAGE},
-    {8, BYTES("WEBP"), LOSSY("a WebP image"), AN_IMAGE},
+    {8, BYTES("WEBP"), NULL, AN_IMAGE, read_with_gdal},
     {4, BYTES("ftyp"), LOSSY("an AVIF or HEIC image"), AN_IMAGE},
-    {0, BYTES("GIF8"), IMAGE("a GIF image"), AN_IMAGE},
-    {0, BYTES("BM"), IMAGE("a BMP image"), AN_IMAGE},
+    {0, BYTES("GIF8"), NULL, AN_IMAGE, read_with_gdal},
+    {0, BYTES("BM"), NULL, AN_IMAGE, read_with_gdal},
     {0, BYTES("8BPS"), IMAGE("a Photoshop file"), AN_IMAGE},
     {0, BYTES("CDF"), RASTER("a netCDF file"), AN_IMAGE},
-    {4, BYTES("jP  "), RASTER("a JPEG 2000 image"), AN_IMAGE},
+    {4, BYTES("jP  "), NULL, AN_IMAGE, read_with_gdal},
     {0, BYTES("<"), "this is SVG, HTML or XML, not a map; export or download the image itself",
      NULL},
     {0, BYTES("\xff\xfe\0\0"), JSON, UTF32},
@@ -135,7 +167,7 @@ static bool fits(const file_kind *kind, span start, const char *name) {
 
 static const file_kind *recognise(span start, const char *name) {
     static const file_kind EMPTY = {.as_map = "the file is empty; export the map again"};
-    static const file_kind OTHER = {.as_map = UNKNOWN};
+    static const file_kind OTHER = {.read = read_unknown_kind};
     start.length = MIN(start.length, SNIFFED_BYTES);
     for (const file_kind *kind = KINDS; start.length > 0 && kind < KINDS + COUNT_OF(KINDS); kind++)
         if (fits(kind, start, name))
@@ -151,12 +183,6 @@ bool read_map(input_file *file, map_file *map, bp_error *error) {
         return false;
     map->facts.width = map->image.width;
     map->facts.height = map->image.height;
-    if (map->facts.is_scaled)
-        put_warning(&map->warnings, "", "",
-                    "its numbers are read as stored, without their scale and offset; "
-                    "`gdal_translate -unscale -ot Float32 IN OUT.tif` applies those");
-    if (input_has_folder(file) && !map->image_name)
-        warn_of_side_files(map, file->label);
     return !map->warnings.failed || FAIL_MEMORY(error);
 }
 

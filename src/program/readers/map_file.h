@@ -14,9 +14,8 @@ typedef enum { ALPHA_USUAL, ALPHA_STRICT, ALPHA_IGNORED } alpha_rule;
 
 /* Zero it to start, and free it even after a failure. */
 typedef struct {
-    alpha_rule alpha;      /* these three are the caller's to set */
-    int threads;           /* 0 is 1 */
-    const map_facts *base; /* of the map that it is to be laid over, if any */
+    alpha_rule alpha; /* these two are the caller's to set */
+    int threads;      /* 0 is 1 */
     bp_image image;
     enum { OF_PIXELS, OF_NUMBERS, OF_CHARACTERS } content; /* the last two are never pictures */
     bool is_made_of_tiles; /* as text and CSV are, so that a pixel is too large to blur */
@@ -38,6 +37,9 @@ static inline int least_alpha(const map_file *map) {
 typedef bool map_reader(input_file *file, map_file *map, bp_error *error);
 
 map_reader read_map;
+
+/* Leaves all but the place as it is. */
+bool read_world_file(input_file *file, map_facts *facts, bp_error *error);
 
 /* A failure names the file. */
 bool read_named_map(const char *name, map_file *map, bp_error *error);

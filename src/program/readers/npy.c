@@ -110,7 +110,7 @@ static bool read_lines(const input_file *file, const npy_array *array, const sam
              FAIL(error, CUT_SHORT);
         if (array->is_swapped)
             swap_bytes(bytes, count, size);
-        unpack_numbers(array->type, bytes, 0, 1, count, numbers);
+        unpack_numbers(array->type, bytes, count, numbers);
         for (size_t y = 0; array->by_columns && y < count; y++)
             samples_store(image, layout, y * width + line, 0, numbers + y, 1);
         if (!array->by_columns)

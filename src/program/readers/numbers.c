@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#define VOID_GAP 500     /* no real height is this far from all others */
-#define HUGE_HEIGHT 1e30 /* the extreme of a float, or near it */
+#define VOID_MARK (-9999)
+#define LOWEST_HEIGHT (-12000) /* in metres; the deepest trench is 11,000 */
 
 static bool is_within(bp_range range, double number) {
     return number >= range.low && number <= range.high;
@@ -99,85 +99,58 @@ void show_greys(map_file *map) {
     map->zero_is_white = false;
 }
 
-/* Floats sort as these integers do, whose extremes compilers find in vectors. Twice is no change.
- */
-static int32_t sortable(int32_t bits) {
-    return bits ^ (bits >> 31 & INT32_MAX);
+INLINE bool is_void(double number, double scale, double offset) {
+    return (number == VOID_MARK) | (number * scale + offset < LOWEST_HEIGHT);
 }
 
-static bp_range float_extremes(const float *numbers, size_t count, bp_range bounds) {
-    float low = (float)bounds.low, high = (float)bounds.high, found[] = {INFINITY, -INFINITY};
-    int32_t ends[2];
-    memcpy(ends, found, sizeof ends);
-    int32_t least = sortable(ends[0]), most = sortable(ends[1]);
-    for (size_t i = 0; i < count; i++) {
-        int32_t bits, counts = -((numbers[i] > low) & (numbers[i] < high));
-        memcpy(&bits, &numbers[i], sizeof bits);
-        int32_t as_low = (sortable(bits) & counts) | (INT32_MAX & ~counts);
-        int32_t as_high = (sortable(bits) & counts) | (INT32_MIN & ~counts);
-        least = MIN(least, as_low);
-        most = MAX(most, as_high);
-    }
-    memcpy(found, (int32_t[]){sortable(least), sortable(most)}, sizeof found);
-    return (bp_range){found[0], found[1]};
-}
-
-/* The least and greatest of an image's numbers that lie strictly inside a range. */
-static bp_range extremes_inside(const bp_image *image, bp_range bounds) {
-    bp_range found = {INFINITY, -INFINITY};
-    if (image->format == BP_PIXELS_FLOAT32) /* the usual case, and often a large one */
-        return float_extremes((const float *)image->pixels, image_pixel_count(image), bounds);
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++) {
-            double number = bp_image_value(image, x, y);
-            if (number > bounds.low && number < bounds.high)
-                found = (bp_range){MIN(found.low, number), MAX(found.high, number)};
+bool hide_voids(map_file *map, double scale, double offset) {
+    float *floats = (float *)map->image.pixels;
+    double *doubles = (double *)map->image.pixels;
+    size_t count = image_pixel_count(&map->image);
+    int found = 0;
+    if (map->image.format == BP_PIXELS_FLOAT32)
+        for (size_t i = 0; i < count; i++) {
+            found |= is_void(floats[i], scale, offset);
+            floats[i] = is_void(floats[i], scale, offset) ? NAN : floats[i];
+        }
+    if (map->image.format == BP_PIXELS_FLOAT64)
+        for (size_t i = 0; i < count; i++) {
+            found |= is_void(doubles[i], scale, offset);
+            doubles[i] = is_void(doubles[i], scale, offset) ? NAN : doubles[i];
         }
     return found;
 }
 
-/* A picture's heights often reach the top of their range on purpose. */
-static bool is_void_mark(double number, bool in_picture) {
-    static const double MARKS[] = {-999,   -9999,     -99999,    -999999,   -32767,
-                                   -32768, INT32_MIN, INT32_MAX, INT16_MAX, UINT16_MAX};
-    for (size_t i = 0; i < COUNT_OF(MARKS); i++)
-        if (number == MARKS[i])
-            return number < 0 || !in_picture;
-    return isfinite(number) && fabs(number) >= HUGE_HEIGHT;
-}
-
-bp_range find_voids(const map_file *map) {
-    const bp_image *image = &map->image;
-    bp_range voids = {NAN, NAN};
-    if (!image_has_floats(image) && !image_is_gray16(image))
-        return voids;
-    bp_range all = extremes_inside(image, (bp_range){-INFINITY, INFINITY});
-    bool in_picture = !map->facts.is_georeferenced && !image_has_floats(image);
-    for (double mark = all.low;
-         mark < 0 && is_void_mark(mark, in_picture);) { /* there may be several */
-        double next = extremes_inside(image, (bp_range){mark, INFINITY}).low;
-        if (next > mark + VOID_GAP)
-            voids = (bp_range){all.low, mark};
-        mark = next;
-    }
-    if (isnan(voids.low) && all.high > 0 && is_void_mark(all.high, in_picture) &&
-        extremes_inside(image, (bp_range){-INFINITY, all.high}).high < all.high - VOID_GAP)
-        return (bp_range){all.high, all.high};
-    return voids;
-}
-
-double share_of_zeros(const bp_image *image) {
-    size_t zeros = 0, numbers = 0, count = image_pixel_count(image);
-    const float *floats = image->format == BP_PIXELS_FLOAT32 ? (const float *)image->pixels : NULL;
-    for (size_t i = 0; floats && i < count; i++) {
-        zeros += floats[i] == 0;
-        numbers += !isnan(floats[i]);
-    }
-    for (int y = 0; !floats && y < image->height; y++)
-        for (int x = 0; x < image->width; x++) {
-            double number = bp_image_value(image, x, y);
-            zeros += number == 0;
-            numbers += !isnan(number);
+bool rescale_numbers(map_file *map, double scale, double offset, bp_error *error) {
+    bp_image *stored = &map->image, scaled = *stored;
+    if (!image_is_one_band(stored))
+        return FAIL(error, "has colours, where one band of numbers is needed; pick one with "
+                           "`gdal_translate -b 1 IN OUT.tif`");
+    if (!image_has_floats(stored) &&
+        !bp_image_create(&scaled, stored->width, stored->height, BP_PIXELS_FLOAT32, error))
+        return false;
+    size_t at = 0;
+    for (int y = 0; y < scaled.height; y++)
+        for (int x = 0; x < scaled.width; x++, at++) {
+            double number = bp_image_value(stored, x, y) * scale + offset;
+            if (scaled.format == BP_PIXELS_FLOAT32)
+                ((float *)scaled.pixels)[at] = (float)number;
+            else
+                ((double *)scaled.pixels)[at] = number;
         }
-    return (double)zeros / (double)MAX(numbers, 1);
+    if (scaled.pixels != stored->pixels)
+        bp_image_free(stored);
+    *stored = scaled;
+    map->zero_is_white = false;
+    return true;
+}
+
+bool edge_holds(const bp_image *image, double number) {
+    for (int y = 0; y < image->height; y++) {
+        bool is_edge = y == 0 || y == image->height - 1;
+        for (int x = 0; x < image->width; x += is_edge ? 1 : MAX(image->width - 1, 1))
+            if (bp_image_value(image, x, y) == number)
+                return true;
+    }
+    return false;
 }

@@ -21,10 +21,14 @@ void strip_tile_flags(map_file *map, const bp_layer *layers, size_t layer_count)
 /* Where a file's greys are the reverse of its numbers, makes the image hold the greys. */
 void show_greys(map_file *map);
 
-/* The numbers that likely mark voids, such as -9999, and stand far from all others; or NAN. */
-bp_range find_voids(const map_file *map);
+/* Makes no-data of the heights that can only be voids: a stored -9999, and any under -12,000 m.
+ * Their metres are a number times the scale, plus the offset. Returns whether there were any. */
+bool hide_voids(map_file *map, double scale, double offset);
 
-/* Of the pixels that have a number. */
-double share_of_zeros(const bp_image *image);
+/* Makes the image floats or doubles, each the stored number times the scale, plus the offset. */
+bool rescale_numbers(map_file *map, double scale, double offset, bp_error *error);
+
+/* Whether a pixel along the image's edge holds a number. */
+bool edge_holds(const bp_image *image, double number);
 
 #endif

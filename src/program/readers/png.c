@@ -41,8 +41,7 @@ static png_voidp on_allocate(png_structp png, png_alloc_size_t size) {
 
 static void note_chunk(map_file *map, const png_byte *name) {
     if (memcmp(name, "acTL", 4) == 0 && map->warnings.count == 0)
-        put_warning(&map->warnings, "", "",
-                    "this PNG is animated; only its first image is the map");
+        PUT_WARNING(&map->warnings, "this PNG is animated; only its first image is the map");
     map->has_color_profile |= memcmp(name, "iCCP", 4) == 0 || memcmp(name, "cICP", 4) == 0;
 }
 

@@ -5,11 +5,10 @@
 
 #include "readers/map_file.h"
 
-map_reader read_png, read_pnm, read_tiff, read_ascii_grid, read_ros_map, read_npy, read_csv_grid,
+map_reader read_png, read_pnm, read_with_gdal, read_ros_map, read_npy, read_csv_grid,
     read_text_grid;
 
 /* For the kinds that have no signature. */
-bool starts_like_ascii_grid(span start);
 bool starts_like_ros_map(span start);
 bool starts_like_moving_ai(span start);
 

@@ -170,7 +170,6 @@ bool read_ros_map(input_file *file, map_file *map, bp_error *error) {
     map->facts.is_georeferenced = true;
     map->facts.world = (bp_world){.resolution = ros.numbers[RESOLUTION],
                                   .anchor = {ros.numbers[X], ros.numbers[Y]}};
-    map->facts.crs.units.unit = 1;
     if (ros.numbers[YAW] != 0)
         map->facts.fault = "its origin has a yaw, and a rotated map cannot be used; save it with a "
                            "yaw of 0";

@@ -32,22 +32,14 @@ static double from_half_float(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-static double from_packed_bits(const uint8_t *row, size_t index, unsigned bits) {
-    uint32_t number = 0;
-    for (size_t bit = index * bits; bit < (index + 1) * bits; bit++)
-        number = number << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
-    return number;
-}
-
 #define KIND(kind, bits) ((kind) << 8 | (bits))
 #define UNPACK(kind, stored, convert)                                                              \
     case KIND(kind, 8 * sizeof(stored)):                                                           \
         for (size_t i = 0; i < count; i++)                                                         \
-            samples[i] = convert(((const stored *)row)[first + i * step]);                         \
+            samples[i] = convert(((const stored *)row)[i]);                                        \
         break
 
-void unpack_numbers(number_type type, const void *row, size_t first, size_t step, size_t count,
-                    double *samples) {
+void unpack_numbers(number_type type, const void *row, size_t count, double *samples) {
     switch (KIND(type.kind, type.bits)) {
         UNPACK(NUMBER_UNSIGNED, uint8_t, (double));
         UNPACK(NUMBER_UNSIGNED, uint16_t, (double));
@@ -60,9 +52,6 @@ void unpack_numbers(number_type type, const void *row, size_t first, size_t step
         UNPACK(NUMBER_FLOAT, uint16_t, from_half_float);
         UNPACK(NUMBER_FLOAT, float, (double));
         UNPACK(NUMBER_FLOAT, double, (double));
-    default:
-        for (size_t i = 0; i < count; i++)
-            samples[i] = from_packed_bits(row, first + i * step, type.bits);
     }
 }
 

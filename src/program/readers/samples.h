@@ -14,7 +14,7 @@ typedef struct {
     const bp_color *palette; /* or NULL for greys */
 } sample_layout;
 
-/* How a file stores each number. The kinds are numbered as in a TIFF. */
+/* How a file stores each number. */
 typedef struct {
     enum { NUMBER_UNSIGNED = 1, NUMBER_SIGNED, NUMBER_FLOAT } kind;
     unsigned bits;
@@ -23,9 +23,8 @@ typedef struct {
 /* For one band. */
 sample_layout layout_of_numbers(number_type type, const map_facts *facts);
 
-/* Takes every `step`-th number of a row, whose bytes are in this machine's order. */
-void unpack_numbers(number_type type, const void *row, size_t first, size_t step, size_t count,
-                    double *samples);
+/* The row's bytes are in this machine's order. */
+void unpack_numbers(number_type type, const void *row, size_t count, double *samples);
 
 bool samples_check_size(double width, double height, bp_error *error);
 

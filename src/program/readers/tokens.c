@@ -5,8 +5,9 @@
 #include "json/value.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
-enum { END = -1, FAILED = -2, EXACT_DIGITS = 15 };
+enum { END = -1, FAILED = -2 };
 
 static int peek(token_reader *tokens, bp_error *error) {
     input_file *file = tokens->file;
@@ -50,24 +51,7 @@ bool next_token(token_reader *tokens, bp_error *error) {
     return true;
 }
 
-/* A few digits and a power of ten are both exact, so their quotient is what strtod would give. */
-static bool parse_short_decimal(const char *text, double *number) {
-    const char *first = text + (*text == '-'), *at = first;
-    double digits = 0, divisor = 1;
-    for (; is_digit(*at); at++)
-        digits = digits * 10 + (*at - '0');
-    bool valid = at > first;
-    for (at += *at == '.'; is_digit(*at); at++) {
-        digits = digits * 10 + (*at - '0');
-        divisor *= 10;
-    }
-    *number = (*text == '-' ? -digits : digits) / divisor;
-    return valid && !*at && at - first <= EXACT_DIGITS;
-}
-
 bool token_as_number(token_reader *tokens, double *number) {
-    if (parse_short_decimal(tokens->text, number))
-        return true;
     char *comma = strchr(tokens->text, ',');
     if (comma)
         *comma = '.';
@@ -86,9 +70,35 @@ bool fail_at_token(const token_reader *tokens, const char *wanted, bp_error *err
 
 void warn_of_last_token(const token_reader *tokens, buffer *warnings) {
     if (tokens->may_be_cut)
-        put_warning(warnings, "", "",
+        PUT_WARNING(warnings,
                     "its last number has no line end after it, and may be cut short; copy the file "
                     "again, or if it is whole, add a line end");
+}
+
+static bool looks_like_number(const char *text) {
+    const char *word = text + (*text == '-');
+    if (strcasecmp(word, "nan") == 0 || strcasecmp(word, "inf") == 0 || strcmp(text, "null") == 0)
+        return true;
+    const char *mark = strpbrk(text, ".,");
+    return strpbrk(text, "0123456789") && !text[strspn(text, "0123456789+-.,eE")] &&
+           !(mark && strpbrk(mark + 1, ".,"));
+}
+
+bool check_grid_of_numbers(input_file *file, size_t count, buffer *warnings, bp_error *error) {
+    token_reader tokens = {.file = file};
+    bool ok = next_token(&tokens, error);
+    while (ok && strlen(tokens.text) > 1 && strchr("nxycdNXYCD", tokens.text[0]) &&
+           strcasecmp(tokens.text, "na") != 0 && !looks_like_number(tokens.text)) {
+        ok = next_token(&tokens, error); /* the key's value */
+        ok = ok && next_token(&tokens, error);
+    }
+    tokens.longest = strlen(tokens.text);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = looks_like_number(tokens.text) ? next_token(&tokens, error)
+                                            : fail_at_token(&tokens, "a number", error);
+    warn_of_last_token(&tokens, warnings);
+    return ok && (!tokens.text[0] ||
+                  fail_at_token(&tokens, "the end, after ncols x nrows numbers", error));
 }
 
 bool check_space_for(const input_file *file, double least_bytes, bp_error *error) {

@@ -29,6 +29,9 @@ bool fail_at_token(const token_reader *tokens, const char *wanted, bp_error *err
 /* A file that was cut inside its last number shows that only by lacking a line end. */
 void warn_of_last_token(const token_reader *tokens, buffer *warnings);
 
+/* Fails unless a header of keys with their values is followed by just so many numbers. */
+bool check_grid_of_numbers(input_file *file, size_t count, buffer *warnings, bp_error *error);
+
 /* Spares the memory that a tiny file with a huge header would claim. */
 bool check_space_for(const input_file *file, double least_bytes, bp_error *error);
 

@@ -1,20 +1,15 @@
-/* Warnings: ways in which an input is likely to be misread, though someone may mean it so. Each
- * becomes a warning, unless the settings state the key that settles it. A list of them is text. */
+/* Warnings that wait to be said. A list of them is text, in which each ends with a zero byte. */
 #ifndef READERS_WARNINGS_H
 #define READERS_WARNINGS_H
 
 #include "base/buffer.h"
 
-typedef struct {
-    const char *key;    /* with dots, as for -D; empty if no setting settles it */
-    const char *remedy; /* the value that is likely right for it; or empty */
-    const char *message;
-} input_warning;
+#define PUT_WARNING(list, ...) (put_format(list, __VA_ARGS__), put_char(list, '\0'))
 
-void put_warning(buffer *list, const char *key, const char *remedy, const char *format, ...)
-    PRINTF_LIKE(4);
-
-/* Takes the first off a list. Returns whether there was one. */
-bool next_warning(span *list, input_warning *found);
+/* Appends the warnings of a file, each with its name in front. */
+static inline void pass_on_warnings(buffer *list, const buffer *of_file, const char *label) {
+    for (size_t at = 0; at < of_file->count; at += strlen(of_file->items + at) + 1)
+        PUT_WARNING(list, "%s: %s", label, of_file->items + at);
+}
 
 #endif

@@ -19,11 +19,17 @@ typedef struct {
 } yaml_library;
 
 static bool load(yaml_library *yaml, bp_error *error) {
-    if (!LOAD_LIBRARY(yaml, YAML_FUNCTIONS, error, "libyaml-0.so.2", "libyaml.so"))
-        return fail_loading(
-            error,
-            "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)");
+#ifdef YAML_LINKED_IN
+    (void)error;
+    *yaml = (yaml_library){YAML_FUNCTIONS(FUNCTION_ADDRESS)};
     return true;
+#else
+    static const char *const NAMES[] = {YAML_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const shared_library LIBRARY = {
+        "yaml-0", 2, 2,
+        "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)"};
+    return load_shared_library(LIBRARY, NAMES, yaml, error);
+#endif
 }
 
 bool yaml_is_available(bp_error *error) {

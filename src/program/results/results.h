@@ -68,7 +68,7 @@ typedef struct result_format {
     unsigned kinds;    /* that it holds, one of them in a run; 0 for any mix */
     const char *holds; /* those in words */
     bool drops_meta, drops_report;
-    raster_writer *put_raster; /* in place of all the text: it is given every field at the end */
+    raster_writer *write_raster; /* in place of all the text: it is given every field at the end */
     size_t most_bands;
 } result_format;
 

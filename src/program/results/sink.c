@@ -27,11 +27,3 @@ raster_bands bands_of_grid(const run_facts *run) {
                           .band_count = 1,
                           .threads = run->threads};
 }
-
-bool write_bands(output_sink *sink, const raster_bands *bands, bp_error *error) {
-    buffer bytes = {0};
-    if (sink->format->put_raster(&bytes, bands, error))
-        return output_take(sink->file, &bytes, error);
-    free(bytes.items);
-    return FAIL_WITHIN(error, "%s: ", sink->file->label);
-}

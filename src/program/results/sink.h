@@ -66,16 +66,19 @@ bool check_raster_name(const char *name, bp_error *error);
 /* The place and size of any raster of a run. */
 raster_bands bands_of_grid(const run_facts *run);
 
-/* Writes a raster in the sink's format. */
-bool write_bands(output_sink *sink, const raster_bands *bands, bp_error *error);
-
 /* A field as bytes that outlast its result. What they give is empty if they are. */
 typedef struct {
     bp_table table;
-    const bp_cost *costs;
+    bool in_floats;    /* or else in doubles */
+    const void *costs; /* as results show them, and -1 for none */
 } kept_field;
 
-void pack_field(buffer *out, const answer *done);
+void pack_field(buffer *out, const answer *done, bool in_floats);
 kept_field unpack_field(span packed);
+
+static inline double kept_cost(const kept_field *field, size_t index) {
+    return field->in_floats ? ((const float *)field->costs)[index]
+                            : ((const double *)field->costs)[index];
+}
 
 #endif

@@ -102,7 +102,7 @@ const key_spec SETTING_KEYS[] = {
     {RULE(agent_radius, read_number), 0, INFINITY},
     {RULE(agent_size, read_whole), 1, BP_MAX_AGENT_SIZE},
     {RULE(map_edge, read_choice), WORDS("open", "wall")},
-    {SETTING(wrap, read_choice), WORDS("none", "x", "y", "xy")},
+    {SETTING(wrap, read_choice), BP_WRAP_NONE, WORDS("none", "x", "y", "xy")},
     {SETTING(cell_size, read_whole), 1, BP_MAX_SIDE},
     {"places", IN_SETTINGS, keep_value, POINTER_MEMBER(configuration, place_lists),
      .form = FOR_EACH | AS_FILE, .inner = PLACE_FILE_KEYS},

@@ -36,6 +36,8 @@ typedef struct {
     enum { ALPHA_HIDES, ALPHA_MEANS_NOTHING } alpha;
     const char *heights_name; /* or NULL */
     bp_range heights_no_data; /* or NAN */
+    bool states_no_data,
+        states_heights_no_data; /* if only as null; the caller sets these after parsing */
     const cJSON *place_lists;
     waiting_keys waiting, *waiting_in_profiles;
     point_style points;
@@ -47,6 +49,7 @@ typedef struct {
     /* From loading: */
     map_file *map;
     map_facts georeference; /* the map's, with "world" laid over it */
+    double distortion;      /* as measure_ground gives it */
     map_file heights;
     place_book places;
     LIST(const char *) inputs; /* the files that were read */

@@ -17,6 +17,7 @@ const key_spec PLACE_FILE_KEYS[] = {
     {"id", ANYWHERE, read_text, MEMBER(place_source, columns.id)},
     {"x", ANYWHERE, read_text, MEMBER(place_source, columns.x)},
     {"y", ANYWHERE, read_text, MEMBER(place_source, columns.y)},
+    {"layer", ANYWHERE, read_text, MEMBER(place_source, columns.layer)},
     {0}};
 
 static bool fill_list(configuration *config, place_draft *draft, const cJSON *value) {
@@ -59,7 +60,7 @@ static bool load_places(configuration *config, bp_error *error) {
         if (is_repeated(value, member))
             return fail_repeated_key(error, member->string);
         place_list *list = &lists[config->places.count++];
-        place_draft draft = {&in, corners_left, config->georeference.crs.kind == CRS_GEOGRAPHIC};
+        place_draft draft = {&in, corners_left, &config->georeference};
         if (!finish_places(&draft, fill_list(config, &draft, member), list))
             return FAIL_UNDER(error, "[%s]", quote(member->string).text);
         list->name = member->string;
@@ -76,14 +77,21 @@ bool apply_alpha_and_no_data(const configuration *config, bp_error *error) {
     return isnan(config->no_data.low) || hide_numbers(config->map, config->no_data, error);
 }
 
-static bool load_heights(configuration *config, bp_error *error) {
-    map_file *heights = config->heights_name ? &config->heights : config->map;
-    if (config->heights_name &&
-        !read_second_map(config, config->heights_name, false, heights, error))
+/* Zeros along the edge are more often the margin of a clipped raster than free ground. */
+static bool load_costs(const configuration *config, bp_error *error) {
+    const map_facts *facts = &config->map->facts;
+    bool is_scaled = facts->scale != 0 || facts->offset != 0;
+    if (is_scaled && !rescale_numbers(config->map, facts->scale, facts->offset, error))
         return false;
-    config->settings.elevation.unit = heights->facts.height_unit;
-    return isnan(config->heights_no_data.low) ||
-           hide_numbers(heights, config->heights_no_data, error);
+    bool zero_is_meant = config->states_no_data && isnan(config->no_data.low);
+    if (config->values == VALUES_FRICTION && config->georeference.crs.wkt && !zero_is_meant &&
+        edge_holds(&config->map->image, 0))
+        return FAIL(
+            error,
+            "the map's edge has the friction 0, which is free to cross, but often marks the sea or "
+            "a margin; add -D no_data=%.9g to block it, or -D no_data=null if it is free",
+            facts->offset != 0 ? -facts->offset / facts->scale : 0);
+    return true;
 }
 
 bool settings_load(configuration *config, bp_error *error) {
@@ -91,6 +99,9 @@ bool settings_load(configuration *config, bp_error *error) {
         return false;
     if (!load_world(config, error))
         return FAIL_UNDER(error, "world");
+    if ((config->values == VALUES_FRICTION || config->values == VALUES_SPEED) &&
+        !load_costs(config, error))
+        return FAIL_UNDER(error, "values");
     if (config->settings.elevation.image && !load_heights(config, error))
         return FAIL_UNDER(error, "elevation");
     if (config->place_lists && !load_places(config, error))

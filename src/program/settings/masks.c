@@ -1,4 +1,5 @@
 /* An edit's mask, which becomes an image of the map's size that is dark where it paints. */
+#include "geo/projections.h"
 #include "image/color.h"
 #include "readers/numbers.h"
 #include "settings/readers.h"
@@ -37,25 +38,41 @@ static bool is_painted(const bp_image *image, int x, int y, bp_ranges values) {
     return values.count == 0 && color_is_dark(bp_image_color(image, x, y));
 }
 
-static bool lay_mask(configuration *config, const map_file *file, bp_ranges values,
-                     bp_image *laid) {
-    const map_facts *map = &config->map->facts;
-    bool placed = are_both_georeferenced(config, file);
-    int *columns = arena_allocate(&config->pool, map->width, sizeof *columns);
-    *laid = (bp_image){.width = map->width,
-                       .height = map->height,
+/* Makes an image of the mask's own size, with 1 where it paints. */
+static bool mark_painted(const bp_image *image, bp_ranges values, bp_image *marks,
+                         bp_error *error) {
+    if (!bp_image_create(marks, image->width, image->height, BP_PIXELS_INDEXED, error))
+        return false;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            marks->pixels[(size_t)y * image->width + x] = is_painted(image, x, y, values);
+    return true;
+}
+
+/* In the map's own CRS this needs no GDAL, which ROS maps do without. */
+static bool lay_mask(configuration *config, const map_file *file, const bp_image *marks,
+                     bp_image *laid, bp_error *error) {
+    int width = config->map->facts.width, height = config->map->facts.height;
+    int *columns = arena_allocate(&config->pool, width, sizeof *columns);
+    *laid = (bp_image){.width = width,
+                       .height = height,
                        .format = BP_PIXELS_INDEXED,
-                       .pixels = arena_allocate(&config->pool, map->height, map->width),
+                       .pixels = arena_allocate(&config->pool, height, width),
                        .palette = {0xffffff, 0}};
     if (!columns || !laid->pixels)
-        return false;
-    for (int x = 0; x < map->width; x++)
-        columns[x] = placed ? facts_index_under(&file->facts, map, false, x) : x;
-    for (int y = 0; y < map->height; y++) {
-        int row = placed ? facts_index_under(&file->facts, map, true, y) : y;
-        for (int x = 0; row >= 0 && x < map->width; x++)
-            laid->pixels[(size_t)y * map->width + x] =
-                columns[x] >= 0 && is_painted(&file->image, columns[x], row, values);
+        return FAIL_MEMORY(error);
+    map_facts map;
+    bool placed = find_common_ground(config, file, &map);
+    if (placed && crs_differs(&map.crs, &file->facts.crs))
+        return resample(&file->facts, marks, &map, laid, error);
+
+    for (int x = 0; x < width; x++)
+        columns[x] = placed ? facts_index_under(&file->facts, &map, false, x) : x;
+    for (int y = 0; y < height; y++) {
+        int row = placed ? facts_index_under(&file->facts, &map, true, y) : y;
+        for (int x = 0; row >= 0 && x < width; x++)
+            laid->pixels[(size_t)y * width + x] =
+                columns[x] >= 0 && marks->pixels[(size_t)row * marks->width + columns[x]];
     }
     return true;
 }
@@ -73,10 +90,12 @@ static bool choose_pixels(const char *name, map_file *file, bp_ranges *values, b
 
 static bool load_mask(configuration *config, mask_file *mask, bp_error *error) {
     map_file file = {0};
-    bool ok = read_second_map(config, mask->name, true, &file, error) &&
-              choose_pixels(mask->name, &file, &mask->values, error);
-    if (ok && !lay_mask(config, &file, mask->values, &mask->image))
-        ok = FAIL_MEMORY(error);
+    bp_image marks = {0};
+    bool ok = read_second_map(config, mask->name, &file, error) &&
+              choose_pixels(mask->name, &file, &mask->values, error) &&
+              mark_painted(&file.image, mask->values, &marks, error) &&
+              lay_mask(config, &file, &marks, &mask->image, error);
+    bp_image_free(&marks);
     map_file_free(&file);
     return ok;
 }

@@ -20,12 +20,14 @@ bool check_layer_characters(const bp_settings *settings, bp_error *error);
 /* Notes that it is an input. Close it even after a failure. */
 bool open_named_file(configuration *config, const char *name, input_file *file, bp_error *error);
 
-/* Reads a second map, which must fit the run's own. A mask with a position fits anywhere. */
-bool read_second_map(configuration *config, const char *name, bool is_mask, map_file *map,
-                     bp_error *error);
+/* Reads a second map. Unless both have a position, it must have the size of the run's own. */
+bool read_second_map(configuration *config, const char *name, map_file *map, bp_error *error);
 
-/* Only the files' own positions count, before "world" overrides any. */
-bool are_both_georeferenced(const configuration *config, const map_file *file);
+/* Where the run's map lies, for laying a second one over it. Returns false if they go pixel for
+ * pixel. */
+bool find_common_ground(const configuration *config, const map_file *file, map_facts *map);
+
+bool load_heights(configuration *config, bp_error *error);
 
 bool load_world(configuration *config, bp_error *error);
 

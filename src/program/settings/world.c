@@ -1,7 +1,8 @@
 /* The "world" setting, whose keys are laid over what the map's file or a world file gave. */
 
-#include "readers/side_files.h"
 #include "settings/readers.h"
+
+#include "geo/projections.h"
 
 #include <float.h>
 #include <math.h>
@@ -97,12 +98,42 @@ static void apply_keys(const world_keys *keys, map_facts *georeference) {
     if (keys->y != Y_UNSTATED)
         world->y_down = keys->y == Y_DOWN;
     world->node_radius = keys->node_radius;
-    if (keys->crs)
-        georeference->crs = crs_named(keys->crs);
+}
+
+/* Whether no profile can come to the cost model "friction", or need the map to choose its model. */
+static bool needs_no_true_lengths(const bp_settings *settings) {
+    bool ok = settings->rules.cost_model == BP_COST_ENTRY ||
+              settings->rules.cost_model == BP_COST_DISTANCE;
+    for (const bp_profile *profile = settings->profiles;
+         profile != settings->profiles + settings->profile_count; profile++) {
+        ok = ok && profile->rules.cost_model != BP_COST_FRICTION && !profile->rules.slope.kind &&
+             profile->rules.max_slope == BP_UNSET;
+        for (size_t i = 0; i < settings->layer_count; i++)
+            ok = ok && profile->grounds[i].friction_source == BP_FRICTION_ONE &&
+                 !profile->grounds[i].slope.kind;
+    }
+    return ok;
+}
+
+/* Without GDAL, the name is only carried to the results. */
+static bool load_crs(configuration *config, bp_error *error) {
+    crs_info *crs = &config->georeference.crs;
+    if (gdal_is_available(error))
+        return crs_from_name(config->world.crs, &config->pool, crs, error);
+    *crs = (crs_info){config->world.crs};
+    if (error->code == BP_ERROR_MEMORY)
+        return false;
+    if (needs_no_true_lengths(&config->settings))
+        return true;
+    error_append(
+        error,
+        ". Or do without true lengths, and state the \"cost_model\" \"entry\" or \"distance\"");
+    return false;
 }
 
 bool load_world(configuration *config, bp_error *error) {
     map_facts *georeference = &config->georeference;
+    *georeference = (map_facts){config->map->facts.width, config->map->facts.height};
     if (config->world.in_pixels)
         return true;
     *georeference = config->map->facts;
@@ -110,8 +141,17 @@ bool load_world(configuration *config, bp_error *error) {
         return FAIL_UNDER(error, "file");
     if (config->world.is_stated)
         apply_keys(&config->world, georeference);
+    if (config->world.crs && !load_crs(config, error))
+        return FAIL_UNDER(error, "crs");
+    if (!georeference->is_georeferenced) {
+        georeference->crs = (crs_info){0};
+        return true;
+    }
+    bool can_be_measured = georeference->crs.units.kind == BP_PROJECTED && !georeference->fault &&
+                           facts_pixel_size(georeference).x > 0;
+    if (can_be_measured && !measure_ground(georeference, &config->pool, &config->distortion, error))
+        return false;
     georeference->world.crs = georeference->crs.units;
-    if (georeference->is_georeferenced)
-        config->settings.world = &georeference->world;
+    config->settings.world = &georeference->world;
     return true;
 }

@@ -11,6 +11,8 @@ enum { PIECE = 64 << 10 };
 bool input_open(input_file *file, const char *name, bp_error *error) {
     *file = is_standard_stream(name) ? (input_file){"standard input", STANDARD_INPUT}
                                      : (input_file){name, file_open(name)};
+    if (file->fd < 0 && (strncmp(name, "/vsi", 4) == 0 || strstr(name, "://")))
+        return FAIL(error, "only local files are read; download or unpack it first");
     if (file->fd < 0)
         return FAIL(error, "cannot open: %s", strerror(errno));
     file->size = file_size(file->fd);

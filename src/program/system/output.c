@@ -134,8 +134,10 @@ bool outputs_commit(output_file *outs, size_t count, bp_error *error) {
 }
 
 void outputs_close(output_file *outs, size_t count) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (outs[i].target.owns_fd && outs[i].target.fd >= 0)
             file_close(outs[i].target.fd);
+        free(outs[i].aux_xml.items);
+    }
     temporaries_remove();
 }

@@ -11,7 +11,8 @@ typedef struct {
     const char *label;
     write_target target;
     bool is_terminal;
-    int failure; /* the errno of the first write that failed */
+    buffer aux_xml; /* what GDAL would keep beside a raster; mostly empty */
+    int failure;    /* the errno of the first write that failed */
     size_t pending;
     char bytes[64 << 10];
 } output_file;

@@ -9,10 +9,18 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <pthread.h>
 #endif
 
-/* Dying of the same signal is what a shell expects. */
+static pthread_t main_thread;
+
+/* Dying of the same signal is what a shell expects. A library's own threads pass it on, since only
+ * the main one can hold it back. */
 static void on_fatal_signal(int number) {
+    if (!pthread_equal(pthread_self(), main_thread)) {
+        pthread_kill(main_thread, number);
+        return;
+    }
     temporaries_remove();
     signal(number, SIG_DFL);
     raise(number);
@@ -32,6 +40,7 @@ static sigset_t fatal_signals(void) {
 
 void process_init(int *argc, char ***argv) {
     (void)argc, (void)argv;
+    main_thread = pthread_self();
     /* A file opened later would otherwise take the place of a standard stream that was closed.
      * Opened the wrong way round, the stand-in fails as that stream would have. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

@@ -16,25 +16,26 @@ static void put_header(buffer *out, const raster_bands *bands) {
     put_format(out, "NODATA_value %.0f\n", bands->no_data);
 }
 
-bool put_ascii_grid(buffer *out, const raster_bands *bands, bp_error *error) {
+bool write_ascii_grid(output_file *file, const raster_bands *bands, bp_error *error) {
     int width = bands->grid->width, height = bands->grid->height;
     bool upside_down = bands->crs && bands->grid->step.y > 0;
     double *row = allocate_zeroed(width, sizeof *row);
-    if (!row)
-        return FAIL_MEMORY(error);
-    put_header(out, bands);
-    for (int y = 0; y < height; y++) {
+    buffer text = {.failed = !row};
+    put_header(&text, bands);
+    for (int y = 0; row && !text.failed && y < height; y++) {
         bands->get_row(bands, 0, upside_down ? height - 1 - y : y, row);
         for (int x = 0; x < width; x++) {
-            put_text(out, row[x] < 0 ? "-" : "");
+            put_text(&text, row[x] < 0 ? "-" : "");
             double size = fabs(row[x]);
             if (size < 1)
-                put_cost(out, size * BP_COST_SCALE);
+                put_cost(&text, size * BP_COST_SCALE);
             else
-                put_distance(out, size);
-            put_char(out, x + 1 < width ? ' ' : '\n');
+                put_distance(&text, size);
+            put_char(&text, x + 1 < width ? ' ' : '\n');
         }
+        output_write(file, buffer_span(&text));
+        text.count = 0;
     }
     free(row);
-    return !out->failed || FAIL_MEMORY(error);
+    return output_take(file, &text, error);
 }

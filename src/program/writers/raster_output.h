@@ -3,7 +3,8 @@
 #define WRITERS_RASTER_OUTPUT_H
 
 #include "blurpath.h"
-#include "geo/geo_tags.h"
+#include "geo/map_facts.h"
+#include "system/output.h"
 
 typedef enum { CELLS_RGB, CELLS_UINT16, CELLS_FLOAT, CELLS_DOUBLE } cell_type;
 
@@ -16,20 +17,20 @@ typedef struct raster_bands {
     double no_data;      /* but for colours */
     size_t band_count;
     const char *const *names; /* of the bands; or NULL */
-    /* Several threads may call it at once. */
     void (*get_row)(const struct raster_bands *bands, size_t band, int y, double *row);
     const void *context;
     int threads;
-    /* For each band, what compress_band made of it, or empty for get_row; or NULL. */
-    const span *compressed;
 } raster_bands;
 
-/* Each appends the file's bytes. Only a TIFF holds more than the first band. */
-typedef bool raster_writer(buffer *out, const raster_bands *bands, bp_error *error);
+/* Only a TIFF holds more than the first band. */
+typedef bool raster_writer(output_file *file, const raster_bands *bands, bp_error *error);
 
-raster_writer put_tiff, put_ascii_grid, put_npy;
+raster_writer write_tiff, write_ascii_grid, write_npy;
 
-/* Appends a band as put_tiff would store it, so that its rows need not be kept. */
-bool compress_band(buffer *out, const raster_bands *bands, size_t band, bp_error *error);
+/* Removes what GDAL has kept beside a raster that has just been replaced. */
+void remove_side_files(const char *name);
+
+/* Writes the one side file that a new raster may need, once it is in place. */
+bool write_aux_xml(const output_file *raster, bp_error *error);
 
 #endif

@@ -46,7 +46,7 @@ def write_busy_inputs():
         {
             "layers": layers,
             "unknown_color": "nearest",
-            "world": {"resolution": 1, "node_radius": 0.5, "crs": "x"},
+            "world": {"resolution": 1, "node_radius": 0.5},
             "profiles": {
                 "p": {"agent_radius": 1, "blur_mode": "margins", "layers": {"w": {"penalty": 2}}}
             },

@@ -86,7 +86,7 @@ def test_a_profile_has_speeds_and_slopes_of_its_own():
 
 @pytest.mark.parametrize(
     "setting, says",
-    [("layers.white.speed=5", "has no scale"), ("time_unit=hours", "changes nothing")],
+    [("layers.white.speed=5", "has no scale"), ("time_unit=hours", "does not change frictions")],
 )
 def test_speeds_that_are_likely_wrong(setting, says):
     assert says in run("-W", "-D", setting, "-r0,0:2,0", draw(), code=1).err

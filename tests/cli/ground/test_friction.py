@@ -9,7 +9,17 @@ from PIL import Image
 
 from real_steps import MOVES, Ground, crossed
 from real_steps import as_numbers, near
-from support import ascii_grid, draw, refused, run, save, skip_without, solve
+from support import (
+    ascii_grid,
+    npy,
+    by_the_plain_engine,
+    draw,
+    refused,
+    run,
+    save,
+    skip_without,
+    solve,
+)
 from support import starter_of, write
 
 SEEDS = range(82)
@@ -17,7 +27,7 @@ SEEDS = range(82)
 
 def ask(ground, jobs, *options):
     """Both engines must give the same bytes."""
-    files = "friction.asc", write("jobs.json", ground.settings | {"jobs": jobs})
+    files = "friction.npy", write("jobs.json", ground.settings | {"jobs": jobs})
     printed = run(*options, *files).out
     assert run("-eplain", *files).out == printed
     return json.loads(printed)["results"]
@@ -132,10 +142,10 @@ def test_long_batches_with_landmarks(seed, cpu):
     ground = Ground(seed, (150, 260))
     trips = zip(ground.pick(240), ground.pick(200) + ground.pick(1) * 40)
     jobs = [{"start": ground.point(a), "goal": ground.point(b), "path": "turns"} for a, b in trips]
-    files = "friction.asc", write("jobs.json", ground.settings | {"jobs": jobs})
+    files = "friction.npy", write("jobs.json", ground.settings | {"jobs": jobs})
     done = run("-v", "-j3", *files, env={"BLURPATH_CPU": cpu})
     assert " 0 landmarks" not in done.err and " 0 plain" in done.err
-    assert done.out == run("-eplain", *files).out
+    assert done.out == by_the_plain_engine(*files)
 
 
 @pytest.mark.golden
@@ -151,6 +161,7 @@ def test_the_bytes_are_the_same_everywhere(engine, directions, digest):
     ascii_grid((x * 7 + y * y) % 61 + 9 * abs(x - 40), "heights.asc")
     world = {"resolution": 0.001, "origin": [15, 47], "crs": "EPSG:4326"}
     settings = {"values": "friction", "elevation": "heights.asc", "world": world, "report": True}
+    settings["slope"] = "tobler"
     settings["profiles"] = {"cart": {"slope": [[-0.7, 2], [0, 1], [0.4, 5]]}}
     jobs = [
         job | {"profile": profile}
@@ -248,11 +259,16 @@ def test_the_heatmap_shows_weights():
             '"agent_radius" needs pixels that are square',
         ),
         (
-            {"values": None, "unknown_color": "walkable", "world": {"resolution": [1, 2]}},
+            {
+                "values": None,
+                "cost_model": "entry",
+                "unknown_color": "walkable",
+                "world": {"resolution": [1, 2]},
+            },
             "1% from square",
         ),
         ({"world": {"origin": [0, 95], "crs": "EPSG:4326"}}, "said to be in degrees"),
-        ({"elevation": "wide.asc"}, "has 3 x 1 pixels, and the map 2 x 1; fit it with `gdalwarp"),
+        ({"elevation": "wide.npy"}, "has 3 x 1 pixels, and the map 2 x 1; fit it with `gdal_tr"),
         ({"elevation": "colors.png"}, "has colours"),
         ({"elevation": {"scale": 2}}, 'needs a "file"'),
         ({"values": "elevation", "elevation": "map.asc"}, "no file may"),
@@ -263,7 +279,7 @@ def test_the_heatmap_shows_weights():
     ],
 )
 def test_wrong_settings(settings, says):
-    ascii_grid([[1, 2, 3]], "wide.asc")
+    npy([[1, 2, 3]], "wide.npy")
     save([[[1, 2, 3], [0, 0, 0]]], "colors.png")
     assert says in refused(
         ascii_grid([[1, 2]]), write("jobs.json", {"values": "friction"} | settings)

@@ -1,4 +1,4 @@
-"""Ordinary files that are easy to misread get the right answer, or a warning whose advice works."""
+"""Ordinary files that are easy to misread get the right answer, or a refusal whose advice works."""
 import json
 import re
 import shlex
@@ -10,11 +10,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import numbers_in, read_back, refused, run, save, starter_of, write
+from support import ROOT, numbers_in, read_back, refused, run, save, starter_of, write
 
 pytestmark = pytest.mark.outside
 UTM, ACROSS = (500000, 10, 0, 5000050, 0, -10), "-r 500005,5000025:500095,5000025"
-HIKE, FRICTION, METRES = "-D values=elevation", "-D values=friction", "-D units=metres"
+HIKE, FRICTION = "-D values=elevation", "-D values=friction"
+ISLAND, ON_ISLAND = (
+    (1000000, 10, 0, 200050, 0, -10),
+    "EPSG:2263",
+), "-r 1000005,200025:1000095,200025"
 FLAT, COLUMNS = np.zeros((5, 10)), np.arange(10)
 
 
@@ -81,18 +85,129 @@ def near(number):
     return pytest.approx(number, rel=1e-3)
 
 
+# ---- What one straight route costs, with no setting but what the numbers are
+
+
+def placed(values, corner, side, crs, **more):
+    """A route along the middle row of a raster of 10 x 5, and that raster."""
+    tiff(values, (corner[0], side, 0, corner[1], 0, -side), crs, **more)
+    y = corner[1] - 2.5 * side
+    return f"-r {corner[0] + side / 2},{y}:{corner[0] + 9.5 * side},{y} map.tif"
+
+
+def beside(name, content):
+    write(name, f'<PAMDataset><PAMRasterBand band="1">{content}</PAMRasterBand></PAMDataset>')
+    return name.removesuffix(".aux.xml")
+
+
+def tenths(name, options):
+    return translate(tiff(FLAT + 10 * COLUMNS, kind="Int16"), name, f"-a_scale 0.1 {options}")
+
+
+def outer_mask():
+    gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "NO")
+    inner = tiff(walled(0, 3), kind="Byte", no_data=0)
+    return translate(inner, "outer.tif", "-mask mask -a_nodata none")
+
+
+def bare():
+    name = translate(tiff(FLAT), "bare.tif", "-co PROFILE=BASELINE -co TFW=YES")
+    Path("bare.tif.aux.xml").unlink()
+    return name
+
+
+def coarse_heights():
+    tiff(np.zeros((5, 6)) + 3 * np.arange(6), (499960, 30, 0, 5000100, 0, -30), name="coarse.tif")
+    return f"""-D 'layers=[{{"value": 1}}]' -D elevation=coarse.tif {ACROSS} {tiff(FLAT + 1)}"""
+
+
+def indexed_bmp():
+    picture = Image.fromarray(np.uint8([[3, 15, 3], [0, 0, 0]]), "P")
+    picture.putpalette([part for i in range(256) for part in (i, 255 - i, i * 37 % 256)])
+    picture.save("map.bmp")
+    layers = json.dumps([{"value": [0, 14]}, {"value": 15, "walkable": False}])
+    return f"-D blur_radius=0 -D 'layers={layers}' -r 0,0:2,0 map.bmp"
+
+
+LEVEL, CLIMB = 90 * 0.6 * np.exp(3.5 * 0.05), 90 * 0.6 * np.exp(3.5 * 0.15)
+COSTS = {
+    "metres": (lambda: f"{HIKE} {ACROSS} {tiff(FLAT)}", LEVEL),
+    "no grid shows": (
+        lambda: f"{FRICTION} -r 500005,5000045:500095,5000015 {tiff(FLAT + 1)}",
+        np.hypot(90, 30),
+    ),
+    "a band's scale": (lambda: f"{HIKE} {ACROSS} {tenths('as.tif', '')}", CLIMB),
+    "that of a vertical CRS": (
+        lambda: f"{HIKE} {ACROSS} {tenths('as.tif', '-a_srs EPSG:32633+5773')}",
+        CLIMB,
+    ),
+    "that beside an ASCII grid": (
+        lambda: f"{HIKE} {ACROSS} {tenths('as.asc', '-of AAIGrid')}",
+        CLIMB,
+    ),
+    "Web Mercator": (
+        lambda: f"{FRICTION} {placed(FLAT + 1, (0, 8399988), 100, 'EPSG:3857')}",
+        449.5,
+    ),
+    "equidistant": (
+        lambda: f"{FRICTION} {placed(FLAT + 1, (0, 6679419), 100, 'EPSG:4087')}",
+        449.5,
+    ),
+    "equal area": (lambda: f"{FRICTION} {placed(FLAT + 1, (0, 6351670), 100, 'EPSG:6933')}", 518.6),
+    "layers in degrees": (
+        lambda: placed(FLAT + 255, (15, 0.0025), 0.001, "EPSG:4326", kind="Byte"),
+        1000.756,
+    ),
+    "across the date line": (
+        lambda: f"{FRICTION} -r 178.5,0:-178.5,0 " + placed(FLAT + 1, (175, 2.5), 1, "EPSG:4326"),
+        333585,
+    ),
+    "a world file": (lambda: f"{HIKE} {ACROSS} {bare()}", LEVEL),
+    "a mask beside it": (lambda: f"{FRICTION} {ACROSS} {outer_mask()}", None),
+    "no-data beside it": (
+        lambda: f"{FRICTION} {ACROSS} "
+        + beside(tiff(walled(7), kind="Byte") + ".aux.xml", "<NoDataValue>7</NoDataValue>"),
+        None,
+    ),
+    "heights on a coarser grid": (coarse_heights, CLIMB),
+    "an indexed BMP": (indexed_bmp, 40),
+}
+
+
+@pytest.mark.parametrize("name", COSTS)
+def test_costs_by_default(name):
+    make, cost = COSTS[name]
+    result = ask(make())
+    assert result["cost"] == near(cost) if cost else result["status"] == "no_path"
+
+
+def test_heights_of_other_ground_are_refused():
+    tiff(FLAT, (600000, 10, 0, 5000050, 0, -10), name="far.tif")
+    line = f"{FRICTION} -D elevation=far.tif {ACROSS} {tiff(FLAT + 1)}"
+    assert "far.tif: covers none of the map" in refused(*line.split())
+
+
+@pytest.mark.parametrize("header", ["id,lon,lat", "id,x,y"])
+def test_places_in_degrees(header):
+    ends = transformation("EPSG:32633", "EPSG:4326").TransformPoints(
+        [(500005, 5000025), (500095, 5000025)]
+    )
+    write("ends.csv", header + "".join(f"\n{name},{x},{y}" for name, (x, y, _) in zip("ab", ends)))
+    assert ask(f"{FRICTION} -D places.ends=ends.csv -r a:b {tiff(FLAT + 1)}")["cost"] == 90
+
+
 # ---- Units
 
 
 @pytest.mark.parametrize("options", ["", "GEOTIFF_VERSION=1.1", "GEOTIFF_KEYS_FLAVOR=ESRI_PE"])
 def test_feet(options):
-    line = f"{HIKE} {ACROSS} {tiff(FLAT + COLUMNS, crs='EPSG:2263', options=options.split())}"
-    as_it_is = ask(line, warns="units")
-    assert as_it_is["length"] == 90 == ask(f"{line} -D units=map")["length"]
-    line += " " + option_in(as_it_is["said"])
-    converted = ask(line, warns="scale")
-    assert converted["cost"] == near(27.432 * 0.6 * np.exp(3.5 * 0.15))
-    assert ask(f"{line} {option_in(converted['said'])}")["cost"] == converted["cost"]
+    line = f"{HIKE} {ON_ISLAND} {tiff(FLAT + COLUMNS, *ISLAND, options=options.split())}"
+    assert ask(f"{line} -D units=map")["length"] == 90
+    in_metres, in_feet = re.findall(r"-D \S+", refused(*line.split()))
+    assert ask(f"{line} {in_feet}")["cost"] == near(27.432 * 0.6 * np.exp(3.5 * 0.15))
+    assert ask(f"{line} {in_metres}")["cost"] == near(
+        27.432 * 0.6 * np.exp(3.5 * (0.05 + 0.1 / 0.3048))
+    )
 
 
 @pytest.mark.parametrize(
@@ -106,9 +221,8 @@ def test_feet(options):
 )
 def test_heights_in_feet(file):
     line = f"{HIKE} {ACROSS} {tiff(FLAT + COLUMNS / 0.3048, **file)}"
-    ask(line, warns="units")
-    for mended in METRES, "-D elevation.scale=0.3048":
-        assert ask(f"{line} {mended}")["cost"] == near(90 * 0.6 * np.exp(3.5 * 0.15))
+    for stated in "", "-D units=map", "-D elevation.scale=0.3048":
+        assert ask(f"{line} {stated}")["cost"] == near(90 * 0.6 * np.exp(3.5 * 0.15))
 
 
 @pytest.mark.parametrize(
@@ -130,16 +244,14 @@ def test_other_units(crs, options):
     side = (east - west) / 9
     tiff(FLAT, (west - side / 2, side, 0, y + 2.5 * side, 0, -side), crs, options=options.split())
     line = f"{HIKE} -r {west},{y}:{east},{y} map.tif"
-    ask(line, warns="units")
-    result = ask(f"{line} {METRES} -D elevation.scale=1")
+    result = ask(f"{line} -D elevation.scale=1")
     assert result["length"] == pytest.approx(558, rel=0.006)
     assert result["cost"] == near(result["length"] * 0.6 * np.exp(3.5 * 0.05))
 
 
 def test_degrees_on_mars():
     line = f"{HIKE} -r 0.5,0:9.5,0 {tiff(FLAT, (0, 1, 0, 2.5, 0, -1), 'ESRI:104971')}"
-    ask(line, warns="another body")
-    assert ask(f"{line} {METRES}")["length"] == near(np.radians(9) * 3396190)
+    assert ask(line)["length"] == near(np.radians(9) * 3396190)
 
 
 def transformation(*names):
@@ -149,27 +261,45 @@ def transformation(*names):
     return osr.CoordinateTransformation(*systems)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_one_landscape_takes_one_time_in_every_system(seed):
-    """A walk due north, so that it is straight on every grid."""
+def landscape(crs, middle, seed):
+    """Writes hills of one shape on the Earth, and gives the ends of a walk across them."""
     rng = np.random.default_rng(seed)
-    south, waves, times = rng.uniform(40.6, 40.8), rng.uniform(200, 500, 2), []
-    for crs, side in ("32618", 10), ("4326", 1e-4), ("3857", 13), ("2261", 33):
-        ends = transformation("EPSG:4326", f"EPSG:{crs}").TransformPoints(
-            [(-75, south), (-75, south + 0.04)]
-        )
-        (x, bottom, _), top = ends[0], ends[1][1]
-        rows = round((top - bottom) / side) + 1
-        middles = [(x, bottom + side * row) for row in range(rows)][::-1]
-        north = np.array(transformation(f"EPSG:{crs}", "EPSG:4326").TransformPoints(middles))[
-            :, 1:2
-        ]
-        heights = 30 * np.sin(north * waves[0]) + 20 * np.cos(north * waves[1])
-        place = x - side / 2, side, 0, middles[0][1] + side / 2, 0, -side
-        for unit, metres in ("m", 1), ("ft", 0.3048):
-            tiff(heights / metres, place, f"EPSG:{crs}", unit=unit)
-            times.append(ask(f"{HIKE} {METRES} -r {x},{bottom}:{x},{top} map.tif")["cost"])
-    assert max(times) < 1.01 * min(times) and min(times) > 4440 * 0.6
+    waves, heading = rng.uniform(100, 250, 2), rng.uniform(0, 2 * np.pi)
+    reach = 0.02 * np.array([np.sin(heading), np.cos(heading)])
+    to_map, back = transformation("EPSG:4326", crs), transformation(crs, "EPSG:4326")
+    corners = np.array(
+        to_map.TransformPoints(middle + 0.024 * np.array([[-1, -1], [1, 1], [1, -1], [-1, 1]]))
+    )
+    low, high, count = corners.min(0)[:2], corners.max(0)[:2], 240
+    step = (high - low) / count
+    middles = low + (np.mgrid[:count, :count].reshape(2, -1).T[:, ::-1] + 0.5) * step
+    east, north, _ = np.array(back.TransformPoints(middles)).T
+    heights = 14 * np.sin(east * waves[0]) + 14 * np.cos(north * waves[1])
+    place = low[0], step[0], 0, high[1], 0, -step[1]
+    tiff(heights.reshape(count, count)[::-1], place, crs, unit="m")
+    ends = to_map.TransformPoints([middle - reach, middle + reach])
+    return ":".join(f"{x},{y}" for x, y, _ in ends)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_landscape_takes_one_time_in_every_system(seed):
+    middle = np.random.default_rng(seed).uniform([-74.5, 40.6], [-73.5, 40.8])
+    times = [
+        ask(f"{HIKE} -r {landscape(f'EPSG:{code}', middle, seed)} map.tif")["cost"]
+        for code in (32618, 4326, 2263, 3857, 6933)
+    ]
+    assert max(times) < 1.02 * min(times) and min(times) > 3300 * 0.6
+
+
+@pytest.mark.parametrize("longitude", [0, 1, -74])
+def test_mollweide_is_right_or_is_refused_with_its_cure(longitude):
+    middle = np.array([longitude, 40.7])
+    in_degrees = landscape("EPSG:4326", middle, 1)
+    wanted = ask(f"{HIKE} -r {in_degrees} map.tif")["cost"]
+    line = f"{HIKE} -r {landscape('ESRI:54009', middle, 1)} map.tif"
+    if longitude == -74:
+        line = f"{HIKE} -r {in_degrees} {follow(refused(*line.split()))}"
+    assert ask(line)["cost"] == pytest.approx(wanted, rel=0.05)
 
 
 def test_degrees_however_they_are_named():
@@ -178,80 +308,158 @@ def test_degrees_however_they_are_named():
     esri = translate("map.tif", "esri.tif", "-co GEOTIFF_KEYS_FLAVOR=ESRI_PE")
     assert ask(f"{east} {esri}")["length"] == near(1000.756)
     east += " " + translate("map.tif", "map.asc", "-of AAIGrid")
-    advice = option_in(ask(east, warns="world.crs")["said"])
     names = "EPSG:4979 EPSG:9707 OGC:CRS83 ESRI:104199 IGNF:RGF93G EPSG:4326+5773".split()
     names += ["urn:ogc:def:crs:OGC:1.3:CRS84", "urn:ogc:def:crs,crs:EPSG::4269,crs:EPSG::5703"]
-    for option in [advice] + [f"-D world.crs={name}" for name in names]:
+    for option in [""] + [f"-D world.crs={name}" for name in names]:
         assert ask(f"{east} {option}")["length"] == near(1000.756)
 
 
-def test_a_prj_in_feet_is_named():
-    translate(tiff(FLAT, crs="EPSG:2263"), "map.asc", "-of AAIGrid")
-    assert "world.crs=EPSG:2263" in ask(f"{HIKE} {ACROSS} map.asc", warns="map.prj")["said"]
-    translate(tiff(FLAT), "map.asc", "-of AAIGrid")
-    assert ask(f"{HIKE} {ACROSS} map.asc")["length"] == 90
+def test_a_prj_is_read():
+    translate(tiff(FLAT + 1, *ISLAND), "map.asc", "-of AAIGrid")
+    assert ask(f"{FRICTION} {ON_ISLAND} map.asc")["length"] == 27.432
+    assert '"name":"EPSG:2263"' in run(*f"{FRICTION} {ON_ISLAND} -f geojson map.asc".split()).out
 
 
 def test_points_may_be_in_a_compound_form_of_the_crs():
     point = {"type": "Point", "coordinates": [500005, 5000025]}
-    for code, exit_code in (5973, 0), (5972, 2):
+    for code, status in (5973, "ok"), (5972, "start_outside"):
         write("at.json", point | {"crs": {"properties": {"name": f"urn:ogc:def:crs:EPSG::{code}"}}})
         line = f"{HIKE} -D places.at=at.json -r at:at {tiff(FLAT, crs='EPSG:25833')}"
-        run(*line.split(), code=exit_code)
+        assert ask(line, warns="outside" * (status != "ok"))["status"] == status
 
 
 def test_another_unit_makes_another_crs():
     content = Path(tiff(FLAT)).read_bytes()
     metres, feet = (np.array([3076, 0, 1, unit], "<u2").tobytes() for unit in (9001, 9002))
     write("map.tif", content.replace(metres, feet))
-    done = run(*f"{HIKE} {METRES} -D elevation.scale=1 {ACROSS} -f geojson map.tif".split())
+    done = run(*f"{HIKE} -D elevation.scale=1 {ACROSS} -f geojson map.tif".split())
     assert "32633" not in done.out and '"length":27.432' in done.out
 
 
-def test_the_whole_earth_gets_a_warning():
-    ask(f"{HIKE} -r 0,0:40,0 {tiff(FLAT, (-180, 36, 0, 90, 0, -36), 'EPSG:4326')}", warns="360")
+@pytest.mark.parametrize("crs, half", [("4326", 180), ("3857", 20037508.34), ("6933", 17367530.45)])
+def test_the_whole_earth_wraps(crs, half):
+    side = half / 18
+    tiff(np.ones((1, 36)), (-half, side, 0, side / 2, 0, -side), f"EPSG:{crs}")
+    route = f"{FRICTION} -r {half - side / 2},0:{side / 2 - half},0 map.tif"
+    assert ask(route)["length"] == pytest.approx(1111951, rel=0.02)
+    assert ask(f"{route} -D wrap=none")["steps"] == 35
 
 
-def test_frictions_under_tobler():
-    line = f"{FRICTION} -D elevation={tiff(FLAT, name='dem.tif')} {ACROSS} {tiff(FLAT + 1)}"
-    warned = ask(line, warns="slope")
-    assert ask(f"{line} {option_in(warned['said'])}")["cost"] == warned["cost"] == near(64.33)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"rect": [[179.5, 2], [-179.5, -2]]},
+        {"rect": [[-180.5, 2], [-179.5, -2]]},
+        {"polygon": [[-180.5, 9], [-179.5, 9], [-179.5, -9], [-90, -50], [-180.5, -9]]},
+    ],
+)
+def test_a_shapes_longitudes_count_in_any_turn(shape):
+    tiff(FLAT + 255, (175, 1, 0, 2.5, 0, -1), "EPSG:4326", "Byte")
+    run("-W", f"-Dedits={json.dumps([shape | {'layer': 'black'}])}", "-P", "own.png", "map.tif")
+    np.testing.assert_array_equal(numbers_in("own.png") == 65535, abs(FLAT + COLUMNS - 4.5) < 1)
 
 
-def test_heights_of_other_ground():
-    tiff(FLAT, (500010, 10, 0, 5000050, 0, -10), name="far.tif")
-    line = f"{FRICTION} -D slope=tobler {ACROSS} {tiff(FLAT + 1)} -D elevation="
-    message = refused(*(line + translate("far.tif", "far.asc", "-of AAIGrid")).split())
-    assert "far.asc: covers other ground" in message
-    assert ask(line + follow(message, "far.asc", 1))["status"] == "ok"
+def test_where_only_the_map_chooses_friction_the_blur_stays():
+    tiff(walled(0, 255), (15, 0.001, 0, 60, 0, -0.001), "EPSG:4326", "Byte")
+    for stated, is_blurred in ("", True), ("-Dcost_model=friction", False):
+        run("-W", *stated.split(), "-P", "own.png", "map.tif")
+        assert (numbers_in("own.png")[0, 4] > 0) == is_blurred
+
+
+@pytest.mark.parametrize(
+    "ground, stated, factor",
+    [
+        ("friction", "", np.exp(0.35)),
+        ("friction", "-D slope=hiking", np.exp(0.35)),
+        ("friction", "-D slope=tobler", 0.6 * np.exp(3.5 * 0.15)),
+        ("speed", "", 3.6 / 144),
+        ("speed", "-D slope=hiking", 3.6 / 144 * np.exp(0.35)),
+    ],
+)
+def test_the_rule_for_slope(ground, stated, factor):
+    """The number 12 is a friction, or a speed that is too high for walking."""
+    heights = tiff(FLAT + COLUMNS, name="dem.tif")
+    line = f"-D values={ground} -D elevation={heights} {stated} {ACROSS} {tiff(FLAT + 12)}"
+    assert ask(line)["cost"] == near(90 * 12 * factor)
+
+
+def test_a_car_cannot_climb_a_cliff():
+    heights = tiff(FLAT + 40 * (COLUMNS > 4), name="dem.tif")
+    line = f"-D values=speed -D elevation={heights} {ACROSS} {tiff(FLAT + 50)}"
+    assert ask(line)["status"] == "no_path"
+    assert ask(f"{line} -D slope=none")["cost"] == near(90 * 3.6 / 50)
+
+
+def test_heights_alone_take_a_time_unit():
+    assert ask(f"{HIKE} -D time_unit=minutes {ACROSS} {tiff(FLAT)}")["cost"] == near(64.33 / 60)
+
+
+def test_a_bands_scale_and_offset():
+    scaled = translate(
+        tiff(FLAT + 30 + COLUMNS, kind="Int16"), "as.tif", "-a_scale 0.5 -a_offset 7"
+    )
+    assert ask(f"{FRICTION} {ACROSS} {scaled}")["cost"] == near(90 * (7 + 34.5 / 2))
+    for stated, first in ("", 22), ("-D elevation.scale=0.5", 22), ("-D elevation.scale=2", 67):
+        line = f"""{HIKE} {stated} -D 'report=["along"]' -D path=turns {ACROSS} {scaled}"""
+        assert ask(line)["heights"][0] == first
+    assert ask(f"""-D 'layers=[{{"value": [30, 39]}}]' {ACROSS} {scaled}""")["cost"] == 90
+
+
+@pytest.mark.parametrize("crs", ["EPSG:32633", "EPSG:4326", "EPSG:32634"])
+def test_heights_on_another_grid_are_as_gdalwarp_makes_them(crs):
+    ground, own = (str(ROOT / f"testdata/valley/{name}.tif") for name in ("cover", "heights"))
+    gdal.Warp(
+        "other.tif", own, dstSRS=crs, width=100, height=90, dstNodata=-9999, resampleAlg="cubic"
+    )
+    bounds = gdal.Info(ground, format="json")["cornerCoordinates"]
+    fitted = {
+        "outputBounds": bounds["lowerLeft"] + bounds["upperRight"],
+        "width": 240,
+        "height": 160,
+    }
+    gdal.Warp(
+        "fitted.tif",
+        "other.tif",
+        dstSRS="EPSG:32633",
+        resampleAlg="bilinear",
+        outputType=gdal.GDT_Float32,
+        **fitted,
+    )
+    line = f"""-D 'layers=[{{"value": [0, 99]}}]' -r 500800,5204100:505900,5201500 {ground}"""
+    assert ask(f"{line} -D elevation=other.tif")["cost"] == near(
+        ask(f"{line} -D elevation=fitted.tif")["cost"]
+    )
+
+
+def test_heights_that_cover_a_part_block_the_rest():
+    tiff(FLAT, (500050, 10, 0, 5000050, 0, -10), name="east.tif")
+    line = f"{FRICTION} -D elevation=east.tif {tiff(FLAT + 1)} "
+    assert ask(line + ACROSS)["status"] == "start_blocked"
+    assert ask(line + "-r 500055,5000025:500095,5000025")["cost"] == 40
 
 
 # ---- No-data
 
 
-@pytest.mark.parametrize("void", [-32767, -9999, 32767, np.finfo("f4").min])
+@pytest.mark.parametrize("void", [-32767, -9999, np.finfo("f4").min])
 def test_undeclared_voids(void):
-    own = f"{HIKE} {ACROSS} {tiff(walled(void))}"
-    apart = (
-        f"{FRICTION} -D slope=tobler -D elevation=map.tif {ACROSS} {tiff(FLAT + 1, name='f.tif')}"
-    )
-    for line in own, apart:
-        advice = option_in(ask(line, warns="no_data")["said"])
-        assert ask(f"{line} {advice} -r 500055,5000025:500055,5000025 -S2/2")["status"] == (
-            "start_blocked"
-        )
-    ask(f"{own} -D no_data=null")
+    on_it = "-r 500055,5000025:500055,5000025"
+    own = f"{HIKE} {on_it} {tiff(walled(void))}"
+    apart = f"{FRICTION} -D elevation=map.tif {on_it} {tiff(FLAT + 1, name='f.tif')}"
+    for line, key in (own, "no_data"), (apart, "elevation.no_data"):
+        assert ask(line)["status"] == "start_blocked"
+        assert ask(f"{line} -D {key}=null")["status"] == "ok"
 
 
 def test_deep_sea_is_no_void():
-    ask(f"{HIKE} {ACROSS} {tiff(FLAT + COLUMNS - 9999)}")
+    assert ask(f"{HIKE} {ACROSS} {tiff(FLAT + COLUMNS - 10999)}")["status"] == "ok"
 
 
 def test_sea_stored_as_zero():
     line = f"{FRICTION} {ACROSS} {tiff(FLAT + (COLUMNS % 5 != 3))}"
-    warned = ask(line, warns="no_data")
-    assert warned["status"] == "ok"
-    assert ask(f"{line} {option_in(warned['said'])}")["status"] == "no_path"
+    blocking, freeing = re.findall(r"-D no_data=\w+", refused(*line.split()))
+    assert ask(f"{line} {blocking}")["status"] == "no_path"
+    assert ask(f"{line} {freeing}")["status"] == "ok"
 
 
 @pytest.mark.parametrize("kind", ["Float32", "Float64", "Int16"])
@@ -260,29 +468,28 @@ def test_the_advice_on_a_negative_friction_works(kind):
     assert ask(f"{line} {option_in(refused(*line.split()))}")["status"] == "no_path"
 
 
-def test_files_beside_the_map():
-    tiff(walled(0, 3), kind="Byte", no_data=0)
+def test_a_pngs_points_stay_pixels():
+    translate(tiff(FLAT + 1, kind="Byte"), "map.png", "-of PNG -co WORLDFILE=YES")
+    assert ask(f"{FRICTION} -r 0,0:9,0 map.png")["cost"] == 9
+    assert ask(f"{FRICTION} -D world.file=map.wld {ACROSS} map.png")["cost"] == 90
+
+
+@pytest.mark.parametrize("name, option", [("own.tif", "-co TFW=YES"), ("own.asc", "-of AAIGrid")])
+def test_replacing_a_raster_removes_what_gdal_kept_beside_it(name, option):
     gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "NO")
-    line = f"{FRICTION} {ACROSS} "
-    said = ask(line + translate("map.tif", "outer.tif", "-mask mask -a_nodata none"), ".msk")[
-        "said"
-    ]
-    assert ask(line + follow(said, "outer.tif"))["status"] == "no_path"
-    line += tiff(walled(7), kind="Byte")
-    band = '<PAMDataset><PAMRasterBand band="1">{}</PAMRasterBand></PAMDataset>'
-    write("map.tif.aux.xml", band.format("<NoDataValue>7</NoDataValue>"))
-    assert ask(f"{line} {option_in(ask(line, warns='aux.xml')['said'])}")["status"] == "no_path"
-    write("map.tif.aux.xml", band.format("<Metadata/>"))
-    ask(line)
-    line = f"{FRICTION} -r 0,0:9,0 " + translate("map.tif", "map.png", "-of PNG")
-    assert ask(f"{FRICTION} {ACROSS} {follow(ask(line, 'position')['said'], 'map.png')}")["cost"]
-    ask(f"{line} -D world=pixels")
+    old = gdal.Open(translate(tiff(walled(0), no_data=0), name, f"{option} -mask mask"))
+    old.BuildOverviews("NEAREST", [2])
+    old.GetRasterBand(1).ComputeStatistics(False)
+    del old
+    assert len(list(Path().glob("own*"))) > 3
+    run("-P", name, save([[255]]))
+    assert list(Path().glob("own*")) == [Path(name)]
 
 
-def test_replacing_a_raster_forgets_its_statistics():
-    stale = Path(write("own.tif.aux.xml", "<PAMDataset/>"))
-    run("-P", "own.tif", save([[255]]))
-    assert not stale.exists()
+def test_a_shapefile_keeps_its_prj():
+    write("own.shp", ""), write("own.prj", "mine"), write("own.asc", "")
+    run("-P", "own.asc", save([[255]]))
+    assert Path("own.prj").read_text() == "mine"
 
 
 TYPES = "Byte UInt16 Int16 UInt32 Int32 UInt64 Int64 Float32 Float64".split()
@@ -328,12 +535,6 @@ def test_white_is_zero_in_16_bits():
     assert ask(f'{ACROSS} -D \'layers=[{{"value":0}},{{"value":65535}}]\' map.tif')["cost"] == 90
 
 
-def test_an_orientation_tag_is_told_of():
-    Image.new("L", (3, 3), 255).save("map.tif", tiffinfo={274: 4})
-    ask("-r 0,0:1,1 map.tif", warns="orientation")
-    ask("-r 0,0:1,1 -D world=pixels map.tif")
-
-
 def strips_tiff(width, height, rows, strips, compression):
     tags = {256: width, 257: height, 258: 8, 259: compression, 262: 1, 277: 1, 278: rows}
     lists = 8 + 2 + 12 * (len(tags) + 2) + 4
@@ -346,10 +547,12 @@ def strips_tiff(width, height, rows, strips, compression):
     return write("map.tif", b"II*\0\10\0\0\0\11\0" + head + bytes(4) + places + b"".join(strips))
 
 
-def test_a_padded_last_strip():
-    numbers = np.random.default_rng(1).integers(0, 256, (16, 30), np.uint8)
-    strips = [zlib.compress(part.tobytes()) for part in np.split(numbers, 2)]
-    np.testing.assert_array_equal(numbers_in(strips_tiff(30, 11, 8, strips, 8)), numbers[:11])
+def test_a_strip_that_is_too_long_gives_one_result():
+    """GDAL lets such damage pass, and leaves some of the strip's pixels unset."""
+    numbers = np.random.default_rng(1).integers(0, 256, (4, 500, 1000), np.uint8)
+    name = strips_tiff(1000, 4 * 490, 490, [zlib.compress(part.tobytes()) for part in numbers], 8)
+    runs = [run(f"-j{count}", "-i", name, code=None).err for count in (1, 2, 1, 2)]
+    assert len(set(runs)) == 1
 
 
 @pytest.mark.parametrize("progressive", [False, True])
@@ -405,13 +608,12 @@ def test_a_pixel_goes_by_the_mask_under_its_middle(seed):
         assert (own == 65535) == (under >= 2)
 
 
-def test_a_mask_in_another_crs_is_refused_with_its_cure():
+def test_a_mask_in_another_crs():
     tiff(walled(0, 255), kind="Byte", name="own.tif")
-    gdal.Warp("mask.tif", "own.tif", dstSRS="EPSG:32634", dstNodata=255)
-    line = f"""{ACROSS} {tiff(FLAT + 255, kind='Byte')} -D 'edits=[{{"layer": "black", "mask": """
-    message = refused(*shlex.split(line + '"mask.tif"}]\''))
-    assert "another CRS" in message
-    ask(f'{line}"{follow(message, "mask.tif")}"}}]\'')
+    gdal.Warp("mask.tif", "own.tif", dstSRS="EPSG:32634", width=100, height=60, dstNodata=255)
+    edits = '-Dedits=[{"layer": "black", "mask": "mask.tif"}]'
+    run("-W", edits, "-P", "own.png", tiff(FLAT + 255, kind="Byte"))
+    np.testing.assert_array_equal(numbers_in("own.png") == 65535, FLAT + COLUMNS == 5)
 
 
 def test_a_ros_mask_of_another_size_on_a_picture():
@@ -464,13 +666,10 @@ def test_the_starter_makes_a_map_right():
     hill[0, 0] = -9999
     translate(tiff(hill.round(), crs="EPSG:2263"), "map.asc", "-of AAIGrid")
     settings, done = starts("map.asc")
-    assert settings.pop("jobs") and "EPSG:2263, in feet" in done.err
+    assert settings.pop("jobs") and "EPSG:2263, in units of 0.3048" in done.err
     assert settings == {
-        "no_data": -9999,
+        "no_data": [None, -9999],
         "values": "elevation",
-        "directions": 16,
-        "world": {"crs": "EPSG:2263"},
-        "units": "metres",
         "elevation": {"scale": pytest.approx(1200 / 3937)},
     }
     assert '// "values": "friction",' in done.out

@@ -8,7 +8,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
 from reference import MOVES as SHORT_MOVES, SIDES_NEEDED
-from support import ascii_grid
+from support import npy
 
 RADIUS = 6371008.8
 FIRST_WITH_LONG_STEPS = 40  # seed
@@ -52,7 +52,7 @@ def hills(rng, shape, width):
 
 
 class Ground:
-    """Writes friction.asc and heights.asc. Cells are (column, row); nodes are flat indexes."""
+    """Writes friction.npy and heights.npy. Cells are (column, row); nodes are flat indexes."""
 
     def __init__(self, seed, shape=None):
         rng = self.rng = np.random.default_rng(seed)
@@ -71,49 +71,64 @@ class Ground:
         self.directions = (
             8 if seed < FIRST_WITH_LONG_STEPS else [16, 32, 32, 16, 32, 16, 8][seed % 7]
         )
+        self.settings["directions"] = self.directions
         if self.directions > 8:
-            self.settings |= {
-                "directions": self.directions,
-                "diagonals": rng.choice([*SIDES_NEEDED][:3]),
-            }
+            self.settings["diagonals"] = rng.choice([*SIDES_NEEDED][:3])
         self.heights, self.layers = np.zeros(self.shape), [(True, {})]
-        place = "xllcorner {}\nyllcorner {}\ndx {!r}\ndy {!r}".format(*self.corner, *self.side)
-        ascii_grid(self.friction, "friction.asc", place)
+        self.settings["world"] = {"origin": self.corner, "resolution": self.side}
+        npy(self.friction, "friction.npy")
         if self.degrees:
-            self.settings["world"] = {"crs": "EPSG:4326"}
+            self.settings["world"]["crs"] = "EPSG:4326"
         if seed % 5:
-            self.add_heights(place)
+            self.add_heights()
         if seed >= FIRST_WITH_LONG_STEPS and seed % 3 == 0:
-            self.add_layers(place)
+            self.add_layers()
+        elif seed % 7 == 3:
+            self.read_as_speeds()
+        if self.directions == 32 and (self.degrees or seed % 5):
+            del self.settings["directions"]  # the default on real ground
         self.open = ~np.isnan(self.friction + self.heights)
         self.graph = self.steps()
 
-    def add_heights(self, place):
+    def add_heights(self):
         rng = self.rng
         size = self.side[1] * (111000 if self.degrees else 1)
         self.heights = hills(rng, self.shape, 2.5) * size * rng.choice([0.3, 1.5])
         self.heights[rng.random(self.shape) < 0.01] = np.nan
         self.settings["elevation"] = {
-            "file": ascii_grid(self.heights * 4, "heights.asc", place),
+            "file": npy(self.heights * 4, "heights.npy"),
             "scale": 0.25,
         }
         self.settings |= [
             {},
             {"max_slope": 0.35},
+            {"slope": "tobler"},
             {"slope": [[-2, 3], [-0.3, 0.5], [-0.29, 2], [0, 1], [0.22, 9]]},
             {"slope": [[-0.15, 1], [4, 2]], "max_slope": 2},
-        ][rng.integers(4)]
+        ][rng.integers(5)]
 
-    def add_layers(self, place):
+    def add_layers(self):
         """Classes with speeds and slopes of their own, in place of the frictions."""
         classes = (hills(self.rng, self.shape, 2) * 2).astype(int) % 4
-        ascii_grid(np.where(np.isnan(self.friction), -9999, classes), "friction.asc", place)
-        own = [{"speed": 60, "slope": "none"}, {"speed": 4}, {"speed": 3, "slope": "tobler"}]
+        npy(self.friction * 0 + classes, "friction.npy")
+        own = [
+            {"speed": 60, "slope": self.rng.choice(["none", "hiking", None])},
+            {"speed": 4},
+            {"speed": 3, "slope": "tobler"},
+        ]
         own += [{"friction": 0.02, "slope": [[-0.4, 3], [0, 1], [0.5, 2]]}]
         layers = [layer | {"value": i} for i, layer in enumerate(own)]
         self.settings |= {"values": None, "layers": layers, "time_unit": "minutes"}
         self.friction = self.friction * 0 + np.choose(classes, [0.001, 0.015, 0.02, 0.02])
         self.layers = [(classes == i, layer) for i, layer in enumerate(own)]
+
+    def read_as_speeds(self):
+        """The pixels become speeds, on both sides of 10 km/h."""
+        speeds = np.round(9 * self.friction**0.5, 1)
+        npy(speeds, "friction.npy")
+        self.settings["values"] = "speed"
+        self.friction = 3.6 / speeds
+        self.layers = [(speeds > 10, {"speed": 11}), (~(speeds > 10), {"speed": 10})]
 
     def point(self, cell):
         return [
@@ -137,21 +152,19 @@ class Ground:
         return 2 * RADIUS * np.arcsin(np.sqrt(half))
 
     def factor(self, slope, layer):
-        rule = layer.get(
-            "slope",
-            self.settings.get("slope", "tobler" if "elevation" in self.settings else "none"),
-        )
-        if rule == "tobler":
-            factor = np.exp(3.5 * abs(slope + 0.05)) * (np.exp(-0.175) if "speed" in layer else 0.6)
-        else:
-            factor = (
-                1 if rule == "none" else np.interp(slope, *zip(*rule), left=np.nan, right=np.nan)
+        stated = layer.get("slope") or self.settings.get("slope")
+        rule = stated or ("hiking" if "elevation" in self.settings else "none")
+        steepest = self.settings.get("max_slope", 1 if rule in ("tobler", "hiking") else 99)
+        if rule == "none" or not stated and layer.get("speed", 0) > 10:
+            factor = 1
+        elif rule in ("tobler", "hiking"):
+            is_one_on_the_flat = rule == "hiking" or "speed" in layer
+            factor = np.exp(3.5 * abs(slope + 0.05)) * (
+                np.exp(-0.175) if is_one_on_the_flat else 0.6
             )
-        return np.where(
-            abs(slope) <= self.settings.get("max_slope", 1 if rule == "tobler" else 99),
-            factor,
-            np.nan,
-        )
+        else:
+            factor = np.interp(slope, *zip(*rule), left=np.nan, right=np.nan)
+        return np.where(abs(slope) <= steepest, factor, np.nan)
 
     def line_costs(self, x, y, dx, dy):
         """Of the lines from some cells; NaN where there is none."""

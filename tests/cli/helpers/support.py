@@ -17,13 +17,13 @@ BUILD = Path(PROGRAM[-1]).parent
 JOB = {"start": [0, 0], "goal": [2, 0]}
 
 
-def run(*arguments, code=0, stdin=None, env={}, **options):
+def run(*arguments, code=0, stdin=None, env={}, program=PROGRAM, **options):
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
     source = (
         {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin or subprocess.DEVNULL}
     )
     done = subprocess.run(
-        [*PROGRAM, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         capture_output=True,
         env=os.environ | env,
         **source,
@@ -31,8 +31,18 @@ def run(*arguments, code=0, stdin=None, env={}, **options):
     )
     done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
+    if "needs GDAL" in done.err and len(PROGRAM) > 1:
+        pytest.skip("this build for another system has no GDAL")
     assert code is None or done.returncode == code, done.err
     return done
+
+
+def by_the_plain_engine(*arguments):
+    """The expected output of a long run. It comes from the ordinary build where there is one, as a
+    sanitizer would make it take many times as long as the run that is tested."""
+    ordinary = BUILD.parent / "blurpath"
+    program = [ordinary] if BUILD.name in ("asan", "tsan") and ordinary.exists() else PROGRAM
+    return run("-eplain", *arguments, program=program).out
 
 
 def refused(*arguments, **options):
@@ -117,6 +127,12 @@ def read_back(name, *arguments):
 
 def numbers_in(name):
     return np.array(read_back(name, "numbers"), float)
+
+
+def npy(numbers, name="map.npy"):
+    """A raster of any numbers that needs no GDAL."""
+    np.save(name, numbers)
+    return name
 
 
 def ascii_grid(numbers, name="map.asc", place="xllcorner 0\nyllcorner 0\ncellsize 1"):

@@ -80,10 +80,6 @@ def test_files_of_places(content):
     assert answers(draw(), "in/jobs.json")[0]["path"] == [[2.5, 0]]
 
 
-def geojson(crs):
-    return {"crs": {"properties": {"name": crs}}, "features": [FEATURE]}
-
-
 @pytest.mark.parametrize(
     "content, says",
     [
@@ -91,15 +87,13 @@ def geojson(crs):
         ("x,y\n1,2\n\n1,b", 'line 4: y: must be a number, not "b"'),
         ("x,y,X\n1,2,3", "ambiguous"),
         ('x,y\n"1,234",0', "thousands or decimals"),
-        ("lon,lat\n15,47", "ogr2ogr -s_srs EPSG:4326 -t_srs EPSG:32633"),
-        ("x,y\n15,47", "in degrees"),
+        ("lon,lat\n15,47", "the map has no CRS"),
         (FEATURE, "in degrees"),
-        (geojson("urn:ogc:def:crs:EPSG::3857"), "Nothing is reprojected"),
         (FEATURE | {"geometry": {"type": "Polygon"}}, "feature 0: its coordinates must be"),
     ],
 )
 def test_wrong_places(content, says):
-    world = '-Dworld={"resolution":1,"origin":[5000,0],"crs":"EPSG:32633"}'
+    world = '-Dworld={"resolution":1,"origin":[5000,0]}'
     assert says in refused(world, f"-Dplaces.p={write('points', content)}", "-r0,0:0,0", draw())
 
 

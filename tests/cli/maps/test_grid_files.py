@@ -103,7 +103,7 @@ def test_a_wrong_or_shut_link_is_named(link, code):
 def test_the_date_line_is_one_step():
     name = ascii_grid(np.ones((3, 360)), place="xllcorner -180\nyllcorner -1.5\ncellsize 1")
     route = name, "-r179.5,0:180.5,0", "-Dvalues=friction", "-Dworld.crs=EPSG:4326"
-    assert "wrap" in run(*route).err
-    (result,) = answers("-W", *route, "-Dwrap=x")
+    assert answers("-W", *route, "-Dwrap=none")[0]["steps"] > 100
+    (result,) = answers("-W", *route)
     assert result["path"] == [[179.5, 0], [-179.5, 0]]
     assert result["length"] == pytest.approx(111195, abs=1)

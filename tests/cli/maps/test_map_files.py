@@ -36,10 +36,11 @@ def test_deep_pgm_keeps_its_numbers():
 
 
 def test_ascii_grid_as_people_save_it():
-    text = "\ufeffNCOLS 3\r\nnrows  2\r\nXLLCENTER 10\r\nyllcenter 20\r\nCellSize 2\r\n"
+    text = "NCOLS 3\r\nnrows  2\r\nXLLCENTER 10\r\nyllcenter 20\r\nCellSize 2\r\n"
     write("map", text + "nodata_value -1\r\n 1,5 -1 2e2\r\n0.1\r\nnan\t-7\r\n")
     np.testing.assert_equal(numbers_in("map"), [[1.5, np.nan, 200], [0.1, np.nan, -7]])
     assert "x from 9 to 15, y from 19 to 23" in run("-i", "map").err
+    assert "byte-order mark" in refused("-i", write("map", "\ufeff" + text))
 
 
 HEADER = "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
@@ -57,8 +58,8 @@ HEADER = "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
         (HEADER + "1", "cut short"),
         (HEADER + "1 2 3", "expected the end"),
         (HEADER + "1 x", 'line 6: expected a number, not "x"'),
-        (HEADER.replace("cellsize 1", "") + "1 2", "cellsize"),
-        (HEADER + "nrows 1\n1 2", "nrows twice"),
+        (HEADER + "1 NA", 'expected a number, not "NA"'),
+        (HEADER.replace("cellsize 1", "") + "1 2", "damaged"),
         (b"SQLite format 3\0", "gdal_translate"),
     ],
 )
@@ -69,7 +70,7 @@ def test_damaged_maps(content, says):
 def test_a_cut_off_tiff_is_never_read():
     whole = (VALLEY / "cover.tif").read_bytes()
     for size in [*range(4, len(whole) - 1, 97), len(whole) - 2]:
-        assert "damaged TIFF" in refused("-i", write("map.tif", whole[:size])), size
+        assert "damaged" in refused("-i", write("map.tif", whole[:size])), size
 
 
 @pytest.mark.parametrize("name", ["cover.tif", "map.asc", "map.pgm"])
@@ -90,13 +91,13 @@ def test_a_minimal_build_says_what_to_install():
 
     assert said("-r0,0:2,0", draw()) == (0, run("-r0,0:2,0", "map.png").out)
     for package, arguments in (
-        ("libtiff-dev", ["-i", VALLEY / "cover.tif"]),
-        ("libtiff-dev", ["-P", "out.tif", "map.png"]),
+        ("libgdal-dev", ["-i", VALLEY / "cover.tif"]),
+        ("libgdal-dev", ["-P", "out.tif", "map.png"]),
         ("libyaml-dev", ["-i", ROOT / "testdata/warehouse/map.yaml"]),
     ):
         code, message = said(*arguments)
         assert code == 2 and package in message and package in said("-vV")[1]
-    assert run("-vV").out.startswith(run("-V").out) and "reads TIFF" in run("-vV").out
+    assert run("-vV").out.startswith(run("-V").out) and "reads GeoTIFF" in run("-vV").out
 
 
 # ---- Layers by value
@@ -200,13 +201,22 @@ def test_the_extent_is_given_once():
 
 
 @pytest.mark.parametrize(
-    "crs, says",
-    [("UTM 33", "neither"), ("EPSG:4326", "degrees"), ("urn:ogc:def:crs:OGC:1.3:CRS84", "degrees")]
-    + [("EPSG:32633", ""), ("urn:ogc:def:crs:EPSG::3857", ""), ("ESRI:54009", "")],
+    "crs, length",
+    [("EPSG:4326", 111195.08), ("urn:ogc:def:crs:OGC:1.3:CRS84", 111195.08), ("EPSG:32633", 1)]
+    + [("urn:ogc:def:crs:EPSG::3857", 1), ("+proj=longlat +datum=WGS84", 111195.08)],
 )
-def test_crs_warnings(crs, says):
-    said = run("-r0,0:1,0", "-Dworld.resolution=1", f"-Dworld.crs={crs}", draw()).err
-    assert says in said and bool(says) == bool(said)
+def test_the_names_of_a_crs(crs, length):
+    world = {"resolution": 1, "origin": [0, -0.5], "crs": crs}
+    (route,) = answers("-W", "-r0.5,0:1.5,0", f"-Dworld={json.dumps(world)}", draw())
+    assert route["length"] == length
+
+
+@pytest.mark.parametrize("crs", ["UTM 33", "EPSG:1", "own.prj", "ESRI::own.prj"])
+def test_a_crs_is_never_a_file(crs):
+    write("own.prj", 'GEOGCS["x",DATUM["y",SPHEROID["z",6378137,298]],UNIT["degree",0.0174533]]')
+    assert "knows no CRS" in refused(
+        "-r0,0:1,0", "-Dworld.resolution=1", f"-Dworld.crs={crs}", draw()
+    )
 
 
 # ---- ROS

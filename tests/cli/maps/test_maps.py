@@ -4,6 +4,8 @@ import itertools
 import random
 import subprocess
 
+from pathlib import Path
+
 import numpy as np
 import png
 import pytest
@@ -117,19 +119,15 @@ def test_an_animation_gets_a_warning():
     assert run("-q", "-r", "0,0:2,0", "map.png").err == ""
 
 
-@pytest.mark.parametrize(
-    "kind, says",
-    [
-        ("JPEG", "JPEG"),
-        ("WEBP", "WebP"),
-        ("GIF", "GIF"),
-        ("BMP", "BMP"),
-    ],
-)
-def test_other_images_are_named(kind, says):
-    Image.new("L", (4, 4)).save("map.png", kind)
-    message = refused("-i", "map.png")
-    assert says in message and "convert it" in message
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "GIF", "BMP"])
+def test_other_images_are_read(kind):
+    pixels = np.uint8([[255] * 8 + [0] * 8 + [255] * 8] * 8)
+    Image.fromarray(pixels).save("map.png", kind, lossless=True)
+    jobs = [{"start": [0, 0], "goal": [x, 0]} for x in (7, 8, 16)]
+    statuses = [result["status"] for result in solve({"unknown_color": "nearest"}, jobs)]
+    assert statuses == ["ok", "goal_blocked", "no_path"]
+    write("map.png", Path("map.png").read_bytes()[:-12])
+    assert "damaged" in refused("-i", "map.png")
 
 
 @pytest.mark.parametrize(
@@ -138,7 +136,7 @@ def test_other_images_are_named(kind, says):
         ("", "empty"),
         ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (' {"jobs": []}', "the map comes first"),
-        ("hello", "not PNG, TIFF"),
+        ("hello", "no kind of map"),
     ],
 )
 def test_other_files_are_named(content, says):

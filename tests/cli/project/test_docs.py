@@ -121,13 +121,6 @@ def test_the_manual_opens_with_every_key():
     assert list(map(sorted, listed[1:])) == list(map(sorted, wanted))
 
 
-def test_the_manual_names_the_epsg_dataset():
-    assert (
-        re.search(r"v(\d+\.\d+)", (ROOT / "src/program/geo/crs_table.h").read_text())[1]
-        in MANUALS[5]
-    )
-
-
 def test_small_examples_in_the_manual():
     grass = {"layers": [{"color": "fff", "penalty": 20}, {"color": "000", "walkable": False}]}
     draw("#../#../#..")

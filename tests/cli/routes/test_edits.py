@@ -12,6 +12,7 @@ from support import (
     JOB,
     answers,
     ascii_grid,
+    npy,
     draw,
     numbers_in,
     penalties,
@@ -132,8 +133,8 @@ RULES = [
     {"agent_radius": 2.2, "map_edge": "wall", "diagonals": "always"},
     {"cell_size": 2, "cost_model": "distance", "blur_radius": 1},
     {"cost_model": "friction", "blur_radius": 2},
-    {"elevation": "heights.asc", "max_slope": 0.6},
-    {"elevation": "mesa.asc"},
+    {"elevation": "heights.npy", "max_slope": 0.6},
+    {"elevation": "mesa.npy"},
     {"world": WORLD | {"node_radius": 0.11}, "agent_radius": 0.4, "blur_mode": "margins"},
     {"profiles": {"p": {"layers": {"road": {"centering": 9}}}}, "profile": "p"},
 ]
@@ -163,8 +164,8 @@ def test_a_jobs_result_is_that_on_a_repainted_image(seed):
     rng, shape, rules = np.random.default_rng(seed), (190, 230), RULES[seed % len(RULES)]
     ground = hills(rng, shape, 5)
     pixels = np.select([ground > 0.9, abs(ground + 1) < 0.05, abs(ground) < 0.2], [3, 2, 0], 1)
-    ascii_grid(hills(rng, shape, 6) * 2, "heights.asc")
-    ascii_grid(np.pad(np.full((30, 30), 50), [(80, 80), (100, 100)]), "mesa.asc")
+    npy(hills(rng, shape, 6) * 2, "heights.npy")
+    npy(np.pad(np.full((30, 30), 50), [(80, 80), (100, 100)]), "mesa.npy")
     settings = rules | {
         "layers": [
             {"name": "road", "value": 0},

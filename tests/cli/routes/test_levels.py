@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from levels import WAYS, Level
 from real_steps import MOVES
 from levels import SEEDS, ask, check_path, level_of, near, whole
-from support import run, write
+from support import by_the_plain_engine, run, write
 
 
 def link_ends(result):
@@ -137,7 +137,7 @@ def test_long_batches_with_landmarks_and_shared_goals(seed):
     trips = list(zip(level.pick(400), level.pick(340) + level.pick(1) * 60))
     jobs = [{"start": a, "goal": b} for a, b in trips]
     files = "level.txt", write("jobs.json", level.settings | {"jobs": jobs})
-    plain = run("-eplain", "-j1", *files).out
+    plain = by_the_plain_engine("-j1", *files)
     for cpu in ["portable", "avx2", "avx512"]:  # each is a cap, so any processor runs all three
         done = run("-v", "-j3", *files, env={"BLURPATH_CPU": cpu})
         assert " 0 plain" in done.err and done.out == plain
