@@ -1,5 +1,6 @@
 """Draws the maps of the examples in testdata/."""
 import random
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -148,9 +149,21 @@ def save_geotiff(image: Image.Image, name: str, no_data: int) -> None:
     image.save(TESTDATA / "valley" / name, tiffinfo=tags, compression="tiff_adobe_deflate")
 
 
+def convert_valley() -> None:
+    """The same heights and roads in other formats and coordinates."""
+    for command in (
+        "gdalwarp -q -overwrite -t_srs EPSG:4326 -te 14.995 46.95 15.1 47 -tr 0.0005 0.0005"
+        " -r bilinear -co COMPRESS=DEFLATE -co PREDICTOR=2 heights.tif dem.tif",
+        "ogr2ogr -overwrite -t_srs EPSG:4326 -where class='road' -nln roads"
+        " -lco SPATIAL_INDEX=NO roads.gpkg ways.geojson",
+    ):
+        subprocess.run(command.split(), cwd=TESTDATA / "valley", check=True)
+
+
 if __name__ == "__main__":
     for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
     keepout().save(TESTDATA / "warehouse/keepout.png", optimize=True)
     save_geotiff(valley_cover(), "cover.tif", 255)
     save_geotiff(Image.fromarray(valley_heights().round().astype(np.uint16)), "heights.tif", 0)
+    convert_valley()

@@ -100,6 +100,7 @@ bool gdal_is_available(bp_error *error) {
     gdal.CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
     gdal.CPLSetConfigOption("GDAL_PYTHON_DRIVER_PATH", "disable");
     gdal.CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
+    gdal.CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     gdal.GDALSetCacheMax64(CACHE_BYTES);
     gdal.GDALAllRegister();
     keep_to_local_files();

@@ -205,7 +205,7 @@ def test_feet(options):
     assert ask(f"{line} -D units=map")["length"] == 90
     in_metres, in_feet = re.findall(r"-D \S+", refused(*line.split()))
     assert ask(f"{line} {in_feet}")["cost"] == near(27.432 * 0.6 * np.exp(3.5 * 0.15))
-    assert ask(f"{line} {in_metres}")["cost"] == near(
+    assert ask(f"{line} {in_metres} -D directions=8")["cost"] == near(
         27.432 * 0.6 * np.exp(3.5 * (0.05 + 0.1 / 0.3048))
     )
 
