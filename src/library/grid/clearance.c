@@ -5,11 +5,15 @@ enum { SHORTEST_STRETCH = 8 }; /* of a path, in cells, whose walls are sought to
 /* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
  * open runs, so wide ground is passed over at once. */
 static bool find_walls(const bp_grid *grid, int y, int x, int last, index_range *walls) {
-    const uint8_t *row = grid->walls + map_index(grid->map, (cell){0, y});
+    const uint8_t *row = grid->walls ? grid->walls + map_index(grid->map, (cell){0, y}) : NULL;
     const region_set *regions = grid->regions;
     for (uint32_t i = regions_run_from(regions, (cell){x, y}); x <= last; i++) {
         const open_run *run = i < regions->row_starts[y + 1] ? &regions->runs.items[i] : NULL;
         int stop = run ? MIN(run->first, last + 1) : last + 1;
+        if (x < stop && !row) {
+            *walls = (index_range){x, stop - 1};
+            return true;
+        }
         const uint8_t *wall = x < stop ? memchr(row + x, 1, stop - x) : NULL;
         if (wall) {
             const uint8_t *open = memchr(wall, 0, row + stop - wall);

@@ -114,8 +114,12 @@ static bp_grid *create_blank(const bp_map *map, const resolved_profile *profile,
 
 static bool allocate_own_arrays(bp_grid *grid) {
     grid->layers = grid->own_layers = allocate_large(map_cell_count(grid->map), 1);
-    grid->walls = allocate_large(map_cell_count(grid->map), 1);
-    return grid->layers && grid->walls && allocate_penalties(grid);
+    if (has_body(grid)) {
+        grid->walls = allocate_large(map_cell_count(grid->map), 1);
+        if (!grid->walls)
+            return false;
+    }
+    return grid->layers && allocate_penalties(grid);
 }
 
 cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
@@ -142,7 +146,8 @@ void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box
         memcpy(grid_row(to, at.y) + at.x, grid_row(from, source.y) + source.x,
                count * sizeof(uint16_t));
         memcpy(to->own_layers + here, from->layers + there, count);
-        memcpy(to->walls + here, from->walls + there, count);
+        if (to->walls)
+            memcpy(to->walls + here, from->walls + there, count);
         if (to->frictions)
             memcpy(to->frictions + here, from->frictions + there, count * sizeof(float));
         if (to->one_ways)
@@ -200,6 +205,10 @@ bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile
     bool ok = same_cell(needed.first, (cell){0, 0}) ? fill(grid) : fill_across_seams(grid);
     if (ok)
         measure_penalties(grid);
+    if (!has_body(grid)) {
+        free(grid->walls);
+        grid->walls = NULL;
+    }
     return or_null(grid, ok);
 }
 

@@ -37,7 +37,9 @@ struct bp_grid {
     uint16_t *one_ways; /* each cell's as in the profile, laid out as the penalties are; or NULL */
     float *frictions;   /* of each cell, if those are not just their layers'; or NULL */
     uint16_t *ramped;   /* each cell's own penalty, if the map has ramps; only while it is built */
-    uint8_t *walls;     /* 1 for a cell that is blocked in its own right, not by the agent's size */
+    /* 1 for a cell that is blocked in its own right, not by the agent's size. Where that blocks no
+     * others, it is NULL once the grid is built. */
+    uint8_t *walls;
     const region_set *regions;
     double least_friction; /* of any cell, or less */
     cell_box focus;        /* the cells that count for `depth` */
@@ -116,6 +118,10 @@ static inline bool grid_holds(const bp_grid *grid, cell at) {
 
 static inline bool grid_is_open(const bp_grid *grid, cell at) {
     return grid_penalty(grid, at) != BLOCKED;
+}
+
+static inline bool grid_is_wall(const bp_grid *grid, cell at) {
+    return grid->walls ? grid->walls[map_index(grid->map, at)] : !grid_is_open(grid, at);
 }
 
 /* 1 for each axis at whose ends there are walls, for bodies and clearance. */

@@ -10,7 +10,7 @@ enum { SMALLEST_PATCH = 10 }; /* times smaller than the largest */
 static bool is_of_layer(const bp_grid *grid, cell at, int layer, bool as_point) {
     size_t index = map_index(grid->map, at);
     return grid->layers[index] == layer &&
-           (as_point ? !grid->walls[index] : grid_is_open(grid, at));
+           (as_point ? !grid_is_wall(grid, at) : grid_is_open(grid, at));
 }
 
 /* The first column of a row that has the layer, or else the width. */

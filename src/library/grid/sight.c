@@ -31,7 +31,7 @@ static cell cell_at(const lookout *view, cell heading, int depth, int aside) {
 
 static bool hides(const bp_grid *grid, cell at) {
     at = grid_wrap(grid, at);
-    return !grid_holds(grid, at) || grid->walls[map_index(grid->map, at)];
+    return !grid_holds(grid, at) || grid_is_wall(grid, at);
 }
 
 /* A diagonal also touches the two cells beside its last step, which have cast no shadow yet. */

@@ -6,8 +6,7 @@ static bool snap_among(const job_query *query, const region_choice *cells, stop 
     const bp_grid *grid = query->grid;
     cell_list *nearest = &query->workspace->candidates;
     /* A point that only agent_radius blocks is on one side of every wall, and must stay there. */
-    bool beside_wall =
-        located->ground == IN_WALL && !grid->walls[map_index(grid->map, located->given)];
+    bool beside_wall = located->ground == IN_WALL && !grid_is_wall(grid, located->given);
     cell_shape shape = metric_shape(query->metric, located->given.y);
     uint64_t reach = metric_snap_reach(query->metric, shape, query->snap);
     if (beside_wall

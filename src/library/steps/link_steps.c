@@ -32,7 +32,7 @@ static uint64_t cost_in_units(const bp_grid *grid, const cost_model *costs, doub
 static bool locate_end(const bp_grid *grid, bp_place end, const bp_point *middles, cell *at) {
     frame_locate(&grid->map->frame, end.kind == BP_PLACE_MIDDLES ? middles[end.layer] : end.point,
                  at);
-    if (grid_is_open(grid, *at) || grid->walls[map_index(grid->map, *at)])
+    if (grid_is_open(grid, *at) || grid_is_wall(grid, *at))
         return true;
     region_choice anywhere = {.regions = grid->regions, .region = ANY_REGION};
     cell_list nearest = {0};
