@@ -434,6 +434,9 @@ BP_API bp_point bp_map_to_image(const bp_map *map, bp_point point);
  * Returns whether the point is on the map. */
 BP_API bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y);
 
+/* The point that results write for a cell of the map. */
+BP_API bp_point bp_map_cell_point(const bp_map *map, int x, int y);
+
 /* The least and the greatest x and y of the image's edges. */
 BP_API void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high);
 
@@ -464,7 +467,13 @@ BP_API bool bp_map_edit_paints(const bp_map *map, int profile, size_t index);
 typedef struct bp_grid bp_grid; /* a map under one profile */
 
 typedef enum { BP_JOB_ROUTE, BP_JOB_MATRIX, BP_JOB_FIELD, BP_JOB_CORRIDOR } bp_job_kind;
-typedef enum { BP_PATH_CELLS, BP_PATH_TURNS, BP_PATH_SMOOTH, BP_PATH_NONE } bp_path_form;
+typedef enum {
+    BP_PATH_CELLS,
+    BP_PATH_TURNS,
+    BP_PATH_SMOOTH,
+    BP_PATH_CURVE,
+    BP_PATH_NONE
+} bp_path_form;
 typedef enum { BP_TIES_LINE, BP_TIES_FEWEST_TURNS } bp_ties;
 
 typedef enum { BP_VIA_PLAIN, BP_VIA_LISTED, BP_VIA_BEST } bp_via_order;
@@ -494,12 +503,13 @@ typedef struct {
     bp_places via;          /* no shapes */
     bp_via_order via_order; /* any but the first makes it a tour */
     bp_path_form path;
+    double leeway; /* of a curve; BP_UNSET is 1.5 cells */
     bp_ties ties;
     bp_partial partial;
 
     /* What a route is to tell in its bp_report. None of these changes the rest of its result. */
     bool report_layers, report_clearance, report_legs, report_breakdown, report_along;
-    bool report_cells, report_line, report_reach;
+    bool report_headings, report_cells, report_line, report_reach;
     bp_places passes;
 } bp_job;
 
@@ -603,6 +613,7 @@ typedef struct {
     const bp_share *shares;      /* report_breakdown: indexed by layer */
     const bp_cost *costs_so_far; /* report_along: for each point of the path, */
     const double *heights;       /* as are these, on a map that has them */
+    const double *headings;      /* report_headings: likewise, in radians */
     const uint32_t *cells;       /* report_cells: those passed, each as y * the grid's width + x */
     size_t cell_count;
     bp_points line;      /* report_line: the path, or under BP_PATH_NONE that of BP_PATH_CELLS */

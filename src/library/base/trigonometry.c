@@ -24,3 +24,14 @@ double arcsine(double number) {
         sum = 1.0 / n - sum * tangent * tangent;
     return tangent * sum * (1 << HALVINGS);
 }
+
+double arctangent(double y, double x) {
+    double length = sqrt(x * x + y * y);
+    if (length == 0)
+        return 0;
+    double angle =
+        fabs(y) <= fabs(x) ? arcsine(fabs(y) / length) : PI / 2 - arcsine(fabs(x) / length);
+    if (x < 0)
+        angle = PI - angle;
+    return y < 0 ? -angle : angle;
+}

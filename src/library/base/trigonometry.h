@@ -12,4 +12,7 @@ double cosine(double angle);
 /* Of a number from 0 to 1. */
 double arcsine(double number);
 
+/* As atan2 does, from -pi to pi. It is 0 if both are. */
+double arctangent(double y, double x);
+
 #endif

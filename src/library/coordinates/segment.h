@@ -24,6 +24,10 @@ static inline bool same_point(bp_point a, bp_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
+static inline bp_point point_between(bp_point a, bp_point b, double share) {
+    return (bp_point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+}
+
 static inline double segment_length(segment line) {
     double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y;
     return sqrt(dx * dx + dy * dy);

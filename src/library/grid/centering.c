@@ -5,6 +5,9 @@
  * A bump in a ragged edge has a small crest of its own. Climbing confines its effect to the bump,
  * where the distance to the nearest crest would cheapen the whole verge.
  *
+ * A junction or a square is deeper than the road that runs through it, and would draw paths aside.
+ * So its crest counts as no deeper than that road's.
+ *
  * Depths are whole numbers from a correctly rounded square root, so every machine gets the same. */
 #include "grid/centering.h"
 
@@ -16,7 +19,11 @@
 enum {
     CELL = 256,               /* a cell's side, in the unit of depths */
     PLAIN = BP_UNKNOWN_LAYER, /* the label of cells with no centering */
-    ALONGSIDE_LENGTH = 5      /* in depths; a road that crosses the border at 24 degrees has that */
+    ALONGSIDE_LENGTH = 5,     /* in depths; a road that crosses the border at 24 degrees has that */
+    RIDGE_REACH = 6, /* in cells: a *ridge* cell is as deep as any this near, so a bump has none */
+    STRIDE = 2,      /* in cells, by which the way into a junction is followed */
+    BLOCK_SIDE = 8,
+    SECTORS = 8
 };
 
 /* The grid with a ring of cells around it, which says whether the map's border is an edge. */
@@ -25,6 +32,8 @@ typedef struct {
     uint8_t *labels;
     uint32_t *depths;
     uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
+    uint8_t *is_ridge;
+    uint32_t *least_ridges; /* the depth of the shallowest in each square block, or UINT32_MAX */
 } depth_relief;
 
 static void label_cells(const depth_relief *relief, const bp_grid *grid) {
@@ -86,6 +95,151 @@ static bool measure_depths(const depth_relief *relief, bp_grid *grid) {
     return true;
 }
 
+/* ---- Junctions ---- */
+
+static ptrdiff_t blocks_across(ptrdiff_t cells) {
+    return (cells - 1) / BLOCK_SIDE + 1;
+}
+
+/* The cells within some distance along both axes, without the ring. */
+static cell_box square_around(const depth_relief *relief, cell at, int reach) {
+    return (cell_box){
+        {MAX(at.x - reach, 1), MAX(at.y - reach, 1)},
+        {MIN(at.x + reach, (int)relief->width - 2), MIN(at.y + reach, (int)relief->height - 2)}};
+}
+
+static ptrdiff_t index_of(const depth_relief *relief, cell at) {
+    return at.y * relief->width + at.x;
+}
+
+/* The first of the deepest cells of its layer within some distance, or the cell itself on a tie. */
+static cell deepest_near(const depth_relief *relief, cell at, int reach) {
+    uint8_t label = relief->labels[index_of(relief, at)];
+    cell_box near = square_around(relief, at, reach);
+    for (cell other = near.first; other.y <= near.last.y; other.y++)
+        for (other.x = near.first.x; other.x <= near.last.x; other.x++) {
+            ptrdiff_t index = index_of(relief, other);
+            if (relief->depths[index] > relief->depths[index_of(relief, at)] &&
+                relief->labels[index] == label)
+                at = other;
+        }
+    return at;
+}
+
+static bool is_ridge(const depth_relief *relief, cell at) {
+    ptrdiff_t index = index_of(relief, at), row = relief->width;
+    const ptrdiff_t sides[] = {1, -1, row, -row};
+    if (relief->labels[index] == PLAIN || relief->depths[index] >= BP_MAX_SIDE * CELL)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) /* which rules out most cells quickly */
+        if (relief->depths[index + sides[i]] > relief->depths[index] &&
+            relief->labels[index + sides[i]] == relief->labels[index])
+            return false;
+    return same_cell(deepest_near(relief, at, STRIDE), at) &&
+           same_cell(deepest_near(relief, at, RIDGE_REACH), at);
+}
+
+static void find_ridges(const depth_relief *relief) {
+    ptrdiff_t columns = blocks_across(relief->width);
+    memset(relief->least_ridges, UINT8_MAX,
+           columns * blocks_across(relief->height) * sizeof(uint32_t));
+    for (cell at = {1, 1}; at.y < relief->height - 1; at.y++)
+        for (at.x = 1; at.x < relief->width - 1; at.x++) {
+            ptrdiff_t index = index_of(relief, at);
+            if (!is_ridge(relief, at))
+                continue;
+            uint32_t *least =
+                &relief->least_ridges[at.y / BLOCK_SIDE * columns + at.x / BLOCK_SIDE];
+            *least = MIN(*least, relief->depths[index]);
+            relief->is_ridge[index] = true;
+        }
+}
+
+/* Whether one can get from a cell to another on their own layer, never stepping away from it. That
+ * tells a road which joins from one which runs alongside. */
+static bool leads_to(const depth_relief *relief, cell from, cell to) {
+    uint8_t label = relief->labels[index_of(relief, to)];
+    while (!same_cell(from, to) && relief->labels[index_of(relief, from)] == label) {
+        cell way = {COMPARE(to.x, from.x), COMPARE(to.y, from.y)};
+        cell across = {from.x + way.x, from.y}, down = {from.x, from.y + way.y};
+        if (relief->labels[index_of(relief, (cell){across.x, down.y})] == label)
+            from = (cell){across.x, down.y};
+        else if (way.y == 0 || (way.x != 0 && relief->labels[index_of(relief, across)] == label))
+            from = across;
+        else
+            from = down;
+    }
+    return same_cell(from, to);
+}
+
+/* Eighths of a turn, in order round it. */
+static int sector_of(cell from, cell to) {
+    static const int SECTOR[] = {0, 1, 3, 2, 7, 6, 4, 5};
+    int dx = to.x - from.x, dy = to.y - from.y;
+    return SECTOR[4 * (dy < 0) + 2 * (dx < 0) + (abs(dy) > abs(dx))];
+}
+
+/* Lowers the depth of each sector to that of the shallowest road which leads to the top from there,
+ * within a box. */
+static void find_roads(const depth_relief *relief, cell top, int reach, cell_box box,
+                       uint32_t *roads) {
+    for (cell at = box.first; at.y <= box.last.y; at.y++)
+        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
+            ptrdiff_t index = index_of(relief, at);
+            if (!relief->is_ridge[index] || squared_distance(at, top) > (uint64_t)reach * reach)
+                continue;
+            uint32_t *road = &roads[sector_of(top, at)];
+            if (relief->depths[index] < *road && leads_to(relief, at, top))
+                *road = relief->depths[index];
+        }
+}
+
+/* The depth of a road that runs through a cell, or UINT32_MAX. Such a road is over a cell
+ * shallower, and comes from two sectors that are not neighbours. */
+static uint32_t road_through(const depth_relief *relief, cell top) {
+    uint32_t own = relief->depths[index_of(relief, top)];
+    uint32_t roads[SECTORS], deepest_road = own - MIN(own, CELL);
+    for (int i = 0; i < SECTORS; i++)
+        roads[i] = deepest_road;
+
+    int reach = 2 * (int)(own / CELL) + 2 * RIDGE_REACH;
+    cell_box near = square_around(relief, top, reach);
+    for (int y = near.first.y / BLOCK_SIDE; y <= near.last.y / BLOCK_SIDE; y++)
+        for (int x = near.first.x / BLOCK_SIDE; x <= near.last.x / BLOCK_SIDE; x++) {
+            if (relief->least_ridges[y * blocks_across(relief->width) + x] >= deepest_road)
+                continue;
+            cell_box block = {{x * BLOCK_SIDE, y * BLOCK_SIDE},
+                              {MIN((x + 1) * BLOCK_SIDE - 1, near.last.x),
+                               MIN((y + 1) * BLOCK_SIDE - 1, near.last.y)}};
+            find_roads(relief, top, reach, block, roads);
+        }
+
+    uint32_t through = deepest_road;
+    for (int i = 0; i < SECTORS; i++)
+        for (int apart = 2; apart <= SECTORS / 2; apart++)
+            through = MIN(through, MAX(roads[i], roads[(i + apart) % SECTORS]));
+    return through < deepest_road ? through : UINT32_MAX;
+}
+
+/* The crest at the top of a climb: its own depth, or just under that of a road which runs through.
+ * In the mouth of a junction the way rises too gently to climb, so roads are sought from further
+ * in. */
+static uint32_t crest_of_top(const depth_relief *relief, ptrdiff_t index) {
+    uint32_t own = relief->depths[index];
+    if (own >= BP_MAX_SIDE * CELL)
+        return own;
+    cell summit = {(int)(index % relief->width), (int)(index / relief->width)};
+    for (uint32_t gone = 0; gone < 2 * own; gone += STRIDE * CELL) {
+        cell deeper = deepest_near(relief, summit, STRIDE);
+        if (same_cell(deeper, summit))
+            break;
+        summit = deeper;
+    }
+    return MIN(own, road_through(relief, summit) - 1);
+}
+
+/* ---- Crests ---- */
+
 /* The steepest way up from a cell inside the ring, or the cell itself if no way rises by more than
  * half its length. */
 static ptrdiff_t climb(const depth_relief *relief, ptrdiff_t at) {
@@ -109,7 +263,7 @@ static uint32_t crest_above(const depth_relief *relief, ptrdiff_t start) {
     while (relief->crests[top] == 0) {
         ptrdiff_t next = climb(relief, top);
         if (next == top)
-            relief->crests[top] = relief->depths[top];
+            relief->crests[top] = crest_of_top(relief, top);
         top = next;
     }
     for (ptrdiff_t at = start; relief->crests[at] == 0; at = climb(relief, at))
@@ -164,8 +318,8 @@ static void apply_terms(const depth_relief *relief, bp_grid *grid) {
             uint16_t *penalty = &grid_row(grid, y)[x];
             if (relief->labels[at] == PLAIN || *penalty == BLOCKED)
                 continue;
-            uint64_t crest = crest_above(relief, at), lack = crest - relief->depths[at];
-            lack += lack == 0 && is_beside_middle(relief, x + 1, y + 1);
+            uint64_t crest = crest_above(relief, at), lack = crest - MIN(relief->depths[at], crest);
+            lack += crest == relief->depths[at] && is_beside_middle(relief, x + 1, y + 1);
             uint64_t centering = grid->profile->grounds[relief->labels[at]].centering;
             int own = grid_own_penalty(grid, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */
@@ -180,14 +334,16 @@ bool wants_centering(const resolved_profile *profile) {
     return false;
 }
 
-/* A climb rises by over half its length, and the depth at its end looks one depth further. Whether
- * the border is an edge depends on the length of a run along it, and on a depth that a cut through
- * the grid may double. */
+/* A climb rises by over half its length, and two more depths may be gone from its end. Roads are
+ * sought two depths from there, and their own depths look one further. Whether the border is an
+ * edge depends on the length of a run along it, and on a depth that a cut through the grid may
+ * double. */
 cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth) {
     const map_frame *frame = &grid->map->frame;
     int width = grid->info.width, height = grid->info.height;
-    int inland = 3 * depth + 4, alongside = (2 * ALONGSIDE_LENGTH + 1) * depth;
-    cell most = {3 * width + 4, 3 * height + 4}; /* a wrapped map has nothing new beyond that */
+    int inland = 7 * depth + 4 * RIDGE_REACH + 4, alongside = (2 * ALONGSIDE_LENGTH + 1) * depth;
+    cell most = {7 * width + 4 * RIDGE_REACH + 4,
+                 7 * height + 4 * RIDGE_REACH + 4}; /* a wrapped map has nothing new beyond that */
     cells = grid_extend(grid, cells, MIN(inland, most.x), MIN(inland, most.y));
     bool meets_top_or_bottom =
         !frame->y.wraps && (cells.first.y == 0 || cells.last.y == height - 1);
@@ -204,17 +360,24 @@ bool center_penalties(bp_grid *grid) {
     relief.labels = allocate_large(count, sizeof *relief.labels);
     relief.depths = allocate_large(count, sizeof *relief.depths);
     relief.crests = allocate_large(count, sizeof *relief.crests);
-    bool ok = relief.labels && relief.depths && relief.crests;
+    relief.is_ridge = allocate_zeroed(count, 1);
+    relief.least_ridges = allocate_large(blocks_across(relief.width) * blocks_across(relief.height),
+                                         sizeof(uint32_t));
+    bool ok =
+        relief.labels && relief.depths && relief.crests && relief.is_ridge && relief.least_ridges;
     if (ok) {
         label_cells(&relief, grid);
         ok = measure_depths(&relief, grid);
     }
     if (ok) {
+        find_ridges(&relief);
         start_crests(&relief);
         apply_terms(&relief, grid);
     }
     free(relief.labels);
     free(relief.depths);
     free(relief.crests);
+    free(relief.is_ridge);
+    free(relief.least_ridges);
     return ok;
 }

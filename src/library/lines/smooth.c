@@ -1,248 +1,250 @@
-/* String pulling. A line may replace a stretch if it touches no blocked cell, enters only the
- * stretch's layers, is no dearer, and leaves the agent its room.
- *
- * The path is first pulled taut between its cells' centres, where every sum is a whole number until
- * one comparison. Each line is then judged as it will be written, and one that fails is pulled
- * again that way. All arithmetic is correctly rounded, so every machine keeps the same cells. */
+/* String pulling. A line may replace a stretch of the path if it is clear, enters only the
+ * stretch's layers, is no dearer, leaves the agent its room, and strays from the stretch only over
+ * ground as cheap as the stretch's cheapest. It is judged as it will be written. */
 #include "lines/smooth.h"
 
-#include "grid/clearance.h"
+#include "lines/trace.h"
 #include "steps/line.h"
-
-#include <float.h>
 
 /* Over blurred ground a longer line often passes where a shorter one failed. The look ahead grows
  * by 1 / GROWTH at a time, and gives up after PATIENCE failures in a row. */
 enum { GROWTH = 8, PATIENCE = 12 };
 
+#define FARTHEST_STRAY 1.0 /* in cells */
+#define ROUNDING 1e-9      /* lets a straight stretch equal its own line */
+
+/* A cell of the path, with the sums of the steps up to it. */
+typedef struct path_vertex {
+    bp_point position;
+    double weight;       /* the sum of length x line_weight, or on slopes of line_cost */
+    double least_weight; /* of the cells that the step to it passes */
+    double own_weight;
+    size_t layer; /* an index into the smoother's layers */
+} path_vertex;
+
 typedef struct {
-    bool has[LAYER_SLOTS];
-} layer_set;
+    const bp_grid *grid;
+    const cell *cells;
+    const path_vertex *vertices;
+    const uint8_t *layers;
+    size_t last;
+    bool is_sloped;
+    bool is_centered; /* whether cells are written as their centres */
+} measured_path;
 
-/* A line's weight is the sum of its length inside each cell x (straight_cost + the penalty), or
- * under "friction" x the cell's weight. */
-typedef struct {
-    double weight;
-    bool enters_blocked;
-} line_verdict;
-
-static double weight_of(const bp_grid *grid, cell at) {
-    bool open = grid_is_open(grid, at);
-    if (grid_has_friction(grid))
-        return open ? grid_weight(grid, at) : 0;
-    return grid->profile->rules.straight_cost + (open ? grid_penalty(grid, at) : 0);
-}
-
-/* The true length of a line that is `in_cells` long, on cells that may be oblong. */
-static double ground_length(const bp_grid *grid, segment line, double in_cells) {
-    if (!grid->profile->metric.oblong)
-        return in_cells;
+/* A line's true length over its length in cells, where those may be oblong. */
+static double stretch_factor(const bp_grid *grid, segment line, double in_cells) {
+    if (!grid->profile->metric.oblong || in_cells == 0)
+        return 1;
     cell_shape shape = metric_shape(&grid->profile->metric, (int)((line.from.y + line.to.y) / 2));
-    return segment_length((segment){
-        {0, 0},
-        {(line.to.x - line.from.x) * shape.across, (line.to.y - line.from.y) * shape.down}});
+    bp_point way = {(line.to.x - line.from.x) * shape.across,
+                    (line.to.y - line.from.y) * shape.down};
+    return segment_length((segment){{0, 0}, way}) / in_cells;
 }
 
-/* Where a line next crosses a side along one axis. Progress is counted in ticks, |dx| x |dy| for
- * the whole line. One between two centres then crosses every side at a whole or half tick, and its
- * sums are exact. */
-typedef struct {
-    int way;
-    double next, period;
-} crossing;
-
-static crossing first_crossing(double from, double to, double period) {
-    double ahead = to > from ? floor(from) + 1 - from : from - floor(from);
-    return (crossing){COMPARE(to, from), ahead * period, period};
+/* Of a finished trace, from the sum of its ticks x line_weight. */
+static double total_weight(const bp_grid *grid, segment line, const line_trace *trace, double sum) {
+    return sum / trace->ticks * trace->length * stretch_factor(grid, line, trace->length);
 }
 
-/* Follows a line cell by cell, after Amanatides and Woo. With `layers`, it returns false as soon as
- * the line meets a blocked cell or enters a layer that is not listed. */
-INLINE bool trace(const bp_grid *grid, segment line, const layer_set *layers,
-                  line_verdict *verdict) {
-    double dx = fabs(line.to.x - line.from.x), dy = fabs(line.to.y - line.from.y);
-    crossing x = first_crossing(line.from.x, line.to.x, dy > 0 ? dy : 1);
-    crossing y = first_crossing(line.from.y, line.to.y, dx > 0 ? dx : 1);
-    double ticks = x.period * y.period, length = segment_length(line);
-    double grazing = TOUCHING * ticks / length, now = 0, sum = 0;
-    cell end = {(int)line.to.x, (int)line.to.y};
-    *verdict = (line_verdict){0};
-    for (cell at = {(int)line.from.x, (int)line.from.y};;) {
-        bool more_x = at.x != end.x, more_y = at.y != end.y;
-        double leaves = MIN(more_x ? x.next : INFINITY, more_y ? y.next : INFINITY);
-        if (layers && (!grid_is_open(grid, at) || !layers->has[grid_layer(grid, at)]))
-            return false;
-        verdict->enters_blocked |= !grid_is_open(grid, at);
-        sum += (MIN(leaves, ticks) - now) * weight_of(grid, at);
-        if (!more_x && !more_y)
-            break;
-        now = leaves;
-        bool across = more_x && x.next <= now + grazing, down = more_y && y.next <= now + grazing;
-        cell next = {at.x + across * x.way, at.y + down * y.way};
-        if (layers &&
-            !(grid_is_open(grid, (cell){next.x, at.y}) && grid_is_open(grid, (cell){at.x, next.y})))
-            return false;
-        x.next += across * x.period;
-        y.next += down * y.period;
-        at = next;
-    }
-    verdict->weight = sum / ticks * ground_length(grid, line, length);
-    return true;
-}
-
-/* A line may also touch a cell that it never gets to: at an end, or by running along a side. */
-static bool touches_blocked_cell(const bp_grid *grid, segment line) {
-    index_range rows = segment_rows(line, TOUCHING, grid->info.height);
-    for (int y = rows.first; y <= rows.last; y++) {
-        index_range columns = segment_columns(line, y, TOUCHING, grid->info.width);
-        for (int x = columns.first; x <= columns.last; x++)
-            if (!grid_is_open(grid, (cell){x, y}))
-                return true;
-    }
-    return false;
-}
-
-static line_verdict trace_step(const bp_grid *grid, segment line) {
-    line_verdict verdict;
-    trace(grid, line, NULL, &verdict);
-    return verdict;
-}
-
-static segment between_points(const bp_grid *grid, bp_point from, bp_point to) {
-    return (segment){frame_position(&grid->map->frame, from),
-                     frame_position(&grid->map->frame, to)};
-}
-
-bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to) {
-    return trace_step(grid, between_points(grid, from, to)).enters_blocked;
-}
-
-static segment between_centers(const written_path *path, size_t first, size_t last) {
+static segment between_centers(const measured_path *path, size_t first, size_t last) {
     return (segment){cell_center(path->cells[first]), cell_center(path->cells[last])};
 }
 
-static segment as_written(const written_path *path, size_t first, size_t last) {
-    return between_points(path->grid, path_point(path, first), path_point(path, last));
+static bool is_between_centers(const measured_path *path, size_t first, size_t last) {
+    return path->is_centered && first > 0 && last < path->last;
 }
 
-static bool is_sloped(const bp_grid *grid) {
-    return grid->map->heights.items && grid_has_friction(grid);
-}
+/* ---- Measuring the path ---- */
 
-/* On slopes, the weight is no measure of a line. */
-static bool is_valid(const written_path *path, size_t first, size_t last, segment line,
-                     double most_weight) {
-    layer_set layers = {0};
-    cell crossed[MOST_CROSSED];
-    layers.has[grid_layer(path->grid, path->cells[first])] = true;
-    for (size_t i = first; i < last; i++)
-        for (size_t k = cells_crossed(path->cells[i], path->cells[i + 1], crossed); k-- > 0;)
-            layers.has[grid_layer(path->grid, crossed[k])] = true;
-    line_verdict verdict;
-    return trace(path->grid, line, &layers, &verdict) &&
-           line_goes_the_right_way(path->grid, path->cells[first], path->cells[last]) &&
-           (verdict.weight <= most_weight || is_sloped(path->grid));
-}
-
-/* Whether one line may replace the stretch between two cells of the path. In each, the small factor
- * lets a straight stretch equal its own line. */
-typedef bool join_test(const written_path *path, size_t first, size_t last);
-
-static bool joins_on_slopes(const written_path *path, size_t first, size_t last) {
-    double stretch = 0;
-    for (size_t i = first; i < last; i++)
-        stretch += line_cost(path->grid, path->cells[i], path->cells[i + 1], NULL);
-    return is_valid(path, first, last, between_centers(path, first, last), 0) &&
-           line_cost(path->grid, path->cells[first], path->cells[last], NULL) <=
-               fmin(stretch * (1 + 1e-6), DBL_MAX);
-}
-
-static bool joins_by_weight(const written_path *path, size_t first, size_t last) {
-    double stretch = 0;
-    for (size_t i = first; i < last; i++)
-        stretch += trace_step(path->grid, between_centers(path, i, i + 1)).weight;
-    return is_valid(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-9));
-}
-
-static bool joins_centers(const written_path *path, size_t first, size_t last) {
-    double halves[2] = {0, 0}; /* of straight steps and of diagonal ones */
-    for (size_t i = first; i < last; i++) {
-        cell from = path->cells[i], to = path->cells[i + 1];
-        halves[from.x != to.x && from.y != to.y] +=
-            weight_of(path->grid, from) + weight_of(path->grid, to);
+static double step_weight(const measured_path *path, size_t index) {
+    const bp_grid *grid = path->grid;
+    const path_vertex *to = &path->vertices[index], *from = to - 1;
+    cell before = path->cells[index - 1], at = path->cells[index];
+    segment line = {from->position, to->position};
+    if (path->is_sloped)
+        return line_cost(grid, before, at, NULL);
+    if (is_between_centers(path, index - 1, index) && squared_distance(before, at) <= 2) {
+        double length = segment_length(line);
+        return (from->own_weight + to->own_weight) / 2 * length *
+               stretch_factor(grid, line, length);
     }
-    double stretch = (halves[0] + sqrt(2) * halves[1]) / 2;
-    return is_valid(path, first, last, between_centers(path, first, last), stretch * (1 + 1e-14));
+    line_trace trace = trace_begin(line);
+    double sum = 0;
+    do
+        sum += (trace.leaves - trace.enters) * line_weight(grid, trace.at);
+    while (trace_next(&trace));
+    return total_weight(grid, line, &trace, sum);
 }
 
-static bool keeps_clearance(const bp_grid *grid, segment line) {
-    double reach = frame_agent_reach(&grid->map->frame, grid->profile->agent_radius);
-    return line_wall_distance(grid, line, reach + 1) > reach;
+static void note_cell(path_smoother *smoother, path_vertex *vertex, const bp_grid *grid, cell at) {
+    uint8_t layer = grid_layer(grid, at);
+    if (smoother->layers.count == 0 || smoother->layers.items[smoother->layers.count - 1] != layer)
+        smoother->layers.items[smoother->layers.count++] = layer;
+    vertex->layer = smoother->layers.count - 1;
+    vertex->own_weight = line_weight(grid, at);
+    vertex->least_weight = MIN(vertex->least_weight, vertex->own_weight);
 }
 
-static bool joins_as_written(const written_path *path, size_t first, size_t last) {
-    double stretch = 0;
-    if ((is_sloped(path->grid) && !joins_on_slopes(path, first, last)) ||
-        touches_blocked_cell(path->grid, as_written(path, first, last)) ||
-        !keeps_clearance(path->grid, between_centers(path, first, last)))
-        return false;
-    for (size_t i = first; i < last; i++)
-        stretch += trace_step(path->grid, as_written(path, i, i + 1)).weight;
-    return is_valid(path, first, last, as_written(path, first, last), stretch * (1 + 1e-9));
+static void measure(path_smoother *smoother, const measured_path *path,
+                    const written_path *written) {
+    smoother->layers.count = 0;
+    for (size_t i = 0; i <= path->last; i++) {
+        path_vertex *vertex = &smoother->vertices.items[i];
+        *vertex = (path_vertex){cell_center(path->cells[i]), .least_weight = INFINITY};
+        if (!is_between_centers(path, i, i))
+            vertex->position = frame_position(&path->grid->map->frame, path_point(written, i));
+        cell crossed[MOST_CROSSED];
+        size_t count = cells_crossed(path->cells[i - (i > 0)], path->cells[i], crossed);
+        for (size_t k = 0; k < count; k++)
+            note_cell(smoother, vertex, path->grid, crossed[k]);
+        if (i > 0)
+            vertex->weight = vertex[-1].weight + step_weight(path, i);
+    }
 }
 
-/* For a line that joins its centres. Most are written just so, and need not be traced again. */
-static bool holds_as_written(const written_path *path, size_t first, size_t last) {
-    segment centers = between_centers(path, first, last), written = as_written(path, first, last);
-    const map_frame *frame = &path->grid->map->frame;
-    bool same = (frame->nodes || frame->cell_pixels == 1) &&
-                same_point(centers.from, written.from) && same_point(centers.to, written.to);
-    return same ? keeps_clearance(path->grid, centers) : joins_as_written(path, first, last);
+/* ---- Judging a line ---- */
+
+/* What a stretch allows of the line that replaces it. */
+typedef struct {
+    uint64_t layers[LAYER_SLOTS / 64];
+    double least_weight;
+    bp_range astray; /* the part of the line, in shares of it, that may be far from the stretch */
+} line_limits;
+
+/* How far along a line a position lies, times the line's length. */
+static double progress_along(segment line, bp_point at) {
+    return (at.x - line.from.x) * (line.to.x - line.from.x) +
+           (at.y - line.from.y) * (line.to.y - line.from.y);
 }
 
-static size_t farthest_join(const written_path *path, join_test *joins, size_t first, size_t last) {
-    size_t good = first + 1, bad = good;
-    for (size_t next = good, failures = 0; next < last && failures < PATIENCE;) {
-        next = MIN(next + 1 + (next - first) / GROWTH, last);
-        if (joins(path, first, next)) {
-            good = bad = next;
-            failures = 0;
-        } else if (failures++ == 0) {
-            bad = next;
+/* The stretch runs from one end of the line to the other, so every point of the line has a step
+ * abreast of it. It is near the stretch if both ends of that step are near the line. */
+static line_limits limits_of(const measured_path *path, size_t first, size_t last, segment line) {
+    const path_vertex *vertices = path->vertices;
+    line_limits limits = {.least_weight = vertices[first].own_weight,
+                          .astray = {INFINITY, -INFINITY}};
+    for (size_t i = vertices[first].layer; i <= vertices[last].layer; i++)
+        limits.layers[path->layers[i] / 64] |= (uint64_t)1 << path->layers[i] % 64;
+
+    bp_point way = {line.to.x - line.from.x, line.to.y - line.from.y};
+    double squared_length = way.x * way.x + way.y * way.y;
+    double widest = FARTHEST_STRAY * sqrt(squared_length);
+    bool was_far = false;
+    for (size_t i = first + 1; i <= last; i++) {
+        bp_point at = vertices[i].position;
+        bool is_far = fabs((at.x - line.from.x) * way.y - (at.y - line.from.y) * way.x) > widest;
+        limits.least_weight = MIN(limits.least_weight, vertices[i].least_weight);
+        if (is_far || was_far) {
+            double before = progress_along(line, vertices[i - 1].position);
+            double after = progress_along(line, at);
+            limits.astray.low = MIN(limits.astray.low, MIN(before, after));
+            limits.astray.high = MAX(limits.astray.high, MAX(before, after));
         }
+        was_far = is_far;
+    }
+    limits.astray.low /= squared_length;
+    limits.astray.high /= squared_length;
+    return limits;
+}
+
+/* The line's weight, or infinity if it is not clear or does not keep to the limits. */
+static double weigh_line(const bp_grid *grid, segment line, const line_limits *limits) {
+    line_trace trace = trace_begin(line);
+    bp_range astray = {limits->astray.low * trace.ticks, limits->astray.high * trace.ticks};
+    double sum = 0;
+    do {
+        uint8_t layer = grid_layer(grid, trace.at);
+        if (!trace_is_clear(grid, &trace) || !(limits->layers[layer / 64] >> layer % 64 & 1))
+            return INFINITY;
+        double weight = line_weight(grid, trace.at);
+        if (weight > limits->least_weight && trace.leaves > astray.low &&
+            trace.enters < astray.high)
+            return INFINITY;
+        sum += (trace.leaves - trace.enters) * weight;
+    } while (trace_next(&trace));
+    return total_weight(grid, line, &trace, sum);
+}
+
+/* Whether one line may replace the stretch between two cells of the path. */
+static bool joins(const measured_path *path, size_t first, size_t last) {
+    const bp_grid *grid = path->grid;
+    const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
+    segment line = {from->position, to->position};
+    line_limits limits = limits_of(path, first, last, line);
+    double weight = weigh_line(grid, line, &limits);
+    if (path->is_sloped && isfinite(weight))
+        weight = line_cost(grid, path->cells[first], path->cells[last], NULL);
+    if (isinf(weight) || !(weight <= (to->weight - from->weight) * (1 + ROUNDING)))
+        return false;
+    if (is_between_centers(path, first, last) && grid->profile->agent_radius == 0)
+        return true;
+    return !touches_blocked_cell(grid, line) &&
+           keeps_clearance(grid, between_centers(path, first, last));
+}
+
+/* ---- Pulling ---- */
+
+/* Of the next few ends to try, the farthest goes first, as its success spares the others. */
+static size_t farthest_join(const measured_path *path, size_t first) {
+    size_t good = first + 1, bad = SIZE_MAX, failed = good; /* all tries past `good` up to this */
+    for (bool has_grown = true; has_grown;) {
+        size_t ends[PATIENCE], count = 0;
+        for (size_t next = good; count < PATIENCE && next < path->last;) {
+            next = MIN(next + 1 + (next - first) / GROWTH, path->last);
+            ends[count++] = next;
+        }
+        bad = count > 0 ? ends[0] : good;
+        size_t farthest = count > 0 ? ends[count - 1] : good;
+        has_grown = false;
+        for (; !has_grown && count > 0 && ends[count - 1] > failed; count--)
+            if (joins(path, first, ends[count - 1])) {
+                good = ends[count - 1];
+                has_grown = true;
+            }
+        failed = farthest;
     }
     while (bad - good > 1) {
         size_t middle = good + (bad - good) / 2;
-        *(joins(path, first, middle) ? &good : &bad) = middle;
+        if (joins(path, first, middle))
+            good = middle;
+        else
+            bad = middle;
     }
     return good;
 }
 
-/* Writes the indexes to keep after `first`, up to `last`, and returns how many there are. */
-static size_t pull(const written_path *path, join_test *joins, size_t first, size_t last,
-                   size_t *kept) {
-    size_t count = 0;
-    for (size_t at = first; at < last;) {
-        at = farthest_join(path, joins, at, last);
-        /* The new end may make earlier ones needless. */
-        while (count > 0 && joins(path, count > 1 ? kept[count - 2] : first, at))
+bool smooth_path(path_smoother *smoother, const written_path *written) {
+    const bp_grid *grid = written->grid;
+    if (!LIST_RESERVE(smoother->kept, written->count) ||
+        !LIST_RESERVE(smoother->vertices, written->count) ||
+        !LIST_RESERVE(smoother->layers, written->count * MOST_CROSSED))
+        return false;
+    measured_path path = {.grid = grid,
+                          .cells = written->cells,
+                          .vertices = smoother->vertices.items,
+                          .layers = smoother->layers.items,
+                          .last = written->count - 1,
+                          .is_sloped = grid->map->heights.items && grid_has_friction(grid),
+                          .is_centered =
+                              grid->map->frame.nodes || grid->map->frame.cell_pixels == 1};
+    measure(smoother, &path, written);
+
+    size_t *kept = smoother->kept.items, count = 1;
+    kept[0] = 0;
+    for (size_t at = 0; at < path.last;) {
+        at = farthest_join(&path, at);
+        while (count > 1 &&
+               joins(&path, kept[count - 2], at)) /* it may make earlier ones needless */
             count--;
         kept[count++] = at;
     }
-    return count;
+    smoother->kept.count = count;
+    return true;
 }
 
-void smooth_leg(const written_path *path, index_list *kept) {
-    size_t from = 0, last = path->count - 1, *taut = kept->items + kept->count + last;
-    size_t lines = pull(path,
-                        is_sloped(path->grid)           ? joins_on_slopes
-                        : path->grid->profile->is_coded ? joins_by_weight
-                                                        : joins_centers,
-                        from, last, taut);
-    for (size_t i = 0; i < lines; from = taut[i++]) {
-        if (taut[i] == from + 1 || holds_as_written(path, from, taut[i]))
-            kept->items[kept->count++] = taut[i];
-        else
-            kept->count += pull(path, joins_as_written, from, taut[i], kept->items + kept->count);
-    }
+void smoother_free(path_smoother *smoother) {
+    free(smoother->kept.items);
+    free(smoother->vertices.items);
+    free(smoother->layers.items);
 }

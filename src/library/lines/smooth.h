@@ -4,8 +4,6 @@
 
 #include "grid/grid.h"
 
-typedef LIST(size_t) index_list;
-
 /* A leg as a result writes it: its ends may be the job's own points, not those of its cells. */
 typedef struct {
     const bp_grid *grid;
@@ -21,10 +19,16 @@ static inline bp_point path_point(const written_path *path, size_t index) {
                                     : frame_point(&path->grid->map->frame, path->cells[index]);
 }
 
-/* Appends the indexes of the cells to keep after the first. It needs room for all twice over. */
-void smooth_leg(const written_path *path, index_list *kept);
+/* One thread's memory. Zero it to start. */
+typedef struct {
+    LIST(size_t) kept; /* the answer: indexes of the cells that stay, with the first and the last */
+    LIST(struct path_vertex) vertices;
+    LIST(uint8_t) layers; /* that the path passes, one for each change */
+} path_smoother;
 
-/* Whether the line between two points on the map passes through the inside of a blocked cell. */
-bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to);
+/* The path has two cells or more. Fails for lack of memory. */
+bool smooth_path(path_smoother *smoother, const written_path *path);
+
+void smoother_free(path_smoother *smoother);
 
 #endif

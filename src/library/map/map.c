@@ -282,6 +282,10 @@ bool bp_map_locate(const bp_map *map, bp_point point, int *x, int *y) {
     return inside;
 }
 
+bp_point bp_map_cell_point(const bp_map *map, int x, int y) {
+    return frame_point(&map->frame, (cell){x, y});
+}
+
 void bp_map_extent(const bp_map *map, bp_point *low, bp_point *high) {
     frame_extent(&map->frame, low, high);
 }

@@ -1,5 +1,6 @@
 #include "query/legs.h"
 
+#include "query/line.h"
 #include "query/partial.h"
 #include "query/points.h"
 #include "query/report.h"
@@ -25,56 +26,45 @@ static bool write_stretch(const job_query *query, size_t first, size_t end, cons
     bp_point stop_at = !jump        ? last
                        : count == 1 ? start.first
                                     : frame_point(query->frame, cells[count - 1]);
-    double before = query->result->length;
     if (!path_to_points(query, cells, count, stop_at) ||
-        !report_stretch(query, cells, count, first_point) ||
-        !shares_stretch(query, cells, count, start, query->result->length - before))
+        !shares_stretch(query, cells, count, start))
         return false;
-    before = query->result->length;
-    return !jump ||
-           (jump_to_point(query, jump,
-                          end + 2 == workspace->path.count
-                              ? last
-                              : frame_point(query->frame, cells[count])) &&
-            report_jump(query, jump) && shares_jump(query, jump, query->result->length - before));
-}
-
-/* Any later legs that are listed have no steps. */
-static void close_legs(route_plan *route, double length) {
-    const job_query *query = route->query;
-    report_workspace *report = &query->workspace->report;
-    for (size_t i = route->legs_done; i < report->legs.count; i++) {
-        report->legs.items[i].length = i == route->legs_done ? length : 0;
-        report->legs.items[i].end = query->workspace->points.count - 1;
-        report->legs.items[i].steps = query->result->steps;
-    }
-    route->legs_done = report->legs.count;
+    if (!is_drawn_freely(query->job) && !report_stretch(query, cells, count))
+        return false;
+    if (!jump)
+        return true;
+    double before = query->result->length;
+    bp_point lands =
+        end + 2 == workspace->path.count ? last : frame_point(query->frame, cells[count]);
+    return jump_to_point(query, jump, lands) && report_jump(query, jump) &&
+           shares_jump(query, jump, query->result->length - before);
 }
 
 /* Only one leg's cells are held, however many via points there are. */
-static bool finish_leg(route_plan *route, bp_point last) {
+static bool finish_leg(route_plan *route, bp_point last, uint64_t cost) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
-    jump_list *all = &workspace->path_jumps;
-    size_t count = workspace->path.count, jumps = 0;
+    jump_list *jumps = &workspace->path_jumps;
+    size_t count = workspace->path.count;
     double before = query->result->length;
-    for (size_t first = 0, end; first < count; first = end + 1, jumps++) {
-        const path_jump *jump =
-            jumps < all->count && all->items[jumps].at + 1 < count ? &all->items[jumps] : NULL;
-        end = jump ? jump->at : count - 1;
+    for (size_t i = 0, first = 0; i <= jumps->count; i++) {
+        const path_jump *jump = i < jumps->count ? &jumps->items[i] : NULL;
+        size_t end = jump ? jump->at : count - 1;
         if (!write_stretch(query, first, end, jump, last))
             return false;
+        first = end + 1;
     }
-    all->count -= --jumps;
-    for (size_t i = 0; i < all->count; i++) {
-        all->items[i] = all->items[i + jumps];
-        all->items[i].at -= count - 1;
-    }
+    route->spent += cost;
     query->result->steps += count - 1;
     workspace->path.items[0] = path_end(route);
     workspace->path.count = 1;
-    close_legs(route, query->result->length - before);
-    return true;
+    jumps->count = 0;
+    bp_leg leg = {.cost = public_cost(query->costs, cost),
+                  .length = query->result->length - before,
+                  .end = workspace->points.count - 1,
+                  .steps = query->result->steps};
+    bool lists_legs = query->job->report_legs || query->job->path == BP_PATH_CURVE;
+    return !lists_legs || LIST_PUSH(workspace->report.legs, leg);
 }
 
 /* How an end is written. A shape has no point of its own, so it takes its cell's. */
@@ -84,27 +74,31 @@ static bp_point end_point(const job_query *query, const stop *end, bp_place plac
     return frame_in_turn(query->frame, place.point);
 }
 
+/* The place that a leg ends at. After the via points comes the goal, or else the last of them. */
+static bp_place place_of_leg(const route_plan *route, size_t leg) {
+    const job_query *query = route->query;
+    if (leg < query->via->count)
+        return list_place(query->via, route_via_index(route, leg));
+    return list_place(query->goals, query->result->goal.index);
+}
+
 static bool finish_route(route_plan *route) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
     bp_result *result = query->result;
-    bp_place last;
-    if (route_has_no_goal(query)) {
-        last = list_place(query->via, route_via_index(route, route->via_count));
-    } else {
-        last = list_place(query->goals, result->goal.index);
+    if (!route_has_no_goal(query))
         stop_note_move(query, &route->goal, &result->goal);
-    }
-    if (!finish_leg(route, end_point(query, &route->goal, last)))
+    if (!finish_line(query, route->spent))
         return false;
     shares_finish(query);
-
     bp_points line = {workspace->points.items, workspace->points.count};
     result->cost = public_cost(query->costs, route->spent);
     result->jumps = workspace->jumps.items;
     result->jump_count = workspace->jumps.count;
-    result->report.legs = query->job->report_legs ? workspace->report.legs.items : NULL;
-    result->report.leg_count = workspace->report.legs.count;
+    if (query->job->report_legs) {
+        result->report.legs = workspace->report.legs.items;
+        result->report.leg_count = workspace->report.legs.count;
+    }
     if (query->job->path != BP_PATH_NONE)
         result->path = line;
     if (query->job->report_line)
@@ -139,38 +133,22 @@ static bool find_way(route_plan *route, const stop *to, leg_request *leg) {
     return find_leg(&workspace->legs, search, route->query->prepared, to->at, leg);
 }
 
-/* Finds the way on to a stop, or for NULL to the cheapest goal, or sets BP_OVER_MAX_COST. A leg is
- * finished only once another is known to follow, since the last one ends at the job's own point. */
+/* Goes on to a stop, or for NULL to the cheapest goal, or sets BP_OVER_MAX_COST. */
 static bool add_leg(route_plan *route, const stop *to) {
     const job_query *query = route->query;
-    cell_list *path = &query->workspace->path;
-    report_workspace *report = &query->workspace->report;
     leg_request leg = {.ties = query->job->ties,
                        .limit = query->limit - route->spent,
-                       .path = path,
+                       .path = &query->workspace->path,
                        .jumps = &query->workspace->path_jumps};
-    size_t earlier = path->count;
     if (!find_way(route, to, &leg))
         return false;
-    size_t fresh = path->count - earlier;
-    if (earlier > 1 && fresh > 0) {
-        path->count = earlier;
-        if (!finish_leg(route, frame_point(query->frame, path_end(route))))
-            return false;
-        memmove(path->items + 1, path->items + earlier, fresh * sizeof(cell));
-        path->count += fresh;
-    }
     if (leg.cost == UNREACHED) {
         query->result->status = BP_OVER_MAX_COST;
         return true;
     }
-    if (earlier == 1) /* the legs so far had no steps */
-        route->legs_done = report->legs.count;
     query->result->status = BP_OK;
-    route->spent += leg.cost;
-    if (!query->job->report_legs)
-        return true;
-    return LIST_PUSH(report->legs, ((bp_leg){.cost = public_cost(query->costs, leg.cost)}));
+    bp_place place = place_of_leg(route, route->legs_done++);
+    return finish_leg(route, end_point(query, to ? to : &route->goal, place), leg.cost);
 }
 
 static bool add_last_leg(route_plan *route) {
@@ -203,7 +181,7 @@ bool find_legs(route_plan *route) {
     query_workspace *workspace = query->workspace;
     const bp_status *status = &query->result->status;
     workspace->path.count = workspace->points.count = workspace->path_jumps.count =
-        workspace->jumps.count = workspace->report.legs.count = 0;
+        workspace->jumps.count = workspace->jump_ends.count = workspace->report.legs.count = 0;
     cell start = route->start.at;
     bp_point first =
         end_point(query, &route->start, list_place(query->starts, query->result->start.index));

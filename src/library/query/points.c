@@ -1,6 +1,8 @@
 #include "query/points.h"
 
 #include "coordinates/segment.h"
+#include "lines/trace.h"
+#include "query/line.h"
 
 static bp_path_form form_of_points(const bp_job *job) {
     return job->path == BP_PATH_NONE && job->report_line ? BP_PATH_CELLS : job->path;
@@ -22,19 +24,25 @@ static bp_point *list_cells(const written_path *path, bool only_turns, bp_point 
     return out;
 }
 
+static bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to) {
+    const map_frame *frame = &grid->map->frame;
+    return enters_blocked_cell(grid,
+                               (segment){frame_position(frame, from), frame_position(frame, to)});
+}
+
 /* A diagonal step may graze a blocked corner, and from a job's own point it would cut through. The
  * line then goes by the point of that end's cell. */
-static bp_point *list_smooth(const written_path *path, const index_list *kept, bp_point *out) {
+static bp_point *list_smooth(const written_path *path, const path_smoother *smoother,
+                             bp_point *out) {
     const map_frame *frame = &path->grid->map->frame;
+    const size_t *kept = smoother->kept.items;
     bp_point first = frame_point(frame, path->cells[0]);
     bp_point last = frame_point(frame, path->cells[path->count - 1]);
-    if (path->count == 1)
-        return list_cells(path, false, out);
     if (!same_point(path->first, first) &&
-        cuts_blocked_cell(path->grid, path->first, path_point(path, kept->items[1])))
+        cuts_blocked_cell(path->grid, path->first, path_point(path, kept[1])))
         *out++ = first;
-    for (size_t i = 1; i + 1 < kept->count; i++)
-        *out++ = path_point(path, kept->items[i]);
+    for (size_t i = 1; i + 1 < smoother->kept.count; i++)
+        *out++ = path_point(path, kept[i]);
     if (!same_point(path->last, last) && cuts_blocked_cell(path->grid, out[-1], path->last))
         *out++ = last;
     *out++ = path->last;
@@ -54,19 +62,15 @@ static double add_lengths(const map_metric *metric, double length, const bp_poin
 bool path_to_points(const job_query *query, const cell *stretch, size_t cells, bp_point last) {
     query_workspace *workspace = query->workspace;
     bp_path_form form = form_of_points(query->job);
-    workspace->kept.count = 0;
+    bool is_smoothed = is_drawn_freely(query->job) && cells > 1;
     if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2))
-        return false;
-    if (form == BP_PATH_SMOOTH && !LIST_RESERVE(workspace->kept, 2 * cells))
         return false;
     bp_point *out = workspace->points.items + workspace->points.count;
     written_path path = {query->grid, stretch, cells, out[-1], last};
-    if (form == BP_PATH_SMOOTH) {
-        workspace->kept.items[workspace->kept.count++] = 0;
-        smooth_leg(&path, &workspace->kept);
-    }
-    bp_point *end = form == BP_PATH_SMOOTH ? list_smooth(&path, &workspace->kept, out)
-                                           : list_cells(&path, false, out);
+    if (is_smoothed && !smooth_path(&workspace->smoother, &path))
+        return false;
+    bp_point *end =
+        is_smoothed ? list_smooth(&path, &workspace->smoother, out) : list_cells(&path, false, out);
     query->result->length = add_lengths(query->metric, query->result->length, out - 1, end);
     if (form == BP_PATH_TURNS)
         end = list_cells(&path, true, out);
@@ -92,9 +96,11 @@ bool jump_to_point(const job_query *query, const path_jump *jump, bp_point last)
     bp_jump told = {.at = workspace->points.count - 1,
                     .steps = query->result->steps + jump->at,
                     .link = jump->link ? (int)jump->link->link : BP_UNSET};
+    bp_point leaves = workspace->points.items[workspace->points.count - 1];
     if (!jump->link)
-        query->result->length += metric_length(
-            query->metric, workspace->points.items[workspace->points.count - 1], beyond);
+        query->result->length += metric_length(query->metric, leaves, beyond);
     workspace->points.count -= !keeps_points;
-    return LIST_PUSH(workspace->jumps, told) && LIST_PUSH(workspace->points, last);
+    return LIST_PUSH(workspace->jumps, told) &&
+           LIST_PUSH(workspace->jump_ends, jump->link ? leaves : beyond) &&
+           LIST_PUSH(workspace->points, last);
 }

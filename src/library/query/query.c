@@ -20,8 +20,11 @@ const query_kind *kind_of_job(const bp_job *job) {
 }
 
 bp_job bp_default_job(void) {
-    return (bp_job){
-        .profile = BP_UNSET, .max_cost = INFINITY, .goal = {NAN, NAN}, .slack = INFINITY};
+    return (bp_job){.profile = BP_UNSET,
+                    .max_cost = INFINITY,
+                    .goal = {NAN, NAN},
+                    .slack = INFINITY,
+                    .leeway = BP_UNSET};
 }
 
 const char *bp_status_name(bp_status status) {
@@ -51,7 +54,7 @@ static bool check_members_are_used(const bp_job *job, bp_error *error) {
     static const char *const KIND_NAMES[] = {"route", "matrix", "field", "corridor"};
     bool has_report = job->report_layers || job->report_clearance || job->report_legs ||
                       job->report_breakdown || job->report_along || job->report_cells ||
-                      job->report_line || job->report_reach;
+                      job->report_headings || job->report_line || job->report_reach;
     const struct {
         const char *key;
         bool is_changed;
@@ -68,6 +71,7 @@ static bool check_members_are_used(const bp_job *job, bp_error *error) {
                    {"via", job->via.count > 0, ROUTE},
                    {"via_order", job->via_order != BP_VIA_PLAIN, ROUTE},
                    {"path", job->path != BP_PATH_CELLS, ROUTE},
+                   {"leeway", job->leeway != BP_UNSET, ROUTE},
                    {"ties", job->ties != BP_TIES_LINE, ROUTE},
                    {"partial", job->partial != BP_WHOLE_ROUTE, ROUTE},
                    {"report", has_report, ROUTE},
@@ -185,7 +189,10 @@ void workspace_free(query_workspace *workspace) {
                       workspace->path.items,
                       workspace->jumps.items,
                       workspace->candidates.items,
-                      workspace->kept.items,
+                      workspace->jump_ends.items,
+                      workspace->corners.items,
+                      workspace->line.items,
+                      workspace->knots.items,
                       workspace->points.items,
                       workspace->cost_rows.items,
                       workspace->table_costs.items,
@@ -203,6 +210,7 @@ void workspace_free(query_workspace *workspace) {
     set_free(&workspace->starts);
     set_free(&workspace->goals);
     set_free(&workspace->table);
+    smoother_free(&workspace->smoother);
     report_free(&workspace->report);
     source_labels_free(&workspace->start_labels);
     searcher_free(&workspace->outward);

@@ -2,6 +2,7 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
+#include "lines/curve.h"
 #include "lines/smooth.h"
 #include "query/places.h"
 #include "query/rim.h"
@@ -70,10 +71,10 @@ typedef struct {
     size_t layer_steps[LAYER_SLOTS];
     bp_share shares[LAYER_SLOTS];
     step_reader steps;
-    uint64_t spent;
+    uint64_t spent, spent_on_jumps;
     LIST(bp_cost) costs_so_far;
     LIST(double) heights;
-    LIST(bp_leg) legs;
+    LIST(bp_leg) legs; /* kept for a curve too, which passes through their ends */
     LIST(bp_run) reach;
 } report_workspace;
 
@@ -98,8 +99,12 @@ typedef struct {
     jump_list path_jumps;
     LIST(bp_jump) jumps; /* of the whole route */
     cell_list candidates;
-    index_list kept; /* indexes into `path` */
+    path_smoother smoother;
     LIST(bp_point) points;
+    LIST(bp_point) jump_ends; /* which may lie past a wrapped edge; a link ends where it starts */
+    line_point_list corners,
+        line; /* of the smooth line under a curve, and of the one that is written */
+    knot_list knots;
     LIST(uint64_t) cost_rows;
     LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
     LIST(char) moves;

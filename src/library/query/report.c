@@ -36,20 +36,18 @@ bool report_start(const job_query *query, cell start) {
     return add_cell(query, start);
 }
 
-/* A smooth line starts in the first cell, which bounds how far to look. */
-static void add_smooth_clearance(const job_query *query, cell first, size_t first_point) {
-    const query_workspace *workspace = query->workspace;
-    const bp_point *points = workspace->points.items + first_point;
-    double *least = &query->result->report.clearance;
-    double cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
-    double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2;
-    double squared = bound * bound;
-    for (size_t i = 0; isfinite(bound) && i < workspace->points.count - first_point; i++) {
-        segment line = {frame_position(query->frame, points[i - (i > 0)]),
-                        frame_position(query->frame, points[i])};
-        squared = line_wall_distance(query->grid, line, squared);
-    }
-    *least = fmin(*least, frame_clearance(query->frame, squared) * query->metric->scale);
+bool report_cell(const job_query *query, cell at) {
+    query->workspace->report.layer_steps[grid_layer(query->grid, at)]++;
+    return add_cell(query, at);
+}
+
+void report_rise(const job_query *query, double rise) {
+    if (!query->job->report_clearance)
+        return;
+    if (rise > 0)
+        query->result->report.ascent += rise;
+    else
+        query->result->report.descent -= rise;
 }
 
 /* The step goes on past any wrapped edge. It appends the cells that it passes through to `crossed`.
@@ -60,22 +58,19 @@ static bool add_step(const job_query *query, cell from, cell to, bool is_link) {
     if (!LIST_RESERVE(*crossed, crossed->count + MOST_CROSSED))
         return false;
     cell *fresh = crossed->items + crossed->count;
-    crossed->count += is_link || !has_long_steps(query->costs) ? (*fresh = to, 1)
-                                                               : cells_crossed(from, to, fresh);
+    *fresh = to;
+    crossed->count += is_link || !has_long_steps(query->costs) ? 1 : cells_crossed(from, to, fresh);
     for (; fresh < crossed->items + crossed->count; fresh++) {
         *fresh = grid_wrap(query->grid, *fresh);
-        query->workspace->report.layer_steps[grid_layer(query->grid, *fresh)]++;
-        if (!add_cell(query, *fresh))
+        if (!report_cell(query, *fresh))
             return false;
     }
-    double rise = map->heights.items && query->job->report_clearance && !is_link
-                      ? map_height(map, fresh[-1]) - map_height(map, from)
-                      : 0;
-    *(rise > 0 ? &query->result->report.ascent : &query->result->report.descent) += fabs(rise);
+    if (map->heights.items && !is_link)
+        report_rise(query, map_height(map, fresh[-1]) - map_height(map, from));
     return true;
 }
 
-bool report_stretch(const job_query *query, const cell *cells, size_t count, size_t first_point) {
+bool report_stretch(const job_query *query, const cell *cells, size_t count) {
     cell_list *crossed = &query->workspace->report.crossed;
     if (!needs_cells(query))
         return true;
@@ -83,9 +78,7 @@ bool report_stretch(const job_query *query, const cell *cells, size_t count, siz
     bool ok = LIST_PUSH(*crossed, cells[0]);
     for (size_t i = 1; ok && i < count; i++)
         ok = add_step(query, cells[i - 1], cells[i], false);
-    if (ok && query->job->report_clearance && query->job->path == BP_PATH_SMOOTH)
-        add_smooth_clearance(query, cells[0], first_point);
-    else if (ok && query->job->report_clearance)
+    if (ok && query->job->report_clearance)
         query->result->report.clearance = path_clearance(
             query->grid, crossed->items, crossed->count, query->result->report.clearance);
     return ok;

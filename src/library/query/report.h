@@ -6,8 +6,12 @@
 
 bool report_start(const job_query *query, cell start);
 
-/* Its points are the workspace's, from `first_point` on. */
-bool report_stretch(const job_query *query, const cell *cells, size_t count, size_t first_point);
+/* Notes a cell that the route enters, and a change of height. */
+bool report_cell(const job_query *query, cell at);
+void report_rise(const job_query *query, double rise);
+
+/* These go by the steps. A line at any angle has the first done by line.h instead. */
+bool report_stretch(const job_query *query, const cell *cells, size_t count);
 bool report_jump(const job_query *query, const path_jump *jump);
 
 /* Once the path is whole: which of the job's `passes` it enters. */

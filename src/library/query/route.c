@@ -2,6 +2,7 @@
  * can be a path, and legs.c finds it. */
 #include "base/error.h"
 #include "query/legs.h"
+#include "query/line.h"
 #include "query/partial.h"
 #include "query/report.h"
 #include "query/sets.h"
@@ -23,10 +24,12 @@ bool route_check(const job_query *query, bp_error *error) {
     if (query->via->count > BP_MAX_VIA)
         return FAIL_AT(error, "via", "%zu points are past the limit of %d", query->via->count,
                        BP_MAX_VIA);
-    if (job->path == BP_PATH_SMOOTH && job->report_clearance && query->metric->oblong)
-        return FAIL_AT(
-            error, "report",
-            "the clearance of a \"smooth\" line needs pixels that are square on the ground");
+    if (!(job->leeway >= 0) && job->leeway != BP_UNSET)
+        return FAIL_AT(error, "leeway", "must be 0 or more");
+    if (is_drawn_freely(job) && job->report_clearance && query->metric->oblong)
+        return FAIL_AT(error, "report",
+                       "the clearance of a \"%s\" path needs pixels that are square on the ground",
+                       job->path == BP_PATH_CURVE ? "curve" : "smooth");
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "query/shares.h"
 
 #include "coordinates/segment.h"
+#include "query/line.h"
 #include "steps/line.h"
 
 enum { MOST_PIECES = 3 };
@@ -23,7 +24,7 @@ static bool note_point(const job_query *query, cell at) {
 
 bool shares_start(const job_query *query, cell start) {
     report_workspace *report = &query->workspace->report;
-    report->spent = report->costs_so_far.count = report->heights.count = 0;
+    report->spent = report->spent_on_jumps = report->costs_so_far.count = report->heights.count = 0;
     if (query->job->report_breakdown)
         query->result->report.shares = memset(report->shares, 0, sizeof report->shares);
     if (!is_wanted(query))
@@ -44,16 +45,19 @@ static void share_cut(const job_query *query, cell from, cell way, int index, bp
     }
 }
 
+/* With a length of NAN, it gets no share. */
 static void take_step(const job_query *query, cell from, cell way, double length) {
     report_workspace *report = &query->workspace->report;
     int move = 0, pieces = piece_count(way);
     while (!same_cell(MOVES[move], way))
         move++;
     uint64_t cost = spread_value(&report->steps, from, move, FROM_SOURCES);
+    report->spent += cost;
+    if (!query->job->report_breakdown || isnan(length))
+        return;
     double parts[MOST_PIECES] = {0};
     double whole = pieces > 1 ? line_cost(query->grid, from, cell_after(from, move), parts) : 0;
-    report->spent += cost;
-    for (int i = 0; query->job->report_breakdown && i < 2 * pieces; i++) {
+    for (int i = 0; i < 2 * pieces; i++) {
         double part = whole > 0 && isfinite(whole) ? parts[i / 2] / whole : 1.0 / pieces;
         share_cut(query, from, way, (i + 1) / 2,
                   (bp_share){length / pieces / 2, (double)cost * query->costs->unit * part / 2});
@@ -65,30 +69,26 @@ static double written_length(const job_query *query, const written_path *path, s
     return metric_length(query->metric, path_point(path, step - 1), path_point(path, step));
 }
 
-/* A smooth line is shorter than its steps, which all shrink alike. Each point but the last is that
- * of a cell, and they come in the cells' order. */
-bool shares_stretch(const job_query *query, const cell *cells, size_t count, stretch_start start,
-                    double length) {
-    const query_workspace *workspace = query->workspace;
+/* Each point but the last is that of a cell, and they come in the cells' order. The shares of a
+ * line at any angle are left to line.h. */
+bool shares_stretch(const job_query *query, const cell *cells, size_t count, stretch_start start) {
+    query_workspace *workspace = query->workspace;
     const bp_point *next = workspace->points.items + start.first_point + 1;
     const bp_point *end = workspace->points.items + workspace->points.count;
     written_path path = {query->grid, cells, count, start.first, end[-1]};
-    double steps = 0;
-    if (!is_wanted(query))
+    bool has_shares = query->job->report_breakdown && !is_drawn_freely(query->job);
+    if (!has_shares && !query->job->report_along)
         return true;
-    for (size_t i = 1; i < count; i++)
-        steps += written_length(query, &path, i);
-    if (steps == 0 && query->job->report_breakdown)
-        query->workspace->report.shares[grid_layer(query->grid, cells[0])].length += length;
+    if (has_shares && count == 1)
+        workspace->report.shares[grid_layer(query->grid, cells[0])].length +=
+            metric_length(query->metric, path.first, path.last);
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             take_step(query, cells[i - 1],
                       (cell){cells[i].x - cells[i - 1].x, cells[i].y - cells[i - 1].y},
-                      steps > 0 ? written_length(query, &path, i) * (length / steps) : 0);
-        for (; next < end &&
-               (i + 1 == count ||
-                (next + 1 < end && same_point(*next, frame_point(query->frame, cells[i]))));
-             next++)
+                      has_shares ? written_length(query, &path, i) : NAN);
+        bp_point own = frame_point(query->frame, cells[i]);
+        for (; next < end && (i + 1 == count || (next + 1 < end && same_point(*next, own))); next++)
             if (!note_point(query, cells[i]))
                 return false;
     }
@@ -100,6 +100,7 @@ bool shares_jump(const job_query *query, const path_jump *jump, double length) {
     const cell *from = &workspace->path.items[jump->at];
     if (!is_wanted(query))
         return true;
+    uint64_t before = workspace->report.spent;
     if (jump->link) {
         uint64_t cost = link_value(query->grid, query->costs, jump->link, jump->link->to);
         workspace->jumps.items[workspace->jumps.count - 1].cost = public_cost(query->costs, cost);
@@ -107,16 +108,12 @@ bool shares_jump(const job_query *query, const path_jump *jump, double length) {
     } else {
         take_step(query, *from, jump->way, length);
     }
+    workspace->report.spent_on_jumps += workspace->report.spent - before;
     return note_point(query, from[1]);
 }
 
 void shares_finish(const job_query *query) {
     bp_share *shares = query->workspace->report.shares;
-    for (size_t i = 0; query->job->report_breakdown && i < LAYER_SLOTS; i++) {
-        double real = shares[i].cost;
-        /* The millionth lifts a decimal half that the double falls just short of. */
-        shares[i].cost = query->costs->keeps_digits && real < 1
-                             ? small_public_cost(query->costs, real)
-                             : floor(real * BP_COST_SCALE + 0.500001);
-    }
+    for (size_t i = 0; query->job->report_breakdown && i < LAYER_SLOTS; i++)
+        shares[i].cost = round_real_cost(query->costs, shares[i].cost);
 }

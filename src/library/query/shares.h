@@ -12,8 +12,7 @@ typedef struct {
 
 /* These go as the three in report.h do. The length is that which the route has gained. */
 bool shares_start(const job_query *query, cell start);
-bool shares_stretch(const job_query *query, const cell *cells, size_t count, stretch_start start,
-                    double length);
+bool shares_stretch(const job_query *query, const cell *cells, size_t count, stretch_start start);
 bool shares_jump(const job_query *query, const path_jump *jump, double length);
 
 /* Rounds the costs of the breakdown. */

@@ -98,3 +98,10 @@ bp_cost small_public_cost(const cost_model *costs, double real) {
     four_digits rounded = to_four_digits(real);
     return rounded.digits * BP_COST_SCALE / rounded.scale;
 }
+
+/* The millionth lifts a decimal half that the double falls just short of. */
+bp_cost round_real_cost(const cost_model *costs, double real) {
+    if (costs->keeps_digits && real < 1)
+        return small_public_cost(costs, real);
+    return floor(real * BP_COST_SCALE + 0.500001);
+}

@@ -94,6 +94,9 @@ static inline uint64_t estimate_cost(const cost_model *costs, cell a, cell b) {
 /* A real cost under 1 as results give it, where it has four significant digits. */
 bp_cost small_public_cost(const cost_model *costs, double real);
 
+/* Any real cost as results give it. */
+bp_cost round_real_cost(const cost_model *costs, double real);
+
 /* A cost as results give it, or BP_NO_COST for UNREACHED. */
 static inline bp_cost public_cost(const cost_model *costs, uint64_t cost) {
     uint64_t scale = costs->scale;

@@ -19,19 +19,6 @@ static bool read_cut(const bp_grid *grid, cell from, cell way, int index, cut_gr
     return grid_is_open(grid, ground->cells[0]) && grid_is_open(grid, ground->cells[1]);
 }
 
-bool line_goes_the_right_way(const bp_grid *grid, cell from, cell to) {
-    cell way = {to.x - from.x, to.y - from.y}, last = from;
-    for (int i = 1; grid->one_ways && i <= piece_count(way); i++) {
-        line_cut cut = cut_of(way, i);
-        cell near = {from.x + cut.near.x, from.y + cut.near.y};
-        cell far = {from.x + cut.far.x, from.y + cut.far.y};
-        if (grid_forbids(grid, last, near, way) || grid_forbids(grid, near, far, way))
-            return false;
-        last = near;
-    }
-    return true;
-}
-
 /* A line across a wrapped edge is as long as its mirror image. */
 static double line_length(const bp_grid *grid, cell from, cell to) {
     const map_frame *frame = &grid->map->frame;

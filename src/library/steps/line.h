@@ -9,7 +9,4 @@
  * it gets that of each piece. `to` may lie past a wrapped edge. */
 double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs);
 
-/* Whether one-way ground lets it pass. */
-bool line_goes_the_right_way(const bp_grid *grid, cell from, cell to);
-
 #endif

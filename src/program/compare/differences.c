@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "compare/array_form.h"
 #include "compare/old_paths.h"
+#include "coordinates/segment.h"
 #include "results/results.h"
 #include "json/value.h"
 
@@ -70,6 +71,7 @@ typedef struct {
     size_t index;   /* of `next` */
     span next;      /* empty after the last */
     int x, y;       /* its cell */
+    bool is_cell;   /* whether it is the point of that cell, and not the job's own or a curve's */
     int64_t dx, dy; /* the step that led there, */
     bool by_link;   /* which may be a link */
 } path_reader;
@@ -91,20 +93,24 @@ static void step_along(path_reader *path, const bp_map *map) {
         path->link_at = next_link_at(&path->links);
     path->index += json_next_item(&path->points, &path->next);
     json_cursor point = json_enter(path->next);
-    if (json_next_member(&point, &x, &y) && isfinite(json_number(x) + json_number(y)))
-        bp_map_locate(map, (bp_point){json_number(x), json_number(y)}, &path->x, &path->y);
+    path->is_cell = false;
+    if (json_next_member(&point, &x, &y) && isfinite(json_number(x) + json_number(y))) {
+        bp_point at = {json_number(x), json_number(y)};
+        if (bp_map_locate(map, at, &path->x, &path->y))
+            path->is_cell = same_point(at, bp_map_cell_point(map, path->x, path->y));
+    }
     path->dx = (int64_t)path->x - last_x;
     path->dy = (int64_t)path->y - last_y;
 }
 
-/* Moves to the next end, turn or end of a link. Turns are judged by cells, as the job's own points
- * and those of cells cut by the map's edge are off the line. */
+/* Moves to the next point that is not just a cell on a straight run. Turns are judged by cells, as
+ * the job's own ends and the points of cells cut by the map's edge are off the line. */
 static void next_corner(path_reader *path, const bp_map *map) {
     bool first = !path->next.text;
     step_along(path, map);
     for (path_reader ahead = *path; !first; *path = ahead) {
         step_along(&ahead, map);
-        if (!ahead.next.text || path->by_link || ahead.by_link ||
+        if (!ahead.next.text || !path->is_cell || path->by_link || ahead.by_link ||
             path->dx * ahead.dy != path->dy * ahead.dx ||
             path->dx * ahead.dx + path->dy * ahead.dy <= 0)
             break;
@@ -294,9 +300,9 @@ static void compare_member(const comparison *pair, span key, const span values[2
 
 /* A change of cost or else of path explains the route's other keys, which then go unsaid. */
 static bool is_explained(span key, bool route_changed) {
-    static const char *const KEYS[] = {"cost",      "path",         "length",  "steps", "layers",
-                                       "clearance", "ascent",       "descent", "links", "legs",
-                                       "breakdown", "costs_so_far", "heights"};
+    static const char *const KEYS[] = {"cost",      "path",         "length",  "steps",   "layers",
+                                       "clearance", "ascent",       "descent", "links",   "legs",
+                                       "breakdown", "costs_so_far", "heights", "headings"};
     for (size_t i = 0; i < (route_changed ? COUNT_OF(KEYS) : 2); i++)
         if (is_key(key, KEYS[i]))
             return true;

@@ -60,10 +60,10 @@ bool read_old_path(const run_facts *run, span result, arena *pool, cut_path *pat
     return points && jumps;
 }
 
-/* It looks once for each cell along the line's longer side. In pixels, a point stands for the
- * middle of its own. */
-static obstacle find_on_line(const run_facts *run, const bp_grid *grid, bp_point from,
-                             bp_point to) {
+/* It looks once for each cell along the line's longer side. In pixels, whole numbers are their
+ * middles, but an end of the path stands for the middle of its own. */
+static obstacle find_on_line(const run_facts *run, const bp_grid *grid, bp_point from, bp_point to,
+                             bool is_end) {
     bool in_pixels = !run->config->settings.world;
     int a[2], b[2], x, y;
     bp_map_locate(run->map, from, &a[0], &a[1]);
@@ -71,7 +71,10 @@ static obstacle find_on_line(const run_facts *run, const bp_grid *grid, bp_point
     int steps = MAX(MAX(abs(b[0] - a[0]), abs(b[1] - a[1])), 1);
     for (int i = 1; i <= steps; i++) {
         bp_point at = {from.x + (to.x - from.x) * i / steps, from.y + (to.y - from.y) * i / steps};
-        at = i == steps ? to : in_pixels ? (bp_point){round(at.x), round(at.y)} : at;
+        if (i == steps)
+            at = to;
+        if (in_pixels && (i < steps || !is_end))
+            at = (bp_point){round(at.x), round(at.y)};
         if (bp_map_locate(run->map, at, &x, &y) && !bp_grid_is_open(grid, x, y))
             return (obstacle){true, bp_grid_layers(grid)[(size_t)y * run->grid->width + x], at};
     }
@@ -84,7 +87,7 @@ obstacle find_obstacle(const run_facts *run, const bp_grid *grid, cut_path path)
         bool is_landing = jump < path.jump_count && path.jumps[jump].at + 1 == i;
         jump += is_landing;
         found = find_on_line(run, grid, path.points.items[i - (i > 0 && !is_landing)],
-                             path.points.items[i]);
+                             path.points.items[i], i == 0 || i + 1 == path.points.count);
     }
     return found;
 }

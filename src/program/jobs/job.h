@@ -24,7 +24,8 @@ enum {
     REPORT_LEGS = 8,
     REPORT_BREAKDOWN = 16,
     REPORT_ALONG = 32,
-    REPORT_MOVES = 64
+    REPORT_HEADINGS = 64,
+    REPORT_MOVES = 128
 };
 
 extern const char *const REPORT_WORDS[];

@@ -108,8 +108,8 @@ static bool read_profile_name(const reading *in, const cJSON *value, const key_s
                                  : fail_expected(in, "a name from \"profiles\"", value);
 }
 
-const char *const REPORT_WORDS[] = {"layers",    "clearance", "ids",   "legs",
-                                    "breakdown", "along",     "moves", NULL};
+const char *const REPORT_WORDS[] = {"layers", "clearance", "ids",   "legs", "breakdown",
+                                    "along",  "headings",  "moves", NULL};
 
 static bool read_report_word(const reading *in, const cJSON *value, const key_spec *spec,
                              void *out) {
@@ -156,7 +156,9 @@ const key_spec JOB_KEYS[] = {
     {JOB(via, IN_CSV, read_via), .role = ROLE_PATH},
     {JOB(from, IN_CSV, read_place_set), .role = ROLE_FROM},
     {JOB(to, IN_CSV, read_place_set), .role = ROLE_TO},
-    {JOB(path, IN_CSV | IN_SETTINGS, read_choice), WORDS("cells", "turns", "smooth", "none"),
+    {JOB(path, IN_CSV | IN_SETTINGS, read_choice),
+     WORDS("cells", "turns", "smooth", "curve", "none"), .role = ROLE_PATH},
+    {JOB(leeway, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER,
      .role = ROLE_PATH},
     {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns"),
      .role = ROLE_PATH},

@@ -105,6 +105,7 @@ static bool settle_table(job_draft *job) {
     if (!states(job, "snap") && !(kind->roles & ROLE_GOAL))
         entry->job.snap = blank->snap;
     entry->job.path = blank->path;
+    entry->job.leeway = blank->leeway;
     entry->job.ties = blank->ties;
     entry->job.report_moves = entry->report & REPORT_MOVES;
     return true;
@@ -123,6 +124,7 @@ static void settle_route(job_draft *job) {
     asked->report_legs = report & REPORT_LEGS;
     asked->report_breakdown = report & REPORT_BREAKDOWN;
     asked->report_along = report & REPORT_ALONG;
+    asked->report_headings = report & REPORT_HEADINGS;
     if (expect)
         asked->passes = expect->passes;
 }

@@ -134,6 +134,12 @@ void put_distance(buffer *out, double distance) {
         put_format(out, "%.0f", distance);
 }
 
+void put_angle(buffer *out, double radians) {
+    char *at = buffer_reserve(out, NUMBER_BYTES);
+    if (at)
+        commit(out, write_coordinate(at, round(radians * 1e6) / 1e6));
+}
+
 void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none) {
     char *at, word[8] = {0};
     size_t length = strlen(strncpy(word, none, sizeof word - 1));

@@ -18,6 +18,9 @@ void put_distance(buffer *out, double distance);
 /* A distance as put_distance rounds it. */
 double round_distance(double distance);
 
+/* With at most six decimals. */
+void put_angle(buffer *out, double radians);
+
 /* Comma-separated, with a few letters such as "null" for BP_NO_COST. */
 void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none);
 

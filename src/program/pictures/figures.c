@@ -15,6 +15,14 @@ static bool add_arc(drawing *sheet, bp_point from, bp_point to, look_kind look, 
     return ok;
 }
 
+/* In pixels, the whole numbers of a curve are the middles of pixels. Its ends are the job's own. */
+static bp_point on_image(const run_facts *run, bp_points path, size_t index) {
+    bp_point point = path.items[index];
+    if (run->config->settings.world || index == 0 || index + 1 == path.count)
+        return bp_map_to_image(run->map, point);
+    return (bp_point){point.x + 0.5, point.y + 0.5};
+}
+
 bool add_path(drawing *sheet, const run_facts *run, cut_path path, look_kind look, bp_color color) {
     const bp_point *points = path.points.items;
     bool ok = true;
@@ -22,7 +30,7 @@ bool add_path(drawing *sheet, const run_facts *run, cut_path path, look_kind loo
         const bp_jump *jump = i < path.jump_count ? &path.jumps[i] : NULL;
         ok = drawing_add_stroke(sheet, look, color);
         for (; ok && at < (jump ? jump->at + 1 : path.points.count); at++)
-            ok = drawing_add_point(sheet, bp_map_to_image(run->map, points[at]));
+            ok = drawing_add_point(sheet, on_image(run, path.points, at));
         if (ok && jump && jump->link != BP_UNSET)
             ok = add_arc(sheet, bp_map_to_image(run->map, points[at - 1]),
                          bp_map_to_image(run->map, points[at]),

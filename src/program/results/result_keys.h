@@ -27,7 +27,7 @@ static inline bool has_key(const answer *done, const result_key *key) {
 }
 
 /* Of route_reports.c. */
-value_writer put_layer_steps, put_breakdown, put_legs, put_costs_so_far, put_heights;
+value_writer put_layer_steps, put_breakdown, put_legs, put_costs_so_far, put_heights, put_headings;
 
 /* Of tables.c. */
 value_writer put_row_names, put_column_names, put_window, put_table_costs, put_moves, put_nearest;

@@ -98,3 +98,11 @@ void put_heights(buffer *out, const answer *done) {
     }
     put_char(out, ']');
 }
+
+void put_headings(buffer *out, const answer *done) {
+    for (size_t i = 0; i < done->result->path.count; i++) {
+        put_char(out, i == 0 ? '[' : ',');
+        put_angle(out, done->result->report.headings[i]);
+    }
+    put_char(out, ']');
+}

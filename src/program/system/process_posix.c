@@ -9,6 +9,9 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
 #include <pthread.h>
 #endif
 
@@ -41,6 +44,11 @@ static sigset_t fatal_signals(void) {
 void process_init(int *argc, char ***argv) {
     (void)argc, (void)argv;
     main_thread = pthread_self();
+#ifdef __GLIBC__
+    /* Otherwise it rises once a large block is freed, and huge pages then leave gaps in the heap.
+     */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+#endif
     /* A file opened later would otherwise take the place of a standard stream that was closed.
      * Opened the wrong way round, the stand-in fails as that stream would have. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

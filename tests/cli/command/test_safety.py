@@ -65,7 +65,7 @@ def write_busy_inputs():
                 "profile": "p",
                 "expect": {"cost": 1},
             },
-            far | {"via": [[40, 0]], "snap": 2, "path": "smooth", "partial": True, "max_cost": 900},
+            far | {"via": [[40, 0]], "snap": 2, "path": "curve", "partial": True, "max_cost": 900},
             {"start": [0, 0], "goals": [[5, 5], [6, 6]], "path": "turns"},
             {"start": [39, 9], "goal": [50, 9], "profile": "p", "snap": 2, "ties": "fewest_turns"},
             {"start": 1},

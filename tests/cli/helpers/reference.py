@@ -385,27 +385,27 @@ def status_of_stops(start, vias, goals, reachable, partial):
     return "ok" if arrives and all(via.cell in reachable for via in vias) else "no_path"
 
 
-def describe(land, job, legs, start, goal):
-    cells = [start.cell] + [cell for _, leg in legs for cell in leg[1:]]
-    turns = [start.cell] + [
-        b
-        for _, leg in legs
-        for a, b, c in zip(leg, leg[1:], leg[2:] + [None])
-        if not c or (b[0] - a[0], b[1] - a[1]) != (c[0] - b[0], c[1] - b[1])
-    ]
+def describe(land, job, legs, stops):
+    cells = [stops[0].cell] + [cell for _, leg in legs for cell in leg[1:]]
 
-    def line(kept):
-        if len(kept) == 1 and start.point == goal.point:
-            return [start.point]
-        return [start.point, *map(land.point, kept[1:-1]), goal.point]
+    def line(only_turns):
+        points = [stops[0].point]
+        for (_, leg), end in zip(legs, stops[1:], strict=True):
+            points += [
+                land.point(b)
+                for a, b, c in zip(leg, leg[1:], leg[2:])
+                if not only_turns or count_turns([a, b, c])
+            ]
+            points += [end.point] * (len(leg) > 1 or end.point != points[-1])
+        return points
 
     result = {
         "cost": land.cost(sum(cost for cost, _ in legs)),
         "steps": len(cells) - 1,
-        "length": sum(map(math.dist, line(cells), line(cells)[1:])),
+        "length": sum(map(math.dist, line(False), line(False)[1:])),
     }
     if job.get("path") != "none":
-        result["path"] = line(turns if job.get("path") == "turns" else cells)
+        result["path"] = line(job.get("path") == "turns")
     if job.get("report"):
         counts = Counter(land.layer[cell] for cell in cells[1:])
         least = min(land.wall_gap[cell] for cell in cells)
@@ -444,7 +444,7 @@ def route(land, job, limit):
         result["status"] = "ok" if within else "partial" if partial and onward else "over_max_cost"
         if result["status"] != "over_max_cost":
             legs.append(land.leg(stops[-1].cell, goal.cell, ties))
-            result |= describe(land, job, legs, start, goal)
+            result |= describe(land, job, legs, [*stops, goal])
     return result | {
         key: stop.point for key, stop in (("start", start), ("goal", goal)) if stop and stop.moved
     }
@@ -495,7 +495,7 @@ KEY_ORDER = (
 
 
 def check(land, job, result):
-    """Asserts that a result is right. A smooth path has no one right answer, and is left out."""
+    """Asserts that a result is right. A smooth line or a curve has no one right answer."""
     limit = exact(job["max_cost"]) * land.scale if "max_cost" in job else math.inf
     wanted = {"route": route, "matrix": matrix, "field": field}[job.get("kind", "route")](
         land, job, limit
@@ -504,7 +504,9 @@ def check(land, job, result):
         key for key in KEY_ORDER if key in wanted or key in job.keys() & {"meta"} or key == "id"
     ], job
     for key, value in wanted.items():
-        if job.get("path") == "smooth" and key in ("path", "length"):
+        if job.get("path") in ("smooth", "curve") and key in ("path", "length", "layers"):
+            continue
+        if job.get("path") == "curve" and key == "clearance":
             continue
         if job.get("path") == "smooth" and key == "clearance" and value is not None:
             line = list(map(land.position, result["path"]))

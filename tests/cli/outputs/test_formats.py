@@ -66,7 +66,7 @@ def test_a_table_does_not_fit_a_format_of_routes(format):
     assert f"job 1: {format} holds only routes" in refused("-f", format, draw(), "jobs.json")
 
 
-@pytest.mark.parametrize("form", ["cells", "smooth", "none"])
+@pytest.mark.parametrize("form", ["cells", "smooth", "curve", "none"])
 def test_the_drawn_path_has_no_gaps(form):
     draw("/".join(["." * 20] * 3 + ["#" * 17 + "..."] + ["." * 20] * 3))
     results = solve(

@@ -21,7 +21,7 @@ def mixed_jobs(level):
             "start": start,
             "goal": start if rng.random() < 0.1 else point(),
             "via": [point() for _ in range(rng.integers(3))],
-            "path": rng.choice(["cells", "turns", "smooth", "none", "none"]),
+            "path": rng.choice(["cells", "turns", "smooth", "curve", "none", "none"]),
             "report": [word for word in REPORTS if rng.random() < 0.5],
             "snap": int(rng.choice([0, 3])),
             "partial": bool(rng.integers(2)),

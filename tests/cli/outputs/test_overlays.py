@@ -60,7 +60,7 @@ def test_a_comparison_shows_what_changed():
     assert {("#a0a0a0", False, "80,400 720,400"), ("#000000", True, "80,80 720,80")} <= lines
 
 
-@pytest.mark.parametrize("form", ["cells", "turns", "smooth"])
+@pytest.mark.parametrize("form", ["cells", "turns", "smooth", "curve"])
 @pytest.mark.parametrize(
     "change, says",
     [

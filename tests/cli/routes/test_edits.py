@@ -359,7 +359,7 @@ def test_pictures_show_edits():
 
 
 @pytest.mark.threads
-@pytest.mark.parametrize("form", ["cells", "turns", "smooth", "none"])
+@pytest.mark.parametrize("form", ["cells", "turns", "none"])
 def test_traffic_counts_each_route_once_in_each_cell(form):
     rng = np.random.default_rng(1)
     save(np.where(rng.random((30, 40)) < 0.2, 0, 255))

@@ -66,9 +66,10 @@ def test_golden_files_match_the_reference(folder):
     "feature, digest",
     [
         ("nearest", "b99675e9e39a8b83"),
-        ("centering", "f00b31a5ab389f53"),
+        ("centering", "87a1b4dc226002a3"),
         ("margins", "7ef57bcfe6eca0eb"),
-        ("smooth", "23c1e849166a8c71"),
+        ("smooth", "f85ca223240ff5ed"),
+        ("curve", "c1f5551ebd2c76d0"),
     ],
 )
 def test_a_method_keeps_its_bytes(feature, digest):
@@ -78,13 +79,23 @@ def test_a_method_keeps_its_bytes(feature, digest):
     save(soft if feature == "nearest" else village)
     settings = json.loads((ROOT / "testdata/village/jobs.json").read_text())
     settings["layers"][0]["centering"] = 25 * (feature == "centering")
+    world = {"resolution": 0.3, "origin": [-7.1, 1e6]}
     settings |= {
         "nearest": {"unknown_color": "nearest"},
         "margins": {"blur_mode": "margins", "blur_radius": 20},
-        "smooth": {"world": {"resolution": 0.3, "origin": [-7.1, 1e6]}, "path": "smooth"},
+        "smooth": {"world": world, "path": "smooth"},
+        "curve": {"world": world, "path": "curve", "agent_radius": 0.2},
     }.get(feature, {})
     rng = random.Random(1)
     points = [[rng.randrange(6400) / 100, 1e6 + rng.randrange(4700) / 100] for _ in range(120)]
-    jobs = [{"start": a, "goal": b, "snap": 3, "report": True} for a, b in zip(points, points[60:])]
-    found = solve(settings, jobs) if feature == "smooth" else penalties(settings).tolist()
+    jobs = [
+        {
+            "start": a,
+            "goal": b,
+            "snap": 3,
+        }
+        for a, b in zip(points, points[60:])
+    ]
+    settings["report"] = ["layers", "clearance", "breakdown", "along", "headings"]
+    found = solve(settings, jobs) if "world" in settings else penalties(settings).tolist()
     assert hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16] == digest

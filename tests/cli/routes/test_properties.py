@@ -41,7 +41,7 @@ def random_job(rng, land):
             rng,
             {
                 "via": [points(2)],
-                "path": ["turns", "none", "smooth"],
+                "path": ["turns", "none", "smooth", "curve"],
                 "report": [True],
                 "ties": ["fewest_turns"],
                 "snap": [round(float(land.x.unit) * d, 6) for d in (0.1, 2, 2.3, 50)],

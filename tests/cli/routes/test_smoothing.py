@@ -127,7 +127,7 @@ def test_open_ground_takes_one_line_for_each_leg(diagonals):
     draw("/".join(["." * 30] * 20))
     job = {"start": [0, 0], "via": [[20.2, 7.9]], "goal": [3.05, 19.95], "path": "smooth"}
     (result,) = solve({"world": {"resolution": 1}, "diagonals": diagonals}, [job])
-    assert result["path"] == [[0, 0], [20.5, 7.5], [3.05, 19.95]]
+    assert result["path"] == [[0, 0], [20.2, 7.9], [3.05, 19.95]]
 
 
 def wall_in_coarse_cells():
