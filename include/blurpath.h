@@ -290,10 +290,19 @@ typedef enum {
     BP_SHAPE_PLACES
 } bp_shape;
 
-/* A shape to paint with a layer. */
+/* The last two make an edit a *zone*, which leaves each pixel its layer. */
+typedef enum { BP_EDIT_LAYER, BP_EDIT_ADD, BP_EDIT_SPEED_FACTOR } bp_edit_kind;
+
+/* A shape to paint with a layer, or to make dearer or slower. */
 typedef struct {
     bp_shape shape;
+    bp_edit_kind kind;
     int layer;
+    double amount; /* of a zone: its `add` or its `speed_factor` */
+    /* A ramp has that in its middle, and `last_amount` at its edge. Its mask is of doubles: 0 to 1
+     * along the ramp, and NAN outside the zone. */
+    bool is_ramp;
+    double last_amount;
     bp_points
         points; /* two corners, a line's two or more, a centre, or a polygon's three or more */
     bp_places places;     /* only points and shapes */
@@ -493,6 +502,7 @@ typedef struct {
 
     bp_point start;
     bp_point goal;           /* NAN by default; a tour may do without one */
+    double within;           /* of a route: how near its goal it may end */
     bp_places starts, goals; /* in place of those; a route takes the cheapest pair */
     bp_places from, to;      /* of a matrix */
     double slack;            /* of a corridor; INFINITY by default */
@@ -564,7 +574,7 @@ typedef struct {
 /* Where a route starts or ends. */
 typedef struct {
     size_t index; /* among the starts or the goals */
-    bool moved;   /* by snap or partial, to this: */
+    bool moved;   /* by snap, partial or within, to this: */
     bp_point point;
 } bp_end;
 
@@ -572,6 +582,7 @@ typedef struct {
 typedef struct {
     int x, y; /* in cells */
     size_t width, height;
+    const bp_cost *times;   /* of a matrix, for each entry; or NULL, as for a route's `time` */
     const char *moves;      /* with report_moves: the letters that blurpath(5) lists */
     const int32_t *nearest; /* with `nearest`: a place's index for each entry, or BP_UNSET */
     const struct bp_table_source *source; /* the library's own */
@@ -586,7 +597,7 @@ typedef struct {
 } bp_jump;
 
 typedef struct {
-    bp_cost cost;
+    bp_cost cost, time;
     double length;
     size_t end, steps; /* where it ends, as in a jump */
 } bp_leg;
@@ -635,6 +646,7 @@ typedef struct {
     /* Of a route. Those after the ends need a status that has a path. */
     bp_end start, goal;
     bp_cost cost; /* of a corridor too */
+    bp_cost time; /* its cost without penalties; BP_NO_COST unless the grid `has_times` */
     double length;
     size_t steps;
     bp_points path;
@@ -720,12 +732,17 @@ typedef struct {
     bp_point image_corner;  /* the same corner, as bp_map_to_image counts */
     double pixels_per_cell; /* along a side */
     bool wraps_x, wraps_y;
+    bool costs_are_times; /* as with speeds, or with heights and no stated friction */
+    bool has_times;       /* whether they are, and some penalty makes a cost more than its time */
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
 
 /* Whether a cell of it is walkable. */
 BP_API bool bp_grid_is_open(const bp_grid *grid, int x, int y);
+
+/* Whether a zone changes what it costs. */
+BP_API bool bp_grid_is_zoned(const bp_grid *grid, int x, int y);
 
 /* The layer of each cell, row after row from the top. It lasts as long as the grid. */
 BP_API const uint8_t *bp_grid_layers(const bp_grid *grid);

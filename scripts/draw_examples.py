@@ -76,6 +76,13 @@ def keepout() -> Image.Image:
     return image
 
 
+def speed_limit() -> Image.Image:
+    """A mask that takes 50% off the speed in the warehouse's second aisle."""
+    image = Image.new("L", (240, 160), 0)
+    ImageDraw.Draw(image).rectangle((6, 43, 233, 69), 50)
+    return image
+
+
 def ridge() -> Image.Image:
     """Slope as a grey cost raster, with white for no data."""
     y, x = np.mgrid[:160, :240]
@@ -164,6 +171,7 @@ if __name__ == "__main__":
     for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
     keepout().save(TESTDATA / "warehouse/keepout.png", optimize=True)
+    speed_limit().save(TESTDATA / "warehouse/speed.png", optimize=True)
     save_geotiff(valley_cover(), "cover.tif", 255)
     save_geotiff(Image.fromarray(valley_heights().round().astype(np.uint16)), "heights.tif", 0)
     convert_valley()

@@ -34,6 +34,13 @@ def price_of_sharing(load: Workload) -> float:
     return paired(lambda: seconds(*in_jobs), lambda: seconds(*in_settings))
 
 
+def price_of_zones(load: Workload) -> float:
+    painted = [small_edit(load, i) for i in range(1000)]
+    zones = [[{"add": 50, "rect": edit["rect"]}] for (edit,) in painted]
+    with_zones, with_paint = routes(load, "zones", zones), routes(load, "own-edits", painted)
+    return paired(lambda: seconds(*with_zones), lambda: seconds(*with_paint))
+
+
 def memory_growth(load: Workload) -> float:
     many, few = (
         run_blurpath(
@@ -51,6 +58,7 @@ def rows() -> Iterator[tuple[str, str]]:
     )
     for measure, ratio in (
         ("1,000 routes that share an edit, over the same in the settings", price_of_sharing),
+        ("1,000 routes with a zone each, over a painted edit each", price_of_zones),
         ("memory for 5,000 routes with 5,000 different edits, over 500", memory_growth),
     ):
         yield measure, ", ".join(f"{ratio(load):.2f}×" for load in loads)

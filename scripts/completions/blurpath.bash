@@ -11,7 +11,8 @@ _blurpath() {
             straight_cost= diagonal_cost= cost_model= agent_radius= cell_size= world profiles
             places points= units= no_data= values= elevation= slope= max_slope= edits
             directions= time_unit= links wrap= agent_size= columns goal= goals=
-            blur_mode= map_edge= path= ties= max_cost= snap= partial= profile= report= expect="
+            blur_mode= map_edge= path= ties= max_cost= snap= within= leeway=
+            partial= profile= report= expect="
         compopt -o nospace 2>/dev/null
         ;;
     -r | -j | -S)

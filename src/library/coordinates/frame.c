@@ -372,9 +372,8 @@ static double reach_within(const map_frame *frame, double millionths) {
     return cells * cells;
 }
 
-uint64_t frame_snap_reach(const map_frame *frame, double snap) {
-    uint64_t reach = (uint64_t)reach_within(frame, round(snap / frame->resolution * 1e6));
-    return MAX(reach, 1);
+uint64_t frame_reach(const map_frame *frame, double distance) {
+    return (uint64_t)reach_within(frame, round(distance / frame->resolution * 1e6));
 }
 
 double frame_agent_reach(const map_frame *frame, double agent_radius) {

@@ -156,8 +156,8 @@ point_rounding frame_rounding(const map_frame *frame);
 /* Moves a position to the nearest that has such a point, and is on no side of a cell. */
 bp_point round_position(const point_rounding *rounding, bp_point *position);
 
-/* The greatest squared distance in cells that a snap reaches. */
-uint64_t frame_snap_reach(const map_frame *frame, double snap);
+/* The greatest squared distance in cells that is within a distance in units. */
+uint64_t frame_reach(const map_frame *frame, double distance);
 
 /* A wall blocks an agent that is at most this squared distance in cells from its centre. */
 double frame_agent_reach(const map_frame *frame, double agent_radius);

@@ -122,9 +122,14 @@ cell_shape metric_pixel(const map_metric *metric, double row) {
                : (cell_shape){side, side};
 }
 
-uint64_t metric_snap_reach(const map_metric *metric, cell_shape shape, double snap) {
+uint64_t metric_reach(const map_metric *metric, cell_shape shape, double distance) {
     if (shape.down == 0)
-        return frame_snap_reach(metric->frame, snap / metric->scale);
-    double reach = fmax(snap, fmax(shape.across, shape.down)) * (1 + 1e-9);
+        return frame_reach(metric->frame, distance / metric->scale);
+    double reach = distance * (1 + 1e-9);
     return rank_of_double(reach * reach);
+}
+
+uint64_t metric_snap_reach(const map_metric *metric, cell_shape shape, double snap) {
+    uint64_t reach = metric_reach(metric, shape, fmax(snap, fmax(shape.across, shape.down)));
+    return MAX(reach, 1);
 }

@@ -58,7 +58,8 @@ static inline uint64_t distance_rank(cell_shape shape, cell a, cell b) {
                            : rank_of_double(shaped_squared_distance(shape, a, b));
 }
 
-/* The greatest such number that a snap reaches. */
+/* The greatest such number that a distance reaches. A snap reaches at least the next cell. */
+uint64_t metric_reach(const map_metric *metric, cell_shape shape, double distance);
 uint64_t metric_snap_reach(const map_metric *metric, cell_shape shape, double snap);
 
 #endif

@@ -24,6 +24,14 @@ static inline cell cell_after(cell from, int move) {
     return (cell){from.x + MOVES[move].x, from.y + MOVES[move].y};
 }
 
+/* There must be one. */
+static inline int move_along(cell way) {
+    int move = 0;
+    while (!same_cell(MOVES[move], way))
+        move++;
+    return move;
+}
+
 static inline int opposite_move(int move) {
     return move ^ (move < MOVE_COUNT ? 2 : move < 2 * MOVE_COUNT ? 4 : 8);
 }

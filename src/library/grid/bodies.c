@@ -42,6 +42,13 @@ typedef struct {
     uint32_t *numbers;
 } covered_cells;
 
+/* Of a cell that agent_radius has blocked, and so has not been blurred. */
+static uint32_t penalty_beside_wall(const bp_grid *grid, cell at) {
+    int sum = grid_own_penalty(grid, map_index(grid->map, at)) +
+              zones_add(&grid->zones, map_center_pixel(grid->map, at));
+    return MIN(sum, MOST_PENALTY_WITH_ZONES);
+}
+
 /* The greater number is the worse, and floats that are not negative sort as their bits do. */
 static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) {
     if (!grid_holds(grid, at)) {
@@ -56,7 +63,7 @@ static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) 
     if (grid->walls[index])
         return property == PENALTIES ? BLOCKED : 0;
     if (property == PENALTIES)
-        return grid_is_open(grid, at) ? grid_penalty(grid, at) : grid_own_penalty(grid, index);
+        return grid_is_open(grid, at) ? grid_penalty(grid, at) : penalty_beside_wall(grid, at);
 
     float friction = (float)(grid_own_friction(grid, at) * grid_friction_rule(grid, at)->divisor);
     uint32_t bits;

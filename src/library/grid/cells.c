@@ -49,6 +49,15 @@ static void mark_standstills(const bp_grid *grid, int y, uint8_t *walls) {
     }
 }
 
+/* Where a zone's speed_factor is 0, in any of a cell's pixels. */
+static void mark_stopped(const bp_grid *grid, int y, uint8_t *walls) {
+    const frame_axis *across = &grid->map->frame.x, *down = &grid->map->frame.y;
+    for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)
+        for (int x = 0; x < grid->info.width; x++)
+            for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
+                walls[x] |= zones_factor(&grid->zones, row * across->pixels + column) == 0;
+}
+
 static bool reads_numbers(const resolved_profile *profile) {
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         if (profile->frictions[i].form != FACTOR_ALONE)
@@ -72,6 +81,8 @@ static bool mark_walls(void *context, int first, int end) {
             mark_coarse_walls(grid, is_wall, y, walls);
         if (has_numbers)
             mark_standstills(grid, y, walls);
+        if (grid->zones.has_factors)
+            mark_stopped(grid, y, walls);
     }
     return true;
 }

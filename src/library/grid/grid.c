@@ -7,6 +7,7 @@
 #include "grid/centering.h"
 #include "grid/margins.h"
 #include "map/edits.h"
+#include "map/friction.h"
 #include "map/settings.h"
 
 static void mark_one_ways(bp_grid *grid) {
@@ -42,6 +43,11 @@ static bool allocate_penalties(bp_grid *grid) {
     return true;
 }
 
+void grid_describe_times(bp_grid *grid) {
+    grid->info.costs_are_times = costs_are_times(grid->map, grid->profile);
+    grid->info.has_times = grid->info.costs_are_times && grid->info.penalty_max > 0;
+}
+
 static void measure_penalties(bp_grid *grid) {
     uint16_t least = BLOCKED, most_plus_one = 0; /* BLOCKED + 1 wraps to 0 */
     for (int y = 0; y < grid->info.height; y++) {
@@ -53,6 +59,7 @@ static void measure_penalties(bp_grid *grid) {
     }
     grid->info.penalty_min = least == BLOCKED ? 0 : least;
     grid->info.penalty_max = least == BLOCKED ? 0 : most_plus_one - 1;
+    grid_describe_times(grid);
 }
 
 static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
@@ -60,6 +67,16 @@ static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
     return rules->blur_mode == BP_BLUR_MARGINS && rules->blur_radius > 0
                ? add_margins(grid, blocked)
                : blur_penalties(grid, blocked);
+}
+
+static void add_zones(bp_grid *grid) {
+    for (cell at = {0, 0}; grid->zones.has_adds && at.y < grid->info.height; at.y++)
+        for (at.x = 0; at.x < grid->info.width; at.x++) {
+            uint16_t *penalty = &grid_row(grid, at.y)[at.x];
+            int sum = *penalty + zones_add(&grid->zones, map_center_pixel(grid->map, at));
+            if (*penalty != BLOCKED)
+                *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
+        }
 }
 
 static double least_friction_of(const bp_grid *grid) {
@@ -73,7 +90,7 @@ static double least_friction_of(const bp_grid *grid) {
             memchr(grid->layers, i, map_cell_count(grid->map)))
             least = friction;
     }
-    return MIN(least, MOST_FRICTION);
+    return MIN(least, MOST_FRICTION) / grid->zones.fastest;
 }
 
 /* As if the map had edges all round. */
@@ -89,7 +106,10 @@ static bool fill(bp_grid *grid) {
     }
     bool ok = spread_penalties(grid, near_walls ? near_walls : grid->walls);
     free(near_walls);
-    if (!ok || !center_penalties(grid) || !cover_with_square(grid))
+    if (!ok || !center_penalties(grid))
+        return false;
+    add_zones(grid);
+    if (!cover_with_square(grid))
         return false;
     free(grid->ramped);
     grid->ramped = NULL;
@@ -106,6 +126,7 @@ static bp_grid *create_blank(const bp_map *map, const resolved_profile *profile,
                       .map = map,
                       .profile = profile,
                       .pixels = pixels,
+                      .zones = zones_of(map, profile),
                       .least_friction = MOST_FRICTION,
                       .focus = {{0, 0}, {map->width - 1, map->height - 1}}};
     frame_describe_cells(&map->frame, &grid->info);
@@ -165,9 +186,11 @@ bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth) {
         small = create_blank(&part, grid->profile, grid->pixels);
     if (grid->patch.base)
         part.threads = 1; /* the others have jobs of their own */
-    if (small)
+    if (small) {
+        small->zones = grid->zones;
         small->focus = (cell_box){{box.first.x - window.first.x, box.first.y - window.first.y},
                                   {box.last.x - window.first.x, box.last.y - window.first.y}};
+    }
     bool ok = small && fill(small);
     if (ok) {
         grid_copy_cells(grid, small, window.first, box);
@@ -249,6 +272,7 @@ void grid_free(bp_grid *grid) {
                       grid->ramped};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
+    zone_sheet_free(&grid->patch.zones);
     regions_free(&grid->own_regions);
     free(grid);
 }
@@ -299,6 +323,11 @@ const bp_grid_info *bp_grid_describe(const bp_grid *grid) {
 
 bool bp_grid_is_open(const bp_grid *grid, int x, int y) {
     return grid_is_open(grid, (cell){x, y});
+}
+
+bool bp_grid_is_zoned(const bp_grid *grid, int x, int y) {
+    size_t center = map_center_pixel(grid->map, (cell){x, y});
+    return zones_add(&grid->zones, center) > 0 || zones_factor(&grid->zones, center) != 1;
 }
 
 const uint8_t *bp_grid_layers(const bp_grid *grid) {

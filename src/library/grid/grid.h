@@ -16,7 +16,8 @@ enum { GRID_MARGIN = 16 };
 /* What a copy of a grid needs to take edits. */
 typedef struct {
     const bp_grid *base;
-    uint8_t *pixels, *changed;        /* as for edits_paint */
+    uint8_t *pixels, *changed; /* as for edits_paint */
+    zone_sheet zones;
     LIST(cell_box) boxes;             /* outside which it is the same as the base */
     uint8_t *changed_rows;            /* 1 where other cells are blocked than in the base */
     bool changed_layers[LAYER_SLOTS]; /* whether each has gained or lost a walkable cell */
@@ -30,6 +31,7 @@ struct bp_grid {
     const bp_map *map;
     const resolved_profile *profile;
     const uint8_t *pixels; /* the layer of each, with all edits */
+    zone_stack zones;
     const uint8_t *layers; /* of each cell */
     uint16_t *penalties;   /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
@@ -74,6 +76,9 @@ cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth);
 
 /* A copy takes the rows that have not changed from its base. Fails for lack of memory. */
 bool grid_label_regions(bp_grid *grid);
+
+/* Sets what follows from the range of its penalties. */
+void grid_describe_times(bp_grid *grid);
 
 /* As far as the grid goes. */
 static inline cell_box grid_widen(const bp_grid *grid, cell_box box, int across, int down) {
@@ -192,16 +197,23 @@ static inline const layer_friction *grid_friction_rule(const bp_grid *grid, cell
     return friction_rule(grid->profile, grid_layer(grid, at), grid_number(grid, at));
 }
 
-/* Likewise, the friction that its layer and number give it. */
+/* Likewise, the friction that its layer, its number and any zones give it. */
 static inline double grid_own_friction(const bp_grid *grid, cell at) {
-    return friction_at(grid_friction_rule(grid, at), grid_number(grid, at));
+    double friction = friction_at(grid_friction_rule(grid, at), grid_number(grid, at));
+    if (!grid->zones.has_factors)
+        return friction;
+    return friction / zones_factor(&grid->zones, map_center_pixel(grid->map, at));
+}
+
+/* Likewise, that for the traveller's whole square. */
+static inline double grid_friction(const bp_grid *grid, cell at) {
+    return grid->frictions ? grid->frictions[map_index(grid->map, at)]
+                           : grid_own_friction(grid, at);
 }
 
 /* Likewise, what a unit of length costs there. */
 static inline double grid_weight(const bp_grid *grid, cell at) {
-    double friction =
-        grid->frictions ? grid->frictions[map_index(grid->map, at)] : grid_own_friction(grid, at);
-    return profile_weight(grid->profile, friction, grid_penalty(grid, at));
+    return profile_weight(grid->profile, grid_friction(grid, at), grid_penalty(grid, at));
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "grid/patch.h"
 
 #include "map/edits.h"
+#include "map/friction.h"
 
 #include <math.h>
 
@@ -48,6 +49,10 @@ static void restore(bp_grid *grid) {
                         PACK_NEITHER);
     for (size_t i = 0; i < patch->boxes.count; i++)
         grid_copy_cells(grid, base, (cell){0, 0}, patch->boxes.items[i]);
+    cell_box pixels;
+    for (size_t at = 0; next_changed_pixels(&grid->map->frame, patch->changed, &at, &pixels);)
+        zone_sheet_wipe(&patch->zones, &grid->map->frame, pixels);
+    patch->zones = (zone_sheet){patch->zones.adds, patch->zones.factors};
     memset(patch->changed, 0, block_count(&grid->map->frame));
     memset(patch->changed_rows, 0, base->info.height);
     regions_free(&grid->own_regions);
@@ -76,7 +81,7 @@ static bool has_become_cheaper(const bp_grid *grid, const bp_grid *base, cell at
 /* The least and greatest costs only ever widen, which is all that estimates need. */
 static void note_changes(bp_grid *grid, cell_box box) {
     const bp_grid *base = grid->patch.base;
-    bool follows_layers = !grid->frictions && !grid->one_ways;
+    bool follows_layers = !grid->frictions && !grid->one_ways && !grid->patch.zones.has_factors;
     for (cell at = box.first; at.y <= box.last.y; at.y++)
         for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
             int now = grid_penalty(grid, at), before = grid_penalty(base, at);
@@ -110,12 +115,19 @@ bool grid_patch(bp_grid *copy, bp_edits edits) {
     patch_state *patch = &copy->patch;
     restore(copy);
     patch->records.count = edits.count;
-    if (!LIST_RESERVE(patch->records, edits.count) ||
-        !edits_paint(edits, copy->map, copy->profile, patch->pixels, patch->changed,
-                     patch->records.items) ||
-        !rework_all(copy))
+    if (!LIST_RESERVE(patch->records, edits.count))
+        return false;
+    edit_canvas canvas = {patch->pixels, &patch->zones, patch->changed, patch->records.items};
+    if (!edits_paint(edits, copy->map, copy->profile, canvas))
+        return false;
+    copy->zones = zones_with(patch->base->zones, &patch->zones);
+    /* The base's landmarks are in its own unit. */
+    patch->is_cheaper = unit_with_zones(copy->profile, &copy->zones) !=
+                        unit_with_zones(copy->profile, &patch->base->zones);
+    if (!rework_all(copy))
         return false;
     for (size_t i = 0; i < patch->boxes.count; i++)
         note_changes(copy, patch->boxes.items[i]);
+    grid_describe_times(copy);
     return !memchr(patch->changed_rows, 1, copy->info.height) || grid_label_regions(copy);
 }

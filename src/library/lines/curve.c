@@ -170,7 +170,7 @@ static bool line_enters_nearby(const spline *curve, size_t index, uint8_t layer)
         line_trace trace = trace_begin(
             (segment){curve->knots[i - 1].anchor.position, curve->knots[i].anchor.position});
         do
-            if (grid_layer(curve->grid, trace.at) == layer)
+            if (trace_is_inside(&trace) && grid_layer(curve->grid, trace.at) == layer)
                 return true;
         while (trace_next(&trace));
     }

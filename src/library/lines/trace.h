@@ -72,6 +72,11 @@ INLINE bool trace_next(line_trace *trace) {
     return true;
 }
 
+/* Whether the line passes through its present cell, and does not only touch it. */
+INLINE bool trace_is_inside(const line_trace *trace) {
+    return trace->leaves - trace->enters > trace->grazing;
+}
+
 /* Whether the line has come into its present cell without touching a blocked one, and as one-way
  * and isolated ground allow. */
 INLINE bool trace_is_clear(const bp_grid *grid, const line_trace *trace) {

@@ -54,13 +54,38 @@ static bool check_shape(const bp_edit *edit, const map_frame *frame, bp_error *e
     return points_check(edit->points, name, error);
 }
 
+static bool check_zone(const bp_edit *edit, bp_error *error) {
+    const char *key = edit->kind == BP_EDIT_ADD ? "add" : "speed_factor";
+    const double amounts[] = {edit->amount, edit->is_ramp ? edit->last_amount : 0};
+    for (size_t i = 0; i < COUNT_OF(amounts); i++) {
+        if (edit->kind == BP_EDIT_ADD && !(amounts[i] >= 0 && amounts[i] <= BP_MAX_PENALTY))
+            return FAIL_AT(error, key, "must be from 0 to %d", BP_MAX_PENALTY);
+        if (!(amounts[i] >= 0 && isfinite(amounts[i])))
+            return FAIL_AT(error, key, "must be 0 or more");
+    }
+    bool has_edge =
+        edit->shape == BP_SHAPE_CIRCLE || edit->shape == BP_SHAPE_MASK ||
+        (edit->width > 0 && (edit->shape == BP_SHAPE_LINE || edit->shape == BP_SHAPE_PLACES));
+    if (edit->is_ramp && !has_edge)
+        return FAIL_AT(error, key,
+                       "a ramp needs a circle, a mask, or a line or place with a \"width\"; on a "
+                       "%s, give one number",
+                       SHAPES[edit->shape].name);
+    return true;
+}
+
 static bool check_edit(const bp_edit *edit, const bp_map *map, bool in_job, bp_error *error) {
     if (in_job && edit->shape == BP_SHAPE_MASK)
         return FAIL_AT(error, "mask", "cannot be in a job; put it in a profile");
     for (size_t i = 0; i < edit->over_count; i++)
         if (edit->over[i] < 0 || edit->over[i] >= LAYER_SLOTS)
             return FAIL_AT(error, "over", "there is no layer %d", edit->over[i]);
-    return check_shape(edit, &map->frame, error) && check_layer(map, edit->layer, error);
+    if ((unsigned)edit->kind > BP_EDIT_SPEED_FACTOR)
+        return FAIL(error, "there is no kind of edit %d", edit->kind);
+    if (!check_shape(edit, &map->frame, error))
+        return false;
+    return edit->kind == BP_EDIT_LAYER ? check_layer(map, edit->layer, error)
+                                       : check_zone(edit, error);
 }
 
 bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error) {
@@ -107,6 +132,15 @@ static void paint_span(void *context, int y, int first, int last) {
     }
 }
 
+static void note_zone_span(void *context, int y, int first, int last) {
+    brush *paint = context;
+    int width = paint->map->frame.x.pixels;
+    for (int x = first; x <= last; x++)
+        paint->has_met[paint->layers[(size_t)y * width + x]] = true;
+    for (int block = first / BLOCK; paint->changed && block <= last / BLOCK; block++)
+        paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
+}
+
 static void load_brush(brush *paint, const bp_edit *edit) {
     memset(paint->may_cover, edit->over_any || edit->over_count == 0, sizeof paint->may_cover);
     for (size_t i = 0; i < edit->over_count; i++)
@@ -119,7 +153,8 @@ static void load_brush(brush *paint, const bp_edit *edit) {
 
 static edit_record record_of(const brush *paint, const bp_edit *edit) {
     edit_record record = {.layer = edit->layer,
-                          .states_over = edit->over_any || edit->over_count > 0,
+                          .is_trusted =
+                              edit->over_any || edit->over_count > 0 || edit->kind != BP_EDIT_LAYER,
                           .covered_standstill = paint->has_met_standstill};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         if (paint->has_met[layer] && paint->may_cover[layer]) {
@@ -130,16 +165,20 @@ static edit_record record_of(const brush *paint, const bp_edit *edit) {
 }
 
 bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
-                 uint8_t *layers, uint8_t *changed, edit_record *records) {
-    brush paint = {.map = map, .layers = layers, .changed = changed};
+                 edit_canvas canvas) {
+    brush paint = {.map = map, .layers = canvas.layers, .changed = canvas.changed};
+    zone_target target = {canvas.layers, paint.may_cover, note_zone_span, &paint};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         paint.has_speeds[layer] = profile->frictions[layer].form == FACTOR_OVER_NUMBER;
     for (size_t i = 0; i < edits.count; i++) {
-        load_brush(&paint, &edits.items[i]);
-        if (!cover_shape(&profile->metric, &edits.items[i], paint_span, &paint))
+        const bp_edit *edit = &edits.items[i];
+        load_brush(&paint, edit);
+        bool ok = edit->kind == BP_EDIT_LAYER
+                      ? cover_shape(&profile->metric, edit, paint_span, &paint)
+                      : zone_paint(canvas.zones, edit, &profile->metric, &target);
+        if (!ok)
             return false;
-        if (records)
-            records[i] = record_of(&paint, &edits.items[i]);
+        canvas.records[i] = record_of(&paint, edit);
     }
     return true;
 }
@@ -179,7 +218,7 @@ bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *ma
                       const resolved_profile *profile, bp_error *error) {
     for (size_t i = 0; i < count; i++) {
         int layer = records[i].layer;
-        if (records[i].states_over || !profile->grounds[layer].walkable)
+        if (records[i].is_trusted || !profile->grounds[layer].walkable)
             continue;
         int opened = opened_layer(&records[i], map, profile);
         if (opened == BP_UNSET || may_open_walls(map, profile, layer))
@@ -245,7 +284,11 @@ static void put_place_key(buffer *out, const bp_place *place) {
 
 void put_edits_key(buffer *out, bp_edits edits) {
     for (const bp_edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
-        const double numbers[] = {edit->layer,
+        const double numbers[] = {edit->kind,
+                                  edit->layer,
+                                  edit->amount,
+                                  edit->is_ramp,
+                                  edit->last_amount,
                                   edit->width,
                                   edit->radius,
                                   edit->over_any,

@@ -21,16 +21,23 @@ bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error
 /* What an edit has painted over. */
 typedef struct edit_record {
     int layer;
-    bool states_over, has_painted;
+    bool is_trusted; /* not to open a wall by mistake: it states `over`, or is a zone */
+    bool has_painted;
     uint64_t covered[LAYER_SLOTS / 64]; /* a bit for each layer */
     bool covered_standstill;            /* a pixel whose speed is 0 */
 } edit_record;
 
-/* Paints in the profile's unit of length. Unless `changed` is NULL, it gets a 1 for each block in
- * which a pixel changes; and `records` likewise gets one for each edit. Fails for lack of memory.
- */
+/* What edits are painted on. */
+typedef struct {
+    uint8_t *layers;
+    zone_sheet *zones;
+    uint8_t *changed;     /* gets a 1 for each block in which a pixel changes; or NULL */
+    edit_record *records; /* gets one for each edit */
+} edit_canvas;
+
+/* Paints in the profile's unit of length. Fails for lack of memory. */
 bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
-                 uint8_t *layers, uint8_t *changed, edit_record *records);
+                 edit_canvas canvas);
 
 /* Fails if one of some edits has likely opened a wall by mistake, as a danger zone would. */
 bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *map,

@@ -380,6 +380,7 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
         fmin(profile->reach > 1 ? DEAREST_PATH_OF_LONG_STEPS : DEAREST_PATH_UNITS,
              DEAREST_PATH / profile->unit);
     profile->dearest_step = fmin(DEAREST_STEP_UNITS, profile->dearest_path / steps);
+    profile->dearest_ground = dearest;
     if (!(dearest / profile->unit <= profile->dearest_step))
         return FAIL(
             error,
@@ -435,4 +436,35 @@ bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels
     if (!measure_frictions(map, profile, pixels, &frictions, error))
         return false;
     return choose_unit(map, profile, frictions, error);
+}
+
+double unit_with_zones(const resolved_profile *profile, const zone_stack *zones) {
+    int exponent;
+    frexp(zones->fastest, &exponent);
+    return zones->fastest > 1 ? ldexp(profile->unit, -exponent) : profile->unit;
+}
+
+bool zones_check(const resolved_profile *profile, const zone_stack *zones, bp_error *error) {
+    if (zones->has_factors && profile->rules.cost_model != BP_COST_FRICTION)
+        return FAIL_AT(error, "edits",
+                       "\"speed_factor\" needs the \"cost_model\" \"friction\"; give the layers a "
+                       "\"speed\", or use \"add\"");
+    if (zones->count == 0 || !profile->is_coded)
+        return true;
+    double dearest =
+        profile_weight(profile, profile->dearest_ground, zones->most_add) / zones->slowest;
+    double limit = profile->dearest_step * unit_with_zones(profile, zones);
+    if (dearest > limit)
+        return FAIL_AT(error, "edits",
+                       "the zones could make a step cost %.3g, which is past the limit of %.3g on "
+                       "this map; to block ground, use a \"speed_factor\" of 0",
+                       dearest, limit);
+    return true;
+}
+
+bool costs_are_times(const bp_map *map, const resolved_profile *profile) {
+    for (size_t i = 0; i < map->layer_count; i++)
+        if (has_speed(&profile->grounds[i]))
+            return true;
+    return map->heights.items && !states_frictions(profile->grounds, map->layer_count);
 }

@@ -88,7 +88,8 @@ static bool prepare_edited(bp_map *map, resolved_profile *profile, bp_edits edit
     profile->changed = arena_allocate(&map->pool, block_count(frame), 1);
     if (!*scratch || !profile->changed)
         return FAIL_MEMORY(error);
-    if (!edits_paint(edits, map, profile, *scratch, profile->changed, profile->edit_records))
+    edit_canvas canvas = {*scratch, &profile->zones, profile->changed, profile->edit_records};
+    if (!edits_paint(edits, map, profile, canvas))
         return FAIL_MEMORY(error);
 
     size_t changed_count = copy_changed_pixels(frame, profile->changed, NULL, NULL, PACK_TO);
@@ -112,7 +113,8 @@ static bool paint_profile(bp_map *map, resolved_profile *profile, bp_edits edits
         return FAIL_MEMORY(error);
     if (edits.count > 0 && profile != map->profiles)
         return prepare_edited(map, profile, edits, scratch, error);
-    if (!edits_paint(edits, map, profile, map->layers, NULL, profile->edit_records))
+    edit_canvas canvas = {map->layers, &profile->zones, NULL, profile->edit_records};
+    if (!edits_paint(edits, map, profile, canvas))
         return FAIL_MEMORY(error);
     return prepare_steps(map, profile, map->layers, error);
 }
@@ -121,8 +123,10 @@ static bool paint_profile(bp_map *map, resolved_profile *profile, bp_edits edits
 static bool judge_edits(bp_map *map, const bp_settings *settings, int index) {
     resolved_profile *profile = &map->profiles[index + 1];
     const resolved_profile *common = map->profiles;
+    zone_stack zones = zones_of(map, profile);
     bp_error refusal;
-    if (!edits_keep_walls(common->edit_records, common->edit_count, map, profile, &refusal)) {
+    if (!zones_check(profile, &zones, &refusal) ||
+        !edits_keep_walls(common->edit_records, common->edit_count, map, profile, &refusal)) {
         if (index != BP_UNSET)
             error_append(
                 &refusal, " (under the profile %s)",
@@ -228,6 +232,7 @@ void bp_map_free(bp_map *map) {
         for (int k = 0; k < map->profiles[i].slope_count; k++)
             slope_rule_free(&map->profiles[i].slopes[k]);
         free(map->profiles[i].pixels);
+        zone_sheet_free(&map->profiles[i].zones);
     }
     free(map->layers);
     free(map->profiles);

@@ -7,6 +7,7 @@
 #include "image/band.h"
 #include "map/rules.h"
 #include "map/slope.h"
+#include "map/zones.h"
 
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 
@@ -43,6 +44,7 @@ typedef struct {
     double agent_radius;              /* in the map's own unit */
     struct edit_record *edit_records; /* one for each of its own edits */
     size_t edit_count;
+    zone_sheet zones;                 /* of its own edits */
     const bp_error *refusal;          /* why no job can use it; or NULL */
     uint8_t *changed, *packed_pixels; /* the blocks that those change, as in edits.h */
     _Atomic(uint8_t *) pixels;        /* the whole map with them, once it has been needed */
@@ -62,7 +64,8 @@ typedef struct {
     double least_weights[LAYER_SLOTS];  /* of each walkable layer, before the blur */
     double unit;                        /* the real cost of 1 in a search */
     double dearest_step, dearest_path;  /* in that unit */
-    double dearest_free; /* a real cost up to this is that of steps that should cost nothing */
+    double dearest_ground; /* the real cost of the dearest step, or more, before any zones */
+    double dearest_free;   /* a real cost up to this is that of steps that should cost nothing */
 } resolved_profile;
 
 struct bp_map {
@@ -107,6 +110,12 @@ bool points_check(bp_points points, const char *key, bp_error *error);
 /* Only a point or a shape passes. */
 bool place_check(const bp_place *place, const char *key, bp_error *error);
 bool map_check_profile(const bp_map *map, int profile, bp_error *error);
+
+/* Those of the settings and of a profile. */
+static inline zone_stack zones_of(const bp_map *map, const resolved_profile *profile) {
+    zone_stack common = zones_with(NO_ZONES, &map->profiles->zones);
+    return profile == map->profiles ? common : zones_with(common, &profile->zones);
+}
 
 static inline size_t map_center_pixel(const bp_map *map, cell at) {
     const map_frame *frame = &map->frame;

@@ -19,6 +19,7 @@ typedef struct {
     int width, height;
     bp_span_callback *callback;
     void *context;
+    shape_core *core;
     double shift;          /* that is added to each x, in whole turns of longitude */
     bool turns_each_point; /* in place of that */
 } pen;
@@ -93,12 +94,24 @@ static bp_range across_band(bp_point a, bp_point b, double radius, double y) {
     return length > 0 && both.low <= both.high ? both : EMPTY;
 }
 
-/* All within a distance of a line. Rows are stretched first, so that a unit is a pixel's width both
- * ways. */
-static void cover_near(const pen *out, bp_point a, bp_point b, double distance) {
+static void set_core(const pen *out, bp_point a, bp_point b, double distance) {
     cell_shape sides = metric_pixel(out->metric, (a.y + b.y) / 2);
     double stretch = sides.down / sides.across;
-    double radius = fmin(distance / sides.across, FARTHEST_PIXEL) + HAIR;
+    *out->core = (shape_core){{{a.x, a.y * stretch}, {b.x, b.y * stretch}},
+                              stretch,
+                              fmin(distance / sides.across, FARTHEST_PIXEL)};
+}
+
+double share_from_core(const shape_core *core, int x, int y) {
+    if (core->radius == 0)
+        return 0;
+    double distance = sqrt(segment_squared_distance(core->line, (bp_point){x, y * core->stretch}));
+    return distance < core->radius - HAIR ? distance / core->radius : 1;
+}
+
+/* All within the present core's radius of it, which runs between two pixels. */
+static void cover_near(const pen *out, bp_point a, bp_point b) {
+    double stretch = out->core->stretch, radius = out->core->radius + HAIR;
     pixel_span rows =
         rows_between(out, MIN(a.y, b.y) - radius / stretch, MAX(a.y, b.y) + radius / stretch);
     a.y *= stretch;
@@ -116,9 +129,11 @@ static void cover_near(const pen *out, bp_point a, bp_point b, double distance) 
 static void cover_line(const pen *out, bp_points points, bool joined, double width) {
     for (size_t i = joined; i < points.count; i++) {
         bp_point a = pixel_of(out, points, i - joined), b = pixel_of(out, points, i);
+        if (width > 0) {
+            set_core(out, a, b, width / 2);
+            cover_near(out, a, b);
+        }
         cover_touched(out, a, b);
-        if (width > 0)
-            cover_near(out, a, b, width / 2);
     }
 }
 
@@ -198,14 +213,17 @@ typedef struct {
 static bool cover_once(const pen *out, figure drawn) {
     const bp_part *first = drawn.parts.items;
     bp_point start = pixel_of(out, first->points, 0);
-    if (drawn.shape == BP_SHAPE_RECT)
+    out->core->radius = 0;
+    if (drawn.shape == BP_SHAPE_RECT) {
         cover_box(out, start, pixel_of(out, first->points, 1));
-    else if (drawn.shape == BP_SHAPE_CIRCLE)
-        cover_near(out, start, start, drawn.size);
-    else if (first->kind < BP_PART_RING)
+    } else if (drawn.shape == BP_SHAPE_CIRCLE) {
+        set_core(out, start, start, drawn.size);
+        cover_near(out, start, start);
+    } else if (first->kind < BP_PART_RING) {
         cover_line(out, first->points, first->kind == BP_PART_LINE, drawn.size);
-    else
+    } else {
         return cover_polygon(out, drawn.parts);
+    }
     return true;
 }
 
@@ -272,16 +290,35 @@ static void cover_dark_pixels(const pen *out, const bp_image *mask) {
             out->callback(out->context, run.y, run.x, run.x + run.length - 1);
 }
 
-bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback *callback,
-                 void *context) {
-    pen out = {metric, metric->frame->x.pixels, metric->frame->y.pixels, callback, context};
+static void cover_numbers(const pen *out, const bp_image *mask) {
+    for (int y = 0; y < mask->height; y++)
+        for (int x = 0; x < mask->width; x++) {
+            int first = x;
+            while (x < mask->width && !isnan(bp_image_value(mask, x, y)))
+                x++;
+            if (x > first)
+                out->callback(out->context, y, first, x - 1);
+        }
+}
+
+bool cover_shape_with_cores(const map_metric *metric, const bp_edit *edit, shape_core *core,
+                            bp_span_callback *callback, void *context) {
+    pen out = {metric, metric->frame->x.pixels, metric->frame->y.pixels, callback, context, core};
     if (edit->shape == BP_SHAPE_PLACES)
         return cover_places(&out, edit->places, edit->width);
     if (edit->shape == BP_SHAPE_MASK) {
-        cover_dark_pixels(&out, edit->mask);
+        if (edit->is_ramp)
+            cover_numbers(&out, edit->mask);
+        else
+            cover_dark_pixels(&out, edit->mask);
         return true;
     }
     bp_part part = {edit->shape == BP_SHAPE_POLYGON ? BP_PART_RING : BP_PART_LINE, edit->points};
     double size = edit->shape == BP_SHAPE_CIRCLE ? edit->radius : edit->width;
     return cover_figure(&out, (figure){edit->shape, {&part, 1}, size});
+}
+
+bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback *callback,
+                 void *context) {
+    return cover_shape_with_cores(metric, edit, &(shape_core){0}, callback, context);
 }

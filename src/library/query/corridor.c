@@ -26,6 +26,7 @@ static bool prepare(const job_query *query) {
     cell_set *starts = &query->workspace->starts, *goals = &query->workspace->goals;
     bp_status *status = &query->result->status;
     goals->keeps_ties = true;
+    goals->within = 0;
     if (!set_update(query, starts, query->starts, NULL))
         return false;
     const cell *origin = starts->cells.count == 1 ? starts->cells.items : NULL;
@@ -50,7 +51,7 @@ static uint64_t limit_for(const job_query *query, uint64_t least) {
 }
 
 /* The two floods run in the job's own searchers, whichever threads take them. */
-static bool fill_line(const job_query *query, size_t line, searcher *unused) {
+static bool fill_line(const job_query *query, size_t line, query_workspace *unused) {
     (void)unused;
     query_workspace *workspace = query->workspace;
     bool is_outward = line == 1;

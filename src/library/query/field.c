@@ -156,6 +156,7 @@ static bool answer(const job_query *query) {
 
     cell_set *sources = &query->workspace->goals;
     sources->keeps_ties = false;
+    sources->within = 0;
     if (!set_update(query, sources, list, NULL))
         return false;
     result->misplaced = sources->misplaced.items;

@@ -41,12 +41,19 @@ static bool write_stretch(const job_query *query, size_t first, size_t end, cons
 }
 
 /* Only one leg's cells are held, however many via points there are. */
-static bool finish_leg(route_plan *route, bp_point last, uint64_t cost) {
+static bool finish_leg(route_plan *route, bp_point last, const leg_request *found) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
     jump_list *jumps = &workspace->path_jumps;
     size_t count = workspace->path.count;
     double before = query->result->length;
+    uint64_t time = UNREACHED;
+    if (query->grid->info.has_times) {
+        if (!steps_open(&workspace->report.steps, &query->prepared->graph))
+            return false;
+        time = leg_time(found, &workspace->report.steps);
+        route->time += time;
+    }
     for (size_t i = 0, first = 0; i <= jumps->count; i++) {
         const path_jump *jump = i < jumps->count ? &jumps->items[i] : NULL;
         size_t end = jump ? jump->at : count - 1;
@@ -54,12 +61,13 @@ static bool finish_leg(route_plan *route, bp_point last, uint64_t cost) {
             return false;
         first = end + 1;
     }
-    route->spent += cost;
+    route->spent += found->cost;
     query->result->steps += count - 1;
     workspace->path.items[0] = path_end(route);
     workspace->path.count = 1;
     jumps->count = 0;
-    bp_leg leg = {.cost = public_cost(query->costs, cost),
+    bp_leg leg = {.cost = public_cost(query->costs, found->cost),
+                  .time = public_cost(query->costs, time),
                   .length = query->result->length - before,
                   .end = workspace->points.count - 1,
                   .steps = query->result->steps};
@@ -93,6 +101,7 @@ static bool finish_route(route_plan *route) {
     shares_finish(query);
     bp_points line = {workspace->points.items, workspace->points.count};
     result->cost = public_cost(query->costs, route->spent);
+    result->time = public_cost(query->costs, query->grid->info.has_times ? route->time : UNREACHED);
     result->jumps = workspace->jumps.items;
     result->jump_count = workspace->jumps.count;
     if (query->job->report_legs) {
@@ -118,8 +127,11 @@ static bool find_way_to_goals(route_plan *route, leg_request *leg) {
     size_t source = indexes ? indexes[leg->source] : leg->source;
     query->result->goal.index = set_owner(route->goals, source);
     route->goal.at = route->goals->cells.items[source];
-    return stop_of_place(query, list_place(query->goals, query->result->goal.index),
-                         route_origin(route), &route->goal);
+    if (!stop_of_place(query, list_place(query->goals, query->result->goal.index),
+                       route_origin(route), &route->goal))
+        return false;
+    route->goal.moved |= query->job->within > 0;
+    return true;
 }
 
 /* The goals' search is kept for the last leg, so the others take a second one. */
@@ -148,7 +160,7 @@ static bool add_leg(route_plan *route, const stop *to) {
     }
     query->result->status = BP_OK;
     bp_place place = place_of_leg(route, route->legs_done++);
-    return finish_leg(route, end_point(query, to ? to : &route->goal, place), leg.cost);
+    return finish_leg(route, end_point(query, to ? to : &route->goal, place), &leg);
 }
 
 static bool add_last_leg(route_plan *route) {

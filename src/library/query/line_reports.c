@@ -63,8 +63,7 @@ static bool follow(const job_query *query, const line_point *from, cell *last, b
         bp_share *share = &shares[grid_layer(grid, trace.at)];
         share->length += length;
         share->cost += length * line_weight(grid, trace.at) * factor;
-        bool is_inside = trace.leaves - trace.enters > trace.grazing;
-        if (is_inside && !enter(query, trace.at, last))
+        if (trace_is_inside(&trace) && !enter(query, trace.at, last))
             return false;
     } while (trace_next(&trace));
     return true;

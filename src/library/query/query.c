@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "map/edits.h"
+#include "map/friction.h"
 #include "query/report.h"
 #include "query/sets.h"
 
@@ -71,6 +72,7 @@ static bool check_members_are_used(const bp_job *job, bp_error *error) {
                    {"via", job->via.count > 0, ROUTE},
                    {"via_order", job->via_order != BP_VIA_PLAIN, ROUTE},
                    {"path", job->path != BP_PATH_CELLS, ROUTE},
+                   {"within", job->within != 0, ROUTE},
                    {"leeway", job->leeway != BP_UNSET, ROUTE},
                    {"ties", job->ties != BP_TIES_LINE, ROUTE},
                    {"partial", job->partial != BP_WHOLE_ROUTE, ROUTE},
@@ -120,6 +122,8 @@ static bool list_and_check(job_query *query) {
     query_workspace *workspace = query->workspace;
     bool has_start =
         job->kind != BP_JOB_MATRIX && (job->kind != BP_JOB_FIELD || job->goals.count == 0);
+    if (!zones_check(query->grid->profile, &query->grid->zones, &workspace->error))
+        return false;
     if (!edits_keep_walls(patch->records.items, patch->records.count, query->grid->map,
                           query->grid->profile, &workspace->error))
         return false;
@@ -154,7 +158,7 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                  query_workspace *workspace, bp_result *result) {
     const bp_grid *grid = prepared->grid;
     arena_free(&workspace->pool);
-    *result = (bp_result){.status = BP_OK, .grid = grid};
+    *result = (bp_result){.status = BP_OK, .grid = grid, .time = BP_NO_COST};
     *query = (job_query){.job = job,
                          .starts = &workspace->lists.starts,
                          .goals = &workspace->lists.goals,
@@ -202,6 +206,7 @@ void workspace_free(query_workspace *workspace) {
                       workspace->lists.from.runs.items,
                       workspace->lists.to.runs.items,
                       workspace->lists.passed.runs.items,
+                      workspace->times.items,
                       workspace->moves.items,
                       workspace->nearest.items,
                       workspace->path_jumps.items};

@@ -31,6 +31,8 @@ typedef struct {
     LIST(bp_misplaced) misplaced; /* the places that have none */
     cell_box bounds;              /* of all cells that its points and shapes cover, open or not */
     bool keeps_ties; /* whether a point that snaps has all its nearest cells, not only the first */
+    double within;   /* how near a place a cell may be, to be one of its own */
+    uint8_t *taken;  /* while such a set is being made: 1 for each cell that an earlier place has */
     bool has_snapped;
 
     struct {
@@ -38,7 +40,7 @@ typedef struct {
         uint64_t serial, version;
         const prepared_grid *prepared;
         const prepared_grid *base; /* if it is the same there, without the job's edits */
-        double snap;
+        double snap, within;
         bool keeps_ties;
         const region_set *regions; /* if any point has snapped: the regions, */
         uint32_t origin;           /* and the one from which it had to be reached */
@@ -107,6 +109,7 @@ typedef struct {
     knot_list knots;
     LIST(uint64_t) cost_rows;
     LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
+    LIST(bp_cost) times;        /* of a matrix */
     LIST(char) moves;
     LIST(int32_t) nearest;
     report_workspace report;
@@ -137,10 +140,10 @@ typedef struct {
     /* Equal for the jobs that can share a search; or one of those below. */
     uint64_t (*search_key)(const bp_job *job, const bp_map *map);
     /* The whole answer; or its start, if there are lines to fill. Those may be filled in any order,
-     * each thread with a searcher of its own. */
+     * each thread with a workspace of its own. */
     bool (*answer)(const job_query *query);
     size_t (*line_count)(const job_query *query);
-    bool (*fill_line)(const job_query *query, size_t line, searcher *search);
+    bool (*fill_line)(const job_query *query, size_t line, query_workspace *own);
     bool (*finish)(const job_query *query); /* may be NULL */
 } query_kind;
 

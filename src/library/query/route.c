@@ -24,6 +24,8 @@ bool route_check(const job_query *query, bp_error *error) {
     if (query->via->count > BP_MAX_VIA)
         return FAIL_AT(error, "via", "%zu points are past the limit of %d", query->via->count,
                        BP_MAX_VIA);
+    if (!(job->within >= 0))
+        return FAIL_AT(error, "within", "must be 0 or more");
     if (!(job->leeway >= 0) && job->leeway != BP_UNSET)
         return FAIL_AT(error, "leeway", "must be 0 or more");
     if (is_drawn_freely(job) && job->report_clearance && query->metric->oblong)
@@ -96,11 +98,12 @@ static bool locate_goal(route_plan *route) {
                          &route->goal))
             return false;
         bool is_tied = route->goal.moved && query->workspace->candidates.count > 1;
-        if (!is_tied)
+        if (!is_tied && query->job->within == 0)
             return true;
     }
     route->goals = &query->workspace->goals;
     route->goals->keeps_ties = true;
+    route->goals->within = query->job->within;
     return set_update(query, route->goals, query->goals, route_origin(route));
 }
 
@@ -116,7 +119,8 @@ bool route_locate(const job_query *query, route_plan *route) {
     if (!locate_goal(route))
         return false;
     stop_note_move(query, &route->start, &result->start);
-    stop_note_move(query, &route->goal, &result->goal);
+    if (query->job->within == 0)
+        stop_note_move(query, &route->goal, &result->goal);
     result->status = status_of_stops(route);
     return true;
 }

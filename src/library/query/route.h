@@ -11,7 +11,7 @@ typedef struct {
     cell_set *starts, *goals; /* or NULL for a point */
     const size_t *order;      /* in which to visit the via points; NULL for the listed one */
     size_t via_count;         /* before the goal, which may be the last of them */
-    uint64_t spent;
+    uint64_t spent, time;
     size_t legs_done;
 } route_plan;
 

@@ -1,6 +1,7 @@
 #include "query/sets.h"
 
 #include "map/shapes.h"
+#include "query/within.h"
 
 #include <limits.h>
 
@@ -63,7 +64,7 @@ typedef struct {
     const job_query *query;
     cell_set *set;
     const cell *origin;
-    bool snaps, has_covered, failed;
+    bool widens, snaps, has_covered, has_any, failed;
 } shape_walker;
 
 /* A cell goes by its centre pixel, as it does for its layer. */
@@ -75,17 +76,23 @@ static void add_span(void *context, int y, int first, int last) {
     for (cell at = box.first; at.y <= box.last.y; at.y++) {
         if (frame->y.spans[at.y].center != y)
             continue;
+        cell_box run = {{INT_MAX, at.y}, {INT_MIN, at.y}};
         for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
             if (frame->x.spans[at.x].center < first || frame->x.spans[at.x].center > last)
                 continue;
             walker->has_covered = true;
             stop_ground ground;
-            if (walker->snaps)
+            if (walker->widens)
+                run = (cell_box){run.first.x > at.x ? at : run.first, at};
+            else if (walker->snaps)
                 walker->failed |= !add_point(walker->query, walker->set, frame_point(frame, at),
                                              walker->origin, &ground);
             else if (grid_is_open(walker->query->grid, at))
                 walker->failed |= !LIST_PUSH(walker->set->cells, at);
         }
+        if (run.first.x <= run.last.x)
+            walker->failed |= !add_cells_within(walker->query, walker->set, run, walker->set->taken,
+                                                &walker->has_any);
     }
 }
 
@@ -108,6 +115,38 @@ static bool add_shape(const job_query *query, cell_set *set, const bp_place *pla
     return true;
 }
 
+/* Adds the open cells near a place, and says whether there are any. */
+static bool add_surroundings(const job_query *query, cell_set *set, const bp_place *place,
+                             bool *has_any) {
+    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
+    shape_walker walker = {.query = query, .set = set, .widens = true};
+    size_t first = set->cells.count;
+    if (place->kind == BP_PLACE_SHAPE &&
+        (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed))
+        return false;
+    cell at;
+    frame_locate(query->frame, bp_place_point(place), &at);
+    if (!walker.has_covered &&
+        !add_cells_within(query, set, (cell_box){at, at}, set->taken, &walker.has_any))
+        return false;
+    cells_sort(&set->cells, first);
+    *has_any = walker.has_any;
+    return true;
+}
+
+/* A place with nothing open around it is one like any other, and may snap. */
+static bool add_place(const job_query *query, cell_set *set, const bp_place *place,
+                      const cell *origin, stop_ground *ground) {
+    bool has_any = false;
+    *ground = ON_GROUND;
+    if (set->within > 0 && !add_surroundings(query, set, place, &has_any))
+        return false;
+    if (has_any)
+        return true;
+    return place->kind == BP_PLACE_SHAPE ? add_shape(query, set, place, origin, ground)
+                                         : add_point(query, set, place->point, origin, ground);
+}
+
 /* A misplaced one is noted by its index in the list, plus an offset. */
 static bool add_run(const job_query *query, cell_set *set, const place_run *run, size_t offset,
                     const cell *origin) {
@@ -115,13 +154,11 @@ static bool add_run(const job_query *query, cell_set *set, const place_run *run,
     for (size_t i = 0; i < run->count; i++) {
         bp_place place = run_place(run, i);
         stop_ground ground;
-        bool ok = place.kind == BP_PLACE_SHAPE
-                      ? add_shape(query, set, &place, origin, &ground)
-                      : add_point(query, set, place.point, origin, &ground);
-        if (!ok || !end_place(set, offset + run->first + i, ground))
+        if (!add_place(query, set, &place, origin, &ground) ||
+            !end_place(set, offset + run->first + i, ground))
             return false;
     }
-    if (run->points) /* the list itself knows when a layer changes */
+    if (run->points && set->within == 0) /* the list itself knows when a layer changes */
         set->bounds = bounds;
     return true;
 }
@@ -156,7 +193,8 @@ static bool is_on_same_grid(const cell_set *set, const job_query *query) {
 static bool is_made_of(const cell_set *set, const job_query *query, const place_list *list,
                        const cell *origin) {
     if (set->made_of.list != list || set->made_of.serial != list->serial ||
-        set->made_of.snap != query->snap || set->made_of.keeps_ties != set->keeps_ties)
+        set->made_of.snap != query->snap || set->made_of.within != set->within ||
+        set->made_of.keeps_ties != set->keeps_ties)
         return false;
     if (!is_on_same_grid(set, query))
         return set->made_of.base && set->made_of.base == unedited_grid(set, query);
@@ -167,9 +205,18 @@ static bool is_made_of(const cell_set *set, const job_query *query, const place_
 static bool remake(const job_query *query, cell_set *set, const place_list *list,
                    const cell *origin) {
     set_clear(set);
-    for (const place_run *run = list->runs.items; run < list->runs.items + list->runs.count; run++)
-        if (!run->is_repeat && !add_run(query, set, run, 0, origin))
+    if (set->within > 0 && !list->is_one_point) {
+        set->taken = allocate_zeroed(map_cell_count(query->grid->map), 1);
+        if (!set->taken)
             return false;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < list->runs.count; i++)
+        ok = list->runs.items[i].is_repeat || add_run(query, set, &list->runs.items[i], 0, origin);
+    free(set->taken);
+    set->taken = NULL;
+    if (!ok)
+        return false;
 
     region_choice reached = {.regions = query->grid->regions, .region = ANY_REGION};
     if (set->has_snapped && origin &&
@@ -179,6 +226,7 @@ static bool remake(const job_query *query, cell_set *set, const place_list *list
     set->made_of.serial = list->serial;
     set->made_of.base = unedited_grid(set, query);
     set->made_of.snap = query->snap;
+    set->made_of.within = set->within;
     set->made_of.keeps_ties = set->keeps_ties;
     set->made_of.regions = reached.regions;
     set->made_of.origin = reached.region;

@@ -48,9 +48,7 @@ static void share_cut(const job_query *query, cell from, cell way, int index, bp
 /* With a length of NAN, it gets no share. */
 static void take_step(const job_query *query, cell from, cell way, double length) {
     report_workspace *report = &query->workspace->report;
-    int move = 0, pieces = piece_count(way);
-    while (!same_cell(MOVES[move], way))
-        move++;
+    int move = move_along(way), pieces = piece_count(way);
     uint64_t cost = spread_value(&report->steps, from, move, FROM_SOURCES);
     report->spent += cost;
     if (!query->job->report_breakdown || isnan(length))

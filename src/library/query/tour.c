@@ -45,9 +45,9 @@ static bool prepare(const job_query *query) {
     return LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
 }
 
-static bool fill_line(const job_query *query, size_t row, searcher *search) {
+static bool fill_line(const job_query *query, size_t row, query_workspace *own) {
     size_t count = query->via->count;
-    return set_measure(query, &query->workspace->table, search,
+    return set_measure(query, &query->workspace->table, &own->search,
                        (cost_line){.source = row + (row == count),
                                    .count = count + (row < count),
                                    .way = FROM_SOURCES,

@@ -74,7 +74,8 @@ void prepared_free(prepared_grid *prepared) {
     free(prepared);
 }
 
-/* A new wall may push a large traveller off a link's end. */
+/* A new wall may push a large traveller off a link's end, and a zone may change the unit of costs.
+ */
 static bool locate_links_again(prepared_grid *copy) {
     const link_index *before = &copy->base->links;
     link_index_free(&copy->links);
@@ -98,7 +99,10 @@ bool prepared_patch(prepared_grid *copy, bp_edits edits, span key, uint64_t vers
         return false;
     copy->graph.costs = cost_model_of(copy->grid);
     copy->graph.version = version;
-    return !has_body(copy->grid) || locate_links_again(copy);
+    copy->graph.links = &copy->base->links;
+    if (has_body(copy->grid) || copy->graph.costs.unit != copy->base->graph.costs.unit)
+        return locate_links_again(copy);
+    return true;
 }
 
 const landmark_set *prepared_landmarks(const prepared_grid *prepared) {

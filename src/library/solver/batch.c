@@ -87,7 +87,7 @@ static bool fill_shared_line(void *context, size_t line, int worker_index) {
     batch *run = context;
     const query_kind *kind = kind_of_job(run->shared.job);
     progress_tell((double)line, (double)kind->line_count(&run->shared));
-    if (kind->fill_line(&run->shared, line, &run->solver->workers[worker_index].workspace.search))
+    if (kind->fill_line(&run->shared, line, &run->solver->workers[worker_index].workspace))
         return true;
     return note_failure(run->solver, worker_index, run->shared_index);
 }
@@ -109,7 +109,7 @@ static bool answer(batch *run, const job_order *entry, worker *self, bp_result *
             return false;
     } else {
         for (size_t line = 0; line < lines; line++)
-            if (!kind->fill_line(&query, line, &self->workspace.search))
+            if (!kind->fill_line(&query, line, &self->workspace))
                 return false;
     }
     return !kind->finish || kind->finish(&query);

@@ -50,17 +50,18 @@ static void set_sides(cost_model *costs, const resolved_profile *profile, double
 /* A step may have been rounded down. Estimates need a diagonal no less than a straight step. */
 static cost_model coded_model(const bp_grid *grid) {
     const resolved_profile *profile = grid->profile;
+    double unit = unit_with_zones(profile, &grid->zones);
     double weight = profile_weight(profile, grid->least_friction, grid->info.penalty_min);
-    double least = weight * profile->slope.least_factor * (1 - 1.0 / (1 << STEP_FRACTION_BITS)) /
-                   profile->unit;
+    double least =
+        weight * profile->slope.least_factor * (1 - 1.0 / (1 << STEP_FRACTION_BITS)) / unit;
     uint64_t straight =
         (uint64_t)CLAMP(least * shortest_straight(profile), 1, profile->dearest_step);
     bool has_heights = grid->map->heights.items && grid_has_friction(grid);
     cost_model costs = {
         .kind = CODED,
-        .unit = profile->unit,
+        .unit = unit,
         .keeps_digits = grid_has_friction(grid),
-        .dearest_free = profile->dearest_free,
+        .dearest_free = profile->dearest_free / grid->zones.fastest,
         .least_straight = straight,
         .least_diagonal = (uint64_t)CLAMP(least * profile->shortest[1][1], straight, 2 * straight),
         .most_cost = (uint64_t)profile->dearest_path,

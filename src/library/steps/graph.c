@@ -49,9 +49,9 @@ const tile_codes *steps_of_tile(step_reader *steps, uint32_t index, cell corner,
     const step_graph *graph = steps->graph, *base = graph->base;
     cell_box touched = {{corner.x - LONGEST_REACH, corner.y - LONGEST_REACH},
                         {corner.x + TILE + LONGEST_REACH, corner.y + TILE + LONGEST_REACH}};
-    const char *table = base && base->table && !grid_is_patched_in(graph->grid, touched)
-                            ? base->table
-                            : graph->table;
+    bool is_as_base = base && base->table && base->costs.unit == graph->costs.unit &&
+                      !grid_is_patched_in(graph->grid, touched);
+    const char *table = is_as_base ? base->table : graph->table;
     set = set_kept(graph, set);
     if (table && set == set_kept(graph, STEPS_BACK))
         return (const tile_codes *)(table + index * bytes_of_tile(graph));

@@ -1,4 +1,5 @@
 #include "steps/line.h"
+#include "map/friction.h"
 
 #include <math.h>
 
@@ -31,7 +32,8 @@ static double line_length(const bp_grid *grid, cell from, cell to) {
     return metric_length(&grid->profile->metric, frame_point(frame, from), frame_point(frame, to));
 }
 
-double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs) {
+static double price_line(const bp_grid *grid, cell from, cell to, bool with_penalties,
+                         double *piece_costs) {
     const resolved_profile *profile = grid->profile;
     cell way = {to.x - from.x, to.y - from.y};
     int pieces = piece_count(way);
@@ -46,12 +48,24 @@ double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs) {
             cell at = ends[k / 2].cells[k % 2];
             const slope_rule *rule = &profile->slopes[grid_friction_rule(grid, at)->slope];
             double part = ends[k / 2].parts[k % 2] / 2 / pieces;
-            double cost =
-                part > 0 ? part * length * grid_weight(grid, at) * slope_factor(rule, slope) : 0;
+            double weight = with_penalties ? grid_weight(grid, at) : grid_friction(grid, at);
+            double cost = part > 0 ? part * length * weight * slope_factor(rule, slope) : 0;
             total += cost;
             if (piece_costs)
                 piece_costs[i - 1] = (k > 0 ? piece_costs[i - 1] : 0) + cost;
         }
     }
     return isnan(total) ? INFINITY : total;
+}
+
+double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs) {
+    return price_line(grid, from, to, true, piece_costs);
+}
+
+uint64_t step_time(const bp_grid *grid, double unit, cell from, cell way) {
+    double real = price_line(grid, from, (cell){from.x + way.x, from.y + way.y}, false, NULL);
+    int exponent;
+    double digits = ldexp(frexp(fmin(real / unit, grid->profile->dearest_step), &exponent),
+                          STEP_FRACTION_BITS + 1);
+    return (uint64_t)ldexp(round(digits), exponent - STEP_FRACTION_BITS - 1);
 }

@@ -9,4 +9,7 @@
  * it gets that of each piece. `to` may lie past a wrapped edge. */
 double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs);
 
+/* That of a step as a search counts it, but without penalties. */
+uint64_t step_time(const bp_grid *grid, double unit, cell from, cell way);
+
 #endif

@@ -20,6 +20,7 @@ enum {
 typedef struct {
     const bp_grid *grid;
     cell corner;
+    double per_unit; /* half the inverse of the unit */
     bool has_heights, wraps, has_one_ways;
     uint8_t one_ways[WINDOW_CELLS];
     float weights[WINDOW_CELLS];  /* over twice the unit; infinite where blocked */
@@ -54,7 +55,7 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
     const resolved_profile *profile = grid->profile;
     const uint16_t *penalties = grid_row(grid, first.y) + first.x;
     const uint8_t *layers = grid->layers + map_index(grid->map, first);
-    double frictions[WINDOW] = {0}, per_unit = 0.5 / profile->unit;
+    double frictions[WINDOW] = {0}, per_unit = window->per_unit;
     uint8_t others = 0;
     read_centers(grid->map, grid->map->numbers, first, count, 1, frictions);
     for (int i = 0; profile->slope_count > 1 && i < count; i++)
@@ -67,8 +68,8 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
         frictions[i] = friction_at(&only, frictions[i]);
     for (int i = 0; others && i < count; i++)
         frictions[i] = friction_at(friction_rule(profile, layers[i], frictions[i]), frictions[i]);
-    for (int i = 0; grid->frictions && i < count; i++)
-        frictions[i] = grid->frictions[map_index(grid->map, first) + i];
+    for (int i = 0; (grid->frictions || grid->zones.has_factors) && i < count; i++)
+        frictions[i] = grid_friction(grid, (cell){first.x + i, first.y});
     for (int i = 0; i < count; i++) {
         float weight = (float)(profile_weight(profile, frictions[i], penalties[i]) * per_unit);
         window->weights[at + i] = penalties[i] == BLOCKED ? INFINITY : fabsf(weight);
@@ -306,6 +307,7 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
     cell_window window;
     window.grid = graph->grid;
     window.corner = corner;
+    window.per_unit = 0.5 / graph->costs.unit;
     window.wraps = set == STEPS_OVER_SEAMS;
     window.has_one_ways = false;
     window.has_heights = graph->grid->map->heights.items && grid_has_friction(graph->grid);

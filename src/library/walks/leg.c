@@ -1,6 +1,7 @@
 #include "walks/leg.h"
 
 #include "search/dead_ends.h"
+#include "steps/line.h"
 
 /* Takes both ends out of their dead ends until they meet or are out. The one of lower rank goes
  * first, so neither passes the other. The start's cells go on the path, and the goal's on `tail`.
@@ -138,6 +139,33 @@ bool find_leg_to_sources(leg_finder *finder, searcher *search, leg_request *leg)
     if (!search_reach(search, start, leg->limit, &leg->cost))
         return false;
     return leg->cost == UNREACHED || walk_stretches(finder, search, leg);
+}
+
+uint64_t leg_time(const leg_request *leg, step_reader *steps) {
+    const step_graph *graph = steps->graph;
+    const cell *cells = leg->path->items;
+    const path_jump *jump = leg->jumps->items;
+    uint64_t time = 0;
+    for (size_t i = 0, jumps_left = leg->jumps->count; i + 1 < leg->path->count; i++) {
+        cell way = {cells[i + 1].x - cells[i].x, cells[i + 1].y - cells[i].y};
+        const link_step *link = NULL;
+        if (jumps_left > 0 && jump->at == i) {
+            way = jump->way;
+            link = jump->link;
+            jump++;
+            jumps_left--;
+        }
+        if (link) {
+            time += link->cost;
+            continue;
+        }
+        /* The two are rounded apart, and a step at the limit of slope may be barred in one alone.
+         */
+        uint64_t cost = spread_value(steps, cells[i], move_along(way), FROM_SOURCES);
+        uint64_t bare = step_time(graph->grid, graph->costs.unit, cells[i], way);
+        time += MIN(bare, cost);
+    }
+    return time;
 }
 
 void leg_finder_free(leg_finder *finder) {

@@ -38,6 +38,9 @@ bool find_leg(leg_finder *finder, searcher *search, prepared_grid *prepared, cel
 
 /* To the first of the cheapest sources of a search that has begun. */
 bool find_leg_to_sources(leg_finder *finder, searcher *search, leg_request *leg);
+/* The cost of a leg's whole path without penalties. Its steps are coded, and the reader is open. */
+uint64_t leg_time(const leg_request *leg, step_reader *steps);
+
 void leg_finder_free(leg_finder *finder);
 
 #endif

@@ -43,6 +43,10 @@ static bool is_either(span key, const char *first, const char *second) {
     return span_equals(key, span_of(first)) || span_equals(key, span_of(second));
 }
 
+static bool is_table_key(span key) {
+    return is_either(key, "\"costs\"", "\"times\"") || span_equals(key, span_of("\"nearest\""));
+}
+
 void put_in_array_form(buffer *out, span result) {
     double width = json_number(json_find(result, "width"));
     bool flat = width >= 1 && width <= BP_MAX_MATRIX_ENTRIES;
@@ -60,7 +64,7 @@ void put_in_array_form(buffer *out, span result) {
             put_path(out, value);
         else if (is_either(key, "\"start\"", "\"goal\""))
             put_point(out, value);
-        else if (flat && is_either(key, "\"costs\"", "\"nearest\"") && json_is_array(value))
+        else if (flat && is_table_key(key) && json_is_array(value))
             put_rows(out, value, (size_t)width);
         else
             put_span(out, value);

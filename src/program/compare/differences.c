@@ -269,8 +269,10 @@ static void compare_tables(const comparison *pair, span key, const span values[2
 static void compare_member(const comparison *pair, span key, const span values[2]) {
     buffer *out = pair->out;
     size_t said = out->count;
-    bool is_matrix = is_key(key, "costs") && !json_find(pair->objects[0], "window").text;
-    if (is_matrix && describe_matrix_change(out, pair->objects))
+    bool is_matrix = !json_find(pair->objects[0], "window").text;
+    if (is_matrix && is_key(key, "costs") && describe_matrix_change(out, "costs", pair->objects))
+        return;
+    if (is_key(key, "times") && (said > 0 || describe_matrix_change(out, "times", pair->objects)))
         return;
     if (is_key(key, "id") || is_key(key, "error") || span_equals(values[0], values[1]))
         return;
@@ -300,9 +302,9 @@ static void compare_member(const comparison *pair, span key, const span values[2
 
 /* A change of cost or else of path explains the route's other keys, which then go unsaid. */
 static bool is_explained(span key, bool route_changed) {
-    static const char *const KEYS[] = {"cost",      "path",         "length",  "steps",   "layers",
-                                       "clearance", "ascent",       "descent", "links",   "legs",
-                                       "breakdown", "costs_so_far", "heights", "headings"};
+    static const char *const KEYS[] = {"cost",      "path",         "length",  "steps",    "layers",
+                                       "clearance", "ascent",       "descent", "links",    "legs",
+                                       "breakdown", "costs_so_far", "heights", "headings", "time"};
     for (size_t i = 0; i < (route_changed ? COUNT_OF(KEYS) : 2); i++)
         if (is_key(key, KEYS[i]))
             return true;

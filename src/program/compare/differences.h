@@ -18,7 +18,7 @@ void describe_picture_change(buffer *out, const bp_image *before, const bp_grid 
 
 /* Takes two matrices as JSON. Returns false if their entries are to be compared by position, as
  * they are of one size and do not both name their places. */
-bool describe_matrix_change(buffer *out, const span matrices[2]);
+bool describe_matrix_change(buffer *out, const char *key, const span matrices[2]);
 
 /* The start of a clause about a key, and its end: " from .. to ..". */
 void begin_change(buffer *out, span subject);

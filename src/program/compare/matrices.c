@@ -91,13 +91,14 @@ static span name_of(const matrix_side *side, size_t index) {
     return (span){0};
 }
 
-static bool compare_entries(buffer *out, const span matrices[2], const matrix_side sides[2]) {
+static bool compare_entries(buffer *out, const char *key, const span matrices[2],
+                            const matrix_side sides[2]) {
     span_list rows[2] = {0}, entries[2] = {0};
     size_t count = 0, at[2] = {0, 0};
     double largest = 0;
     span most_changed[2] = {0};
-    bool ok = list_items(json_find(matrices[0], "costs"), &rows[0]) &&
-              list_items(json_find(matrices[1], "costs"), &rows[1]);
+    bool ok = list_items(json_find(matrices[0], key), &rows[0]) &&
+              list_items(json_find(matrices[1], key), &rows[1]);
     for (size_t y = 0; ok && y < sides[0].old_indexes.count; y++) {
         if (sides[0].old_indexes.items[y] == SIZE_MAX)
             continue;
@@ -123,7 +124,7 @@ static bool compare_entries(buffer *out, const span matrices[2], const matrix_si
     }
     if (count > 0) {
         span from = name_of(&sides[0], at[0]), to = name_of(&sides[1], at[1]);
-        begin_change(out, span_of("costs"));
+        begin_change(out, span_of(key));
         put_format(out, " changed in %zu entr%s, most between %.*s and %.*s,", count,
                    count == 1 ? "y" : "ies", (int)from.length, from.text, (int)to.length, to.text);
         put_from_to(out, most_changed);
@@ -150,12 +151,13 @@ static bool describe_new_size(buffer *out, const span matrices[2]) {
     return true;
 }
 
-bool describe_matrix_change(buffer *out, const span matrices[2]) {
+bool describe_matrix_change(buffer *out, const char *key, const span matrices[2]) {
     if (!json_find(matrices[0], "from").text || !json_find(matrices[1], "from").text)
         return describe_new_size(out, matrices);
     matrix_side sides[2] = {0};
     bool ok = match_places(out, matrices, "from", &sides[0]) &&
-              match_places(out, matrices, "to", &sides[1]) && compare_entries(out, matrices, sides);
+              match_places(out, matrices, "to", &sides[1]) &&
+              compare_entries(out, key, matrices, sides);
     out->failed |= !ok;
     for (int i = 0; i < 2; i++) {
         free(sides[i].places[0].items);

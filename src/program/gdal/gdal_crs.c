@@ -180,8 +180,8 @@ static GDALDatasetH lend_image(const bp_image *image, const map_facts *facts, bo
     return dataset;
 }
 
-bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bp_image *target,
-              bp_error *error) {
+bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bool interpolates,
+              bp_image *target, bp_error *error) {
     if (!gdal_is_available(error))
         return false;
     bool has_floats = image_has_floats(source), both_have_crs = from->crs.wkt && to->crs.wkt;
@@ -192,7 +192,7 @@ bool resample(const map_facts *from, const bp_image *source, const map_facts *to
                  output = lend_image(target, to, both_have_crs);
     bool ok = input && output &&
               gdal.GDALReprojectImage(input, NULL, output, NULL,
-                                      has_floats ? GRA_Bilinear : GRA_NearestNeighbour, 0,
+                                      interpolates ? GRA_Bilinear : GRA_NearestNeighbour, 0,
                                       WARP_TOLERANCE, NULL, NULL, NULL) == CE_None;
     gdal.GDALClose(input);
     gdal.GDALClose(output);

@@ -25,9 +25,10 @@ bool measure_ground(map_facts *map, arena *pool, double *distortion, bp_error *e
 bool reproject_points(const crs_info *from, const crs_info *to, bp_point *points, size_t count,
                       bp_error *error);
 
-/* Fills an image of one placed map's size from that of another, in the same format. Floats are
- * interpolated, and NAN where there are none. Indexes go by the nearest pixel, or are 0. */
-bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bp_image *target,
-              bp_error *error);
+/* Fills an image of one placed map's size from that of another, in the same format. Unless it
+ * interpolates, it goes by the nearest pixel. Where there is none, a float is NAN and an index 0.
+ */
+bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bool interpolates,
+              bp_image *target, bp_error *error);
 
 #endif

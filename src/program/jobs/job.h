@@ -9,8 +9,8 @@
 
 typedef struct {
     bp_status status;
-    bp_range cost, length, steps, clearance; /* NAN where they are not stated */
-    const int *avoids;                       /* layers */
+    bp_range cost, time, length, steps, clearance; /* NAN where they are not stated */
+    const int *avoids;                             /* layers */
     size_t avoid_count;
     bp_places passes;
     const char *const *pass_names; /* as messages give them */

@@ -82,6 +82,7 @@ static bool read_avoids(const reading *in, const cJSON *value, const key_spec *s
 const key_spec EXPECT_KEYS[] = {
     {"status", ANYWHERE, read_status, MEMBER(expectation, status)},
     {"cost", ANYWHERE, read_range, MEMBER(expectation, cost), 0, INFINITY},
+    {"time", ANYWHERE, read_range, MEMBER(expectation, time), 0, INFINITY},
     {"length", ANYWHERE, read_range, MEMBER(expectation, length), 0, INFINITY},
     {"steps", ANYWHERE, read_range, MEMBER(expectation, steps), 0, INFINITY},
     {"clearance", ANYWHERE, read_range, MEMBER(expectation, clearance), 0, INFINITY},
@@ -94,7 +95,7 @@ static bool read_expect(const reading *in, const cJSON *value, const key_spec *s
     expectation *expect = arena_allocate(in->pool, 1, sizeof *expect);
     if (!expect)
         return FAIL_MEMORY(in->error);
-    *expect = (expectation){BP_OK, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
+    *expect = (expectation){BP_OK, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
     if (!read_object(in, value, EXPECT_KEYS, ANYWHERE, expect))
         return false;
     *(const expectation **)out = expect;
@@ -164,6 +165,8 @@ const key_spec JOB_KEYS[] = {
      .role = ROLE_PATH},
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {JOB(within, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER,
+     .role = ROLE_PATH},
     {FORM(partial, IN_CSV | IN_SETTINGS, read_flag), .role = ROLE_PATH},
     {JOB(nearest, IN_CSV, read_flag), .role = ROLE_NEAREST},
     {JOB(slack, IN_CSV, read_number), 0, INFINITY, .form = AS_NUMBER, .role = ROLE_SLACK},

@@ -5,10 +5,10 @@ static bool states(const job_draft *job, const char *key) {
     return job->stated & key_bit(JOB_KEYS, find_key(JOB_KEYS, IN_JOB, key));
 }
 
-/* Unity writes every field, so a flag or a word at its default is as good as left out. */
+/* Unity writes every field, so a flag, a word or a number at its default is as good as left out. */
 static bool states_default(const job_draft *job, const key_spec *spec) {
     const char *own = (const char *)job->form, *blank = (const char *)&job->reader->blank;
-    return (spec->read == read_flag || spec->read == read_choice) &&
+    return (spec->read == read_flag || spec->read == read_choice || spec->read == read_number) &&
            memcmp(own + spec->offset, blank + spec->offset, spec->size) == 0;
 }
 
@@ -102,10 +102,14 @@ static bool settle_table(job_draft *job) {
                        "a %s has no path, so no \"length\" or \"avoids\", nor \"steps\", "
                        "\"clearance\" or \"passes\"",
                        kind->name);
+    if (entry->expect && kind->has_window && !isnan(entry->expect->time.low))
+        return FAIL_AT(job->in.error, "expect", "a %s has no \"time\"; bound its \"cost\"",
+                       kind->name);
     if (!states(job, "snap") && !(kind->roles & ROLE_GOAL))
         entry->job.snap = blank->snap;
     entry->job.path = blank->path;
     entry->job.leeway = blank->leeway;
+    entry->job.within = blank->within;
     entry->job.ties = blank->ties;
     entry->job.report_moves = entry->report & REPORT_MOVES;
     return true;
@@ -148,6 +152,11 @@ bool settle_job(job_draft *job) {
     entry->report = (entry->report | job->reader->defaults->column_reports) & kind->reports;
     if (!kind->has_path)
         return settle_table(job);
+    if (!(entry->roles & ROLES_OF_GOAL) && entry->job.within > 0) {
+        if (states(job, "within"))
+            return FAIL_AT(job->in.error, "within", "needs a \"goal\", which this tour lacks");
+        entry->job.within = 0;
+    }
     settle_route(job);
     return true;
 }

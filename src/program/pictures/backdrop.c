@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { ZONE_COLOR = 0xd55e00, ZONE_OPACITY = 35 };
 enum { PAINTED_WALL = 0x882255, PAINTED_GROUND = 0x88ccee }; /* for layers with no colour */
 
 color_scale scale_of(bp_range costs) {
@@ -140,6 +141,8 @@ static bool paint_edits(const run_facts *run, bp_edits edits, int profile, int z
     const uint8_t *layers = bp_map_pixel_layers(run->map, run->profile);
     bp_error error;
     for (size_t i = 0; i < edits.count; i++) {
+        if (edits.items[i].kind != BP_EDIT_LAYER)
+            continue;
         int layer = edits.items[i].layer;
         edit_painter paint = {canvas, zoom, layer, layers, color_of_paint(run, layer)};
         if (!layers ||
@@ -147,6 +150,14 @@ static bool paint_edits(const run_facts *run, bp_edits edits, int profile, int z
             return false;
     }
     return true;
+}
+
+static void tint_zones(const run_facts *run, int zoom, bp_image *canvas) {
+    for (int y = 0; y < run->grid->height; y++)
+        for (int x = 0; x < run->grid->width; x++)
+            if (bp_grid_is_zoned(run->cells, x, y))
+                tint_box(canvas, cell_on_canvas(run, zoom, x, y),
+                         cell_on_canvas(run, zoom, x + 1, y + 1), ZONE_COLOR, ZONE_OPACITY);
 }
 
 bool render_map(const run_facts *run, int zoom, bp_image *canvas) {
@@ -162,6 +173,8 @@ bool render_map(const run_facts *run, int zoom, bp_image *canvas) {
               paint_edits(run, settings->edits, BP_UNSET, zoom, canvas);
     if (ok && profile != BP_UNSET)
         ok = paint_edits(run, settings->profiles[profile].edits, profile, zoom, canvas);
+    if (ok)
+        tint_zones(run, zoom, canvas);
     bp_image_free(&greys);
     if (!ok)
         bp_image_free(canvas);

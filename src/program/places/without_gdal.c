@@ -28,8 +28,8 @@ bool reproject_points(const crs_info *from, const crs_info *to, bp_point *points
     return gdal_is_available(error);
 }
 
-bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bp_image *target,
-              bp_error *error) {
+bool resample(const map_facts *from, const bp_image *source, const map_facts *to, bool interpolates,
+              bp_image *target, bp_error *error) {
     return gdal_is_available(error);
 }
 

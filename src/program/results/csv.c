@@ -33,8 +33,10 @@ static void put_id(buffer *out, const job_entry *entry) {
 
 static void put_header(buffer *out, const run_facts *run, bp_job_kind kind) {
     if (!has_columns(run)) {
-        put_text(out, kind == BP_JOB_MATRIX ? "id,from,to,cost\n"
-                                            : "id,status,cost,length,steps,path\n");
+        if (kind == BP_JOB_MATRIX)
+            put_text(out, run->grid->has_times ? "id,from,to,cost,time\n" : "id,from,to,cost\n");
+        else
+            put_text(out, "id,status,cost,length,steps,path\n");
         return;
     }
     for (size_t i = 0; i < run->config->columns.count; i++) {
@@ -53,11 +55,19 @@ static void put_place(buffer *out, const answer *done, place_key key, size_t ind
         put_count(out, index);
 }
 
+static const char *end_of_fault(const run_facts *run, bp_job_kind kind) {
+    if (has_columns(run))
+        return "";
+    if (kind != BP_JOB_MATRIX)
+        return ",invalid,,,,";
+    return run->grid->has_times ? ",,,," : ",,,";
+}
+
 /* An invalid job has one row, with nothing but its id. */
 static void put_matrix(buffer *out, const answer *done) {
     if (!has_table(done)) {
         put_id(out, done->entry);
-        put_text(out, ",,,");
+        put_text(out, end_of_fault(done->run, BP_JOB_MATRIX));
         return;
     }
     row_reader rows = {done->result};
@@ -72,6 +82,10 @@ static void put_matrix(buffer *out, const answer *done) {
             put_place(out, done, key_of_columns(done), x);
             put_char(out, ',');
             put_costs(out, &rows.costs[x], 1, "");
+            if (done->run->grid->has_times) {
+                put_char(out, ',');
+                put_costs(out, &(bp_cost){time_in_row(&rows, x)}, 1, "");
+            }
         }
     free(rows.costs);
 }
@@ -127,6 +141,8 @@ static void put_columns(buffer *out, const answer *done, column_values *found,
             put_place(out, done, key_of_columns(done), x);
         else if (row && strcmp(name, "cost") == 0)
             put_costs(out, &row->costs[x], 1, "");
+        else if (row && strcmp(name, "time") == 0)
+            put_costs(out, &(bp_cost){time_in_row(row, x)}, 1, "");
         else
             put_json_value(out, found->values[i], &found->scratch);
     }
@@ -160,10 +176,6 @@ static void put_answer(buffer *out, const answer *done) {
         put_matrix(out, done);
     else
         put_route(out, done);
-}
-
-static const char *end_of_fault(const run_facts *run, bp_job_kind kind) {
-    return has_columns(run) ? "" : kind == BP_JOB_MATRIX ? ",,," : ",invalid,,,,";
 }
 
 const result_format CSV_FORMAT = {.name = "csv",

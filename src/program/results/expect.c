@@ -28,7 +28,7 @@ static void put_wanted(buffer *out, bp_range wanted) {
 /* Numbers are compared as the result shows them. */
 static void check_number(buffer *out, const answer *done, const char *key, bp_range wanted,
                          double value) {
-    bool is_known = has_cost(done);
+    bool is_known = has_cost(done) && !isnan(value);
     if (is_within(wanted, is_known ? value : NAN))
         return;
     if (is_known)
@@ -46,8 +46,17 @@ static void check_avoided(buffer *out, const answer *done, int layer) {
                    quote(done->run->config->settings.layers[layer].name).text, '\0');
 }
 
+/* With no penalties, a time is a cost. NAN if costs are no times. */
+static double time_of(const answer *done) {
+    if (!has_cost(done) || !costs_are_times(done))
+        return NAN;
+    return cost_as_written(done->result->time != BP_NO_COST ? done->result->time
+                                                            : done->result->cost);
+}
+
 static void check_route(buffer *out, const answer *done, const expectation *expect) {
     check_number(out, done, "cost", expect->cost, cost_as_written(done->result->cost));
+    check_number(out, done, "time", expect->time, time_of(done));
     check_number(out, done, "length", expect->length, round_distance(done->result->length));
     check_number(out, done, "steps", expect->steps, (double)done->result->steps);
     check_number(out, done, "clearance", expect->clearance,
@@ -101,18 +110,18 @@ static void put_entry_name(buffer *out, const answer *done, size_t index) {
 }
 
 /* A pair with a place that is outside or blocked has been told of already. */
-static void check_entries(buffer *out, const answer *done, bp_range wanted) {
+static void check_entries(buffer *out, const answer *done, bool of_times, bp_range wanted) {
     size_t width = done->result->table.width;
     bool is_matrix = !kind_of(done->entry)->has_window;
     fault_tally missing = {0}, astray = {0};
     row_reader rows = {done->result};
     while (next_row(&rows, out))
         for (size_t x = 0; x < width; x++) {
-            bp_cost cost = rows.costs[x];
+            bp_cost cost = of_times ? time_in_row(&rows, x) : rows.costs[x];
             if (cost != BP_NO_COST && !is_within(wanted, cost_as_written(cost)))
                 tally(&astray, rows.y * width + x, cost);
-            if (cost == BP_NO_COST && is_matrix && !is_misplaced(done, false, rows.y) &&
-                !is_misplaced(done, true, x))
+            if (cost == BP_NO_COST && is_matrix && !of_times &&
+                !is_misplaced(done, false, rows.y) && !is_misplaced(done, true, x))
                 tally(&missing, rows.y * width + x, cost);
         }
     free(rows.costs);
@@ -124,7 +133,7 @@ static void check_entries(buffer *out, const answer *done, bp_range wanted) {
         put_char(out, '\0');
     }
     if (astray.count > 0) {
-        put_text(out, "the cost ");
+        put_text(out, of_times ? "the time " : "the cost ");
         put_entry_name(out, done, astray.first);
         put_format(out, " is %.15g", cost_as_written(astray.first_cost));
         put_others(out, astray.count);
@@ -145,7 +154,11 @@ void put_failed_expectations(buffer *out, const answer *done) {
         check_number(out, done, "cost", expect->cost, cost_as_written(result->cost));
     } else if (has_table(done)) {
         check_points(out, done);
-        check_entries(out, done, expect->cost);
+        check_entries(out, done, false, expect->cost);
+        if (!isnan(expect->time.low) && costs_are_times(done))
+            check_entries(out, done, true, expect->time);
+        else
+            check_number(out, done, "time", expect->time, NAN);
     } else if (result->status == expect->status || has_path(done)) {
         check_route(out, done, expect);
     }

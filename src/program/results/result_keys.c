@@ -47,6 +47,14 @@ static void put_total_cost(buffer *out, const answer *done) {
     put_cost(out, done->result->cost);
 }
 
+static bool has_time(const answer *done) {
+    return has_path(done) && done->result->time != BP_NO_COST;
+}
+
+static void put_time(buffer *out, const answer *done) {
+    put_cost(out, done->result->time);
+}
+
 static void put_length(buffer *out, const answer *done) {
     put_distance(out, done->result->length);
 }
@@ -228,6 +236,10 @@ static void put_width(buffer *out, const answer *done) {
     put_count(out, done->result->table.width);
 }
 
+static bool has_times(const answer *done) {
+    return done->result->table.times != NULL;
+}
+
 static bool has_moves(const answer *done) {
     return done->result->table.moves != NULL;
 }
@@ -241,6 +253,7 @@ const result_key RESULT_KEYS[] = {{"id", NULL, put_id},
                                   {"status", NULL, put_status},
                                   {"error", is_invalid, put_error},
                                   {"cost", has_cost, put_total_cost},
+                                  {"time", has_time, put_time},
                                   {"length", has_path, put_length},
                                   {"steps", has_path, put_steps},
                                   {"path", writes_path, put_path, .form = BULK},
@@ -267,6 +280,7 @@ const result_key RESULT_KEYS[] = {{"id", NULL, put_id},
                                   {"window", has_window, put_window, .form = TABLE_ONLY},
                                   {"width", has_flat_table, put_width, .form = TABLE_ONLY},
                                   {"costs", has_table, put_table_costs, .form = TABLE_ONLY},
+                                  {"times", has_times, put_table_times, .form = TABLE_ONLY},
                                   {"moves", has_moves, put_moves, .form = TABLE_ONLY},
                                   {"nearest", has_nearest, put_nearest, .form = TABLE_ONLY},
                                   {"failed", has_failed, put_failed},

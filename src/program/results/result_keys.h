@@ -30,6 +30,7 @@ static inline bool has_key(const answer *done, const result_key *key) {
 value_writer put_layer_steps, put_breakdown, put_legs, put_costs_so_far, put_heights, put_headings;
 
 /* Of tables.c. */
-value_writer put_row_names, put_column_names, put_window, put_table_costs, put_moves, put_nearest;
+value_writer put_row_names, put_column_names, put_window, put_table_costs, put_table_times,
+    put_moves, put_nearest;
 
 #endif

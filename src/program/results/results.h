@@ -95,6 +95,10 @@ static inline bool has_table(const answer *done) {
     return done->result->table.width > 0;
 }
 
+static inline bool costs_are_times(const answer *done) {
+    return done->result->grid && bp_grid_describe(done->result->grid)->costs_are_times;
+}
+
 static inline bool writes_path(const answer *done) {
     return has_path(done) && done->entry->job.path != BP_PATH_NONE;
 }
@@ -126,5 +130,9 @@ typedef struct {
 
 /* Returns whether there was another. For lack of memory it marks `out` as failed. */
 bool next_row(row_reader *rows, buffer *out);
+
+/* That of an entry in the present row of a matrix. Where there are no penalties it is its cost, and
+ * where costs are no times, BP_NO_COST. */
+bp_cost time_in_row(const row_reader *rows, size_t x);
 
 #endif

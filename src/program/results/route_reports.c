@@ -73,6 +73,10 @@ void put_legs(buffer *out, const answer *done) {
         const bp_leg *leg = &report->legs[i];
         put_text(out, i == 0 ? "[{\"cost\":" : ",{\"cost\":");
         put_cost(out, leg->cost);
+        if (leg->time != BP_NO_COST) {
+            put_key(out, "time");
+            put_cost(out, leg->time);
+        }
         put_key(out, "length");
         put_distance(out, leg->length);
         put_key(out, "end");

@@ -17,6 +17,13 @@ bool next_row(row_reader *rows, buffer *out) {
     return true;
 }
 
+bp_cost time_in_row(const row_reader *rows, size_t x) {
+    const bp_table *table = &rows->result->table;
+    if (table->times)
+        return table->times[rows->y * table->width + x];
+    return bp_grid_describe(rows->result->grid)->costs_are_times ? rows->costs[x] : BP_NO_COST;
+}
+
 /* Each place by its id, or else its point. Unity's lists have one type, so a point is text too. */
 static void put_names(buffer *out, const answer *done, place_key key, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -63,6 +70,16 @@ void put_table_costs(buffer *out, const answer *done) {
     }
     put_text(out, style.close);
     free(rows.costs);
+}
+
+void put_table_times(buffer *out, const answer *done) {
+    const bp_table *table = &done->result->table;
+    table_style style = style_of(done);
+    for (size_t y = 0; y < table->height; y++) {
+        put_text(out, y == 0 ? style.open : style.between_rows);
+        put_costs(out, table->times + y * table->width, table->width, style.none);
+    }
+    put_text(out, style.close);
 }
 
 void put_nearest(buffer *out, const answer *done) {

@@ -8,6 +8,7 @@ typedef struct {
     bp_points shapes[BP_SHAPE_MASK]; /* those of one that is not given are NULL */
     bp_ranges values;                /* of a mask */
     const cJSON *where;
+    int zone_keys; /* how many it states */
 } edit_draft;
 
 /* No-data and unknown colours may be painted over too. */
@@ -39,6 +40,35 @@ static bool read_over(const reading *in, const cJSON *value, const key_spec *spe
     return edit->over != NULL;
 }
 
+/* A number, or a ramp between two. */
+static bool read_amounts(const reading *in, const cJSON *value, const key_spec *spec,
+                         bp_edit_kind kind, edit_draft *draft) {
+    bp_edit *edit = &draft->edit;
+    edit->kind = kind;
+    edit->is_ramp = cJSON_IsArray(value);
+    draft->zone_keys++;
+    if (edit->is_ramp && !is_pair(value))
+        return fail_expected(in, "a number, or a ramp of two", value);
+    if (!edit->is_ramp)
+        return read_number(in, value, spec, &edit->amount);
+    return read_number(in, value->child, spec, &edit->amount) &&
+           read_number(in, value->child->next, spec, &edit->last_amount);
+}
+
+static bool read_add(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    const bp_edit *edit = out;
+    if (!read_amounts(in, value, spec, BP_EDIT_ADD, out))
+        return false;
+    if (edit->amount != floor(edit->amount) || edit->last_amount != floor(edit->last_amount))
+        return fail_expected(in, "a whole number, or a ramp of two", value);
+    return true;
+}
+
+static bool read_speed_factor(const reading *in, const cJSON *value, const key_spec *spec,
+                              void *out) {
+    return read_amounts(in, value, spec, BP_EDIT_SPEED_FACTOR, out);
+}
+
 static bool read_mask(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
     edit_draft *draft = out;
@@ -48,6 +78,7 @@ static bool read_mask(const reading *in, const cJSON *value, const key_spec *spe
     if (!mask)
         return FAIL_MEMORY(in->error);
     mask->values = draft->values;
+    mask->is_ramp = draft->edit.is_ramp;
     draft->edit.mask = &mask->image;
     return read_text(in, value, NULL, &mask->name);
 }
@@ -77,6 +108,8 @@ static bool read_place(const reading *in, const cJSON *value, const key_spec *sp
 
 const key_spec EDIT_KEYS[] = {
     {"layer", ANYWHERE, read_layer_name, MEMBER(edit_draft, edit.layer)},
+    {"add", ANYWHERE, read_add, .high = BP_MAX_PENALTY},
+    {"speed_factor", ANYWHERE, read_speed_factor, .high = 1e15},
     {"rect", ANYWHERE, read_outline, SHAPE(RECT)},
     {"line", ANYWHERE, read_outline, SHAPE(LINE)},
     {"circle", ANYWHERE, read_center, SHAPE(CIRCLE)},
@@ -113,7 +146,15 @@ static bool choose_shape(edit_draft *draft, bp_error *error) {
     if (draft->values.count > 0 && !edit->mask)
         return FAIL(error, "only a mask takes \"value\"");
     edit->radius = fmax(edit->radius, 0);
-    return edit->layer != BP_UNSET || FAIL(error, "an edit needs the \"layer\" that it paints");
+    const bp_range *range = draft->values.items;
+    if (edit->mask && edit->is_ramp &&
+        (draft->values.count != 1 || !isfinite(range->high - range->low) ||
+         range->low == range->high))
+        return FAIL(error, "a ramp on a mask runs over its \"value\", so that must be [low, high]");
+    if (draft->zone_keys + (edit->layer != BP_UNSET) != 1)
+        return FAIL(error, "an edit needs the \"layer\" that it paints, or in its place one of "
+                           "\"add\" and \"speed_factor\"");
+    return true;
 }
 
 static bool read_edit(const reading *in, const cJSON *value, const key_spec *spec, void *out) {

@@ -113,7 +113,7 @@ static bool bring_to_map(const configuration *config, map_file *heights, bp_erro
         return false;
     if (!bp_image_create(&laid, map.width, map.height, heights->image.format, error))
         return false;
-    bool ok = resample(own, &heights->image, &map, &laid, error);
+    bool ok = resample(own, &heights->image, &map, true, &laid, error);
     bp_image_free(&heights->image);
     heights->image = laid;
     if (ok && !has_any_number(&laid))

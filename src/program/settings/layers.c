@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <strings.h>
 
 static bool read_gray(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     bp_range grays = {0, 0};
@@ -59,8 +60,32 @@ static bool read_friction(const reading *in, const cJSON *value, const key_spec 
     return true;
 }
 
+/* Text such as "0.5 m/s" becomes the number of km/h. Any other value is left as it is. */
+static bool convert_speed(const reading *in, const cJSON *value, cJSON *converted) {
+    static const struct {
+        const char *name;
+        double kmh;
+    } UNITS[] = {{"km/h", 1}, {"m/s", 3.6}, {"mph", 1.609344}};
+    *converted = *value;
+    if (!cJSON_IsString(value))
+        return true;
+    char *unit;
+    double number = strtod(value->valuestring, &unit);
+    bool has_number = unit != value->valuestring;
+    unit += strspn(unit, " ");
+    if (has_number && !*unit)
+        return true;
+    for (size_t i = 0; has_number && i < COUNT_OF(UNITS); i++)
+        if (strcasecmp(unit, UNITS[i].name) == 0) {
+            *converted = (cJSON){.type = cJSON_Number, .valuedouble = number * UNITS[i].kmh};
+            return true;
+        }
+    return fail_expected(in, "km/h, or text such as \"0.5 m/s\", \"5 km/h\" or \"3 mph\"", value);
+}
+
 static bool read_speed(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    if (!read_friction(in, value, spec, out))
+    cJSON converted;
+    if (!convert_speed(in, value, &converted) || !read_friction(in, &converted, spec, out))
         return false;
     ((bp_ground *)out)->friction_source = BP_SPEED_STATED;
     return true;

@@ -38,14 +38,25 @@ static bool is_painted(const bp_image *image, int x, int y, bp_ranges values) {
     return values.count == 0 && color_is_dark(bp_image_color(image, x, y));
 }
 
-/* Makes an image of the mask's own size, with 1 where it paints. */
-static bool mark_painted(const bp_image *image, bp_ranges values, bp_image *marks,
+/* Makes an image of the mask's own size. It has 1 where it paints, or for a ramp how far along it
+ * is. */
+static bool mark_painted(const bp_image *image, const mask_file *mask, bp_image *marks,
                          bp_error *error) {
-    if (!bp_image_create(marks, image->width, image->height, BP_PIXELS_INDEXED, error))
+    if (!bp_image_create(marks, image->width, image->height,
+                         mask->is_ramp ? BP_PIXELS_FLOAT64 : BP_PIXELS_INDEXED, error))
         return false;
+    const bp_range *range = mask->values.items;
+    size_t at = 0;
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            marks->pixels[(size_t)y * image->width + x] = is_painted(image, x, y, values);
+        for (int x = 0; x < image->width; x++, at++) {
+            bool paints = is_painted(image, x, y, mask->values);
+            if (mask->is_ramp)
+                ((double *)marks->pixels)[at] =
+                    paints ? (bp_image_value(image, x, y) - range->low) / (range->high - range->low)
+                           : NAN;
+            else
+                marks->pixels[at] = paints;
+        }
     return true;
 }
 
@@ -53,26 +64,30 @@ static bool mark_painted(const bp_image *image, bp_ranges values, bp_image *mark
 static bool lay_mask(configuration *config, const map_file *file, const bp_image *marks,
                      bp_image *laid, bp_error *error) {
     int width = config->map->facts.width, height = config->map->facts.height;
+    size_t size = bp_pixel_size(marks->format);
     int *columns = arena_allocate(&config->pool, width, sizeof *columns);
     *laid = (bp_image){.width = width,
                        .height = height,
-                       .format = BP_PIXELS_INDEXED,
-                       .pixels = arena_allocate(&config->pool, height, width),
+                       .format = marks->format,
+                       .pixels = arena_allocate(&config->pool, height, width * size),
                        .palette = {0xffffff, 0}};
     if (!columns || !laid->pixels)
         return FAIL_MEMORY(error);
     map_facts map;
     bool placed = find_common_ground(config, file, &map);
     if (placed && crs_differs(&map.crs, &file->facts.crs))
-        return resample(&file->facts, marks, &map, laid, error);
+        return resample(&file->facts, marks, &map, false, laid, error);
+    if (image_has_floats(marks))
+        memset(laid->pixels, UINT8_MAX, image_pixel_count(laid) * size); /* which is NAN */
 
     for (int x = 0; x < width; x++)
         columns[x] = placed ? facts_index_under(&file->facts, &map, false, x) : x;
     for (int y = 0; y < height; y++) {
         int row = placed ? facts_index_under(&file->facts, &map, true, y) : y;
         for (int x = 0; row >= 0 && x < width; x++)
-            laid->pixels[(size_t)y * width + x] =
-                columns[x] >= 0 && marks->pixels[(size_t)row * marks->width + columns[x]];
+            if (columns[x] >= 0)
+                memcpy(laid->pixels + ((size_t)y * width + x) * size,
+                       marks->pixels + ((size_t)row * marks->width + columns[x]) * size, size);
     }
     return true;
 }
@@ -93,7 +108,7 @@ static bool load_mask(configuration *config, mask_file *mask, bp_error *error) {
     bp_image marks = {0};
     bool ok = read_second_map(config, mask->name, &file, error) &&
               choose_pixels(mask->name, &file, &mask->values, error) &&
-              mark_painted(&file.image, mask->values, &marks, error) &&
+              mark_painted(&file.image, mask, &marks, error) &&
               lay_mask(config, &file, &marks, &mask->image, error);
     bp_image_free(&marks);
     map_file_free(&file);

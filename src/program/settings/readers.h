@@ -36,6 +36,7 @@ typedef struct {
     bp_image image;
     const char *name;
     bp_ranges values; /* that paint; with none, its dark pixels do */
+    bool is_ramp;
 } mask_file;
 
 bool load_masks(configuration *config, bp_edits edits, bp_error *error);

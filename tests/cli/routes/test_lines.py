@@ -86,7 +86,7 @@ def pieces(a, b):
         cuts |= {(side - start) / (end - start) for side in sides if start != end}
     cuts = sorted(cuts)
     for low, high in zip(cuts, cuts[1:]):
-        if high - low > 1e-8:
+        if high - low > 1e-6:
             x, y = (a + (b - a) * (low + high) / 2).astype(int)
             yield (y, x), low, high
 
