@@ -269,9 +269,11 @@ const link_step *search_next_link(const searcher *search, cell at, const link_st
 
 /* A cell on a border lies in two tiles, or four, and each knows the moves inside it. */
 unsigned search_moves(searcher *search, cell at) {
-    if (!search_has_tile_moves(search) || is_near_seam(search->prepared->grid, at))
-        return try_each_move(search, at);
     tile_engine *tiles = &search->tiles;
+    if (!search->on_tiles || is_near_seam(search->prepared->grid, at))
+        return try_each_move(search, at);
+    if (tiles->disjoint)
+        return halo_tight_moves(tiles, at);
     int x = lane_along(at.x), y = lane_along(at.y);
     unsigned moves = 0;
     for (int up = 0; up <= (y == 0); up++)

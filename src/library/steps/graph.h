@@ -14,11 +14,16 @@
 
 enum { NO_STEP = UINT16_MAX, STEP_ONE = 1 << STEP_FRACTION_BITS };
 
+/* Read as a half-precision float, a code from the first to before the second is its cost over 2 to
+ * the HALF_BIAS. */
+enum { LEAST_HALF = STEP_ONE, PAST_HALVES = 31 * STEP_ONE, HALF_BIAS = 15 };
+
 /* For each move, the step from each cell. Disjoint tiles also come the other way round, with the
  * step back to each cell, for searches TO_SOURCES. A spare line of codes may be read at each end.
  */
 typedef struct {
     uint16_t dearest;
+    bool are_halves; /* in a disjoint tile: whether all its steps are such codes */
     _Alignas(64) uint16_t codes[][TILE * TILE];
 } tile_codes;
 
@@ -76,14 +81,21 @@ static inline size_t code_index(int line, int x) {
     return (size_t)((fold_of(line) * 2 + x % 2) * 2 + (line >= FOLDS)) * FOLDS + x / 2;
 }
 
+/* Those of a disjoint tile lie by rows instead. This is one row's, move after move. */
+static inline uint16_t *long_codes(const tile_codes *tile, int directions, int y) {
+    return (uint16_t *)tile->codes + (ptrdiff_t)y * directions * TILE;
+}
+
 static inline uint64_t cost_in_tile(step_reader *steps, cell at, int move, code_set set) {
     bool disjoint = has_long_steps(&steps->graph->costs);
     cell corner = home_corner(at, disjoint);
     const tile_codes *tile =
         steps_of_tile(steps, home_index(steps->graph->columns, at, disjoint), corner, set);
     int line = at.y - corner.y, x = at.x - corner.x;
-    return cost_of_code(
-        tile->codes[move][disjoint ? (size_t)(line * TILE + x) : code_index(line, x)]);
+    if (disjoint)
+        return cost_of_code(
+            long_codes(tile, steps->graph->costs.directions, line)[move * TILE + x]);
+    return cost_of_code(tile->codes[move][code_index(line, x)]);
 }
 
 /* The value at which a source starts. Outwards from several, all must start level. */

@@ -1,331 +1,404 @@
 /* The kernel for steps of any length, over disjoint tiles. Part of kernel.h.
  *
- * A tile has the codes of the steps by which a search spreads from its cells. A visit relaxes it
- * row by row, downwards and upwards in turn, and passes over the rows that have not changed. Then
- * the same steps fill a *halo* of cells around it, which is offered to its eight neighbours. */
+ * A tile has the codes of the steps by which a search spreads from its cells. A visit relaxes it,
+ * and the same steps fill a *halo* of cells around it, which is offered to its eight neighbours.
+ *
+ * The including file defines `floats`, a vector of any width, with these:
+ *
+ *   least_of_floats(a, b)   which gives b where a is no number
+ *   greatest_of_floats, any_below_of_floats, roots_of_floats
+ *   load_costs_of_floats    codes as lanes count them; NO_STEP is HALO_FAR or more, or no number */
 #ifndef TILES_HALO_H
 #define TILES_HALO_H
 
-#include "coordinates/segment.h"
 #include "tiles/keys.h"
 
 #include <math.h>
 
-typedef double reals __attribute__((vector_size(NATIVE_BYTES)));
-
 enum {
-    LANES = NATIVE_BYTES / sizeof(double),
-    HALO = BLOCK_SIDE, /* cells, as whole vectors */
-    PITCH = TILE + 2 * HALO
+    WINDOW_ROWS = TILE + 2 * LONGEST_REACH,
+    ROWS_OF_TILE = ((1 << TILE) - 1) << LONGEST_REACH /* as bits, among those of a window */
 };
 
-/* A tile's rows, with room for a halo between and around them. */
-typedef struct {
-    _Alignas(32) double cells[(TILE + 2 * HALO) * PITCH];
-} halo_window;
-
-INLINE double *window_row(halo_window *window, int y) {
-    return window->cells + (y + HALO) * PITCH + HALO;
-}
-
-INLINE reals load_reals(const double *at) {
-    reals lanes;
-    memcpy(&lanes, at, sizeof lanes);
-    return lanes;
-}
-
-INLINE void store_reals(double *at, reals lanes) {
-    memcpy(at, &lanes, sizeof lanes);
-}
-
-INLINE reals greater(reals a, reals b) {
-    return (reals)native_max_of_doubles((native)a, (native)b);
-}
-
-/* A code needs only moving into place to be a double. NO_STEP comes out above the ceiling. */
-INLINE reals load_costs(const uint16_t *codes) {
-    return (reals)(((lanes64)native_widen(codes) << (52 - STEP_FRACTION_BITS)) +
-                   ((int64_t)1023 << 52));
-}
-
-/* The most that is left on arriving at some cells of the row `down` below one that is padded with
- * zeros. Only the moves that go towards `side` count, unless that is 0. */
-INLINE reals arrive_from(const double *row, const tile_codes *tile, int y, int x, int down,
-                         int side, int directions) {
-    reals best = {0};
+/* The rows of a window that steps from some of a tile's rows arrive in. */
+INLINE unsigned rows_ahead(unsigned rows, int way, int reach) {
+    unsigned ahead = 0;
     UNROLL
-    for (int move = 0; move < directions; move++) {
-        int from = x - MOVES[move].x;
-        if (MOVES[move].y == down && (side == 0 || MOVES[move].x * side > 0))
-            best =
-                greater(best, load_reals(row + from) - load_costs((const uint16_t *)tile->codes +
-                                                                  (move * TILE + y) * TILE + from));
-    }
-    return best;
+    for (int distance = 1; distance <= reach; distance++)
+        ahead |= way > 0 ? rows << distance : rows >> distance;
+    return ahead;
 }
 
-/* Each step along a row waits for the last, so they are taken one by one, if any gains. */
-static void relax_along(double *row, const tile_codes *tile, int y) {
-    UNROLL
-    for (int move = EAST; move <= WEST; move += WEST - EAST) {
-        int way = MOVES[move].x;
-        lanes64 gains = {0};
-        UNROLL
-        for (int x = 0; x < TILE; x += LANES)
-            gains |= arrive_from(row, tile, y, x, 0, way, MOVE_COUNT) > load_reals(row + x);
-        if (!native_any((native)gains))
-            continue;
-        double costs[TILE], left = row[way > 0 ? 0 : TILE - 1];
-        UNROLL
-        for (int x = 0; x < TILE; x += LANES)
-            store_reals(costs + x, load_costs(&tile->codes[move][y * TILE + x]));
-        UNROLL
-        for (int i = 1; i < TILE; i++) {
-            int x = way > 0 ? i : TILE - 1 - i;
-            row[x] = left = MAX(left - costs[x - way], row[x]);
-        }
-    }
+#define real float
+#define reals floats
+#define NAMED(name) name##_of_floats
+#include "tiles/halo_sweeps.h"
+
+typedef double doubles __attribute__((vector_size(NATIVE_BYTES)));
+
+INLINE doubles least_of_doubles(doubles a, doubles b) {
+    return (doubles)native_min_of_doubles((native)a, (native)b);
 }
 
-/* Takes a row's steps to the rows beyond it, and gives a bit for each of those that gains. */
-INLINE unsigned spread_row(halo_window *own, const tile_codes *tile, int y, int way,
-                           int directions) {
-    const int reach = directions > 16 ? 3 : 2;
-    unsigned changed = 0;
-    UNROLL
-    for (int distance = 1; distance <= reach; distance++) {
-        int to = y + way * distance;
-        lanes64 gains = {0};
-        if ((unsigned)to >= TILE)
-            continue;
-        ROLLED
-        for (int x = 0; x < TILE; x += LANES) {
-            reals held = load_reals(window_row(own, to) + x),
-                  best = arrive_from(window_row(own, y), tile, y, x, way * distance, 0, directions);
-            gains |= best > held;
-            store_reals(window_row(own, to) + x, greater(held, best));
-        }
-        changed |= (unsigned)native_any((native)gains) << to;
-    }
-    return changed;
+INLINE bool any_below_of_doubles(doubles a, doubles b) {
+    return native_any((native)(a < b));
 }
 
-/* Starts from the rows that have changed, and gives all that have by the end. */
-INLINE unsigned relax_rows(halo_window *own, const tile_codes *tile, unsigned changed,
-                           int directions) {
-    unsigned pending[] = {changed, changed}, uneven = changed;
-    for (bool up = !(changed & 0xff); pending[0] | pending[1]; up = !up)
-        while (pending[up]) {
-            int y = up ? 31 - __builtin_clz(pending[up]) : __builtin_ctz(pending[up]);
-            if (uneven >> y & 1)
-                relax_along(window_row(own, y), tile, y);
-            unsigned gained = up ? spread_row(own, tile, y, -1, directions)
-                                 : spread_row(own, tile, y, 1, directions);
-            pending[up] = (pending[up] & ~(1U << y)) | gained;
-            pending[!up] |= gained;
-            uneven = (uneven & ~(1U << y)) | gained;
-            changed |= gained;
-        }
-    return changed;
+/* A code needs only moving into place to be a double. */
+INLINE doubles load_costs_of_doubles(const uint16_t *codes) {
+    return (doubles)(((lanes64)native_widen(codes) << (52 - STEP_FRACTION_BITS)) +
+                     ((int64_t)(1023 - HALF_BIAS) << 52));
 }
 
-INLINE void spread_to_halo(halo_window *halo, const double *row, const tile_codes *tile, int y,
-                           int directions) {
-    UNROLL
-    for (int down = -LONGEST_REACH; down <= LONGEST_REACH; down++) {
-        double *to = window_row(halo, y + down);
-        if (abs(down) == 3 && directions <= 16)
-            continue;
-        ROLLED
-        for (int x = 0; x < HALO; x += LANES) {
-            store_reals(to + x - HALO,
-                        greater(load_reals(to + x - HALO),
-                                arrive_from(row, tile, y, x - HALO, down, -1, directions)));
-            store_reals(to + x + TILE,
-                        greater(load_reals(to + x + TILE),
-                                arrive_from(row, tile, y, x + TILE, down, 1, directions)));
-        }
-        ROLLED
-        for (int x = (unsigned)(y + down) < TILE ? TILE : 0; x < TILE; x += LANES)
-            store_reals(to + x, greater(load_reals(to + x),
-                                        arrive_from(row, tile, y, x, down, 0, directions)));
-    }
+#define real double
+#define reals doubles
+#define NAMED(name) name##_of_doubles
+#include "tiles/halo_sweeps.h"
+
+enum { FLOAT_LANES = LANES_of_floats, FLOAT_PARTS = PARTS_of_floats };
+typedef __typeof__((floats){0} < 0) float_mask;
+
+#define FAR_FLOATS ((floats){0} + (float)HALO_FAR)
+
+INLINE floats choose_floats(float_mask which, floats chosen, floats other) {
+    return (floats)((which & (float_mask)chosen) | (~which & (float_mask)other));
 }
 
-INLINE void relax_and_spread(halo_window *halo, tile_state *tile, const tile_codes *codes,
-                             int directions) {
-    halo_window own;
-    halo_row *lanes = tile->lanes;
-    for (int y = -1; y < TILE; y++) {
-        memset(window_row(&own, y) + TILE, 0, sizeof(double) * 2 * HALO);
-        if (y >= 0)
-            memcpy(window_row(&own, y), lanes[y], sizeof *lanes);
-    }
-    for (unsigned rows = relax_rows(&own, codes, tile->fed, directions); rows; rows &= rows - 1) {
-        int y = __builtin_ctz(rows);
-        memcpy(lanes[y], window_row(&own, y), sizeof *lanes);
-        spread_to_halo(halo, window_row(&own, y), codes, y, directions);
-    }
+/* The least or the greatest of lanes that are not negative, which sort as their bits do. */
+INLINE float extreme_lane(floats lanes, bool is_greatest) {
+    int32_t bits[FLOAT_LANES], found = is_greatest ? 0 : INT32_MAX;
+    memcpy(bits, &lanes, sizeof lanes);
+    ROLLED
+    for (int i = 0; i < FLOAT_LANES; i++)
+        found = is_greatest ? MAX(found, bits[i]) : MIN(found, bits[i]);
+    float lane;
+    memcpy(&lane, &found, sizeof lane);
+    return lane;
 }
 
 /* ---- Keys ---- */
 
+/* Some cells of a tile whose values have fallen. The others are HALO_FAR. */
+typedef struct {
+    floats rows[TILE][FLOAT_PARTS]; /* only those in `fed`, */
+    unsigned fed;
+    int first_part, last_part; /* and only these parts of them */
+    uint64_t base;
+} fallen_cells;
+
 /* ALT, as in keys.h, from the ranges of a landmark's values in a tile's blocks and in the target's.
  */
-static void estimate_blocks(const tile_engine *engine, uint32_t index, landmark_border *estimates) {
+INLINE vec estimate_blocks(const tile_engine *engine, uint32_t index) {
     const tile_guide *guide = &engine->guide;
+    landmark_choice choice = choose_landmarks(engine, index, TOP);
     vec best = vec_zero();
+    for (int i = 0; i < CHOSEN; i++) {
+        const vec *ranges = (const vec *)choice.borders[i];
+        vec ahead = vec_sub(vec_splat(choice.at_target[i], NARROW), ranges[1], NARROW);
+        vec behind =
+            vec_sub(ranges[0], vec_splat(guide->above_target[choice.slots[i]], NARROW), NARROW);
+        if (!engine->costs->directed || (travel)i == engine->way)
+            best = vec_max(best, ahead, NARROW);
+        if (!engine->costs->directed || (travel)i != engine->way)
+            best = vec_max(best, behind, NARROW);
+    }
+    return best;
+}
+
+/* The least, over the cells, of value plus estimate, in lanes. */
+static floats least_with_estimates(const tile_engine *engine, const tile_state *tile,
+                                   const fallen_cells *cells) {
+    static const _Alignas(64) float COLUMNS[TILE] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15};
+    const tile_guide *guide = &engine->guide;
+    _Alignas(64) float blocks[TILE / BLOCK_SIDE][TILE] = {0};
     if (guide->landmarks) {
-        landmark_choice choice = choose_landmarks(engine, index, TOP);
-        for (int i = 0; i < CHOSEN; i++) {
-            const vec *ranges = (const vec *)choice.borders[i];
-            if (!engine->costs->directed || (travel)i == engine->way)
-                best = vec_max(best,
-                               vec_sub(vec_splat(choice.at_target[i], NARROW), ranges[1], NARROW),
-                               NARROW);
-            if (!engine->costs->directed || (travel)i != engine->way)
-                best = vec_max(best,
-                               vec_sub(ranges[0],
-                                       vec_splat(guide->above_target[choice.slots[i]], NARROW),
-                                       NARROW),
-                               NARROW);
+        landmark_border units;
+        *(vec *)&units = estimate_blocks(engine, tile->index);
+        float unit = (float)((double)((int64_t)1 << guide->shift) * HALO_UNIT);
+        for (int block = 0; block < TILE; block++)
+            for (int x = 0; x < BLOCK_SIDE; x++)
+                blocks[block / BLOCK_SIDE][block % BLOCK_SIDE * BLOCK_SIDE + x] =
+                    units.lanes[block] * unit;
+    }
+    cell target = target_for(engine, tile->corner);
+    float column = (float)(engine->costs->across * HALO_UNIT),
+          row = (float)(engine->costs->down * HALO_UNIT);
+    floats cap = (floats){0} + (float)((double)(int64_t)guide->cap * HALO_UNIT), least = FAR_FLOATS;
+    for (int part = cells->first_part; part <= cells->last_part; part++) {
+        floats across =
+            (((const floats *)COLUMNS)[part] + (float)(tile->corner.x - target.x)) * column;
+        for (unsigned rows = cells->fed; rows; rows &= rows - 1) {
+            int y = __builtin_ctz(rows);
+            float down = (float)(tile->corner.y + y - target.y) * row;
+            floats straight = least_of_floats(roots_of_floats(across * across + down * down), cap);
+            floats estimate =
+                greatest_of_floats(straight, ((const floats *)blocks[y / BLOCK_SIDE])[part]);
+            least = least_of_floats(cells->rows[y][part] + estimate, least);
         }
     }
-    *(vec *)estimates = best;
+    return least;
 }
 
-/* What some cells of a tile have left, less their estimates. */
-INLINE reals less_estimates(const tile_engine *engine, const tile_state *tile,
-                            const landmark_border *blocks, int x, int y, reals left) {
-    static const double POSITIONS[] = {0, 1, 2, 3};
-    const tile_guide *guide = &engine->guide;
-    if (!guide->aimed)
-        return left;
-    cell target = target_for(engine, tile->corner);
-    double down = (tile->corner.y + y - target.y) * engine->costs->down;
-    reals across =
-        (load_reals(POSITIONS) + (double)(tile->corner.x + x - target.x)) * engine->costs->across;
-    reals straight = across * across + down * down;
-    for (int i = 0; i < LANES; i++)
-        straight[i] = sqrt(straight[i]);
-    straight = -greater(-straight, (reals){0} - (double)(int64_t)guide->cap);
-    return left - greater(straight, (reals){0} + (double)((int64_t)blocks->lanes[block_of(x, y)]
-                                                          << guide->shift));
+/* It is lowered by more than all the roundings of floats, as a key that is too low only costs time.
+ */
+static uint64_t key_of_cells(const tile_engine *engine, const tile_state *tile,
+                             const fallen_cells *cells) {
+    floats least = FAR_FLOATS;
+    if (engine->guide.aimed)
+        least = least_with_estimates(engine, tile, cells);
+    for (unsigned rows = engine->guide.aimed ? 0 : cells->fed; rows; rows &= rows - 1)
+        for (int part = cells->first_part; part <= cells->last_part; part++)
+            least = least_of_floats(cells->rows[__builtin_ctz(rows)][part], least);
+    return cells->base +
+           (uint64_t)(int64_t)(extreme_lane(least, false) * ((1 - 0x1p-20) / HALO_UNIT));
 }
 
-INLINE uint64_t key_of_most(reals most) {
-    double best = 0;
-    for (int i = 0; i < LANES; i++)
-        best = MAX(best, most[i]);
-    return (uint64_t)(int64_t)(HALO_CEILING - best);
+/* The key of cells with these values, which may be any, in the rows that are fed. */
+static uint64_t key_of_values(const tile_engine *engine, const tile_state *tile,
+                              uint64_t (*values)[TILE], unsigned fed) {
+    fallen_cells cells;
+    cells.fed = fed;
+    cells.first_part = 0;
+    cells.last_part = FLOAT_PARTS - 1;
+    cells.base = UNREACHED;
+    for (unsigned rows = fed; rows; rows &= rows - 1)
+        for (int x = 0; x < TILE; x++)
+            cells.base = MIN(cells.base, values[__builtin_ctz(rows)][x]);
+    for (unsigned rows = fed; rows; rows &= rows - 1) {
+        int y = __builtin_ctz(rows);
+        for (int x = 0; x < TILE; x++)
+            ((float *)cells.rows[y])[x] =
+                (float)(int64_t)(values[y][x] - cells.base) * (float)HALO_UNIT;
+    }
+    return key_of_cells(engine, tile, &cells);
 }
 
 static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
-    landmark_border blocks;
-    reals most = {0};
-    estimate_blocks(engine, tile->index, &blocks);
-    for (unsigned rows = tile->fed; rows; rows &= rows - 1)
-        for (int y = __builtin_ctz(rows), x = 0; x < TILE; x += LANES)
-            most = greater(most, less_estimates(engine, tile, &blocks, x, y,
-                                                load_reals(&((halo_row *)tile->lanes)[y][x])));
-    return key_of_most(most);
+    if (tile->width == WIDE) {
+        fallen_cells cells;
+        memcpy(cells.rows, tile->lanes, sizeof cells.rows);
+        cells.fed = tile->fed;
+        cells.first_part = 0;
+        cells.last_part = FLOAT_PARTS - 1;
+        cells.base = tile->base;
+        return key_of_cells(engine, tile, &cells);
+    }
+    uint64_t values[TILE][TILE];
+    for (int y = 0; y < TILE; y++)
+        halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values[y]);
+    return key_of_values(engine, tile, values, tile->fed);
+}
+
+/* ---- Offers ---- */
+
+/* The rows of a window, as bits, that lie in the neighbour on one side, or in those of its own row.
+ */
+INLINE unsigned rows_towards(int side) {
+    unsigned halo = (1 << LONGEST_REACH) - 1;
+    if (side == 0)
+        return ROWS_OF_TILE;
+    return side < 0 ? halo : halo << (TILE + LONGEST_REACH);
+}
+
+INLINE int row_in_neighbour(int y) {
+    return (y - LONGEST_REACH) & (TILE - 1);
+}
+
+INLINE bool has_neighbour(const tile_engine *engine, const tile_state *tile, cell side) {
+    cell corner = {tile->corner.x + side.x * TILE, tile->corner.y + side.y * TILE};
+    const bp_grid_info *grid = &engine->graph->grid->info;
+    return corner.x >= -1 && corner.y >= -1 && corner.x < grid->width && corner.y < grid->height;
+}
+
+INLINE tile_state *neighbour(const tile_engine *engine, const tile_state *tile, cell side) {
+    return engine->tiles[tile->index + side.y * engine->columns + side.x];
+}
+
+static tile_state *add_neighbour(tile_engine *engine, const tile_state *tile, cell side,
+                                 uint64_t first_value) {
+    cell corner = {tile->corner.x + side.x * TILE, tile->corner.y + side.y * TILE};
+    return halo_add(engine, tile->index + side.y * engine->columns + side.x, corner, first_value);
+}
+
+/* A window of either type, to be read a cell at a time. */
+typedef struct {
+    const void *first_cell; /* of the tile's own columns, in the window's first row */
+    size_t row_bytes;
+    unsigned touched;
+} any_window;
+
+/* A cell at a time, for tiles whose lanes do not suit each other. */
+static void offer_slowly(tile_engine *engine, const tile_state *from, any_window window,
+                         cell side) {
+    uint64_t values[TILE][TILE];
+    int first = side.x < 0 ? -LONGEST_REACH : side.x * TILE,
+        count = side.x == 0 ? TILE : LONGEST_REACH;
+    tile_state *to = neighbour(engine, from, side);
+    unsigned fed = 0;
+    for (unsigned rows = window.touched & rows_towards(side.y); rows; rows &= rows - 1) {
+        int y = row_in_neighbour(__builtin_ctz(rows));
+        const char *row = (const char *)window.first_cell + __builtin_ctz(rows) * window.row_bytes;
+        for (int x = 0; x < TILE; x++)
+            values[y][x] = UNREACHED;
+        for (int x = first; x < first + count; x++) {
+            uint64_t value = halo_read(from, row, x);
+            if (value >= (to ? halo_read(to, to->lanes, y * TILE + (x & (TILE - 1))) : UNREACHED))
+                continue;
+            if (!to)
+                to = add_neighbour(engine, from, side, value);
+            halo_write(engine, to, y * TILE + (x & (TILE - 1)), value);
+            values[y][x & (TILE - 1)] = value;
+            fed |= 1U << y;
+        }
+    }
+    if (!fed)
+        return;
+    to->fed |= (uint16_t)fed;
+    tiles_enqueue(engine, to, key_of_values(engine, to, values, fed), 0);
+}
+
+/* `range` is that of the window's reached cells, in lanes. */
+INLINE void offer_floats(tile_engine *engine, const tile_state *from,
+                         const window_of_floats *window, bp_range range, cell side) {
+    const int first = side.x < 0 ? FLOAT_PARTS - 1 : 0, last = side.x > 0 ? 0 : FLOAT_PARTS - 1;
+    const int offset = PAD_of_floats + side.x * FLOAT_PARTS; /* from its parts to the window's */
+    unsigned touched = window->touched & rows_towards(side.y);
+    tile_state *to = neighbour(engine, from, side);
+    if (!touched)
+        return;
+    if (!to) {
+        floats least = FAR_FLOATS;
+        for (unsigned rows = touched; rows; rows &= rows - 1)
+            for (int part = first; part <= last; part++)
+                least = least_of_floats(window->rows[__builtin_ctz(rows)][offset + part], least);
+        if (!any_below_of_floats(least, FAR_FLOATS))
+            return;
+        to = add_neighbour(engine, from, side,
+                           from->base + (uint64_t)(int64_t)(range.low / HALO_UNIT));
+    }
+    double shift = (double)(int64_t)(from->base - to->base) * HALO_UNIT;
+    if (to->width != WIDE || range.low + shift < 0 || range.high + shift >= HALO_EXACT) {
+        any_window cells = {&window->rows[0][PAD_of_floats], sizeof *window->rows, touched};
+        offer_slowly(engine, from, cells, side);
+        return;
+    }
+    fallen_cells cells;
+    unsigned fed = 0;
+    for (unsigned rows = touched; rows; rows &= rows - 1) {
+        int y = row_in_neighbour(__builtin_ctz(rows));
+        floats *held = (floats *)to->lanes + y * FLOAT_PARTS;
+        UNROLL
+        for (int part = first; part <= last; part++) {
+            floats offered = window->rows[__builtin_ctz(rows)][offset + part] + (float)shift;
+            cells.rows[y][part] = choose_floats(offered < held[part], offered, FAR_FLOATS);
+            fed |= (unsigned)any_below_of_floats(offered, held[part]) << y;
+            held[part] = least_of_floats(offered, held[part]);
+        }
+    }
+    if (!fed)
+        return;
+    cells.fed = fed;
+    cells.first_part = first;
+    cells.last_part = last;
+    cells.base = to->base;
+    to->fed |= (uint16_t)fed;
+    tiles_enqueue(engine, to, key_of_cells(engine, to, &cells), 0);
 }
 
 /* ---- Visits ---- */
 
-static index_range part_of_halo(int side) {
-    return side < 0   ? (index_range){-HALO, -1}
-           : side > 0 ? (index_range){TILE, TILE + HALO - 1}
-                      : (index_range){0, TILE - 1};
+/* Of its reached cells. */
+static bp_range range_of(const window_of_floats *window) {
+    floats least = FAR_FLOATS, most = {0};
+    for (unsigned rows = window->touched; rows; rows &= rows - 1) {
+        UNROLL
+        for (int i = 0; i < FLOAT_PARTS + 2 * PAD_of_floats; i++) {
+            floats lanes = window->rows[__builtin_ctz(rows)][i];
+            least = least_of_floats(lanes, least);
+            most = greatest_of_floats((floats)((lanes < FAR_FLOATS) & (float_mask)lanes), most);
+        }
+    }
+    return (bp_range){extreme_lane(least, false), extreme_lane(most, true)};
 }
 
-static void offer_halo(tile_engine *engine, const tile_state *from, halo_window *halo, cell side) {
-    index_range rows = part_of_halo(side.y), columns = part_of_halo(side.x);
-    uint32_t index = from->index + side.y * engine->columns + side.x;
-    tile_state *to = NULL;
-    landmark_border blocks;
-    reals most = {0};
-    unsigned fed = 0;
-    for (int y = rows.first; y <= rows.last; y++)
-        for (int x = columns.first; x <= columns.last; x += LANES) {
-            reals offered = load_reals(window_row(halo, y) + x);
-            if (!to && !native_any((native)offered))
-                continue;
-            if (!to)
-                to = engine->tiles[index];
-            if (!to)
-                to = halo_add(
-                    engine, index,
-                    (cell){from->corner.x + side.x * TILE, from->corner.y + side.y * TILE});
-            cell lane = {x & (TILE - 1), y & (TILE - 1)};
-            double *held = &((halo_row *)to->lanes)[lane.y][lane.x];
-            lanes64 gains = offered > load_reals(held);
-            if (!native_any((native)gains))
-                continue;
-            if (!fed)
-                estimate_blocks(engine, index, &blocks);
-            store_reals(held, greater(offered, load_reals(held)));
-            most = greater(most, (reals)((lanes64)less_estimates(engine, to, &blocks, lane.x,
-                                                                 lane.y, offered) &
-                                         gains));
-            fed |= 1U << lane.y;
-        }
-    if (fed) {
-        to->fed |= (uint16_t)fed;
-        tiles_enqueue(engine, to, key_of_most(most), 0);
-    }
+/* Returns false, with nothing changed, if floats do not hold all the values exactly. */
+static bool visit_in_floats(tile_engine *engine, tile_state *tile, const tile_codes *codes) {
+    window_of_floats window;
+    relax_of_floats(&window, tile, codes, engine->costs->directions);
+    bp_range range = range_of(&window);
+    if (range.high >= HALO_EXACT)
+        return false;
+    store_of_floats(&window, tile);
+    UNROLL
+    for (int side = 0; side < MOVE_COUNT; side++)
+        if (has_neighbour(engine, tile, MOVES[side]))
+            offer_floats(engine, tile, &window, range, MOVES[side]);
+    return true;
+}
+
+static void visit_in_doubles(tile_engine *engine, tile_state *tile, const tile_codes *codes) {
+    window_of_doubles window;
+    halo_widen(engine, tile);
+    relax_of_doubles(&window, tile, codes, engine->costs->directions);
+    store_of_doubles(&window, tile);
+    any_window cells = {&window.rows[0][PAD_of_doubles], sizeof *window.rows, window.touched};
+    for (int side = 0; side < MOVE_COUNT; side++)
+        if (has_neighbour(engine, tile, MOVES[side]))
+            offer_slowly(engine, tile, cells, MOVES[side]);
 }
 
 static void halo_visit(tile_engine *engine, tile_state *tile) {
     const tile_codes *codes =
         steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
-    halo_window halo = {0};
-    if (engine->costs->directions > 16)
-        relax_and_spread(&halo, tile, codes, 32);
-    else
-        relax_and_spread(&halo, tile, codes, 16);
+    if (tile->width != WIDE || !codes->are_halves || !visit_in_floats(engine, tile, codes))
+        visit_in_doubles(engine, tile, codes);
     tile->fed = 0;
     tile->moves = NULL;
-    tile->step_width = WIDEST;
-    for (int side = 0; side < MOVE_COUNT; side++)
-        offer_halo(engine, tile, &halo, MOVES[side]);
+    tile->step_width = tile->width;
 }
 
-/* A tile's lanes, with those of its neighbours as its halo. */
-static void gather_window(const tile_engine *engine, const tile_state *tile, halo_window *window) {
-    for (int y = -HALO; y < TILE + HALO; y++)
-        for (int x = -HALO; x < TILE + HALO; x += LANES) {
-            cell at = {tile->corner.x + x + LANES - 1, tile->corner.y + y};
-            const tile_state *home = at.x >= 0 && at.y >= 0 &&
-                                             tile->corner.x + x < engine->graph->grid->info.width &&
-                                             at.y < engine->graph->grid->info.height
-                                         ? engine->tiles[home_index(engine->columns, at, true)]
-                                         : NULL;
-            store_reals(window_row(window, y) + x,
-                        home
-                            ? load_reals(&((halo_row *)home->lanes)[y & (TILE - 1)][x & (TILE - 1)])
-                            : (reals){0});
-        }
+/* A tile's values with those around it, as lanes of doubles count them. */
+static void gather_values(const tile_engine *engine, const tile_state *tile,
+                          double (*window)[WINDOW_ROWS]) {
+    cell_box own = {tile->corner, {tile->corner.x + TILE - 1, tile->corner.y + TILE - 1}};
+    cell_box near = grid_widen(engine->graph->grid, own, LONGEST_REACH, LONGEST_REACH);
+    for (int y = 0; y < WINDOW_ROWS; y++)
+        for (int x = 0; x < WINDOW_ROWS; x++)
+            window[y][x] = HALO_FAR;
+    for (int y = near.first.y; y <= near.last.y; y++) {
+        uint64_t values[WINDOW_ROWS];
+        int count = near.last.x - near.first.x + 1;
+        double *row = &window[y - tile->corner.y + LONGEST_REACH]
+                             [near.first.x - tile->corner.x + LONGEST_REACH];
+        halo_values(engine, (cell){near.first.x, y}, count, values);
+        for (int x = 0; x < count; x++)
+            row[x] = (double)(int64_t)values[x] * HALO_UNIT;
+    }
 }
 
 /* The moves are tried from the last to the first, which therefore wins. */
 static void halo_moves(const tile_engine *engine, tile_state *tile) {
     const tile_codes *codes = steps_of_tile(engine->steps, tile->index, tile->corner,
                                             engine->way == TO_SOURCES ? STEPS_OUT : STEPS_BACK);
-    halo_window window;
-    gather_window(engine, tile, &window);
+    double window[WINDOW_ROWS][WINDOW_ROWS];
+    gather_values(engine, tile, window);
     for (int y = 0; y < TILE; y++)
-        for (int x = 0; x < TILE; x += LANES) {
-            reals held = load_reals(window_row(&window, y) + x);
+        for (int x = 0; x < TILE; x += LANES_of_doubles) {
+            const double *own = &window[y + LONGEST_REACH][x + LONGEST_REACH];
+            const uint16_t *of_row = long_codes(codes, engine->costs->directions, y);
+            doubles held, next;
             lanes64 first = (lanes64){0} + NO_MOVE;
+            memcpy(&held, own, sizeof held);
             for (int move = engine->costs->directions; move-- > 0;) {
-                lanes64 tight =
-                    load_reals(window_row(&window, y + MOVES[move].y) + x + MOVES[move].x) -
-                        load_costs(&codes->codes[move][y * TILE + x]) ==
-                    held;
-                first ^= (first ^ move) & tight;
+                memcpy(
+                    &next,
+                    &window[y + LONGEST_REACH + MOVES[move].y][x + LONGEST_REACH + MOVES[move].x],
+                    sizeof next);
+                lanes64 is_tight = next + load_costs_of_doubles(of_row + move * TILE + x) == held;
+                first ^= (first ^ move) & is_tight;
             }
-            for (int i = 0; i < LANES; i++)
+            for (int i = 0; i < LANES_of_doubles; i++)
                 tile->moves->rows[y][x + i] = (uint8_t)first[i];
         }
 }

@@ -3,47 +3,121 @@
 
 #include <string.h>
 
-tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner) {
+/* A base is a multiple of the first, so that neighbours' are mostly equal. It leaves at least the
+ * second below a tile's first value, which may yet fall. */
+enum { BASE_STEP = 1 << 21, LEFT_BELOW = 1 << 22 };
+
+tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t first_value) {
     tile_state *tile = tiles_add(engine, index, corner, 0, 0);
-    tile->lanes = memset(tiles_take(engine, TILE * sizeof(halo_row)), 0, TILE * sizeof(halo_row));
+    float *lanes = tiles_take(engine, sizeof(float) * TILE * TILE);
+    for (int i = 0; i < TILE * TILE; i++)
+        lanes[i] = (float)HALO_FAR;
+    tile->lanes = lanes;
+    tile->width = WIDE;
+    tile->base = (first_value - MIN(first_value, LEFT_BELOW)) / BASE_STEP * BASE_STEP;
     return tile;
+}
+
+void halo_widen(tile_engine *engine, tile_state *tile) {
+    if (tile->width == WIDEST)
+        return;
+    const float *floats = tile->lanes;
+    double *doubles = tiles_take(engine, sizeof(double) * TILE * TILE);
+    for (int i = 0; i < TILE * TILE; i++)
+        doubles[i] = floats[i] < HALO_FAR ? floats[i] + (double)tile->base * HALO_UNIT : HALO_FAR;
+    tile->lanes = doubles;
+    tile->width = WIDEST;
+    tile->base = 0;
+}
+
+void halo_write(tile_engine *engine, tile_state *tile, int lane, uint64_t value) {
+    if (value < tile->base || (double)(value - tile->base) * HALO_UNIT >= HALO_EXACT)
+        halo_widen(engine, tile);
+    double scaled = (double)(int64_t)(value - tile->base) * HALO_UNIT;
+    if (tile->width == WIDE)
+        ((float *)tile->lanes)[lane] = (float)scaled;
+    else
+        ((double *)tile->lanes)[lane] = scaled;
+}
+
+/* Its own loop, which compilers turn into vectors. */
+static void read_floats(const float *restrict lanes, uint64_t base, int count,
+                        uint64_t *restrict values) {
+    for (int i = 0; i < count; i++) {
+        uint32_t above =
+            (uint32_t)(int32_t)(MIN(lanes[i], (float)HALO_EXACT) * (float)(1 / HALO_UNIT));
+        values[i] = above < (uint32_t)(HALO_EXACT / HALO_UNIT) ? base + above : UNREACHED;
+    }
 }
 
 void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values) {
     for (int length; count > 0; count -= length, values += length, at.x += length) {
-        static const halo_row NONE = {0};
-        const tile_state *tile = engine->tiles[home_index(engine->columns, at, true)];
+        tile_state *const *home = &engine->tiles[home_index(engine->columns, at, true)];
+        const tile_state *tile = *home;
         cell corner = home_corner(at, true);
-        const double *left =
-            (tile ? ((const halo_row *)tile->lanes)[at.y - corner.y] : NONE) + at.x - corner.x;
-        const tile_state *later = count > AHEAD * TILE
-                                      ? engine->tiles[home_index(engine->columns, at, true) + AHEAD]
-                                      : NULL;
+        int first = (at.y - corner.y) * TILE + at.x - corner.x;
         length = MIN(count, corner.x + TILE - at.x);
-        for (int i = 0; later && i < 3; i++) /* its lanes follow it */
-            __builtin_prefetch(
-                i == 0 ? (const void *)later
-                       : &((const halo_row *)(later + 1))[at.y - corner.y][(i - 1) * TILE / 2]);
-        for (int i = 0; i < length; i++)
-            values[i] = left[i] > 0 ? (uint64_t)(int64_t)(HALO_CEILING - left[i]) : UNREACHED;
+        if (count > AHEAD * TILE && home[AHEAD]) { /* its lanes most likely follow it */
+            __builtin_prefetch(home[AHEAD]);
+            __builtin_prefetch((const float *)(home[AHEAD] + 1) + first);
+        }
+        if (tile && tile->width == WIDE)
+            read_floats((const float *)tile->lanes + first, tile->base, length, values);
+        else
+            for (int i = 0; i < length; i++)
+                values[i] = tile ? halo_read(tile, tile->lanes, first + i) : UNREACHED;
     }
+}
+
+unsigned halo_tight_moves(const tile_engine *engine, cell at) {
+    const bp_grid *grid = engine->graph->grid;
+    int directions = engine->costs->directions;
+    uint64_t own = tiles_value(engine, at);
+    const tile_state *last_tile = NULL;
+    const tile_codes *codes = NULL;
+    unsigned moves = 0;
+    for (int move = 0; own < UNREACHED && move < directions; move++) {
+        cell next = cell_after(at, move);
+        const tile_state *tile =
+            grid_holds(grid, next) ? engine->tiles[home_index(engine->columns, next, true)] : NULL;
+        if (!tile)
+            continue;
+        int x = next.x - tile->corner.x, y = next.y - tile->corner.y;
+        uint64_t value = halo_read(tile, tile->lanes, y * TILE + x);
+        if (value >= own)
+            continue;
+        if (tile != last_tile)
+            codes = steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
+        last_tile = tile;
+        uint64_t cost =
+            cost_of_code(long_codes(codes, directions, y)[opposite_move(move) * TILE + x]);
+        moves |= (unsigned)(value + cost == own) << move;
+    }
+    return moves;
 }
 
 void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int shift,
                        landmark_border ranges[2]) {
-    memset(&ranges[0], 0xff, sizeof *ranges);
-    memset(&ranges[1], 0, sizeof *ranges);
-    for (int y = 0; y < TILE; y++) {
-        const uint16_t *penalties =
-            grid_row(engine->graph->grid, tile->corner.y + y) + tile->corner.x;
-        uint64_t values[TILE] = {0};
-        halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values);
+    for (int top = 0; top < TILE; top += BLOCK_SIDE) {
+        uint16_t least[TILE], above[TILE] = {0};
+        memset(least, UINT8_MAX, sizeof least);
+        for (int y = top; y < top + BLOCK_SIDE; y++) {
+            const uint16_t *penalties =
+                grid_row(engine->graph->grid, tile->corner.y + y) + tile->corner.x;
+            uint64_t values[TILE] = {0};
+            halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values);
+            for (int x = 0; x < TILE; x++) {
+                uint16_t units = (uint16_t)MIN(values[x] >> shift, UINT16_MAX);
+                uint16_t more = penalties[x] == BLOCKED ? 0 : units + (units < UINT16_MAX);
+                least[x] = MIN(least[x], units);
+                above[x] = MAX(above[x], more);
+            }
+        }
         for (int x = 0; x < TILE; x++) {
-            uint16_t *least = &ranges[0].lanes[block_of(x, y)];
-            uint16_t *above = &ranges[1].lanes[block_of(x, y)];
-            *least = (uint16_t)MIN(*least, values[x] >> shift);
-            if (penalties[x] != BLOCKED)
-                *above = (uint16_t)CLAMP((values[x] >> shift) + 1, *above, UINT16_MAX);
+            int block = block_of(x, top);
+            bool is_first = x % BLOCK_SIDE == 0;
+            ranges[0].lanes[block] = is_first ? least[x] : MIN(ranges[0].lanes[block], least[x]);
+            ranges[1].lanes[block] = is_first ? above[x] : MAX(ranges[1].lanes[block], above[x]);
         }
     }
 }

@@ -1,6 +1,29 @@
-/* The kernel for AVX-512. Its vectors are no wider, since a sweep waits on one line after another.
- * It gains twice the registers, three-way logic and a 64-bit maximum. */
+/* The kernel for AVX-512. With eight directions its vectors are no wider, since a sweep waits on
+ * one line after another; it gains twice the registers, three-way logic and a 64-bit maximum. With
+ * more, a vector holds a tile's whole row. */
 #include "tiles/native_avx2.h"
+
+typedef float floats __attribute__((vector_size(64)));
+
+INLINE floats least_of_floats(floats a, floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+INLINE floats greatest_of_floats(floats a, floats b) {
+    return _mm512_max_ps(a, b);
+}
+
+INLINE bool any_below_of_floats(floats a, floats b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+INLINE floats roots_of_floats(floats squares) {
+    return _mm512_sqrt_ps(squares);
+}
+
+INLINE floats load_costs_of_floats(const uint16_t *codes) {
+    return _mm512_cvtph_ps(_mm256_load_si256((const __m256i *)codes));
+}
 
 #define KERNELS avx512_kernels
 #include "tiles/kernel.h"

@@ -1,6 +1,10 @@
 /* The kernel for any processor, in the compiler's generic vectors. Those have no saturating
  * arithmetic, so SSE2 and NEON lend theirs. */
+#include "steps/graph.h"
+
 #include "base/common.h"
+#include <math.h>
+#include <string.h>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -51,12 +55,12 @@ INLINE native native_max(native a, native b, int width) {
     return b ^ ((a ^ b) & greater);
 }
 
-INLINE native native_max_of_doubles(native a, native b) {
+INLINE native native_min_of_doubles(native a, native b) {
 #if defined(__SSE2__)
-    return (native)_mm_max_pd((__m128d)a, (__m128d)b);
+    return (native)_mm_min_pd((__m128d)a, (__m128d)b);
 #else
     typedef double pair __attribute__((vector_size(16)));
-    return b ^ ((a ^ b) & (native)((pair)a > (pair)b));
+    return b ^ ((a ^ b) & (native)((pair)a < (pair)b));
 #endif
 }
 
@@ -104,6 +108,39 @@ INLINE unsigned native_least_and_lane(native a, int half) {
     unsigned least = native_least(a);
     native lanes = (native)(((eight)a != (uint16_t)least) | (eight){0, 1, 2, 3, 4, 5, 6, 7});
     return native_least(lanes) << 16 | least;
+}
+
+typedef float floats __attribute__((vector_size(16)));
+
+/* None here is ever no number. */
+INLINE floats least_of_floats(floats a, floats b) {
+#if defined(__SSE2__)
+    return _mm_min_ps(a, b);
+#elif defined(__ARM_NEON)
+    return vminq_f32(a, b);
+#else
+    return (floats)((four)b ^ (((four)a ^ (four)b) & (a < b)));
+#endif
+}
+
+INLINE floats greatest_of_floats(floats a, floats b) {
+    return -least_of_floats(-a, -b);
+}
+
+INLINE bool any_below_of_floats(floats a, floats b) {
+    return native_any((native)(a < b));
+}
+
+INLINE floats roots_of_floats(floats squares) {
+    return (floats){sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), sqrtf(squares[3])};
+}
+
+/* A code needs only moving into place to be a float. */
+INLINE floats load_costs_of_floats(const uint16_t *codes) {
+    native low = {0};
+    memcpy(&low, codes, 4 * sizeof *codes);
+    four wide = (four)native_zip_low(low, (native){0}, 2);
+    return (floats)((wide << (23 - STEP_FRACTION_BITS)) + ((127 - HALF_BIAS) << 23));
 }
 
 #define KERNELS portable_kernels

@@ -27,8 +27,8 @@ INLINE native native_max(native a, native b, int width) {
 #endif
 }
 
-INLINE native native_max_of_doubles(native a, native b) {
-    return (native)_mm256_max_pd((__m256d)a, (__m256d)b);
+INLINE native native_min_of_doubles(native a, native b) {
+    return (native)_mm256_min_pd((__m256d)a, (__m256d)b);
 }
 
 INLINE native native_widen(const uint16_t *numbers) {

@@ -302,7 +302,7 @@ INLINE int32_t encode(float cost, int32_t most) {
 /* Disjoint tiles add their codes as they are, so even a cheap one must be a whole number. */
 static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_codes *out) {
     int32_t most = encode((float)graph->grid->profile->dearest_step, NO_STEP);
-    uint16_t dearest_plus_one = 1; /* NO_STEP + 1 wraps to 0 */
+    uint16_t least = NO_STEP, dearest_plus_one = 1; /* NO_STEP + 1 wraps to 0 */
     bool disjoint = has_long_steps(&graph->costs);
     cell_window window;
     window.grid = graph->grid;
@@ -318,17 +318,20 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         uint16_t codes[TILE_CELLS];
         cost_move(&window, move, set, costs);
         for (int i = 0; disjoint && i < TILE_CELLS; i++)
-            out->codes[move][i] = (uint16_t)encode(
-                costs[i] < STEP_ONE ? costs[i] + 0x1p23F - 0x1p23F : costs[i], most);
-        if (disjoint)
-            continue;
+            costs[i] = costs[i] < STEP_ONE ? costs[i] + 0x1p23F - 0x1p23F : costs[i];
         for (int i = 0; i < TILE_CELLS; i++) {
             codes[i] = (uint16_t)encode(costs[i], most);
+            least = MIN(least, codes[i]);
             dearest_plus_one = MAX(dearest_plus_one, (uint16_t)(codes[i] + 1));
         }
-        fold_rows(codes, TILE, (vec *)out->codes[move]);
+        if (!disjoint)
+            fold_rows(codes, TILE, (vec *)out->codes[move]);
+        for (int y = 0; disjoint && y < TILE; y++)
+            memcpy(long_codes(out, graph->costs.directions, y) + move * TILE, codes + y * TILE,
+                   TILE * sizeof *codes);
     }
     out->dearest = dearest_plus_one - 1;
+    out->are_halves = least >= LEAST_HALF && out->dearest < PAST_HALVES;
 }
 
 #endif

@@ -1,5 +1,9 @@
 #include "tiles/tiles.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "base/progress.h"
 #include "base/system.h"
 #include "tiles/far_steps.h"
@@ -10,13 +14,20 @@ enum { VISITS_BETWEEN_PROGRESS = 1 << 14 };
 
 _Static_assert((int)GRID_MARGIN >= (int)TILE, "the last tiles must lie inside the grid's storage");
 
+#ifdef __x86_64__
+static bool has_half_floats(void) {
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ecx & bit_F16C;
+}
+#endif
+
 bp_cpu tiles_usable_cpu(bp_cpu cap) {
 #ifdef __x86_64__
     if (cap >= BP_CPU_AVX512 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
         return BP_CPU_AVX512;
-    if (cap >= BP_CPU_AVX2 && __builtin_cpu_supports("avx2"))
+    if (cap >= BP_CPU_AVX2 && __builtin_cpu_supports("avx2") && has_half_floats())
         return BP_CPU_AVX2;
 #endif
     (void)cap;
@@ -89,8 +100,8 @@ bool tiles_lower(tile_engine *engine, cell at, uint64_t value, uint64_t key) {
     if (!tiles_reserve(engine, 1))
         return false;
     if (engine->disjoint) {
-        tile = tile ? tile : halo_add(engine, index, corner);
-        ((halo_row *)tile->lanes)[at.y - corner.y][at.x - corner.x] = HALO_CEILING - (double)value;
+        tile = tile ? tile : halo_add(engine, index, corner, value);
+        halo_write(engine, tile, (at.y - corner.y) * TILE + at.x - corner.x, value);
         tile->fed |= 1 << (at.y - corner.y);
     } else {
         tile = tile ? tile : tiles_add(engine, index, corner, 0, 0);

@@ -36,7 +36,10 @@ typedef struct {
 
 /* A tile that the search has reached. */
 typedef struct tile_state {
-    _Alignas(64) uint64_t ceiling;
+    union {
+        _Alignas(64) uint64_t ceiling;
+        uint64_t base; /* if it is disjoint */
+    };
     uint64_t key;             /* its place in the queue, or NOT_QUEUED */
     void *lanes;              /* the folds of its rows, then one of its first and last columns */
     tile_moves *moves;        /* NULL until asked for */
@@ -211,20 +214,36 @@ void tiles_refit(tile_engine *engine, tile_state *tile, uint64_t step);
 bool tiles_lower_border(tile_engine *engine, const tile_state *from, tile_state *to, int side,
                         void *lower);
 
-/* ---- Disjoint tiles. Their lanes are doubles, row after row, which hold whole numbers exactly.
- * ---- */
+/* ---- Disjoint tiles ----
+ *
+ * Their lanes lie row after row. Each holds its value less the tile's *base*, times HALO_UNIT, or
+ * HALO_FAR if it is unreached. They are floats while those are exact, and else doubles with no
+ * base. In that unit most codes are the half-precision floats of their costs, which processors
+ * widen at once. */
 
-#define HALO_CEILING 0x1p53
+#define HALO_UNIT (1.0 / (1 << HALF_BIAS))
+#define HALO_EXACT (0x1p24 * HALO_UNIT) /* floats are, below this */
+#define HALO_FAR (0x1p60 * HALO_UNIT)
 
 enum { BLOCK_SIDE = 4 }; /* of the squares for which landmarks keep a range */
-
-typedef double halo_row[TILE];
 
 static inline int block_of(int x, int y) {
     return y / BLOCK_SIDE * (TILE / BLOCK_SIDE) + x / BLOCK_SIDE;
 }
 
-tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner);
+/* The value in some lanes that are of a tile's type, and have its base. */
+static inline uint64_t halo_read(const tile_state *tile, const void *lanes, int lane) {
+    double scaled =
+        tile->width == WIDE ? ((const float *)lanes)[lane] : ((const double *)lanes)[lane];
+    return scaled < HALO_FAR ? tile->base + (uint64_t)(int64_t)(scaled / HALO_UNIT) : UNREACHED;
+}
+
+tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t first_value);
+void halo_write(tile_engine *engine, tile_state *tile, int lane, uint64_t value);
+void halo_widen(tile_engine *engine, tile_state *tile);
+
+/* A bit for each move that continues a cheapest path, from a cell that is not near a seam. */
+unsigned halo_tight_moves(const tile_engine *engine, cell at);
 void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values);
 void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int shift,
                        landmark_border ranges[2]);
@@ -252,7 +271,7 @@ uint64_t tiles_value(const tile_engine *engine, cell at);
 
 /* More than a visit can take: its own tile's lanes in every width, and as much for each neighbour.
  */
-enum { VISIT_BYTES = 24 << 10 };
+enum { VISIT_BYTES = 32 << 10 };
 
 static inline bool tiles_reserve(tile_engine *engine, size_t entries) {
     return (engine->pool.end - engine->pool.next >= VISIT_BYTES &&

@@ -7,7 +7,7 @@
  *   native_add_saturating, native_sub_saturating, native_least   on narrow lanes
  *   native_least_and_lane
  *   native_max, native_any
- *   native_max_of_doubles, native_widen   the latter loads 16-bit numbers into the widest lanes
+ *   native_min_of_doubles, native_widen   the latter loads 16-bit numbers into the widest lanes
  *   native_zip_low, native_zip_high   the lanes of two vectors in turn
  *   native_up, native_down            each lane from the one below or above it; 0 comes in
  *
@@ -114,8 +114,8 @@ INLINE vec vec_shift_right(vec a, int bits, int width) {
 }
 
 /* The whole parts of floats, as wide lanes. */
-INLINE vec vec_truncate(vec floats) {
-    RETURN_PARTS(__builtin_convertvector((float_lanes)floats.parts[i], lanes32));
+INLINE vec vec_truncate(vec numbers) {
+    RETURN_PARTS(__builtin_convertvector((float_lanes)numbers.parts[i], lanes32));
 }
 
 /* Each of the widest lanes by its own count. */
