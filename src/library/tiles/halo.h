@@ -3,7 +3,8 @@
  * A tile has the codes of the steps by which a search spreads from its cells. A visit relaxes it,
  * and the same steps fill a *halo* of cells around it, which is offered to its eight neighbours.
  *
- * The including file defines `floats`, a vector of any width, with these:
+ * The including file defines `floats`, a vector of any width, with these. No lane is ever negative,
+ * so integer instructions may compare them, which wait less.
  *
  *   least_of_floats(a, b)   which gives b where a is no number
  *   greatest_of_floats, any_below_of_floats, roots_of_floats
@@ -44,10 +45,8 @@ INLINE bool any_below_of_doubles(doubles a, doubles b) {
     return native_any((native)(a < b));
 }
 
-/* A code needs only moving into place to be a double. */
 INLINE doubles load_costs_of_doubles(const uint16_t *codes) {
-    return (doubles)(((lanes64)native_widen(codes) << (52 - STEP_FRACTION_BITS)) +
-                     ((int64_t)(1023 - HALF_BIAS) << 52));
+    return (doubles)DOUBLE_OF_CODE((lanes64)native_widen(codes));
 }
 
 #define real double
@@ -85,6 +84,16 @@ typedef struct {
     int first_part, last_part; /* and only these parts of them */
     uint64_t base;
 } fallen_cells;
+
+/* What orders a tile in the queue: the least of its fallen cells' values, with their estimates and
+ * without. */
+typedef struct {
+    uint64_t key, value;
+} tile_priority;
+
+INLINE void enqueue(tile_engine *engine, tile_state *tile, tile_priority priority) {
+    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value);
+}
 
 /* ALT, as in keys.h, from the ranges of a landmark's values in a tile's blocks and in the target's.
  */
@@ -140,23 +149,28 @@ static floats least_with_estimates(const tile_engine *engine, const tile_state *
     return least;
 }
 
-/* It is lowered by more than all the roundings of floats, as a key that is too low only costs time.
+static uint64_t value_of_least(const fallen_cells *cells, floats lanes) {
+    return cells->base +
+           (uint64_t)(int64_t)(extreme_lane(lanes, false) * ((1 - 0x1p-20) / HALO_UNIT));
+}
+
+/* A key that is too low only costs time, so it is lowered by more than all the roundings of floats.
  */
-static uint64_t key_of_cells(const tile_engine *engine, const tile_state *tile,
-                             const fallen_cells *cells) {
+static tile_priority priority_of_cells(const tile_engine *engine, const tile_state *tile,
+                                       const fallen_cells *cells) {
     floats least = FAR_FLOATS;
-    if (engine->guide.aimed)
-        least = least_with_estimates(engine, tile, cells);
-    for (unsigned rows = engine->guide.aimed ? 0 : cells->fed; rows; rows &= rows - 1)
+    for (unsigned rows = cells->fed; rows; rows &= rows - 1)
         for (int part = cells->first_part; part <= cells->last_part; part++)
             least = least_of_floats(cells->rows[__builtin_ctz(rows)][part], least);
-    return cells->base +
-           (uint64_t)(int64_t)(extreme_lane(least, false) * ((1 - 0x1p-20) / HALO_UNIT));
+    uint64_t value = value_of_least(cells, least);
+    if (!engine->guide.aimed)
+        return (tile_priority){value, value};
+    return (tile_priority){value_of_least(cells, least_with_estimates(engine, tile, cells)), value};
 }
 
 /* The key of cells with these values, which may be any, in the rows that are fed. */
-static uint64_t key_of_values(const tile_engine *engine, const tile_state *tile,
-                              uint64_t (*values)[TILE], unsigned fed) {
+static tile_priority priority_of_values(const tile_engine *engine, const tile_state *tile,
+                                        uint64_t (*values)[TILE], unsigned fed) {
     fallen_cells cells;
     cells.fed = fed;
     cells.first_part = 0;
@@ -171,7 +185,7 @@ static uint64_t key_of_values(const tile_engine *engine, const tile_state *tile,
             ((float *)cells.rows[y])[x] =
                 (float)(int64_t)(values[y][x] - cells.base) * (float)HALO_UNIT;
     }
-    return key_of_cells(engine, tile, &cells);
+    return priority_of_cells(engine, tile, &cells);
 }
 
 static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
@@ -182,12 +196,12 @@ static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
         cells.first_part = 0;
         cells.last_part = FLOAT_PARTS - 1;
         cells.base = tile->base;
-        return key_of_cells(engine, tile, &cells);
+        return priority_of_cells(engine, tile, &cells).key;
     }
     uint64_t values[TILE][TILE];
     for (int y = 0; y < TILE; y++)
         halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values[y]);
-    return key_of_values(engine, tile, values, tile->fed);
+    return priority_of_values(engine, tile, values, tile->fed).key;
 }
 
 /* ---- Offers ---- */
@@ -255,7 +269,7 @@ static void offer_slowly(tile_engine *engine, const tile_state *from, any_window
     if (!fed)
         return;
     to->fed |= (uint16_t)fed;
-    tiles_enqueue(engine, to, key_of_values(engine, to, values, fed), 0);
+    enqueue(engine, to, priority_of_values(engine, to, values, fed));
 }
 
 /* `range` is that of the window's reached cells, in lanes. */
@@ -303,7 +317,7 @@ INLINE void offer_floats(tile_engine *engine, const tile_state *from,
     cells.last_part = last;
     cells.base = to->base;
     to->fed |= (uint16_t)fed;
-    tiles_enqueue(engine, to, key_of_cells(engine, to, &cells), 0);
+    enqueue(engine, to, priority_of_cells(engine, to, &cells));
 }
 
 /* ---- Visits ---- */

@@ -69,30 +69,45 @@ void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values
     }
 }
 
+/* The tight moves from a cell with some value that end in one tile. */
+INLINE unsigned tight_moves_into(const tile_engine *engine, const tile_state *tile, cell at,
+                                 uint64_t value, int directions) {
+    const tile_codes *codes =
+        steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
+    double own = (double)(int64_t)(value - tile->base) * HALO_UNIT;
+    unsigned moves = 0;
+    UNROLL
+    for (int move = 0; move < directions; move++) {
+        int x = at.x - tile->corner.x + MOVES[move].x, y = at.y - tile->corner.y + MOVES[move].y;
+        if ((unsigned)(x | y) >= TILE)
+            continue;
+        double next = halo_lane(tile, tile->lanes, y * TILE + x);
+        if (next >= own)
+            continue;
+        uint64_t bits =
+            DOUBLE_OF_CODE(long_codes(codes, directions, y)[opposite_move(move) * TILE + x]);
+        double cost;
+        memcpy(&cost, &bits, sizeof cost);
+        moves |= (unsigned)(next + cost == own) << move;
+    }
+    return moves;
+}
+
 unsigned halo_tight_moves(const tile_engine *engine, cell at) {
     const bp_grid *grid = engine->graph->grid;
-    int directions = engine->costs->directions;
-    uint64_t own = tiles_value(engine, at);
-    const tile_state *last_tile = NULL;
-    const tile_codes *codes = NULL;
+    cell_box near =
+        grid_widen(grid, (cell_box){at, at}, grid->profile->reach, grid->profile->reach);
+    cell first = home_corner(near.first, true);
+    uint64_t value = tiles_value(engine, at);
     unsigned moves = 0;
-    for (int move = 0; own < UNREACHED && move < directions; move++) {
-        cell next = cell_after(at, move);
-        const tile_state *tile =
-            grid_holds(grid, next) ? engine->tiles[home_index(engine->columns, next, true)] : NULL;
-        if (!tile)
-            continue;
-        int x = next.x - tile->corner.x, y = next.y - tile->corner.y;
-        uint64_t value = halo_read(tile, tile->lanes, y * TILE + x);
-        if (value >= own)
-            continue;
-        if (tile != last_tile)
-            codes = steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
-        last_tile = tile;
-        uint64_t cost =
-            cost_of_code(long_codes(codes, directions, y)[opposite_move(move) * TILE + x]);
-        moves |= (unsigned)(value + cost == own) << move;
-    }
+    for (cell corner = first; value < UNREACHED && corner.y <= near.last.y; corner.y += TILE)
+        for (corner.x = first.x; corner.x <= near.last.x; corner.x += TILE) {
+            const tile_state *tile = engine->tiles[home_index(engine->columns, corner, true)];
+            if (tile && engine->costs->directions > 16)
+                moves |= tight_moves_into(engine, tile, at, value, 32);
+            else if (tile)
+                moves |= tight_moves_into(engine, tile, at, value, 16);
+        }
     return moves;
 }
 

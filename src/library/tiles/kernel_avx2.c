@@ -4,11 +4,11 @@
 typedef float floats __attribute__((vector_size(32)));
 
 INLINE floats least_of_floats(floats a, floats b) {
-    return _mm256_min_ps(a, b);
+    return (floats)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
 
 INLINE floats greatest_of_floats(floats a, floats b) {
-    return _mm256_max_ps(a, b);
+    return (floats)_mm256_max_epu32((__m256i)a, (__m256i)b);
 }
 
 INLINE bool any_below_of_floats(floats a, floats b) {

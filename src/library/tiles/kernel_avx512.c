@@ -6,11 +6,11 @@
 typedef float floats __attribute__((vector_size(64)));
 
 INLINE floats least_of_floats(floats a, floats b) {
-    return _mm512_min_ps(a, b);
+    return (floats)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }
 
 INLINE floats greatest_of_floats(floats a, floats b) {
-    return _mm512_max_ps(a, b);
+    return (floats)_mm512_max_epu32((__m512i)a, (__m512i)b);
 }
 
 INLINE bool any_below_of_floats(floats a, floats b) {

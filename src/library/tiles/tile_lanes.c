@@ -89,8 +89,11 @@ void tiles_values(const tile_engine *engine, cell at, int count, uint64_t *value
 }
 
 uint64_t tiles_value(const tile_engine *engine, cell at) {
-    const tile_state *tile =
-        engine->disjoint ? NULL : engine->tiles[tile_index(engine->columns, at)];
+    const tile_state *tile = engine->tiles[home_index(engine->columns, at, engine->disjoint)];
+    if (engine->disjoint)
+        return tile ? halo_read(tile, tile->lanes,
+                                (at.y - tile->corner.y) * TILE + at.x - tile->corner.x)
+                    : UNREACHED;
     int x = lane_along(at.x);
     uint64_t value;
     if (tile && tile->width == NARROW)

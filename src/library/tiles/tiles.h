@@ -231,10 +231,17 @@ static inline int block_of(int x, int y) {
     return y / BLOCK_SIDE * (TILE / BLOCK_SIDE) + x / BLOCK_SIDE;
 }
 
-/* The value in some lanes that are of a tile's type, and have its base. */
+/* A code needs only moving into place to be a double in that unit. This takes vectors too. */
+#define DOUBLE_OF_CODE(code)                                                                       \
+    (((code) + (int64_t)(1023 - HALF_BIAS) * STEP_ONE) << (52 - STEP_FRACTION_BITS))
+
+/* These two read lanes that are of a tile's type, and have its base. */
+static inline double halo_lane(const tile_state *tile, const void *lanes, int lane) {
+    return tile->width == WIDE ? ((const float *)lanes)[lane] : ((const double *)lanes)[lane];
+}
+
 static inline uint64_t halo_read(const tile_state *tile, const void *lanes, int lane) {
-    double scaled =
-        tile->width == WIDE ? ((const float *)lanes)[lane] : ((const double *)lanes)[lane];
+    double scaled = halo_lane(tile, lanes, lane);
     return scaled < HALO_FAR ? tile->base + (uint64_t)(int64_t)(scaled / HALO_UNIT) : UNREACHED;
 }
 
@@ -328,6 +335,18 @@ static inline void tiles_enqueue(tile_engine *engine, tile_state *tile, uint64_t
         tile->key = key;
         queue_push(&engine->open, (queue_entry){key, tile->index, (uint32_t)value});
     }
+}
+
+/* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
+ * order, each of them again and again. So the keys of a route's search are rounded down, by about a
+ * hundredth or a few steps. */
+static inline void tiles_enqueue_coarsely(tile_engine *engine, tile_state *tile, uint64_t key,
+                                          uint64_t value) {
+    enum { KEY_BITS = 7, STEPS = 8, RANK_SHIFT = 8 };
+    uint64_t grain = MAX(key >> KEY_BITS, STEPS * engine->costs->least_straight);
+    if (engine->guide.aimed)
+        key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
+    tiles_enqueue(engine, tile, key, value >> RANK_SHIFT);
 }
 
 #endif
