@@ -32,6 +32,11 @@ static inline int move_along(cell way) {
     return move;
 }
 
+/* How far a step may go along an axis. */
+static inline int step_reach(int directions) {
+    return directions > 16 ? 3 : directions / 8;
+}
+
 static inline int opposite_move(int move) {
     return move ^ (move < MOVE_COUNT ? 2 : move < 2 * MOVE_COUNT ? 4 : 8);
 }

@@ -12,7 +12,7 @@
 
 /* The dearest that a path may be in units and as a number, and a step in units. */
 #define DEAREST_PATH_UNITS 0x1p58
-#define DEAREST_PATH_OF_LONG_STEPS 0x1p52 /* whose sums are doubles */
+#define DEAREST_PATH_OF_LONG_STEPS 0x1p52
 #define DEAREST_PATH 9e15
 #define DEAREST_STEP_UNITS 0x1p49
 

@@ -17,7 +17,7 @@
 static void resolve_profile(resolved_profile *resolved, const bp_settings *settings, int index) {
     bp_rules *rules = &resolved->rules;
     settle_rules(settings, index, rules, &(bp_error){0});
-    resolved->reach = rules->directions == 32 ? 3 : rules->directions / 8;
+    resolved->reach = step_reach(rules->directions);
     resolved->is_coded = rules->directions > 8 || rules->cost_model == BP_COST_FRICTION;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         bp_ground *ground = &resolved->grounds[i];

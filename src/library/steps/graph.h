@@ -82,7 +82,7 @@ static inline size_t code_index(int line, int x) {
 }
 
 /* Those of a disjoint tile lie by rows instead. This is one row's, move after move. */
-static inline uint16_t *long_codes(const tile_codes *tile, int directions, int y) {
+static inline uint16_t *codes_of_row(const tile_codes *tile, int directions, int y) {
     return (uint16_t *)tile->codes + (ptrdiff_t)y * directions * TILE;
 }
 
@@ -94,7 +94,7 @@ static inline uint64_t cost_in_tile(step_reader *steps, cell at, int move, code_
     int line = at.y - corner.y, x = at.x - corner.x;
     if (disjoint)
         return cost_of_code(
-            long_codes(tile, steps->graph->costs.directions, line)[move * TILE + x]);
+            codes_of_row(tile, steps->graph->costs.directions, line)[move * TILE + x]);
     return cost_of_code(tile->codes[move][code_index(line, x)]);
 }
 

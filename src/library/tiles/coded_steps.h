@@ -15,16 +15,17 @@ typedef struct {
  * to be a float. */
 INLINE void decode(vec even, vec odd, vec *restrict steps, int width) {
     vec over_top = vec_splat((width == WIDE ? 30 : 50) * STEP_ONE, NARROW);
-    even = vec_sub(even, vec_sub(even, over_top, NARROW), NARROW);
-    odd = vec_sub(odd, vec_sub(odd, over_top, NARROW), NARROW);
+    even = vec_min_narrow(even, over_top);
+    odd = vec_min_narrow(odd, over_top);
     UNROLL
     for (int k = 0; k < width; k++) {
-        vec code = widen_class(even, odd, k, width);
         if (width == WIDE) {
-            steps[k] = vec_truncate(vec_add(vec_shift_left(code, 23 - STEP_FRACTION_BITS, WIDE),
-                                            vec_splat(127 << 23, WIDE), WIDE));
+            vec in_place =
+                vec_widen_times(k % 2 ? odd : even, k / 2, 1 << (23 - STEP_FRACTION_BITS));
+            steps[k] = vec_truncate(vec_add(in_place, vec_splat(127 << 23, WIDE), WIDE));
             continue;
         }
+        vec code = widen_class(even, odd, k, width);
         vec digits =
             vec_or(vec_and(code, vec_splat(STEP_ONE - 1, width)), vec_splat(STEP_ONE, width));
         vec cost = vec_shift_left_by(digits, vec_shift_right(code, STEP_FRACTION_BITS, width));
@@ -79,31 +80,78 @@ INLINE void lay_coded(laid_steps *restrict laid, const step_planes *planes, trav
     }
 }
 
-static void lay_planes(laid_steps *laid, const step_planes *planes, travel way, int width) {
-    if (width == WIDE && way == TO_SOURCES)
+/* Where steps cost the same both ways, those that arrive at a fold from the outer line are those
+ * that left it for that. So only the steps inwards are read. */
+static void lay_two_way(laid_steps *restrict laid, const step_planes *planes) {
+    ROLLED
+    for (int fold = 0; fold < FOLDS; fold++) {
+        vec *inwards = &laid->across[true][fold * ARRIVALS * WIDE];
+        vec *outwards = &laid->across[false][(fold + 1) * ARRIVALS * WIDE];
+        lay_arrivals(laid->across[true], planes, fold, true, TO_SOURCES, WIDE);
+        UNROLL
+        for (int k = 0; k < WIDE; k++) {
+            outwards[STRAIGHT_ON * WIDE + k] = inwards[STRAIGHT_ON * WIDE + k];
+            outwards[FROM_BEFORE * WIDE + k] = cells_before(inwards + FROM_AFTER * WIDE, k, WIDE);
+            outwards[FROM_AFTER * WIDE + k] = cells_after(inwards + FROM_BEFORE * WIDE, k, WIDE);
+        }
+    }
+}
+
+static bool is_two_way(const tile_engine *engine, int width) {
+    return width == WIDE && !engine->costs->directed;
+}
+
+static void lay_planes(laid_steps *laid, const step_planes *planes, const tile_engine *engine,
+                       int width) {
+    if (is_two_way(engine, width))
+        lay_two_way(laid, planes);
+    else if (width == WIDE && engine->way == TO_SOURCES)
         lay_coded(laid, planes, TO_SOURCES, WIDE);
     else if (width == WIDE)
         lay_coded(laid, planes, FROM_SOURCES, WIDE);
     else
-        lay_coded(laid, planes, way, WIDEST);
+        lay_coded(laid, planes, engine->way, WIDEST);
 }
 
-static void lay_coded_rows(laid_steps *laid, const tile_codes *tile, travel way, int width) {
+static void lay_coded_rows(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
+                           int width) {
     const vec *first = (const vec *)tile->codes;
     enum { PLANE = FOLDS * NARROW };
     step_planes planes = {
         {first + PLANE * SOUTH, first + PLANE * SOUTH_WEST, first + PLANE * SOUTH_EAST},
         {first + PLANE * NORTH, first + PLANE * NORTH_WEST, first + PLANE * NORTH_EAST}};
-    lay_planes(laid, &planes, way, width);
+    lay_planes(laid, &planes, engine, width);
 }
 
-static void lay_coded_columns(laid_steps *laid, const tile_codes *tile, travel way, int width) {
-    static const int ORDER[] = {EAST, NORTH_EAST, SOUTH_EAST, WEST, NORTH_WEST, SOUTH_WEST};
-    vec turned[2 * ARRIVALS][FOLDS * NARROW];
-    for (int i = 0; i < 2 * ARRIVALS; i++)
-        transpose_narrow((const vec *)tile->codes[ORDER[i]], turned[i]);
-    step_planes planes = {{turned[0], turned[1], turned[2]}, {turned[3], turned[4], turned[5]}};
-    lay_planes(laid, &planes, way, width);
+/* Transposes the steps of one move from the left half of a tile, and of another from the right. */
+static void transpose_inwards(const vec *left, const vec *right, vec *turned) {
+    static const _Alignas(32) uint64_t IS_LEFT[] = {UINT64_MAX, 0, UINT64_MAX, 0};
+    vec is_left = *(const vec *)IS_LEFT, merged[FOLDS * NARROW];
+    UNROLL
+    for (int i = 0; i < FOLDS * NARROW; i++)
+        merged[i] = vec_or(vec_and(left[i], is_left), vec_and_not(right[i], is_left));
+    transpose(merged, turned, NARROW);
+}
+
+static void lay_coded_columns(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
+                              int width) {
+    static const int ONWARD[] = {EAST, NORTH_EAST, SOUTH_EAST},
+                     BACK[] = {WEST, NORTH_WEST, SOUTH_WEST};
+    vec turned[2][ARRIVALS][FOLDS * NARROW];
+    step_planes planes;
+    for (int kind = 0; kind < ARRIVALS; kind++) {
+        const vec *onward = (const vec *)tile->codes[ONWARD[kind]],
+                  *back = (const vec *)tile->codes[BACK[kind]];
+        planes.onward[kind] = planes.back[kind] = turned[0][kind];
+        if (is_two_way(engine, width)) {
+            transpose_inwards(onward, back, turned[0][kind]);
+        } else {
+            transpose_narrow(onward, turned[0][kind]);
+            transpose_narrow(back, turned[1][kind]);
+            planes.back[kind] = turned[1][kind];
+        }
+    }
+    lay_planes(laid, &planes, engine, width);
 }
 
 static void lay_coded_along(laid_steps *laid, const tile_codes *tile, travel way, int width) {

@@ -8,7 +8,8 @@
  *
  *   least_of_floats(a, b)   which gives b where a is no number
  *   greatest_of_floats, any_below_of_floats, roots_of_floats
- *   load_costs_of_floats    codes as lanes count them; NO_STEP is HALO_FAR or more, or no number */
+ *   load_costs_of_floats    codes as lanes count them; NO_STEP is FAR_FLOAT or more, or no number
+ */
 #ifndef TILES_HALO_H
 #define TILES_HALO_H
 
@@ -30,34 +31,43 @@ INLINE unsigned rows_ahead(unsigned rows, int way, int reach) {
     return ahead;
 }
 
+INLINE void prefetch_codes(const tile_codes *codes, int directions, int y) {
+    UNROLL
+    for (int move = 0; move < directions; move += 2)
+        __builtin_prefetch(codes_of_row(codes, directions, y) + move * TILE);
+}
+
 #define real float
 #define reals floats
+#define UNREACHED_LANE FAR_FLOAT
 #define NAMED(name) name##_of_floats
 #include "tiles/halo_sweeps.h"
 
-typedef double doubles __attribute__((vector_size(NATIVE_BYTES)));
-
-INLINE doubles least_of_doubles(doubles a, doubles b) {
-    return (doubles)native_min_of_doubles((native)a, (native)b);
+INLINE lanes64 least_of_wholes(lanes64 a, lanes64 b) {
+    return ~(lanes64)native_max((native)~a, (native)~b, WIDEST);
 }
 
-INLINE bool any_below_of_doubles(doubles a, doubles b) {
+INLINE bool any_below_of_wholes(lanes64 a, lanes64 b) {
     return native_any((native)(a < b));
 }
 
-INLINE doubles load_costs_of_doubles(const uint16_t *codes) {
-    return (doubles)DOUBLE_OF_CODE((lanes64)native_widen(codes));
+INLINE lanes64 load_costs_of_wholes(const uint16_t *codes) {
+    lanes64 code = (lanes64)native_widen(codes), is_none = code == NO_STEP;
+    lanes64 digits = (code & (STEP_ONE - 1)) | STEP_ONE,
+            exponent = code >> STEP_FRACTION_BITS & ~is_none;
+    return digits << exponent >> STEP_FRACTION_BITS | (is_none & HALO_FAR);
 }
 
-#define real double
-#define reals doubles
-#define NAMED(name) name##_of_doubles
+#define real int64_t
+#define reals lanes64
+#define UNREACHED_LANE HALO_FAR
+#define NAMED(name) name##_of_wholes
 #include "tiles/halo_sweeps.h"
 
 enum { FLOAT_LANES = LANES_of_floats, FLOAT_PARTS = PARTS_of_floats };
 typedef __typeof__((floats){0} < 0) float_mask;
 
-#define FAR_FLOATS ((floats){0} + (float)HALO_FAR)
+#define FAR_FLOATS ((floats){0} + FAR_FLOAT)
 
 INLINE floats choose_floats(float_mask which, floats chosen, floats other) {
     return (floats)((which & (float_mask)chosen) | (~which & (float_mask)other));
@@ -77,7 +87,14 @@ INLINE float extreme_lane(floats lanes, bool is_greatest) {
 
 /* ---- Keys ---- */
 
-/* Some cells of a tile whose values have fallen. The others are HALO_FAR. */
+/* The tile that is being visited, and the landmarks that were chosen for it. */
+typedef struct {
+    tile_engine *engine;
+    const tile_state *tile;
+    landmark_choice choice;
+} halo_visitor;
+
+/* Some cells of a tile whose values have fallen. The others are FAR_FLOAT. */
 typedef struct {
     floats rows[TILE][FLOAT_PARTS]; /* only those in `fed`, */
     unsigned fed;
@@ -91,21 +108,41 @@ typedef struct {
     uint64_t key, value;
 } tile_priority;
 
+/* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
+ * order, each of them again and again. So the keys of a route's search are rounded down, by about a
+ * hundredth or a few steps. */
 INLINE void enqueue(tile_engine *engine, tile_state *tile, tile_priority priority) {
-    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value);
+    enum { KEY_BITS = 7, STEPS = 8, RANK_SHIFT = 8 };
+    uint64_t grain = MAX(priority.key >> KEY_BITS, STEPS * engine->costs->least_straight);
+    if (engine->guide.aimed)
+        priority.key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
+    tiles_enqueue(engine, tile, priority.key, priority.value >> RANK_SHIFT);
+}
+
+/* The landmarks that suit a tile serve its neighbours too, whose ranges can then load while it is
+ * relaxed. */
+INLINE landmark_choice choose_for_neighbours(const tile_engine *engine, const tile_state *tile) {
+    if (!engine->guide.landmarks)
+        return (landmark_choice){0};
+    landmark_choice choice = choose_landmarks(engine, tile->index, TOP);
+    UNROLL
+    for (int i = 0; i < CHOSEN * FIRST_DIAGONAL; i++) {
+        cell side = MOVES[i / CHOSEN];
+        __builtin_prefetch(choice.borders[i % CHOSEN] + 2 * (side.y * engine->columns + side.x));
+    }
+    return choice;
 }
 
 /* ALT, as in keys.h, from the ranges of a landmark's values in a tile's blocks and in the target's.
- */
-INLINE vec estimate_blocks(const tile_engine *engine, uint32_t index) {
+ * The tile lies `offset` past the one that they were chosen for. */
+INLINE vec estimate_blocks(const tile_engine *engine, const landmark_choice *choice, int offset) {
     const tile_guide *guide = &engine->guide;
-    landmark_choice choice = choose_landmarks(engine, index, TOP);
     vec best = vec_zero();
     for (int i = 0; i < CHOSEN; i++) {
-        const vec *ranges = (const vec *)choice.borders[i];
-        vec ahead = vec_sub(vec_splat(choice.at_target[i], NARROW), ranges[1], NARROW);
+        const vec *ranges = (const vec *)(choice->borders[i] + 2 * offset);
+        vec ahead = vec_sub(vec_splat(choice->at_target[i], NARROW), ranges[1], NARROW);
         vec behind =
-            vec_sub(ranges[0], vec_splat(guide->above_target[choice.slots[i]], NARROW), NARROW);
+            vec_sub(ranges[0], vec_splat(guide->above_target[choice->slots[i]], NARROW), NARROW);
         if (!engine->costs->directed || (travel)i == engine->way)
             best = vec_max(best, ahead, NARROW);
         if (!engine->costs->directed || (travel)i != engine->way)
@@ -115,35 +152,41 @@ INLINE vec estimate_blocks(const tile_engine *engine, uint32_t index) {
 }
 
 /* The least, over the cells, of value plus estimate, in lanes. */
-static floats least_with_estimates(const tile_engine *engine, const tile_state *tile,
+INLINE floats least_with_estimates(const halo_visitor *from, const tile_state *tile,
                                    const fallen_cells *cells) {
     static const _Alignas(64) float COLUMNS[TILE] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                      8, 9, 10, 11, 12, 13, 14, 15};
+    const tile_engine *engine = from->engine;
     const tile_guide *guide = &engine->guide;
-    _Alignas(64) float blocks[TILE / BLOCK_SIDE][TILE] = {0};
-    if (guide->landmarks) {
-        landmark_border units;
-        *(vec *)&units = estimate_blocks(engine, tile->index);
-        float unit = (float)((double)((int64_t)1 << guide->shift) * HALO_UNIT);
-        for (int block = 0; block < TILE; block++)
-            for (int x = 0; x < BLOCK_SIDE; x++)
-                blocks[block / BLOCK_SIDE][block % BLOCK_SIDE * BLOCK_SIDE + x] =
-                    units.lanes[block] * unit;
-    }
+    landmark_border units;
+    *(vec *)&units = guide->landmarks ? estimate_blocks(engine, &from->choice,
+                                                        (int)(tile->index - from->tile->index))
+                                      : vec_zero();
+    float unit = (float)((int64_t)1 << guide->shift) * (float)HALO_UNIT;
     cell target = target_for(engine, tile->corner);
     float column = (float)(engine->costs->across * HALO_UNIT),
           row = (float)(engine->costs->down * HALO_UNIT);
-    floats cap = (floats){0} + (float)((double)(int64_t)guide->cap * HALO_UNIT), least = FAR_FLOATS;
+    floats cap = (floats){0} + (float)(int64_t)guide->cap * (float)HALO_UNIT, least = FAR_FLOATS;
     for (int part = cells->first_part; part <= cells->last_part; part++) {
         floats across =
             (((const floats *)COLUMNS)[part] + (float)(tile->corner.x - target.x)) * column;
-        for (unsigned rows = cells->fed; rows; rows &= rows - 1) {
-            int y = __builtin_ctz(rows);
-            float down = (float)(tile->corner.y + y - target.y) * row;
-            floats straight = least_of_floats(roots_of_floats(across * across + down * down), cap);
-            floats estimate =
-                greatest_of_floats(straight, ((const floats *)blocks[y / BLOCK_SIDE])[part]);
-            least = least_of_floats(cells->rows[y][part] + estimate, least);
+        for (int top = 0; top < TILE; top += BLOCK_SIDE) {
+            unsigned rows = cells->fed & ((1 << BLOCK_SIDE) - 1) << top;
+            if (!rows)
+                continue;
+            const uint16_t *blocks = &units.lanes[block_of(part * FLOAT_LANES, top)];
+            float_mask by_block;
+            UNROLL
+            for (int i = 0; i < FLOAT_LANES; i++)
+                by_block[i] = blocks[i / BLOCK_SIDE];
+            floats by_landmarks = __builtin_convertvector(by_block, floats) * unit;
+            for (; rows; rows &= rows - 1) {
+                int y = __builtin_ctz(rows);
+                float down = (float)(tile->corner.y + y - target.y) * row;
+                floats straight = roots_of_floats(across * across + down * down);
+                floats estimate = greatest_of_floats(least_of_floats(straight, cap), by_landmarks);
+                least = least_of_floats(cells->rows[y][part] + estimate, least);
+            }
         }
     }
     return least;
@@ -156,20 +199,20 @@ static uint64_t value_of_least(const fallen_cells *cells, floats lanes) {
 
 /* A key that is too low only costs time, so it is lowered by more than all the roundings of floats.
  */
-static tile_priority priority_of_cells(const tile_engine *engine, const tile_state *tile,
+static tile_priority priority_of_cells(const halo_visitor *from, const tile_state *tile,
                                        const fallen_cells *cells) {
     floats least = FAR_FLOATS;
     for (unsigned rows = cells->fed; rows; rows &= rows - 1)
         for (int part = cells->first_part; part <= cells->last_part; part++)
             least = least_of_floats(cells->rows[__builtin_ctz(rows)][part], least);
     uint64_t value = value_of_least(cells, least);
-    if (!engine->guide.aimed)
+    if (!from->engine->guide.aimed)
         return (tile_priority){value, value};
-    return (tile_priority){value_of_least(cells, least_with_estimates(engine, tile, cells)), value};
+    return (tile_priority){value_of_least(cells, least_with_estimates(from, tile, cells)), value};
 }
 
 /* The key of cells with these values, which may be any, in the rows that are fed. */
-static tile_priority priority_of_values(const tile_engine *engine, const tile_state *tile,
+static tile_priority priority_of_values(const halo_visitor *from, const tile_state *tile,
                                         uint64_t (*values)[TILE], unsigned fed) {
     fallen_cells cells;
     cells.fed = fed;
@@ -185,10 +228,11 @@ static tile_priority priority_of_values(const tile_engine *engine, const tile_st
             ((float *)cells.rows[y])[x] =
                 (float)(int64_t)(values[y][x] - cells.base) * (float)HALO_UNIT;
     }
-    return priority_of_cells(engine, tile, &cells);
+    return priority_of_cells(from, tile, &cells);
 }
 
 static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
+    halo_visitor own = {(tile_engine *)engine, tile, choose_for_neighbours(engine, tile)};
     if (tile->width == WIDE) {
         fallen_cells cells;
         memcpy(cells.rows, tile->lanes, sizeof cells.rows);
@@ -196,12 +240,12 @@ static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
         cells.first_part = 0;
         cells.last_part = FLOAT_PARTS - 1;
         cells.base = tile->base;
-        return priority_of_cells(engine, tile, &cells).key;
+        return priority_of_cells(&own, tile, &cells).key;
     }
     uint64_t values[TILE][TILE];
     for (int y = 0; y < TILE; y++)
         halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values[y]);
-    return priority_of_values(engine, tile, values, tile->fed).key;
+    return priority_of_values(&own, tile, values, tile->fed).key;
 }
 
 /* ---- Offers ---- */
@@ -232,7 +276,10 @@ INLINE tile_state *neighbour(const tile_engine *engine, const tile_state *tile, 
 static tile_state *add_neighbour(tile_engine *engine, const tile_state *tile, cell side,
                                  uint64_t first_value) {
     cell corner = {tile->corner.x + side.x * TILE, tile->corner.y + side.y * TILE};
-    return halo_add(engine, tile->index + side.y * engine->columns + side.x, corner, first_value);
+    uint32_t index = tile->index + side.y * engine->columns + side.x;
+    if (engine->guide.landmarks)
+        __builtin_prefetch(landmark_sample(engine->guide.landmarks, 2 * (size_t)index));
+    return halo_add(engine, index, corner, first_value);
 }
 
 /* A window of either type, to be read a cell at a time. */
@@ -243,8 +290,9 @@ typedef struct {
 } any_window;
 
 /* A cell at a time, for tiles whose lanes do not suit each other. */
-static void offer_slowly(tile_engine *engine, const tile_state *from, any_window window,
-                         cell side) {
+static void offer_slowly(const halo_visitor *visitor, any_window window, cell side) {
+    tile_engine *engine = visitor->engine;
+    const tile_state *from = visitor->tile;
     uint64_t values[TILE][TILE];
     int first = side.x < 0 ? -LONGEST_REACH : side.x * TILE,
         count = side.x == 0 ? TILE : LONGEST_REACH;
@@ -269,12 +317,14 @@ static void offer_slowly(tile_engine *engine, const tile_state *from, any_window
     if (!fed)
         return;
     to->fed |= (uint16_t)fed;
-    enqueue(engine, to, priority_of_values(engine, to, values, fed));
+    enqueue(engine, to, priority_of_values(visitor, to, values, fed));
 }
 
 /* `range` is that of the window's reached cells, in lanes. */
-INLINE void offer_floats(tile_engine *engine, const tile_state *from,
-                         const window_of_floats *window, bp_range range, cell side) {
+INLINE void offer_floats(const halo_visitor *visitor, const window_of_floats *window,
+                         bp_range range, cell side) {
+    tile_engine *engine = visitor->engine;
+    const tile_state *from = visitor->tile;
     const int first = side.x < 0 ? FLOAT_PARTS - 1 : 0, last = side.x > 0 ? 0 : FLOAT_PARTS - 1;
     const int offset = PAD_of_floats + side.x * FLOAT_PARTS; /* from its parts to the window's */
     unsigned touched = window->touched & rows_towards(side.y);
@@ -294,7 +344,7 @@ INLINE void offer_floats(tile_engine *engine, const tile_state *from,
     double shift = (double)(int64_t)(from->base - to->base) * HALO_UNIT;
     if (to->width != WIDE || range.low + shift < 0 || range.high + shift >= HALO_EXACT) {
         any_window cells = {&window->rows[0][PAD_of_floats], sizeof *window->rows, touched};
-        offer_slowly(engine, from, cells, side);
+        offer_slowly(visitor, cells, side);
         return;
     }
     fallen_cells cells;
@@ -317,7 +367,7 @@ INLINE void offer_floats(tile_engine *engine, const tile_state *from,
     cells.last_part = last;
     cells.base = to->base;
     to->fed |= (uint16_t)fed;
-    enqueue(engine, to, priority_of_cells(engine, to, &cells));
+    enqueue(engine, to, priority_of_cells(visitor, to, &cells));
 }
 
 /* ---- Visits ---- */
@@ -337,7 +387,9 @@ static bp_range range_of(const window_of_floats *window) {
 }
 
 /* Returns false, with nothing changed, if floats do not hold all the values exactly. */
-static bool visit_in_floats(tile_engine *engine, tile_state *tile, const tile_codes *codes) {
+static bool visit_in_floats(const halo_visitor *visitor, tile_state *tile,
+                            const tile_codes *codes) {
+    tile_engine *engine = visitor->engine;
     window_of_floats window;
     relax_of_floats(&window, tile, codes, engine->costs->directions);
     bp_range range = range_of(&window);
@@ -347,74 +399,97 @@ static bool visit_in_floats(tile_engine *engine, tile_state *tile, const tile_co
     UNROLL
     for (int side = 0; side < MOVE_COUNT; side++)
         if (has_neighbour(engine, tile, MOVES[side]))
-            offer_floats(engine, tile, &window, range, MOVES[side]);
+            offer_floats(visitor, &window, range, MOVES[side]);
     return true;
 }
 
-static void visit_in_doubles(tile_engine *engine, tile_state *tile, const tile_codes *codes) {
-    window_of_doubles window;
+static void visit_in_wholes(const halo_visitor *visitor, tile_state *tile,
+                            const tile_codes *codes) {
+    tile_engine *engine = visitor->engine;
+    window_of_wholes window;
     halo_widen(engine, tile);
-    relax_of_doubles(&window, tile, codes, engine->costs->directions);
-    store_of_doubles(&window, tile);
-    any_window cells = {&window.rows[0][PAD_of_doubles], sizeof *window.rows, window.touched};
+    relax_of_wholes(&window, tile, codes, engine->costs->directions);
+    store_of_wholes(&window, tile);
+    any_window cells = {&window.rows[0][PAD_of_wholes], sizeof *window.rows, window.touched};
     for (int side = 0; side < MOVE_COUNT; side++)
         if (has_neighbour(engine, tile, MOVES[side]))
-            offer_slowly(engine, tile, cells, MOVES[side]);
+            offer_slowly(visitor, cells, MOVES[side]);
 }
 
 static void halo_visit(tile_engine *engine, tile_state *tile) {
     const tile_codes *codes =
         steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
-    if (tile->width != WIDE || !codes->are_halves || !visit_in_floats(engine, tile, codes))
-        visit_in_doubles(engine, tile, codes);
+    halo_visitor visitor = {engine, tile, choose_for_neighbours(engine, tile)};
+    if (tile->width != WIDE || !codes->are_halves || !visit_in_floats(&visitor, tile, codes))
+        visit_in_wholes(&visitor, tile, codes);
     tile->fed = 0;
     tile->moves = NULL;
     tile->step_width = tile->width;
 }
 
-/* A tile's values with those around it, as lanes of doubles count them. */
+/* A tile's values with those around it. */
 static void gather_values(const tile_engine *engine, const tile_state *tile,
-                          double (*window)[WINDOW_ROWS]) {
+                          uint64_t (*window)[WINDOW_ROWS]) {
+    const bp_grid *grid = engine->graph->grid;
     cell_box own = {tile->corner, {tile->corner.x + TILE - 1, tile->corner.y + TILE - 1}};
-    cell_box near = grid_widen(engine->graph->grid, own, LONGEST_REACH, LONGEST_REACH);
+    cell_box near = grid_widen(grid, own, grid->profile->reach, grid->profile->reach);
     for (int y = 0; y < WINDOW_ROWS; y++)
         for (int x = 0; x < WINDOW_ROWS; x++)
-            window[y][x] = HALO_FAR;
-    for (int y = near.first.y; y <= near.last.y; y++) {
-        uint64_t values[WINDOW_ROWS];
-        int count = near.last.x - near.first.x + 1;
-        double *row = &window[y - tile->corner.y + LONGEST_REACH]
-                             [near.first.x - tile->corner.x + LONGEST_REACH];
-        halo_values(engine, (cell){near.first.x, y}, count, values);
-        for (int x = 0; x < count; x++)
-            row[x] = (double)(int64_t)values[x] * HALO_UNIT;
-    }
+            window[y][x] = UNREACHED;
+    for (cell at = near.first; at.y <= near.last.y; at.y++)
+        halo_values(
+            engine, at, near.last.x - at.x + 1,
+            &window[at.y - own.first.y + LONGEST_REACH][at.x - own.first.x + LONGEST_REACH]);
 }
 
 /* The moves are tried from the last to the first, which therefore wins. */
 static void halo_moves(const tile_engine *engine, tile_state *tile) {
     const tile_codes *codes = steps_of_tile(engine->steps, tile->index, tile->corner,
                                             engine->way == TO_SOURCES ? STEPS_OUT : STEPS_BACK);
-    double window[WINDOW_ROWS][WINDOW_ROWS];
+    uint64_t window[WINDOW_ROWS][WINDOW_ROWS];
     gather_values(engine, tile, window);
-    for (int y = 0; y < TILE; y++)
-        for (int x = 0; x < TILE; x += LANES_of_doubles) {
-            const double *own = &window[y + LONGEST_REACH][x + LONGEST_REACH];
-            const uint16_t *of_row = long_codes(codes, engine->costs->directions, y);
-            doubles held, next;
-            lanes64 first = (lanes64){0} + NO_MOVE;
-            memcpy(&held, own, sizeof held);
+    for (cell at = {0, 0}; at.y < TILE; at.y++)
+        for (at.x = 0; at.x < TILE; at.x += LANES_of_wholes) {
+            const uint16_t *of_row = codes_of_row(codes, engine->costs->directions, at.y);
+            cell own = {at.x + LONGEST_REACH, at.y + LONGEST_REACH};
+            lanes64 held, next, first = (lanes64){0} + NO_MOVE;
+            memcpy(&held, &window[own.y][own.x], sizeof held);
             for (int move = engine->costs->directions; move-- > 0;) {
-                memcpy(
-                    &next,
-                    &window[y + LONGEST_REACH + MOVES[move].y][x + LONGEST_REACH + MOVES[move].x],
-                    sizeof next);
-                lanes64 is_tight = next + load_costs_of_doubles(of_row + move * TILE + x) == held;
+                memcpy(&next, &window[own.y + MOVES[move].y][own.x + MOVES[move].x], sizeof next);
+                lanes64 is_tight = next + load_costs_of_wholes(of_row + move * TILE + at.x) == held;
                 first ^= (first ^ move) & is_tight;
             }
-            for (int i = 0; i < LANES_of_doubles; i++)
-                tile->moves->rows[y][x + i] = (uint8_t)first[i];
+            for (int i = 0; i < LANES_of_wholes; i++)
+                tile->moves->rows[at.y][at.x + i] = (uint8_t)first[i];
         }
+}
+
+/* The ranges of a tile's values in its blocks, as a landmark keeps them. */
+static void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int shift,
+                              landmark_border ranges[2]) {
+    uint16_t units[TILE][TILE], more[TILE][TILE];
+    for (int y = 0; y < TILE; y++) {
+        const uint16_t *penalties =
+            grid_row(engine->graph->grid, tile->corner.y + y) + tile->corner.x;
+        uint64_t values[TILE];
+        halo_read_row(tile, y * TILE, TILE, values);
+        for (int x = 0; x < TILE; x++) {
+            units[y][x] = (uint16_t)MIN((int64_t)(values[x] >> shift), UINT16_MAX);
+            more[y][x] = penalties[x] == BLOCKED ? 0 : units[y][x] + (units[y][x] < UINT16_MAX);
+        }
+    }
+    for (int top = 0; top < TILE; top += BLOCK_SIDE) {
+        for (int y = top + 1; y < top + BLOCK_SIDE; y++)
+            for (int x = 0; x < TILE; x++) {
+                units[top][x] = MIN(units[top][x], units[y][x]);
+                more[top][x] = MAX(more[top][x], more[y][x]);
+            }
+        for (int x = 0; x < TILE; x += BLOCK_SIDE) {
+            const uint16_t *low = &units[top][x], *high = &more[top][x];
+            ranges[0].lanes[block_of(x, top)] = MIN(MIN(low[0], low[1]), MIN(low[2], low[3]));
+            ranges[1].lanes[block_of(x, top)] = MAX(MAX(high[0], high[1]), MAX(high[2], high[3]));
+        }
+    }
 }
 
 #endif

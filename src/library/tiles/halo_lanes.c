@@ -11,7 +11,7 @@ tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t 
     tile_state *tile = tiles_add(engine, index, corner, 0, 0);
     float *lanes = tiles_take(engine, sizeof(float) * TILE * TILE);
     for (int i = 0; i < TILE * TILE; i++)
-        lanes[i] = (float)HALO_FAR;
+        lanes[i] = FAR_FLOAT;
     tile->lanes = lanes;
     tile->width = WIDE;
     tile->base = (first_value - MIN(first_value, LEFT_BELOW)) / BASE_STEP * BASE_STEP;
@@ -21,11 +21,12 @@ tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t 
 void halo_widen(tile_engine *engine, tile_state *tile) {
     if (tile->width == WIDEST)
         return;
-    const float *floats = tile->lanes;
-    double *doubles = tiles_take(engine, sizeof(double) * TILE * TILE);
-    for (int i = 0; i < TILE * TILE; i++)
-        doubles[i] = floats[i] < HALO_FAR ? floats[i] + (double)tile->base * HALO_UNIT : HALO_FAR;
-    tile->lanes = doubles;
+    int64_t *wholes = tiles_take(engine, sizeof(int64_t) * TILE * TILE);
+    for (int i = 0; i < TILE * TILE; i++) {
+        uint64_t value = halo_read(tile, tile->lanes, i);
+        wholes[i] = value < UNREACHED ? (int64_t)value : HALO_FAR;
+    }
+    tile->lanes = wholes;
     tile->width = WIDEST;
     tile->base = 0;
 }
@@ -33,21 +34,10 @@ void halo_widen(tile_engine *engine, tile_state *tile) {
 void halo_write(tile_engine *engine, tile_state *tile, int lane, uint64_t value) {
     if (value < tile->base || (double)(value - tile->base) * HALO_UNIT >= HALO_EXACT)
         halo_widen(engine, tile);
-    double scaled = (double)(int64_t)(value - tile->base) * HALO_UNIT;
     if (tile->width == WIDE)
-        ((float *)tile->lanes)[lane] = (float)scaled;
+        ((float *)tile->lanes)[lane] = (float)(int64_t)(value - tile->base) * (float)HALO_UNIT;
     else
-        ((double *)tile->lanes)[lane] = scaled;
-}
-
-/* Its own loop, which compilers turn into vectors. */
-static void read_floats(const float *restrict lanes, uint64_t base, int count,
-                        uint64_t *restrict values) {
-    for (int i = 0; i < count; i++) {
-        uint32_t above =
-            (uint32_t)(int32_t)(MIN(lanes[i], (float)HALO_EXACT) * (float)(1 / HALO_UNIT));
-        values[i] = above < (uint32_t)(HALO_EXACT / HALO_UNIT) ? base + above : UNREACHED;
-    }
+        ((int64_t *)tile->lanes)[lane] = (int64_t)value;
 }
 
 void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values) {
@@ -61,11 +51,12 @@ void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values
             __builtin_prefetch(home[AHEAD]);
             __builtin_prefetch((const float *)(home[AHEAD] + 1) + first);
         }
-        if (tile && tile->width == WIDE)
-            read_floats((const float *)tile->lanes + first, tile->base, length, values);
-        else
-            for (int i = 0; i < length; i++)
-                values[i] = tile ? halo_read(tile, tile->lanes, first + i) : UNREACHED;
+        if (tile && length == TILE) /* unrolled */
+            halo_read_row(tile, first, TILE, values);
+        else if (tile)
+            halo_read_row(tile, first, length, values);
+        for (int i = 0; !tile && i < length; i++)
+            values[i] = UNREACHED;
     }
 }
 
@@ -74,21 +65,17 @@ INLINE unsigned tight_moves_into(const tile_engine *engine, const tile_state *ti
                                  uint64_t value, int directions) {
     const tile_codes *codes =
         steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
-    double own = (double)(int64_t)(value - tile->base) * HALO_UNIT;
     unsigned moves = 0;
     UNROLL
     for (int move = 0; move < directions; move++) {
         int x = at.x - tile->corner.x + MOVES[move].x, y = at.y - tile->corner.y + MOVES[move].y;
         if ((unsigned)(x | y) >= TILE)
             continue;
-        double next = halo_lane(tile, tile->lanes, y * TILE + x);
-        if (next >= own)
+        uint64_t next = halo_read(tile, tile->lanes, y * TILE + x);
+        if (next >= value)
             continue;
-        uint64_t bits =
-            DOUBLE_OF_CODE(long_codes(codes, directions, y)[opposite_move(move) * TILE + x]);
-        double cost;
-        memcpy(&cost, &bits, sizeof cost);
-        moves |= (unsigned)(next + cost == own) << move;
+        unsigned code = codes_of_row(codes, directions, y)[opposite_move(move) * TILE + x];
+        moves |= (unsigned)(next + cost_of_code(code) == value) << move;
     }
     return moves;
 }
@@ -109,30 +96,4 @@ unsigned halo_tight_moves(const tile_engine *engine, cell at) {
                 moves |= tight_moves_into(engine, tile, at, value, 16);
         }
     return moves;
-}
-
-void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int shift,
-                       landmark_border ranges[2]) {
-    for (int top = 0; top < TILE; top += BLOCK_SIDE) {
-        uint16_t least[TILE], above[TILE] = {0};
-        memset(least, UINT8_MAX, sizeof least);
-        for (int y = top; y < top + BLOCK_SIDE; y++) {
-            const uint16_t *penalties =
-                grid_row(engine->graph->grid, tile->corner.y + y) + tile->corner.x;
-            uint64_t values[TILE] = {0};
-            halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values);
-            for (int x = 0; x < TILE; x++) {
-                uint16_t units = (uint16_t)MIN(values[x] >> shift, UINT16_MAX);
-                uint16_t more = penalties[x] == BLOCKED ? 0 : units + (units < UINT16_MAX);
-                least[x] = MIN(least[x], units);
-                above[x] = MAX(above[x], more);
-            }
-        }
-        for (int x = 0; x < TILE; x++) {
-            int block = block_of(x, top);
-            bool is_first = x % BLOCK_SIDE == 0;
-            ranges[0].lanes[block] = is_first ? least[x] : MIN(ranges[0].lanes[block], least[x]);
-            ranges[1].lanes[block] = is_first ? above[x] : MAX(ranges[1].lanes[block], above[x]);
-        }
-    }
 }

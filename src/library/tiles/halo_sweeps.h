@@ -1,6 +1,6 @@
 /* Relaxing a disjoint tile, written once for lanes of either type. halo.h includes it twice, having
- * defined `real`, `reals` (a vector of them) and NAMED, which gives each name a suffix for the
- * type.
+ * defined `real`, `reals` (a vector of them), UNREACHED_LANE and NAMED, which gives each name a
+ * suffix for the type.
  *
  * The tile lies in a window, with a halo around it. Sweeps go downwards and upwards in turn, and
  * pass over rows that nothing new can reach. A row takes all steps from the rows behind it at once:
@@ -14,7 +14,7 @@ enum {
 #define LANES NAMED(LANES)
 #define ROW_PARTS NAMED(PARTS)
 #define PAD NAMED(PAD)
-#define FAR_LANES ((reals){0} + (real)HALO_FAR)
+#define FAR_LANES ((reals){0} + UNREACHED_LANE)
 
 typedef struct {
     reals rows[WINDOW_ROWS][ROW_PARTS + 2 * PAD];
@@ -81,6 +81,18 @@ INLINE void NAMED(step_along)(reals *row, const reals *costs, int span) {
         row[PAD + i] = NAMED(least)(NAMED(shifted)(sums, i, span), row[PAD + i]);
 }
 
+/* Joins each span to the next, and takes the steps that result. */
+INLINE void NAMED(double_span)(reals *row, reals *costs, int span) {
+    reals joined[ROW_PARTS];
+    UNROLL
+    for (int i = 0; i < ROW_PARTS; i++)
+        joined[i] = costs[i] + NAMED(shifted)(costs, i, -span);
+    UNROLL
+    for (int i = 0; i < ROW_PARTS; i++)
+        costs[i] = joined[i];
+    NAMED(step_along)(row, costs, 2 * span);
+}
+
 /* Steps along a row wait for each other, so they are joined into spans of 2, 4 and 8. */
 INLINE void NAMED(relax_along)(reals *row, const uint16_t *codes, int way) {
     reals before[ROW_PARTS + 2 * PAD], steps[ROW_PARTS], costs[ROW_PARTS];
@@ -91,24 +103,16 @@ INLINE void NAMED(relax_along)(reals *row, const uint16_t *codes, int way) {
     NAMED(step_along)(row, steps, way);
     if (!NAMED(has_fallen)(row, before))
         return;
-    UNROLL
-    for (int span = 1; span < TILE / 2; span *= 2) {
-        reals joined[ROW_PARTS];
-        UNROLL
-        for (int i = 0; i < ROW_PARTS; i++)
-            joined[i] = costs[i] + NAMED(shifted)(costs, i, -way * span);
-        UNROLL
-        for (int i = 0; i < ROW_PARTS; i++)
-            costs[i] = joined[i];
-        NAMED(step_along)(row, costs, 2 * way * span);
-    }
+    NAMED(double_span)(row, costs, way);
+    NAMED(double_span)(row, costs, 2 * way);
+    NAMED(double_span)(row, costs, 4 * way);
     NAMED(step_along)(row, steps, way); /* into the halo */
 }
 
 /* Takes the steps to a row from the tile's rows behind it. */
 INLINE void NAMED(relax_across)(reals *row, const NAMED(window) * window, const tile_codes *codes,
                                 int y, int way, int directions) {
-    const int reach = directions > 16 ? 3 : 2;
+    const int reach = step_reach(directions);
     reals sums[2 * LONGEST_REACH + 1][ROW_PARTS];
     UNROLL
     for (int by = -reach; by <= reach; by++) {
@@ -121,7 +125,7 @@ INLINE void NAMED(relax_across)(reals *row, const NAMED(window) * window, const 
         int from = y - way * distance;
         if ((unsigned)(from - LONGEST_REACH) >= TILE)
             continue;
-        const uint16_t *of_row = long_codes(codes, directions, from - LONGEST_REACH);
+        const uint16_t *of_row = codes_of_row(codes, directions, from - LONGEST_REACH);
         UNROLL
         for (int move = 0; move < directions; move++) {
             if (MOVES[move].y != way * distance)
@@ -143,17 +147,18 @@ INLINE void NAMED(relax_across)(reals *row, const NAMED(window) * window, const 
  * `uneven` have not had the steps along them. */
 INLINE unsigned NAMED(sweep)(NAMED(window) * window, const tile_codes *codes, unsigned pending,
                              unsigned uneven, int way, int directions) {
-    const int reach = directions > 16 ? 3 : 2;
+    const int reach = step_reach(directions);
     unsigned lowered = 0, reached = rows_ahead(pending, way, reach);
     for (unsigned left = reached | uneven; left;) {
         int y = way > 0 ? __builtin_ctz(left) : 31 - __builtin_clz(left);
         unsigned bit = 1U << y;
         reals row[ROW_PARTS + 2 * PAD];
         NAMED(copy_row)(row, window->rows[y]);
+        prefetch_codes(codes, directions, (y - LONGEST_REACH + 2 * way) & (TILE - 1));
         if (reached & bit)
             NAMED(relax_across)(row, window, codes, y, way, directions);
         if (bit & ROWS_OF_TILE && (uneven & bit || NAMED(has_fallen)(row, window->rows[y]))) {
-            const uint16_t *of_row = long_codes(codes, directions, y - LONGEST_REACH);
+            const uint16_t *of_row = codes_of_row(codes, directions, y - LONGEST_REACH);
             NAMED(relax_along)(row, of_row + EAST * TILE, 1);
             NAMED(relax_along)(row, of_row + WEST * TILE, -1);
             lowered |= bit;
@@ -182,13 +187,15 @@ INLINE void NAMED(sweep_until_still)(NAMED(window) * window, const tile_codes *c
 /* Fills a window from a tile, and relaxes it. The tile itself stays as it is. */
 static void NAMED(relax)(NAMED(window) * window, const tile_state *tile, const tile_codes *codes,
                          int directions) {
-    const real *lanes = tile->lanes;
+    const reals *lanes = tile->lanes;
+    UNROLL
     for (int y = 0; y < WINDOW_ROWS; y++) {
         UNROLL
-        for (int i = 0; i < ROW_PARTS + 2 * PAD; i++)
-            window->rows[y][i] = FAR_LANES;
-        if (ROWS_OF_TILE >> y & 1)
-            memcpy(&window->rows[y][PAD], lanes + (y - LONGEST_REACH) * TILE, TILE * sizeof(real));
+        for (int i = -PAD; i < ROW_PARTS + PAD; i++) {
+            bool is_own = ROWS_OF_TILE >> y & 1 && i >= 0 && i < ROW_PARTS;
+            window->rows[y][PAD + i] =
+                is_own ? lanes[(y - LONGEST_REACH) * ROW_PARTS + i] : FAR_LANES;
+        }
     }
     window->touched = 0;
     if (directions > 16)
@@ -200,8 +207,9 @@ static void NAMED(relax)(NAMED(window) * window, const tile_state *tile, const t
 static void NAMED(store)(const NAMED(window) * window, tile_state *tile) {
     for (unsigned rows = window->touched & ROWS_OF_TILE; rows; rows &= rows - 1) {
         int y = __builtin_ctz(rows);
-        memcpy((real *)tile->lanes + (y - LONGEST_REACH) * TILE, &window->rows[y][PAD],
-               TILE * sizeof(real));
+        UNROLL
+        for (int i = 0; i < ROW_PARTS; i++)
+            ((reals *)tile->lanes)[(y - LONGEST_REACH) * ROW_PARTS + i] = window->rows[y][PAD + i];
     }
 }
 
@@ -209,6 +217,7 @@ static void NAMED(store)(const NAMED(window) * window, tile_state *tile) {
 #undef ROW_PARTS
 #undef PAD
 #undef FAR_LANES
+#undef UNREACHED_LANE
 #undef real
 #undef reals
 #undef NAMED

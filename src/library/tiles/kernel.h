@@ -85,8 +85,8 @@ static void settle(tile_engine *engine, tile_state *tile, tile_inputs *loaded) {
             routines_for(costs, tile->width, loaded->has_walls, loaded->has_one_ways);
         laid_steps laid[2];
         if (loaded->codes) {
-            lay_coded_rows(&laid[0], loaded->codes, engine->way, tile->width);
-            lay_coded_columns(&laid[1], loaded->codes, engine->way, tile->width);
+            lay_coded_rows(&laid[0], loaded->codes, engine, tile->width);
+            lay_coded_columns(&laid[1], loaded->codes, engine, tile->width);
         } else {
             routines->lay(&laid[0], loaded->penalties.axes[0], costs, false);
             if (!loaded->is_even)
@@ -232,14 +232,15 @@ static void tight_moves(const tile_engine *engine, tile_state *tile) {
     vec penalties[FOLDS * NARROW], one_ways[FOLDS * NARROW];
     bool has_one_ways = engine->graph->grid->one_ways && engine->costs->kind != CODED &&
                         load_one_ways(engine->graph->grid, tile->corner, one_ways);
-    bool has_walls = load_rows(engine->graph->grid, tile->corner, penalties);
+    bool has_walls =
+        engine->costs->kind != CODED && load_rows(engine->graph->grid, tile->corner, penalties);
     const tile_routines *routines =
         routines_for(engine->costs, tile->width, has_walls, has_one_ways);
     laid_steps laid;
     if (engine->costs->kind == CODED) {
         const tile_codes *codes =
             steps_of_tile(engine->steps, tile->index, tile->corner, STEPS_OUT);
-        lay_coded_rows(&laid, codes, engine->way, tile->width);
+        lay_coded_rows(&laid, codes, engine, tile->width);
         lay_coded_along(&laid, codes, engine->way, tile->width);
     } else {
         routines->lay(&laid, penalties, engine->costs, true);

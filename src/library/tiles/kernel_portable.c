@@ -55,12 +55,16 @@ INLINE native native_max(native a, native b, int width) {
     return b ^ ((a ^ b) & greater);
 }
 
-INLINE native native_min_of_doubles(native a, native b) {
+INLINE native native_min_narrow(native a, native b) {
+    return (native)((eight)a - (eight)native_sub_saturating(a, b));
+}
+
+INLINE native native_times_narrow(native a, native b) {
 #if defined(__SSE2__)
-    return (native)_mm_min_pd((__m128d)a, (__m128d)b);
+    return (native)_mm_madd_epi16((__m128i)a, (__m128i)b);
 #else
-    typedef double pair __attribute__((vector_size(16)));
-    return b ^ ((a ^ b) & (native)((pair)a < (pair)b));
+    return (native)(((four)a & UINT16_MAX) * ((four)b & UINT16_MAX) +
+                    ((four)a >> 16) * ((four)b >> 16));
 #endif
 }
 

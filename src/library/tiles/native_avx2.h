@@ -27,8 +27,12 @@ INLINE native native_max(native a, native b, int width) {
 #endif
 }
 
-INLINE native native_min_of_doubles(native a, native b) {
-    return (native)_mm256_min_pd((__m256d)a, (__m256d)b);
+INLINE native native_min_narrow(native a, native b) {
+    return _mm256_min_epu16(a, b);
+}
+
+INLINE native native_times_narrow(native a, native b) {
+    return _mm256_madd_epi16(a, b);
 }
 
 INLINE native native_widen(const uint16_t *numbers) {

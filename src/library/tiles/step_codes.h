@@ -327,7 +327,7 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         if (!disjoint)
             fold_rows(codes, TILE, (vec *)out->codes[move]);
         for (int y = 0; disjoint && y < TILE; y++)
-            memcpy(long_codes(out, graph->costs.directions, y) + move * TILE, codes + y * TILE,
+            memcpy(codes_of_row(out, graph->costs.directions, y) + move * TILE, codes + y * TILE,
                    TILE * sizeof *codes);
     }
     out->dearest = dearest_plus_one - 1;

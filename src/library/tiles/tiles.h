@@ -217,13 +217,14 @@ bool tiles_lower_border(tile_engine *engine, const tile_state *from, tile_state 
 /* ---- Disjoint tiles ----
  *
  * Their lanes lie row after row. Each holds its value less the tile's *base*, times HALO_UNIT, or
- * HALO_FAR if it is unreached. They are floats while those are exact, and else doubles with no
- * base. In that unit most codes are the half-precision floats of their costs, which processors
- * widen at once. */
+ * HALO_FAR likewise if it is unreached. They are floats while those are exact, and else 64-bit
+ * integers with no base and no unit. In that unit most codes are the half-precision floats of their
+ * costs, which processors widen at once. */
 
 #define HALO_UNIT (1.0 / (1 << HALF_BIAS))
 #define HALO_EXACT (0x1p24 * HALO_UNIT) /* floats are, below this */
-#define HALO_FAR (0x1p60 * HALO_UNIT)
+#define HALO_FAR ((int64_t)1 << 59)     /* above any value, and nine times it is still a number */
+#define FAR_FLOAT ((float)(HALO_FAR * HALO_UNIT))
 
 enum { BLOCK_SIDE = 4 }; /* of the squares for which landmarks keep a range */
 
@@ -231,18 +232,31 @@ static inline int block_of(int x, int y) {
     return y / BLOCK_SIDE * (TILE / BLOCK_SIDE) + x / BLOCK_SIDE;
 }
 
-/* A code needs only moving into place to be a double in that unit. This takes vectors too. */
-#define DOUBLE_OF_CODE(code)                                                                       \
-    (((code) + (int64_t)(1023 - HALF_BIAS) * STEP_ONE) << (52 - STEP_FRACTION_BITS))
-
-/* These two read lanes that are of a tile's type, and have its base. */
-static inline double halo_lane(const tile_state *tile, const void *lanes, int lane) {
-    return tile->width == WIDE ? ((const float *)lanes)[lane] : ((const double *)lanes)[lane];
+/* The value in some lanes that are of a tile's type, and have its base. */
+static inline uint64_t halo_read(const tile_state *tile, const void *lanes, int lane) {
+    if (tile->width == WIDEST) {
+        int64_t whole = ((const int64_t *)lanes)[lane];
+        return whole < HALO_FAR ? (uint64_t)whole : UNREACHED;
+    }
+    float scaled = ((const float *)lanes)[lane];
+    return scaled < FAR_FLOAT ? tile->base + (uint64_t)(int64_t)(scaled * (float)(1 / HALO_UNIT))
+                              : UNREACHED;
 }
 
-static inline uint64_t halo_read(const tile_state *tile, const void *lanes, int lane) {
-    double scaled = halo_lane(tile, lanes, lane);
-    return scaled < HALO_FAR ? tile->base + (uint64_t)(int64_t)(scaled / HALO_UNIT) : UNREACHED;
+/* The same for some of its own lanes, in a loop that compilers turn into vectors. */
+INLINE void halo_read_row(const tile_state *tile, int first, int count, uint64_t *restrict values) {
+    const float *lanes = (const float *)tile->lanes + first;
+    const uint64_t base = tile->base;
+    if (tile->width == WIDEST) {
+        for (int i = 0; i < count; i++)
+            values[i] = halo_read(tile, tile->lanes, first + i);
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        int32_t above = (int32_t)(MIN(lanes[i], (float)HALO_EXACT) * (float)(1 / HALO_UNIT));
+        uint64_t is_far = (uint64_t)(int64_t)(above >> 24);
+        values[i] = base + (uint32_t)above + ((UNREACHED - base - (1 << 24)) & -is_far);
+    }
 }
 
 tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t first_value);
@@ -252,8 +266,6 @@ void halo_widen(tile_engine *engine, tile_state *tile);
 /* A bit for each move that continues a cheapest path, from a cell that is not near a seam. */
 unsigned halo_tight_moves(const tile_engine *engine, cell at);
 void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values);
-void halo_store_blocks(const tile_engine *engine, const tile_state *tile, int shift,
-                       landmark_border ranges[2]);
 
 /* ---- The others ---- */
 
@@ -335,18 +347,6 @@ static inline void tiles_enqueue(tile_engine *engine, tile_state *tile, uint64_t
         tile->key = key;
         queue_push(&engine->open, (queue_entry){key, tile->index, (uint32_t)value});
     }
-}
-
-/* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
- * order, each of them again and again. So the keys of a route's search are rounded down, by about a
- * hundredth or a few steps. */
-static inline void tiles_enqueue_coarsely(tile_engine *engine, tile_state *tile, uint64_t key,
-                                          uint64_t value) {
-    enum { KEY_BITS = 7, STEPS = 8, RANK_SHIFT = 8 };
-    uint64_t grain = MAX(key >> KEY_BITS, STEPS * engine->costs->least_straight);
-    if (engine->guide.aimed)
-        key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
-    tiles_enqueue(engine, tile, key, value >> RANK_SHIFT);
 }
 
 #endif

@@ -7,9 +7,10 @@
  *   native_add_saturating, native_sub_saturating, native_least   on narrow lanes
  *   native_least_and_lane
  *   native_max, native_any
- *   native_min_of_doubles, native_widen   the latter loads 16-bit numbers into the widest lanes
- *   native_zip_low, native_zip_high   the lanes of two vectors in turn
- *   native_up, native_down            each lane from the one below or above it; 0 comes in
+ *   native_min_narrow, native_times_narrow   the latter multiplies pairs, and adds each into a wide
+ * lane native_widen                      loads 16-bit numbers into the widest lanes native_zip_low,
+ * native_zip_high   the lanes of two vectors in turn native_up, native_down            each lane
+ * from the one below or above it; 0 comes in
  *
  * If it holds both halves, it also defines native_pick, native_join and native_split. */
 #ifndef TILES_VECTORS_H
@@ -99,6 +100,16 @@ INLINE vec vec_equal(vec a, vec b, int width) {
 
 INLINE vec vec_max(vec a, vec b, int width) {
     RETURN_PARTS(native_max(a.parts[i], b.parts[i], width));
+}
+
+INLINE vec vec_min_narrow(vec a, vec b) {
+    RETURN_PARTS(native_min_narrow(a.parts[i], b.parts[i]));
+}
+
+/* Each wide lane gets the low or the high of its two narrow ones, times a factor. All are below 2
+ * ^ 15. */
+INLINE vec vec_widen_times(vec a, int which, unsigned factor) {
+    RETURN_PARTS(native_times_narrow(a.parts[i], vec_splat(factor << 16 * which, WIDE).parts[i]));
 }
 
 INLINE vec vec_shift_left(vec a, int bits, int width) {
