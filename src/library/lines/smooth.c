@@ -65,7 +65,7 @@ static double step_weight(const measured_path *path, size_t index) {
     if (path->is_sloped)
         return line_cost(grid, before, at, NULL);
     if (is_between_centers(path, index - 1, index) && squared_distance(before, at) <= 2) {
-        double length = segment_length(line);
+        double length = before.x != at.x && before.y != at.y ? sqrt(2) : 1;
         return (from->own_weight + to->own_weight) / 2 * length *
                stretch_factor(grid, line, length);
     }
@@ -94,8 +94,10 @@ static void measure(path_smoother *smoother, const measured_path *path,
         *vertex = (path_vertex){cell_center(path->cells[i]), .least_weight = INFINITY};
         if (!is_between_centers(path, i, i))
             vertex->position = frame_position(&path->grid->map->frame, path_point(written, i));
-        cell crossed[MOST_CROSSED];
-        size_t count = cells_crossed(path->cells[i - (i > 0)], path->cells[i], crossed);
+        cell crossed[MOST_CROSSED] = {path->cells[i]};
+        size_t count = 1;
+        if (i > 0 && squared_distance(path->cells[i - 1], path->cells[i]) > 2)
+            count = cells_crossed(path->cells[i - 1], path->cells[i], crossed);
         for (size_t k = 0; k < count; k++)
             note_cell(smoother, vertex, path->grid, crossed[k]);
         if (i > 0)
@@ -166,21 +168,44 @@ static double weigh_line(const bp_grid *grid, segment line, const line_limits *l
     return total_weight(grid, line, &trace, sum);
 }
 
+/* Most lines that fail do so abreast of the middle of their stretch, or of a quarter of it. */
+static bool fails_abreast_of(const measured_path *path, segment line, double least_weight,
+                             size_t index) {
+    bp_point at = path->vertices[index].position,
+             way = {line.to.x - line.from.x, line.to.y - line.from.y};
+    double squared_length = way.x * way.x + way.y * way.y, progress = progress_along(line, at);
+    double aside = (at.x - line.from.x) * way.y - (at.y - line.from.y) * way.x;
+    if (progress <= 0 || progress >= squared_length)
+        return false;
+    bp_point abreast = point_between(line.from, line.to, progress / squared_length);
+    cell crossed = {(int)abreast.x, (int)abreast.y};
+    if (!grid_is_open(path->grid, crossed))
+        return true;
+    bool is_far = aside * aside > FARTHEST_STRAY * FARTHEST_STRAY * squared_length;
+    return is_far &&
+           line_weight(path->grid, crossed) > MIN(least_weight, path->vertices[index].own_weight);
+}
+
 /* Whether one line may replace the stretch between two cells of the path. */
 static bool joins(const measured_path *path, size_t first, size_t last) {
     const bp_grid *grid = path->grid;
     const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
     segment line = {from->position, to->position};
+    size_t quarter = (last - first) / 4;
+    double least_weight = MIN(from->own_weight, to->own_weight);
+    for (size_t i = 1; quarter > 0 && i <= 3; i++)
+        if (fails_abreast_of(path, line, least_weight, first + quarter * (i % 3 + 1)))
+            return false;
     line_limits limits = limits_of(path, first, last, line);
     double weight = weigh_line(grid, line, &limits);
     if (path->is_sloped && isfinite(weight))
         weight = line_cost(grid, path->cells[first], path->cells[last], NULL);
     if (isinf(weight) || !(weight <= (to->weight - from->weight) * (1 + ROUNDING)))
         return false;
-    if (is_between_centers(path, first, last) && grid->profile->agent_radius == 0)
-        return true;
-    return !touches_blocked_cell(grid, line) &&
-           keeps_clearance(grid, between_centers(path, first, last));
+    segment centers = between_centers(path, first, last);
+    if (same_point(line.from, centers.from) && same_point(line.to, centers.to))
+        return grid->profile->agent_radius == 0 || keeps_clearance(grid, centers);
+    return !touches_blocked_cell(grid, line) && keeps_clearance(grid, centers);
 }
 
 /* ---- Pulling ---- */

@@ -54,20 +54,18 @@ INLINE line_trace trace_begin(segment line) {
 
 /* Goes on to the next cell, and says whether there was one. */
 INLINE bool trace_next(line_trace *trace) {
-    bool across = trace->at.x != trace->end.x && trace->x.next <= trace->leaves + trace->grazing;
-    bool down = trace->at.y != trace->end.y && trace->y.next <= trace->leaves + trace->grazing;
-    if (!across && !down)
+    double limit = trace->leaves + trace->grazing;
+    bool across = (trace->at.x != trace->end.x) & (trace->x.next <= limit);
+    bool down = (trace->at.y != trace->end.y) & (trace->y.next <= limit);
+    if (!(across | down))
         return false;
     trace->before = trace->at;
     trace->enters = trace->leaves;
-    if (across) {
-        trace->at.x += trace->way.x;
-        trace->x.next += trace->x.period;
-    }
-    if (down) {
-        trace->at.y += trace->way.y;
-        trace->y.next += trace->y.period;
-    }
+    /* Without branches, which the processor could not foresee. */
+    trace->at.x += trace->way.x & -(int)across;
+    trace->at.y += trace->way.y & -(int)down;
+    trace->x.next += trace->x.period * across;
+    trace->y.next += trace->y.period * down;
     trace_find_exit(trace);
     return true;
 }

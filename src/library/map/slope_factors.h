@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BUCKETS = 1024, FEW_ROWS = 12, TOGETHER = 32 };
+enum { BUCKETS = 1024, FEW_ROWS = 12, TOGETHER = 64 };
 
 enum { SIXTY_FOUR = (127 + 6) << 23 }; /* as a float */
 
@@ -23,29 +23,40 @@ typedef struct slope_table {
     slope_row rows[];                 /* one more ends them */
 } slope_table;
 
+/* Floats that are not negative sort as their bits do. Loops choose between bits, since compilers
+ * would turn a choice of floats into a branch, and then give up on vectors. */
+INLINE int32_t bits_of_float(float number) {
+    int32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+INLINE float float_of_bits(int32_t bits) {
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
 /* Tobler's hiking function, as seconds for a metre: 0.6 e ^ (3.5 |slope + 0.05|). As a power of
  * two, the whole part goes into the exponent, and a series gives the rest. Each term waits for the
  * last, so up to TOGETHER are worked out side by side. */
 INLINE void toblers(const float *restrict slopes, int count, float *restrict factors) {
     static const float TERMS[] = {1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2, 1, 1};
-    float rests[TOGETHER], scales[TOGETHER], sums[TOGETHER];
+    float rests[TOGETHER], sums[TOGETHER];
+    int32_t wholes[TOGETHER];
     for (int i = 0; i < count; i++) {
-        float exponent = fabsf(slopes[i] + 0.05F) * (3.5F * 1.44269504F);
-        int32_t bits; /* they sort as it does, and compilers vectorise the least of two integers */
-        memcpy(&bits, &exponent, sizeof bits);
-        bits = MIN(bits, SIXTY_FOUR);
-        memcpy(&exponent, &bits, sizeof bits);
-        int32_t whole = (int32_t)(exponent + 0.5F);
-        bits = (whole + 127) * (1 << 23);
-        memcpy(&scales[i], &bits, sizeof bits);
-        rests[i] = (exponent - (float)whole) * 0.69314718F;
+        int32_t bits = bits_of_float(fabsf(slopes[i] + 0.05F) * (3.5F * 1.44269504F));
+        float exponent = float_of_bits(MIN(bits, SIXTY_FOUR));
+        wholes[i] = (int32_t)(exponent + 0.5F);
+        rests[i] = (exponent - (float)wholes[i]) * 0.69314718F;
         sums[i] = 1.F / 720;
     }
+    UNROLL
     for (size_t k = 0; k < COUNT_OF(TERMS); k++)
         for (int i = 0; i < count; i++)
             sums[i] = TERMS[k] + rests[i] * sums[i];
     for (int i = 0; i < count; i++)
-        factors[i] = 0.6F * (scales[i] * sums[i]);
+        factors[i] = 0.6F * float_of_bits(bits_of_float(sums[i]) + wholes[i] * (1 << 23));
 }
 
 static inline float tobler(float slope) {
@@ -85,18 +96,19 @@ static inline void interpolate(const slope_table *table, const float *restrict s
     }
 }
 
-/* Gives infinity where there is no step. The count is 1, or a multiple of TOGETHER. */
-INLINE void slopes_to_factors(const slope_rule *rule, const float *restrict slopes, size_t count,
+/* Gives infinity where there is no step. The count is at most TOGETHER. */
+INLINE void slopes_to_factors(const slope_rule *rule, const float *restrict slopes, int count,
                               float *restrict factors) {
     const float lowest = rule->lowest, highest = rule->highest;
-    for (size_t i = 0; i < count; i++)
-        factors[i] = 1;
-    if (rule->kind == SLOPE_TABLE)
-        interpolate(rule->table, slopes, count, factors);
-    else if (rule->kind == SLOPE_TOBLER)
-        for (size_t i = 0; i < count; i += TOGETHER)
-            toblers(slopes + i, (int)MIN(count, TOGETHER), factors + i);
-    for (size_t i = 0; i < count; i++)
+    if (rule->kind == SLOPE_TOBLER) {
+        toblers(slopes, count, factors);
+    } else {
+        for (int i = 0; i < count; i++)
+            factors[i] = 1;
+        if (rule->kind == SLOPE_TABLE)
+            interpolate(rule->table, slopes, (size_t)count, factors);
+    }
+    for (int i = 0; i < count; i++)
         factors[i] += ((slopes[i] >= lowest) & (slopes[i] <= highest)) ? 0 : INFINITY;
 }
 

@@ -268,7 +268,7 @@ const link_step *search_next_link(const searcher *search, cell at, const link_st
 }
 
 /* A cell on a border lies in two tiles, or four, and each knows the moves inside it. */
-unsigned search_moves(searcher *search, cell at) {
+unsigned search_find_moves(searcher *search, cell at) {
     tile_engine *tiles = &search->tiles;
     if (!search->on_tiles || is_near_seam(search->prepared->grid, at))
         return try_each_move(search, at);

@@ -76,7 +76,17 @@ void search_costs(const searcher *search, cell at, int count, uint64_t limit, ui
 
 /* A bit for each move that continues a cheapest path to the sources, from a cell whose cost is
  * exact. For lack of memory it gives none, and sets `failed`. */
-unsigned search_moves(searcher *search, cell at);
+unsigned search_find_moves(searcher *search, cell at);
+
+/* The same, but quicker inside a tile that has been asked before. */
+INLINE unsigned search_moves(searcher *search, cell at) {
+    const tile_engine *tiles = &search->tiles;
+    int x = lane_along(at.x), y = lane_along(at.y);
+    if (!search_has_tile_moves(search) || tiles->costs->has_far_steps || x == 0 || y == 0)
+        return search_find_moves(search, at);
+    const tile_moves *known = tiles->tiles[tile_index(tiles->columns, at)]->moves;
+    return known ? known->rows[y][x] : search_find_moves(search, at);
+}
 
 /* The next link after another, or for NULL the first, that continues such a path; or NULL. */
 const link_step *search_next_link(const searcher *search, cell at, const link_step *after);

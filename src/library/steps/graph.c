@@ -5,10 +5,6 @@
 /* A cache holds the front of a flood, and is no larger than the map. */
 enum { FRONT_IN_SIDES = 3, LEAST_CACHE = 4 << 20 };
 
-static size_t bytes_of_tile(const step_graph *graph) {
-    return sizeof(tile_codes) + (size_t)graph->costs.directions * TILE * TILE * sizeof(uint16_t);
-}
-
 static void *allocate_tiles(size_t count, size_t bytes) {
     return allocate_aligned(count * bytes + sizeof(tile_codes), 1);
 }

@@ -23,6 +23,8 @@ enum { LEAST_HALF = STEP_ONE, PAST_HALVES = 31 * STEP_ONE, HALF_BIAS = 15 };
  */
 typedef struct {
     uint16_t dearest;
+    uint16_t straight,
+        diagonal;    /* where all short steps are alike and none is barred; else NO_STEP */
     bool are_halves; /* in a disjoint tile: whether all its steps are such codes */
     _Alignas(64) uint16_t codes[][TILE * TILE];
 } tile_codes;
@@ -56,6 +58,10 @@ typedef struct {
     uint64_t *tags;    /* of each slot */
     uint32_t *slot_of; /* for each tile and set; believed only if the tag agrees */
 } step_reader;
+
+static inline size_t bytes_of_tile(const step_graph *graph) {
+    return sizeof(tile_codes) + (size_t)graph->costs.directions * TILE * TILE * sizeof(uint16_t);
+}
 
 /* Fails for lack of memory. */
 bool steps_open(step_reader *steps, const step_graph *graph);

@@ -113,6 +113,19 @@ static void lay_planes(laid_steps *laid, const step_planes *planes, const tile_e
         lay_coded(laid, planes, engine->way, WIDEST);
 }
 
+/* For either axis, in wide lanes. */
+static void lay_even(laid_steps *laid, const tile_codes *tile) {
+    vec straight = vec_splat(cost_of_code(tile->straight), WIDE),
+        diagonal = vec_splat(cost_of_code(tile->diagonal), WIDE);
+    ROLLED
+    for (int line = 0; line < 2 * FOLDS; line++) {
+        vec *steps = &laid->across[line / FOLDS][line % FOLDS * ARRIVALS * WIDE];
+        UNROLL
+        for (int i = 0; i < ARRIVALS * WIDE; i++)
+            steps[i] = i / WIDE == STRAIGHT_ON ? straight : diagonal;
+    }
+}
+
 static void lay_coded_rows(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
                            int width) {
     const vec *first = (const vec *)tile->codes;

@@ -108,15 +108,10 @@ typedef struct {
     uint64_t key, value;
 } tile_priority;
 
-/* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
- * order, each of them again and again. So the keys of a route's search are rounded down, by about a
- * hundredth or a few steps. */
+/* A block's estimate is only good to a few steps. */
 INLINE void enqueue(tile_engine *engine, tile_state *tile, tile_priority priority) {
-    enum { KEY_BITS = 7, STEPS = 8, RANK_SHIFT = 8 };
-    uint64_t grain = MAX(priority.key >> KEY_BITS, STEPS * engine->costs->least_straight);
-    if (engine->guide.aimed)
-        priority.key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
-    tiles_enqueue(engine, tile, priority.key, priority.value >> RANK_SHIFT);
+    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value,
+                           engine->costs->least_straight * 2 * BLOCK_SIDE);
 }
 
 /* The landmarks that suit a tile serve its neighbours too, whose ranges can then load while it is

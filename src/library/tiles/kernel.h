@@ -68,7 +68,13 @@ INLINE uint64_t load_coded_tile(const tile_engine *engine, const tile_state *til
     for (int i = 0; i < 2 * NARROW; i++) /* its borders' penalties, which count for nothing */
         loaded->penalties.axes[i / NARROW][i % NARROW] = vec_zero();
     loaded->codes = steps_of_tile(engine->steps, tile->index, tile->corner, STEPS_OUT);
-    loaded->has_walls = loaded->has_one_ways = loaded->is_even = false;
+    loaded->has_walls = loaded->has_one_ways = false;
+    loaded->is_even = loaded->codes->straight != NO_STEP;
+    for (size_t at = 0; !loaded->is_even && at < MOVE_COUNT * sizeof *loaded->codes->codes;
+         at += 128) {
+        __builtin_prefetch((const char *)loaded->codes->codes + at);
+        __builtin_prefetch((const char *)loaded->codes->codes + at + 64);
+    }
     return cost_of_code(loaded->codes->dearest) + NARROW_STEP;
 }
 
@@ -84,7 +90,9 @@ static void settle(tile_engine *engine, tile_state *tile, tile_inputs *loaded) {
         const tile_routines *routines =
             routines_for(costs, tile->width, loaded->has_walls, loaded->has_one_ways);
         laid_steps laid[2];
-        if (loaded->codes) {
+        if (loaded->codes && loaded->is_even && tile->width == WIDE) {
+            lay_even(&laid[0], loaded->codes);
+        } else if (loaded->codes) {
             lay_coded_rows(&laid[0], loaded->codes, engine, tile->width);
             lay_coded_columns(&laid[1], loaded->codes, engine, tile->width);
         } else {
@@ -169,6 +177,8 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side,
         to = tiles_add(engine, index, corner, alike ? from->ceiling : 0, alike ? width : 0);
         if (engine->costs->kind != CODED)
             prefetch_penalties(engine->graph->grid, corner);
+        else if (engine->graph->table)
+            __builtin_prefetch(engine->graph->table + index * bytes_of_tile(engine->graph));
         if (engine->guide.landmarks)
             prefetch_samples(engine, index);
     }
@@ -183,10 +193,13 @@ INLINE void offer_border(tile_engine *engine, const tile_state *from, int side,
     to->fed |= 1 << (side ^ 1);
     if (engine->guide.landmarks && !choice->borders[0])
         *choice = choose_landmarks(engine, from->index, side);
-    tiles_enqueue(
-        engine, to,
-        border_key(engine, from, side, &cells, choice, border_penalties(penalties, side), width),
-        from->ceiling - border_greatest(&cells, width));
+    uint64_t key =
+        border_key(engine, from, side, &cells, choice, border_penalties(penalties, side), width);
+    uint64_t value = from->ceiling - border_greatest(&cells, width);
+    if (width > NARROW && engine->costs->kind == CODED)
+        tiles_enqueue_coarsely(engine, to, key, value, 1);
+    else
+        tiles_enqueue(engine, to, key, value);
 }
 
 INLINE void offer_borders(tile_engine *engine, const tile_state *tile, landmark_choice *choices,

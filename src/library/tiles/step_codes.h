@@ -152,66 +152,104 @@ typedef struct {
     for (int y = 0; y < TILE; y++)                                                                 \
         for (int x = 0; x < TILE; x++)
 
-/* Adds a share of the rises from one cell to a neighbour. */
-INLINE void add_rises(const step_sheaf *steps, cell from, cell to, float share, bool is_first,
-                      float *restrict sums) {
+/* Numbers of a window, and the share of each that counts. */
+typedef struct {
+    const float *numbers;
+    float share;
+} window_term;
+
+/* One piece of each of a sheaf's steps. */
+typedef struct {
+    window_term rises[3];   /* their sum is its rise; a short step has only the first */
+    window_term weights[4]; /* those beside its two cuts; a short step has the even ones, whole */
+} piece_terms;
+
+/* A share of the rises from one cell to a neighbour. */
+INLINE window_term rises_between(const step_sheaf *steps, cell from, cell to, float share) {
     bool forwards = in_window(to) > in_window(from);
     ptrdiff_t gap = (ptrdiff_t)llabs(in_window(to) - in_window(from));
-    const float *rises = steps->window->rises[gap == 1 ? 0 : gap - WINDOW + 2] +
-                         in_window(steps->origin) + in_window(forwards ? from : to);
-    share = forwards ? share : -share;
-    FOR_EACH_CELL (y, x)
-        sums[y * TILE + x] = (is_first ? 0 : sums[y * TILE + x]) + rises[y * WINDOW + x] * share;
+    const float *rises = steps->window->rises[gap == 1 ? 0 : gap - WINDOW + 2];
+    return (window_term){rises + in_window(steps->origin) + in_window(forwards ? from : to),
+                         forwards ? share : -share};
 }
 
-static void find_factors(const step_sheaf *steps, const slope_rule *rule, int piece,
-                         float *restrict factors) {
-    line_cut from = cut_of(steps->way, piece), to = cut_of(steps->way, piece + 1);
+INLINE piece_terms terms_of(const step_sheaf *steps, const float *weights, const line_cut cuts[2]) {
     float pieces = (float)piece_count(steps->way);
-    plane slopes;
-    add_rises(steps, from.near, to.near, 1, true, slopes);
-    if (from.share > 0)
-        add_rises(steps, from.near, from.far, -(float)from.share / pieces, false, slopes);
-    if (to.share > 0)
-        add_rises(steps, to.near, to.far, (float)to.share / pieces, false, slopes);
-    FOR_EACH_CELL (y, x)
-        slopes[y * TILE + x] *= steps->lengths[y].inverse * steps->sign;
-    slopes_to_factors(rule, slopes, TILE_CELLS, factors);
+    piece_terms terms = {{rises_between(steps, cuts[0].near, cuts[1].near, 1)}};
+    weights += in_window(steps->origin);
+    for (int i = 0; i < 2; i++) {
+        float share = (float)cuts[i].share / pieces;
+        terms.rises[1 + i] = (window_term){terms.rises[0].numbers, 0};
+        if (cuts[i].share > 0)
+            terms.rises[1 + i] =
+                rises_between(steps, cuts[i].near, cuts[i].far, i == 0 ? -share : share);
+        /* A cut on a cell takes it in halves, as no share of 0 could be taken of infinity. */
+        float rest = cuts[i].share > 0 ? (pieces - (float)cuts[i].share) / pieces : 0.5F;
+        terms.weights[2 * i] = (window_term){weights + in_window(cuts[i].near), rest};
+        terms.weights[2 * i + 1] =
+            (window_term){weights + in_window(cuts[i].far), cuts[i].share > 0 ? share : rest};
+    }
+    return terms;
 }
 
-static void weigh_cut(const step_sheaf *steps, const float *weights, int index,
-                      float *restrict out) {
-    line_cut cut = cut_of(steps->way, index);
-    const float *near = weights + in_window(steps->origin) + in_window(cut.near);
-    const float *far = weights + in_window(steps->origin) + in_window(cut.far);
-    float pieces = (float)piece_count(steps->way);
-    float share = (float)cut.share / pieces;
-    float rest = (pieces - (float)cut.share) / pieces;
-    for (int y = 0; cut.share == 0 && y < TILE; y++)
-        memcpy(out + y * TILE, near + y * WINDOW, TILE * sizeof *out);
-    if (cut.share > 0)
-        FOR_EACH_CELL (y, x)
-            out[y * TILE + x] = near[y * WINDOW + x] * rest + far[y * WINDOW + x] * share;
+INLINE float term_at(window_term term, int y, int x) {
+    return term.numbers[y * WINDOW + x] * term.share;
+}
+
+INLINE float slope_at(const step_sheaf *steps, const piece_terms *terms, int y, int x,
+                      bool is_long) {
+    float rise = term_at(terms->rises[0], y, x);
+    if (is_long)
+        rise = rise + term_at(terms->rises[1], y, x) + term_at(terms->rises[2], y, x);
+    return rise * (steps->lengths[y].inverse * steps->sign);
 }
 
 /* The weight of a cell with another rule is -0. That stays so in sums, and then the rule bars
  * nothing. */
+INLINE float cost_at(const step_sheaf *steps, const piece_terms *terms, int y, int x, float factor,
+                     bool is_long) {
+    const window_term *beside = terms->weights;
+    float weight = beside[0].numbers[y * WINDOW + x] + beside[2].numbers[y * WINDOW + x];
+    if (is_long)
+        weight = (term_at(beside[0], y, x) + term_at(beside[1], y, x)) +
+                 (term_at(beside[2], y, x) + term_at(beside[3], y, x));
+    float cost = weight * steps->lengths[y].length * factor;
+    return float_of_bits(bits_of_float(cost) & ~(bits_of_float(weight) >> 31));
+}
+
+INLINE void add_piece(const step_sheaf *steps, piece_terms terms, const slope_rule *rule,
+                      float *restrict costs, bool is_long) {
+    enum { ROWS = TOGETHER / TILE };
+    const float on_the_flat = rule->on_the_flat;
+    if (!steps->window->has_heights) {
+        FOR_EACH_CELL (y, x)
+            costs[y * TILE + x] += cost_at(steps, &terms, y, x, on_the_flat, is_long);
+        return;
+    }
+    for (int top = 0; top < TILE; top += ROWS) {
+        float slopes[ROWS][TILE], factors[ROWS][TILE];
+        for (int y = 0; y < ROWS; y++)
+            for (int x = 0; x < TILE; x++)
+                slopes[y][x] = slope_at(steps, &terms, top + y, x, is_long);
+        slopes_to_factors(rule, (const float *)slopes, TOGETHER, (float *)factors);
+        for (int y = 0; y < ROWS; y++)
+            for (int x = 0; x < TILE; x++)
+                costs[(top + y) * TILE + x] +=
+                    cost_at(steps, &terms, top + y, x, factors[y][x], is_long);
+    }
+}
+
 static void add_pieces(const step_sheaf *steps, const float *weights, const slope_rule *rule,
                        float *restrict costs) {
-    plane cuts[2], factors;
-    if (!steps->window->has_heights)
-        for (int i = 0; i < TILE_CELLS; i++)
-            factors[i] = rule->on_the_flat;
-    weigh_cut(steps, weights, 0, cuts[0]);
+    line_cut cuts[2] = {0};
     for (int piece = 0; piece < piece_count(steps->way); piece++) {
-        weigh_cut(steps, weights, piece + 1, cuts[1 - piece % 2]);
-        if (steps->window->has_heights)
-            find_factors(steps, rule, piece, factors);
-        FOR_EACH_CELL (y, x) {
-            float weight = cuts[0][y * TILE + x] + cuts[1][y * TILE + x];
-            float cost = weight * steps->lengths[y].length * factors[y * TILE + x];
-            costs[y * TILE + x] += signbit(weight) ? 0 : cost;
-        }
+        cuts[0] = cuts[1];
+        cuts[1] = cut_of(steps->way, piece + 1);
+        piece_terms terms = terms_of(steps, weights, cuts);
+        if (piece_count(steps->way) > 1)
+            add_piece(steps, terms, rule, costs, true);
+        else
+            add_piece(steps, terms, rule, costs, false);
     }
 }
 
@@ -293,10 +331,20 @@ static void cost_move(const cell_window *window, int move, code_set set, float *
 /* Rounds to the nearest. Anything dearer than `most`, and what is no number, is NO_STEP. */
 INLINE int32_t encode(float cost, int32_t most) {
     enum { DROPPED = 23 - STEP_FRACTION_BITS, ONE = 127 << 23 };
-    int32_t bits;
-    memcpy(&bits, &cost, sizeof bits);
-    int32_t code = ((bits & INT32_MAX) - ONE + (1 << (DROPPED - 1))) >> DROPPED;
+    int32_t code = ((bits_of_float(cost) & INT32_MAX) - ONE + (1 << (DROPPED - 1))) >> DROPPED;
     return (MAX(code, 0) | -(code > most)) & NO_STEP;
+}
+
+/* A diagonal must also cost from one straight step to two, as it does where steps have prices. */
+static void note_if_even(tile_codes *tile) {
+    uint16_t straight = tile->codes[EAST][0], diagonal = tile->codes[SOUTH_EAST][0], others = 0;
+    for (int move = 0; move < MOVE_COUNT && !others; move++)
+        for (int i = 0; i < TILE_CELLS; i++)
+            others |= tile->codes[move][i] ^ (move < FIRST_DIAGONAL ? straight : diagonal);
+    bool is_even = !others && straight >= STEP_FRACTION_BITS * STEP_ONE && diagonal >= straight &&
+                   diagonal <= straight + STEP_ONE;
+    tile->straight = is_even ? straight : NO_STEP;
+    tile->diagonal = is_even ? diagonal : NO_STEP;
 }
 
 /* Disjoint tiles add their codes as they are, so even a cheap one must be a whole number. */
@@ -304,6 +352,7 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
     int32_t most = encode((float)graph->grid->profile->dearest_step, NO_STEP);
     uint16_t least = NO_STEP, dearest_plus_one = 1; /* NO_STEP + 1 wraps to 0 */
     bool disjoint = has_long_steps(&graph->costs);
+    bool may_be_cheap = graph->costs.least_straight < STEP_ONE;
     cell_window window;
     window.grid = graph->grid;
     window.corner = corner;
@@ -317,7 +366,7 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         plane costs;
         uint16_t codes[TILE_CELLS];
         cost_move(&window, move, set, costs);
-        for (int i = 0; disjoint && i < TILE_CELLS; i++)
+        for (int i = 0; disjoint && may_be_cheap && i < TILE_CELLS; i++)
             costs[i] = costs[i] < STEP_ONE ? costs[i] + 0x1p23F - 0x1p23F : costs[i];
         for (int i = 0; i < TILE_CELLS; i++) {
             codes[i] = (uint16_t)encode(costs[i], most);
@@ -331,6 +380,8 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
                    TILE * sizeof *codes);
     }
     out->dearest = dearest_plus_one - 1;
+    if (!disjoint)
+        note_if_even(out);
     out->are_halves = least >= LEAST_HALF && out->dearest < PAST_HALVES;
 }
 

@@ -349,4 +349,16 @@ static inline void tiles_enqueue(tile_engine *engine, tile_state *tile, uint64_t
     }
 }
 
+/* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
+ * order, each of them again and again. So the keys of a route's search are rounded down to a few
+ * bits, or to a multiple of about `grain`. */
+static inline void tiles_enqueue_coarsely(tile_engine *engine, tile_state *tile, uint64_t key,
+                                          uint64_t value, uint64_t grain) {
+    enum { KEY_BITS = 8, RANK_SHIFT = 8 };
+    grain = MAX(key >> KEY_BITS, grain);
+    if (engine->guide.aimed)
+        key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
+    tiles_enqueue(engine, tile, key, value >> RANK_SHIFT);
+}
+
 #endif

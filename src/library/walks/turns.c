@@ -3,97 +3,156 @@
  */
 #include "walks/turns.h"
 
-enum { NO_WAY = INT32_MAX };
+enum { NO_WAY = INT32_MAX, BLOCK_SIDE_BITS = 3, BLOCK_CELLS = 1 << 2 * BLOCK_SIDE_BITS };
 
-typedef struct turn_node {
-    uint16_t x, y;
+typedef struct {
     uint32_t runs;
-    uint32_t cheapest, untried, best; /* a bit for each move */
-} turn_node;
+    uint32_t best; /* a bit for each move */
+} run_count;
+
+/* Counts are kept in blocks that are taken as they are needed, so a leg's stay in the cache. */
+typedef struct turn_block {
+    uint64_t counted; /* a bit for each cell */
+    size_t on_map;    /* its index there */
+    run_count counts[BLOCK_CELLS];
+} turn_block;
+
+/* A cell whose moves are still being tried. */
+typedef struct open_cell {
+    cell at;
+    uint32_t untried;
+    run_count count;
+} open_cell;
 
 typedef struct {
     turn_counter *counter;
     const cheapest_paths *paths;
-    const bp_map *map;
+    const bp_grid *grid;
+    size_t blocks_across;
     cell start, goal;
+    bool wraps;
     bool one_turn; /* whether to try only the cells in line with an end */
 } turn_search;
 
-static cell cell_of(const turn_node *node) {
-    return (cell){node->x, node->y};
+static size_t blocks_along(int cells) {
+    return ((size_t)cells >> BLOCK_SIDE_BITS) + 1;
 }
 
-static bool are_in_line(cell a, cell b, int directions) {
-    bool found = false;
-    for (int move = 0; !found && move < directions; move++)
-        found = (a.x - b.x) * MOVES[move].y == (a.y - b.y) * MOVES[move].x;
+INLINE size_t block_on_map(const turn_search *leg, cell at) {
+    return (size_t)(at.y >> BLOCK_SIDE_BITS) * leg->blocks_across + (at.x >> BLOCK_SIDE_BITS);
+}
+
+INLINE int index_in_block(cell at) {
+    int last = (1 << BLOCK_SIDE_BITS) - 1;
+    return (at.y & last) << BLOCK_SIDE_BITS | (at.x & last);
+}
+
+INLINE cell next_cell(const turn_search *leg, cell at, int move) {
+    return leg->wraps ? grid_wrap(leg->grid, cell_after(at, move)) : cell_after(at, move);
+}
+
+INLINE bool are_in_line(cell a, cell b, int directions) {
+    int dx = abs(a.x - b.x), dy = abs(a.y - b.y);
+    bool found = dx == 0 || dy == 0 || dx == dy;
+    for (int move = MOVE_COUNT; !found && move < directions; move++)
+        found = dx * MOVES[move].y == dy * MOVES[move].x;
     return found;
 }
 
-static turn_node *find_node(const turn_search *leg, cell at) {
-    const turn_counter *counter = leg->counter;
-    at = grid_wrap(leg->paths->search->prepared->grid, at);
-    uint32_t index = counter->node_of_cell[map_index(leg->map, at)];
-    return index < counter->nodes.count && same_cell(cell_of(&counter->nodes.items[index]), at)
-               ? &counter->nodes.items[index]
-               : NULL;
+/* NULL if it has not been counted. */
+INLINE const run_count *count_at(const turn_search *leg, cell at) {
+    uint32_t number = leg->counter->block_numbers[block_on_map(leg, at)];
+    if (number == 0)
+        return NULL;
+    const turn_block *block = &leg->counter->blocks.items[number - 1];
+    return block->counted >> index_in_block(at) & 1 ? &block->counts[index_in_block(at)] : NULL;
 }
 
-static bool push_node(const turn_search *leg, cell at) {
+INLINE bool keep_count(const turn_search *leg, cell at, run_count count) {
     turn_counter *counter = leg->counter;
-    at = grid_wrap(leg->paths->search->prepared->grid, at);
-    bool arrived = same_cell(at, leg->goal);
-    int directions = leg->paths->search->prepared->grid->profile->rules.directions;
-    bool ruled_out = leg->one_turn && !are_in_line(at, leg->start, directions) &&
-                     !are_in_line(at, leg->goal, directions);
-    unsigned moves = arrived || ruled_out
-                         ? 0
-                         : moves_to_end(leg->paths, at, search_moves(leg->paths->search, at));
-    turn_node node = {(uint16_t)at.x, (uint16_t)at.y, arrived ? 0 : NO_WAY, moves, moves, 0};
-    uint32_t index = (uint32_t)counter->nodes.count;
-    counter->node_of_cell[map_index(leg->map, at)] = index;
-    return LIST_PUSH(counter->nodes, node) && LIST_PUSH(counter->stack, index);
+    uint32_t *number = &counter->block_numbers[block_on_map(leg, at)];
+    if (*number == 0) {
+        if (!LIST_RESERVE(counter->blocks, counter->blocks.count + 1))
+            return false;
+        counter->blocks.items[counter->blocks.count].counted = 0;
+        counter->blocks.items[counter->blocks.count].on_map = block_on_map(leg, at);
+        *number = (uint32_t)++counter->blocks.count;
+    }
+    turn_block *block = &counter->blocks.items[*number - 1];
+    block->counted |= (uint64_t)1 << index_in_block(at);
+    block->counts[index_in_block(at)] = count;
+    return true;
 }
 
-/* The fewest runs in all, for a path that comes to `next` by this move. */
-static uint32_t runs_through(const turn_node *next, int move) {
-    return next->runs + !(next->best >> move & 1);
+INLINE unsigned cheapest_moves(const turn_search *leg, cell at) {
+    return moves_to_end(leg->paths, at, search_moves(leg->paths->search, at));
+}
+
+INLINE open_cell open_up(const turn_search *leg, cell at) {
+    int directions = leg->grid->profile->rules.directions;
+    if (same_cell(at, leg->goal))
+        return (open_cell){at};
+    if (leg->one_turn && !are_in_line(at, leg->start, directions) &&
+        !are_in_line(at, leg->goal, directions))
+        return (open_cell){at, .count.runs = NO_WAY};
+    return (open_cell){at, cheapest_moves(leg, at), {NO_WAY}};
+}
+
+/* The fewest runs in all, for a path that comes to a cell by this move. */
+static uint32_t runs_through(run_count next, int move) {
+    return next.runs + !(next.best >> move & 1);
+}
+
+/* Takes note of what the first untried move leads to. */
+INLINE void take_move(open_cell *from, run_count next) {
+    int move = __builtin_ctz(from->untried);
+    uint32_t runs = runs_through(next, move);
+    uint32_t still_best = runs < from->count.runs ? 0 : from->count.best;
+    from->count.best = still_best | (uint32_t)(runs <= from->count.runs) << move;
+    from->count.runs = MIN(from->count.runs, runs);
+    from->untried &= from->untried - 1;
 }
 
 static bool count_runs(const turn_search *leg) {
     turn_counter *counter = leg->counter;
-    counter->nodes.count = counter->stack.count = 0;
-    bool ok = push_node(leg, leg->start);
-    while (ok && counter->stack.count > 0) {
-        turn_node *node = &counter->nodes.items[counter->stack.items[counter->stack.count - 1]];
-        if (!node->untried) {
-            counter->stack.count--;
+    while (counter->blocks.count > 0)
+        counter->block_numbers[counter->blocks.items[--counter->blocks.count].on_map] = 0;
+    counter->stack.count = 0;
+    for (open_cell top = open_up(leg, leg->start);;) {
+        if (top.untried) {
+            cell next = next_cell(leg, top.at, __builtin_ctz(top.untried));
+            const run_count *known = count_at(leg, next);
+            if (known) {
+                take_move(&top, *known);
+                continue;
+            }
+            if (!LIST_PUSH(counter->stack, top))
+                return false;
+            top = open_up(leg, next);
             continue;
         }
-        int move = __builtin_ctz(node->untried);
-        const turn_node *next = find_node(leg, cell_after(cell_of(node), move));
-        if (!next) {
-            ok = push_node(leg, cell_after(cell_of(node), move));
-            continue;
-        }
-        uint32_t runs = runs_through(next, move);
-        if (runs <= node->runs)
-            node->best = (runs == node->runs ? node->best : 0) | 1U << move;
-        node->runs = MIN(node->runs, runs);
-        node->untried &= node->untried - 1;
+        run_count done = top.count;
+        if (!keep_count(leg, top.at, done))
+            return false;
+        if (counter->stack.count == 0)
+            return !leg->paths->search->failed;
+        top = counter->stack.items[--counter->stack.count];
+        take_move(&top, done);
     }
-    return ok && !leg->paths->search->failed;
 }
 
 /* The moves that keep the turns fewest, after arriving by `last_move`. Going straight on saves a
- * turn, so it is better than the node's best moves if it needs as many runs, and as good with one
+ * turn, so it is better than the cell's best moves if it needs as many runs, and as good with one
  * more. */
-static unsigned straightest_moves(const turn_search *leg, const turn_node *node, int last_move) {
-    unsigned onward = last_move < 0 ? 0 : node->cheapest & 1U << last_move;
-    if (!onward)
-        return node->best;
-    uint32_t runs = runs_through(find_node(leg, cell_after(cell_of(node), last_move)), last_move);
-    return runs == node->runs ? onward : node->best | (runs == node->runs + 1 ? onward : 0);
+static unsigned straightest_moves(const turn_search *leg, cell at, int last_move) {
+    run_count own = *count_at(leg, at);
+    unsigned onward = last_move < 0 ? 0 : 1U << last_move;
+    if (own.best & onward)
+        return onward;
+    if (!onward || !(cheapest_moves(leg, at) & onward))
+        return own.best;
+    uint32_t runs = runs_through(*count_at(leg, next_cell(leg, at, last_move)), last_move);
+    return own.best | (runs == own.runs + 1 ? onward : 0);
 }
 
 bool walk_fewest_turns(turn_counter *counter, const cheapest_paths *paths, cell start, cell goal,
@@ -101,23 +160,26 @@ bool walk_fewest_turns(turn_counter *counter, const cheapest_paths *paths, cell 
     const bp_grid *grid = paths->search->prepared->grid;
     turn_search leg = {.counter = counter,
                        .paths = paths,
-                       .map = paths->search->prepared->grid->map,
+                       .grid = grid,
+                       .blocks_across = blocks_along(grid->info.width),
                        .start = start,
                        .goal = paths->end,
-                       .one_turn = !frame_wraps(&grid->map->frame)};
-    if (!counter->node_of_cell)
-        counter->node_of_cell = allocate_zeroed(map_cell_count(leg.map), sizeof(uint32_t));
+                       .wraps = frame_wraps(&grid->map->frame)};
+    if (!counter->block_numbers)
+        counter->block_numbers =
+            allocate_zeroed(leg.blocks_across * blocks_along(grid->info.height), sizeof(uint32_t));
     /* Open ground has the most cheapest paths, and there one turn is enough. */
-    if (!counter->node_of_cell || !count_runs(&leg))
+    leg.one_turn = !leg.wraps;
+    if (!counter->block_numbers || !count_runs(&leg))
         return false;
-    bool needs_all = leg.one_turn && counter->nodes.items[0].runs > 2;
+    bool needs_all = leg.one_turn && count_at(&leg, start)->runs > 2;
     leg.one_turn = false;
     if (needs_all && !count_runs(&leg))
         return false;
     cell at = start, heading = {goal.x - start.x, goal.y - start.y};
     for (int move = -1; !same_cell(grid_wrap(grid, at), leg.goal);) {
         move =
-            nearest_to_line(straightest_moves(&leg, find_node(&leg, at), move), at, goal, heading);
+            nearest_to_line(straightest_moves(&leg, grid_wrap(grid, at), move), at, goal, heading);
         at = cell_after(at, move);
         if (!LIST_PUSH(*path, at))
             return false;
@@ -126,7 +188,7 @@ bool walk_fewest_turns(turn_counter *counter, const cheapest_paths *paths, cell 
 }
 
 void turn_counter_free(turn_counter *counter) {
-    free(counter->node_of_cell);
-    free(counter->nodes.items);
+    free(counter->block_numbers);
+    free(counter->blocks.items);
     free(counter->stack.items);
 }

@@ -6,9 +6,9 @@
 
 /* One thread's memory. Zero it to start. */
 typedef struct {
-    uint32_t *node_of_cell; /* believed only if that node names the cell, so it is never cleared */
-    LIST(struct turn_node) nodes;
-    LIST(uint32_t) stack;
+    uint32_t *block_numbers; /* for each square block of the map, 1 + its index below; or 0 */
+    LIST(struct turn_block) blocks;
+    LIST(struct open_cell) stack;
 } turn_counter;
 
 /* As walk_by_line, among the cheapest paths that change direction least often. */
