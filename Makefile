@@ -128,7 +128,8 @@ sources = $(filter-out $(LEFT_OUT),$(sort $(wildcard $(1:%=%/*.c))))
 objects = $(1:%.c=$(OUT)/obj/%.o)
 LIBRARY := $(call objects,$(call sources,src/library/*))
 PROGRAM := $(call objects,$(call sources,src/program/*)) $(OUT)/obj/page_files.o $(LIBRARY)
-PAGE := $(addprefix src/program/page/,page.html page.css data.js view.js ink.js list.js main.js)
+PAGE := $(addprefix src/program/page/,page.html page.css data.js view.js ink.js list.js \
+	field.js legend.js details.js readout.js main.js)
 PARTS := $(filter-out %/main.o,$(PROGRAM))
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 

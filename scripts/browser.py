@@ -20,9 +20,13 @@ def start(width: int = 1280, height: int = 800) -> Any:
     browser: Any = webdriver.Chrome(
         service=Service(shutil.which("chromedriver") or "chromedriver"), options=options
     )
+    resize(browser, width, height)
+    return browser
+
+
+def resize(browser: Any, width: int, height: int) -> None:
     size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-    return browser
 
 
 def settle(browser: Any) -> None:

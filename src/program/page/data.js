@@ -1,13 +1,13 @@
 // What pictures/overlay_page.c writes, and how to decode it. The scripts share one scope.
-/* exported DATA, element, readArray, preparePoints */
+/* exported DATA, element, make, say, costOf, readArray, boxOfCells, prepareJob */
 "use strict";
 
 /**
  * Places are in the map's pixels, and sizes in the screen's.
  * @typedef {[number, number, number, number]} Box left, top, right and bottom
  * @typedef {number[]} Runs a row, a first column and a last, again and again
- * @typedef {[number, string, number, number, number, number, number]} Mark
- *   its glyph, colour, place, heading and number
+ * @typedef {[number, string, number, number, number, number, number, string]} Mark
+ *   its glyph, colour, place, heading, number and label
  * @typedef {{look: number, color: string, points: number[]}} Stroke
  * @typedef {{scale: number, isBare: number, isFaint: number, hasArrows: number}} Emphasis
  *
@@ -17,7 +17,10 @@
  * @property {string} kind
  * @property {string} status
  * @property {string} notes
+ * @property {string} limit says what is not shown of it
  * @property {number | null} cost
+ * @property {number} costIsTime
+ * @property {number | null} time
  * @property {number | null} length
  * @property {number} hasFailed
  * @property {number} hasChanged
@@ -26,15 +29,27 @@
  * @property {Emphasis} emphasis
  * @property {Stroke[]} strokes
  * @property {Mark[]} marks
- * @property {Box} box set by preparePoints
+ * @property {Matrix} [matrix]
+ * @property {string[]} [names] of the places that a field's `nearest` counts
+ * @property {Box} box set by prepareJob
+ *
+ * @typedef {object} Matrix
+ * @property {number} width
+ * @property {number} height
+ * @property {string[]} from the first rows' names,
+ * @property {string[]} to the first columns',
+ * @property {(number | null)[][]} costs and their entries
+ * @property {number} missing how many pairs have no cost,
+ * @property {[string, string][]} pairs and the first of those
+ * @property {boolean} isCapped by a max_cost
  *
  * @typedef {object} Field
- * @property {string} id
  * @property {[number, number, number, number]} window its first cell, and its size
  * @property {number} low the cost at which the first colour begins
  * @property {number} band the range of costs in each colour
- * @property {number[]} colors
+ * @property {number} bands
  * @property {string} costs an array of floats, below 0 for none
+ * @property {string} [nearest] an array of 32 bits, likewise
  *
  * @typedef {object} Data
  * @property {string} title
@@ -50,7 +65,14 @@
  * @property {string} cellLayers an array of bytes
  * @property {string} penalties an array of 16 bits
  * @property {[string, string][]} layers each one's name and meaning
+ * @property {{name: string, unit: string, values: string}[]} measures with a float for each pixel
+ * @property {number} hasFrictions
+ * @property {string} timeUnit
  * @property {Field[]} fields
+ * @property {number[][]} bandColors for one band, for two, and so on
+ * @property {{color: string, meaning: string}[]} tints reached, changed, zones and outlines
+ * @property {string[]} markMeanings
+ * @property {string[]} lookMeanings
  * @property {Runs} reached
  * @property {Runs} changed
  * @property {Runs} outlines in pixels, where the others are in cells
@@ -82,8 +104,34 @@ function element(id, type) {
   return found;
 }
 
+/**
+ * @param {string} tag
+ * @param {...(Node | string)} children of which strings stay text
+ */
+function make(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+function say(id, text) {
+  element(id, HTMLElement).textContent = text;
+}
+
 /** @type {Data} */
 const DATA = JSON.parse(element("data", HTMLScriptElement).text);
+
+/**
+ * @param {Job} job
+ * @param {number} cost
+ */
+function costOf(job, cost) {
+  return job.costIsTime ? `${cost} ${DATA.timeUnit}` : String(cost);
+}
 
 /**
  * The text is Base64 of a deflated plane for each byte of the items.
@@ -106,10 +154,34 @@ async function readArray(text, size) {
 }
 
 /**
- * Turns a job's points, each in sixteenths of a pixel from the last, into places, and bounds them.
+ * @param {[number, number, number, number]} cells the first, and how many across and down
+ * @returns {Box}
+ */
+function boxOfCells([x, y, width, height]) {
+  const [left, top, right, bottom] = DATA.grid.box;
+  const [across, down] = [(right - left) / DATA.grid.width, (bottom - top) / DATA.grid.height];
+  return [left + x * across, top + y * down, left + (x + width) * across, top + (y + height) * down];
+}
+
+/** @param {Runs} runs from the top row down */
+function boxOfRuns(runs) {
+  let [first, last] = [Infinity, -Infinity];
+  for (let i = 0; i < runs.length; i += 3) {
+    first = Math.min(first, runs[i + 1]);
+    last = Math.max(last, runs[i + 2]);
+  }
+  return boxOfCells([first, runs[0], last + 1 - first, runs[runs.length - 3] + 1 - runs[0]]);
+}
+
+const AREA_BOXES = DATA.areas.map(boxOfRuns);
+const FIELD_BOXES = DATA.fields.map((field) => boxOfCells(field.window));
+
+/**
+ * Turns a job's points, each in sixteenths of a pixel from the last, into places, and bounds all
+ * that is drawn of it.
  * @param {Job} job
  */
-function preparePoints(job) {
+function prepareJob(job) {
   const box = (job.box = [Infinity, Infinity, -Infinity, -Infinity]);
   /** @type {(axis: number, value: number) => void} */
   const include = (axis, value) => {
@@ -125,5 +197,8 @@ function preparePoints(job) {
   for (const [, , x, y] of job.marks) {
     include(0, x);
     include(1, y);
+  }
+  for (const area of [AREA_BOXES[job.reach], FIELD_BOXES[job.field]]) {
+    if (area) area.forEach((value, i) => include(i % 2, value));
   }
 }

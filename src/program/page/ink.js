@@ -53,6 +53,17 @@ class Ink {
   }
 
   /**
+   * Takes the colour out of what is drawn there. Not every browser has filters on a canvas.
+   * @param {Box} box
+   */
+  grey(box) {
+    const [left, top, right, bottom] = this.onScreen(box);
+    Object.assign(this.pen, { globalCompositeOperation: "saturation", fillStyle: "#808080" });
+    this.pen.fillRect(left, top, right - left, bottom - top);
+    this.pen.globalCompositeOperation = "source-over";
+  }
+
+  /**
    * @param {Runs} runs
    * @param {{width: number, height: number, box: Box}} grid
    * @param {string} color
@@ -102,7 +113,7 @@ class Ink {
   }
 
   /**
-   * @param {Job} job
+   * @param {{strokes: Stroke[]}} job
    * @param {Emphasis} emphasis
    */
   strokes(job, { scale, isBare, isFaint }) {
@@ -143,6 +154,20 @@ class Ink {
   marks(job, { scale, isBare, hasArrows }) {
     for (const mark of isBare ? [] : job.marks) {
       if (hasArrows || mark[0] !== DATA.arrow) this.mark(mark, mark[6] ? 1 : scale);
+    }
+  }
+
+  /** @param {Job} job */
+  labels(job) {
+    Object.assign(this.pen, { font: "13px sans-serif", fillStyle: "#000", strokeStyle: "#fff" });
+    this.pen.lineWidth = 3;
+    for (const [, , mapX, mapY, , , , label] of job.marks) {
+      const [x, y] = this.onScreen([mapX, mapY, mapX, mapY]);
+      const width = this.pen.measureText(label).width;
+      const left = x + 12 + width < this.width ? x + 12 : x - 12 - width;
+      this.pen.textAlign = "left";
+      this.pen.strokeText(label, left, y + 4.5);
+      this.pen.fillText(label, left, y + 4.5);
     }
   }
 }

@@ -1,5 +1,5 @@
 // The list of jobs: sorting, filtering and choosing.
-/* global DATA, element */
+/* global DATA, element, say, costOf */
 /* exported JobList, statusOf */
 "use strict";
 
@@ -7,10 +7,34 @@ const ROWS_AT_ONCE = 200;
 const NAMES = new Intl.Collator("en", { numeric: true });
 
 /** @param {Job} job */
+function changeOf(job) {
+  if (job.status === "gone") return "gone";
+  return /^added: /m.test(job.notes) ? "added" : "changed";
+}
+
+/** @param {Job} job */
 function statusOf(job) {
   const isOk = job.status === "ok" || job.status === "partial";
-  if (job.hasFailed) return `\u2717 ${isOk ? "not as expected" : job.status}`;
-  return job.hasChanged ? `\u0394 ${job.status === "ok" ? "changed" : job.status}` : job.status;
+  const words = [];
+  if (job.hasFailed) words.push(`\u2717 ${isOk ? "not as expected" : job.status}`);
+  else if (!job.hasChanged || !["ok", "gone"].includes(job.status)) words.push(job.status);
+  if (job.hasChanged) words.push(`\u0394\u00a0${changeOf(job)}`);
+  return words.join(", ");
+}
+
+/**
+ * What the filter looks in. It has the summary's words too.
+ * @param {Job} job
+ */
+function wordsOf(job) {
+  const counted = [job.hasFailed ? "failed" : "", job.hasChanged ? "changed" : ""];
+  return [job.id, job.kind, job.status, statusOf(job), job.meta, ...counted].join(" ").toLowerCase();
+}
+
+function whyEmpty() {
+  if (DATA.jobs.length === 0) return "This run has no jobs.";
+  if (DATA.leftOut === 0) return "No job matches.";
+  return "No job matches. Past 10,000 jobs, the page keeps only those that failed or changed.";
 }
 
 /**
@@ -48,7 +72,7 @@ class JobList {
         on.filtered();
       });
     }
-    for (const head of document.querySelectorAll("th")) {
+    for (const head of element("list", HTMLElement).querySelectorAll("th")) {
       head.addEventListener("click", () => this.sortBy(head));
     }
     this.more.addEventListener("click", () => this.addRows());
@@ -73,13 +97,11 @@ class JobList {
     const lacks = (job) => Number(Reflect.get(job, key) === null);
     this.jobs = DATA.jobs
       .filter((job) => job.hasFailed || job.hasChanged || !this.onlyNotable.checked)
-      .filter((job) => {
-        const text = [job.id, job.kind, job.status, statusOf(job), job.meta].join(" ").toLowerCase();
-        return words.every((word) => text.includes(word));
-      })
+      .filter((job) => words.every((word) => !word || wordsOf(job).includes(word)))
       .sort((a, b) => lacks(a) - lacks(b) || sign * ORDERS[key](a, b));
     this.rows.replaceChildren();
-    element("empty", HTMLElement).hidden = this.jobs.length > 0 || DATA.jobs.length === 0;
+    element("list", HTMLElement).scrollTop = 0;
+    say("empty", this.jobs.length > 0 ? "" : whyEmpty());
     this.addRows();
   }
 
@@ -93,10 +115,12 @@ class JobList {
         textContent: statusOf(job),
         className: job.hasFailed ? "failed" : job.hasChanged ? "changed" : "",
       });
-      for (const number of [job.cost, job.length]) {
+      for (const number of [job.cost === null ? null : costOf(job, job.cost), job.length]) {
         Object.assign(row.insertCell(), { textContent: number, className: "number" });
       }
-      row.addEventListener("click", () => this.choose(job === this.chosen ? null : job));
+      row.addEventListener("click", ({ detail: clicks }) => {
+        this.choose(job === this.chosen && clicks > 0 ? null : job); // a key makes no clicks
+      });
     }
     const left = this.jobs.length - this.rows.rows.length;
     Object.assign(this.more, { hidden: left === 0, textContent: `Show more (${left} left)` });
@@ -127,7 +151,9 @@ class JobList {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!row || !step) return;
     event.preventDefault();
-    const index = Math.min(Math.max(row.sectionRowIndex + step, 0), this.jobs.length - 1);
+    const here = row.sectionRowIndex;
+    const next = this.jobs[here] === this.chosen ? here + step : here;
+    const index = Math.min(Math.max(next, 0), this.jobs.length - 1);
     if (index === this.rows.rows.length) this.addRows();
     this.choose(this.jobs[index]);
     this.rows.querySelectorAll("button")[index].focus();

@@ -1,20 +1,10 @@
-// The page as a whole: the backdrop, what is pointed at, and the chosen job.
-/* global DATA, element, readArray, preparePoints, MapView, Ink, Sheet, JobList, statusOf */
+// The page as a whole: what shows on the map, and the controls that change it.
+/* global DATA, element, say, prepareJob, MapView, Ink, Sheet, JobList */
+/* global ShownField, Ground, pointOf, showLegend, showDetails */
 "use strict";
 
-const BLOCKED = 65535;
 const CHOSEN = { scale: 1.2, isBare: 0, isFaint: 0, hasArrows: 1 };
 const LEAST_FRAMED = 24; // pixels of the map around a chosen job
-
-/** @typedef {{field: Field, costs: DataView, image: HTMLCanvasElement}} ShownField */
-
-/**
- * @param {string} id
- * @param {string} text
- */
-function say(id, text) {
-  element(id, HTMLElement).textContent = text;
-}
 
 /** @param {string} address */
 async function loadImage(address) {
@@ -24,44 +14,22 @@ async function loadImage(address) {
 }
 
 /**
- * @param {Field} field
- * @returns {Promise<ShownField>}
+ * The value of a job's field among the backdrops.
+ * @param {Job} job
+ * @param {boolean} asCatchments
  */
-async function loadField(field) {
-  const costs = await readArray(field.costs, 4);
-  const [, , width, height] = field.window;
-  const pixels = new ImageData(width, height);
-  const colors = new DataView(pixels.data.buffer);
-  for (let at = 0; at < costs.byteLength; at += 4) {
-    const cost = costs.getFloat32(at, true);
-    const band = Math.min(Math.trunc((cost - field.low) / field.band), field.colors.length - 1);
-    if (cost >= 0) colors.setUint32(at, field.colors[band] * 256 + 255);
-  }
-  const image = Object.assign(document.createElement("canvas"), { width, height });
-  /** @type {CanvasRenderingContext2D} */ (image.getContext("2d")).putImageData(pixels, 0, 0);
-  return { field, costs, image };
+function backdropOf(job, asCatchments = Boolean(job.names)) {
+  return `${asCatchments ? "nearest" : "field"} ${job.field}`;
 }
 
 /**
- * @param {Field} field
- * @returns {Box}
+ * @param {string} text such as "30, 60"
+ * @returns {number[] | null} rising; or null if those are no bands
  */
-function boxOfField({ window: [x, y, width, height] }) {
-  const [left, top, right, bottom] = DATA.grid.box;
-  const [across, down] = [(right - left) / DATA.grid.width, (bottom - top) / DATA.grid.height];
-  return [left + x * across, top + y * down, left + (x + width) * across, top + (y + height) * down];
-}
-
-/**
- * As -r takes it, with no more decimals than keep it well inside its pixel.
- * @param {{x: number, y: number}} pixel
- */
-function pointOf({ x, y }) {
-  const numbers = [x, y].map((index, axis) => {
-    const decimals = Math.max(Math.ceil(2 - Math.log10(Math.abs(DATA.step[axis]))), 0);
-    return Number((DATA.first[axis] + index * DATA.step[axis]).toFixed(decimals));
-  });
-  return numbers.join(",");
+function readLimits(text) {
+  const limits = [...new Set(text.split(/[\s,;]+/).filter(Boolean).map(Number))];
+  const areSound = limits.length <= DATA.bandColors.length && limits.every((limit) => limit >= 0);
+  return areSound ? limits.sort((a, b) => a - b) : null;
 }
 
 function summarize() {
@@ -80,21 +48,22 @@ function summarize() {
 class Page {
   /**
    * @param {Record<string, HTMLImageElement>} images
-   * @param {DataView} layers
-   * @param {DataView} penalties
+   * @param {Ground} ground
    */
-  constructor(images, layers, penalties) {
+  constructor(images, ground) {
     this.images = images;
-    this.layers = layers;
-    this.penalties = penalties;
+    this.ground = ground;
     /** @type {ShownField | null} */
     this.shown = null;
     this.request = 0;
     this.canvas = element("map", HTMLCanvasElement);
     this.backdrop = element("backdrop", HTMLSelectElement);
     this.others = element("others", HTMLInputElement);
+    this.changes = element("changes", HTMLInputElement);
+    this.bands = element("bands", HTMLInputElement);
+    this.isLoading = false;
     this.sheet = new Sheet(() => this.repaint());
-    this.list = new JobList({ filtered: () => this.redraw(), chosen: () => this.showChosen() });
+    this.list = new JobList({ filtered: () => this.refresh(), chosen: () => this.showChosen() });
     this.view = new MapView(this.canvas, {
       moved: () => this.redraw(),
       pointed: () => this.describeCursor(""),
@@ -108,89 +77,89 @@ class Page {
     onClick("zoom-in", () => this.view.zoom(2));
     onClick("zoom-out", () => this.view.zoom(0.5));
     onClick("fit", () => this.view.fit());
-    onClick("others", () => this.redraw());
+    onClick("others", () => this.refresh());
+    onClick("changes", () => this.refresh());
     onClick("close", () => this.list.choose(null));
     this.backdrop.addEventListener("change", () => this.showBackdrop(this.backdrop.value));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.list.choose(null));
-    new ResizeObserver(() => this.redraw()).observe(this.canvas);
+    this.bands.addEventListener("input", () => this.paintField());
+    new ResizeObserver(() => this.view.resize()).observe(this.canvas);
   }
 
-  /** @param {string} value "terrain", "heatmap" or a field's index */
+  listBackdrops() {
+    const jobs = DATA.jobs.filter((job) => job.field >= 0);
+    for (const job of jobs) {
+      this.backdrop.add(new Option(`field ${job.id}`, backdropOf(job, false)));
+      if (job.names) this.backdrop.add(new Option(`catchments ${job.id}`, backdropOf(job, true)));
+    }
+    const lost = DATA.jobs.filter((job) => ["field", "corridor"].includes(job.kind) && job.field < 0);
+    const count = lost.filter((job) => job.status === "ok").length;
+    if (count > 0 && jobs.length > 0) {
+      this.backdrop.add(Object.assign(new Option(`${count} more, not kept`), { disabled: true }));
+    }
+    return jobs.length > 0 ? backdropOf(jobs[0]) : "terrain";
+  }
+
+  /** @param {string} value "terrain", "heatmap" or as backdropOf gives it */
   async showBackdrop(value) {
     this.backdrop.value = value;
-    const field = DATA.fields[Number(value)];
-    const shown = field ? await loadField(field) : null;
+    const [kind, index] = value.split(" ");
+    const job = DATA.jobs.find(({ field }) => field === Number(index));
+    this.isLoading = true;
+    this.repaint();
+    const shown = job ? await ShownField.load(job, kind === "nearest") : null;
     if (this.backdrop.value !== value) return;
     this.shown = shown;
-    this.showLegend();
-    this.repaint();
+    this.isLoading = false;
+    this.paintField();
   }
 
-  showLegend() {
-    const { colors, low, band } = this.shown ? this.shown.field : { colors: [], low: 0, band: 0 };
-    const rows = colors.map((color, i) => [
-      `#${color.toString(16).padStart(6, "0")}`,
-      `to ${Number((low + (i + 1) * band).toPrecision(12))}`,
-    ]);
-    if (this.backdrop.value === "heatmap") {
-      rows.push(["#fff", "cheapest"], ["#000", "dearest"], ["#f00", "blocked"]);
-    }
-    if (DATA.reached.length) rows.push([DATA.reachedColor, "within reach of a start with no path"]);
-    if (DATA.changed.length) rows.push([DATA.changedColor, "changed cell"]);
-    if (DATA.outlines.length) rows.push([DATA.outlineColor, "a job's own shape"]);
-    if (DATA.jobs.some((job) => job.hasChanged)) rows.push(["", "golden route, in black"]);
-    const items = rows.map(([color, words]) => {
-      const [item, swatch] = [document.createElement("li"), document.createElement("i")];
-      swatch.className = color ? "" : "dashed";
-      swatch.style.background = color;
-      item.append(swatch, words);
-      return item;
+  paintField() {
+    const limits = readLimits(this.bands.value);
+    say("bands-fault", limits ? "" : `Give up to ${DATA.bandColors.length} numbers, as in 30, 60.`);
+    element("bands-control", HTMLElement).hidden = !this.shown;
+    if (this.shown) this.shown.paint(limits || []);
+    this.refresh();
+  }
+
+  drawnJobs() {
+    return this.others.checked ? this.list.jobs : [];
+  }
+
+  /** What can be reached by the chosen job, or else by any. */
+  reachedRuns() {
+    if (this.list.chosen) return DATA.areas[this.list.chosen.reach] || [];
+    return this.others.checked ? DATA.reached : [];
+  }
+
+  /** After a change in what is to be shown. */
+  refresh() {
+    const isHeatmap = this.backdrop.value === "heatmap";
+    showLegend({
+      field: this.shown,
+      isHeatmap,
+      jobs: this.list.chosen ? [this.list.chosen] : this.drawnJobs(),
+      tints: [this.reachedRuns().length > 0, this.changes.checked, !isHeatmap, true],
     });
-    element("legend", HTMLElement).replaceChildren(...items);
+    this.redraw();
   }
 
   showChosen() {
     const job = this.list.chosen;
-    element("chosen", HTMLElement).hidden = !job;
-    if (!job) return this.redraw();
-    const numbers = Object.entries({ cost: job.cost, length: job.length });
-    const known = numbers.filter(([, value]) => value !== null).map((pair) => pair.join(" "));
-    say("chosen-id", job.id);
-    say("chosen-result", [job.kind, statusOf(job), ...known].filter(Boolean).join(" \u00b7 "));
-    say("chosen-notes", job.notes);
-    say("chosen-meta", job.meta);
-    if (job.field >= 0) this.showBackdrop(String(job.field));
-    const [left, top, right, bottom] = job.field >= 0 ? boxOfField(DATA.fields[job.field]) : job.box;
+    showDetails(job);
+    if (job && job.field >= 0) this.showBackdrop(backdropOf(job));
+    else if (job && this.backdrop.value !== "heatmap") this.showBackdrop("terrain");
+    this.refresh();
+    if (!job || job.box[0] > job.box[2]) return;
+    const [left, top, right, bottom] = job.box;
     const more = Math.max(LEAST_FRAMED - Math.max(right - left, bottom - top), 2) / 2;
-    if (left > right) return this.redraw();
-    return this.view.frame([left - more, top - more, right + more, bottom + more]);
-  }
-
-  /**
-   * @param {{x: number, y: number}} pixel
-   * @returns {string[]}
-   */
-  factsOf({ x, y }) {
-    const { width, height, box } = DATA.grid;
-    const column = Math.floor(((x + 0.5 - box[0]) / (box[2] - box[0])) * width);
-    const row = Math.floor(((y + 0.5 - box[1]) / (box[3] - box[1])) * height);
-    if (column < 0 || row < 0 || column >= width || row >= height) return ["outside the grid"];
-    const [name, meaning] = DATA.layers[this.layers.getUint8(row * width + column)] || ["unknown", ""];
-    const penalty = this.penalties.getUint16(2 * (row * width + column), true);
-    const facts = [name, penalty === BLOCKED ? "blocked" : `penalty ${penalty}`];
-    if (meaning && !facts.includes(meaning)) facts[0] += ` (${meaning})`;
-    if (!this.shown) return facts;
-    const [left, top, across, down] = this.shown.field.window;
-    const isInside = column >= left && row >= top && column < left + across && row < top + down;
-    const at = 4 * ((row - top) * across + column - left);
-    const cost = isInside ? this.shown.costs.getFloat32(at, true) : -1;
-    return [...facts, cost < 0 ? "no cost" : `cost ${Number(cost.toPrecision(7))}`];
+    this.view.frame([left - more, top - more, right + more, bottom + more]);
   }
 
   /** @param {string} lead */
   describeCursor(lead) {
     const { cursor } = this.view;
-    const facts = [lead + pointOf(cursor), ...this.factsOf(cursor)];
+    const facts = [lead + pointOf(cursor), ...this.ground.factsOf(cursor, this.shown)];
     say("pointed", cursor.isShown || lead ? facts.join(" \u00b7 ") : "");
     this.repaint();
   }
@@ -212,8 +181,7 @@ class Page {
     if (width !== this.canvas.width || height !== this.canvas.height) {
       Object.assign(this.canvas, { width, height });
     }
-    const jobs = this.others.checked ? this.list.jobs : [];
-    this.sheet.begin(this.canvas, this.view.camera, jobs, Boolean(this.list.chosen));
+    this.sheet.begin(this.canvas, this.view.camera, this.drawnJobs(), Boolean(this.list.chosen));
     this.repaint();
   }
 
@@ -228,17 +196,23 @@ class Page {
     const isHeatmap = this.backdrop.value === "heatmap";
     /** @type {Box} */
     const whole = [0, 0, DATA.width, DATA.height];
-    ink.pen.filter = this.shown ? "grayscale(1)" : "none";
     ink.picture(this.images[isHeatmap ? "heatmap" : "terrain"], isHeatmap ? DATA.grid.box : whole);
-    ink.pen.filter = "none";
-    if (this.shown) ink.picture(this.shown.image, boxOfField(this.shown.field), DATA.bandOpacity);
-    const job = this.list.chosen;
-    const reached = job ? DATA.areas[job.reach] || [] : this.others.checked ? DATA.reached : [];
-    ink.area(reached, DATA.grid, DATA.reachedColor, DATA.reachOpacity, 0);
+    if (this.shown) {
+      ink.grey(this.shown.box);
+      ink.picture(this.shown.image, this.shown.box, DATA.bandOpacity);
+    }
+    ink.area(this.reachedRuns(), DATA.grid, DATA.reachedColor, DATA.reachOpacity, 0);
+    const changed = this.changes.checked ? DATA.changed : [];
     const smallest = DATA.changedOpacity > 0.5 ? 3 : 0;
-    ink.area(DATA.changed, DATA.grid, DATA.changedColor, DATA.changedOpacity, smallest);
+    ink.area(changed, DATA.grid, DATA.changedColor, DATA.changedOpacity, smallest);
     const pixels = { width: DATA.width, height: DATA.height, box: whole };
     ink.area(DATA.outlines, pixels, DATA.outlineColor, DATA.bandOpacity, 2);
+  }
+
+  /** With no job chosen, the places of the field that shows have names, and so do failed ones. */
+  namedJobs() {
+    const failed = this.drawnJobs().filter((job) => job.matrix && job.hasFailed);
+    return this.shown ? [this.shown.job, ...failed] : failed;
   }
 
   paint() {
@@ -250,6 +224,8 @@ class Page {
     for (const part of this.list.chosen ? [ink.strokes, ink.marks] : []) {
       part.call(ink, /** @type {Job} */ (this.list.chosen), CHOSEN);
     }
+    const named = this.list.chosen ? [this.list.chosen] : this.namedJobs();
+    named.forEach((job) => ink.labels(job));
     if (isShown) {
       const [left, top, right, bottom] = ink.onScreen([x, y, x + 1, y + 1]);
       ink.pen.beginPath();
@@ -257,7 +233,7 @@ class Page {
       ink.line(1.5, "#fff");
       ink.line(0.5, "#000");
     }
-    this.canvas.setAttribute("aria-busy", String(this.sheet.request !== 0));
+    this.canvas.setAttribute("aria-busy", String(this.isLoading || this.sheet.request !== 0));
   }
 }
 
@@ -266,16 +242,15 @@ async function start() {
   say("title", DATA.title);
   say("summary", summarize());
   say("map-notes", DATA.notes);
-  DATA.jobs.forEach(preparePoints);
-  const [terrain, heatmap, layers, penalties] = await Promise.all([
+  element("changes-control", HTMLElement).hidden = DATA.changed.length === 0;
+  DATA.jobs.forEach(prepareJob);
+  const [terrain, heatmap, ground] = await Promise.all([
     loadImage(DATA.terrain),
     loadImage(DATA.heatmap),
-    readArray(DATA.cellLayers, 1),
-    readArray(DATA.penalties, 2),
+    Ground.load(),
   ]);
-  const page = new Page({ terrain, heatmap }, layers, penalties);
-  DATA.fields.forEach((field, i) => page.backdrop.add(new Option(`field ${field.id}`, String(i))));
-  await page.showBackdrop(DATA.fields.length > 0 ? "0" : "terrain");
+  const page = new Page({ terrain, heatmap }, ground);
+  await page.showBackdrop(page.listBackdrops());
   page.listen();
   page.view.fit();
 }

@@ -21,18 +21,23 @@ class MapView {
     this.camera = { scale: 1, left: 0, top: 0 };
     /** The pixel that is pointed at. */
     this.cursor = { x: DATA.width >> 1, y: DATA.height >> 1, isShown: false };
-    /** @type {{x: number, y: number, distance: number} | null} */
-    this.drag = null;
+    /** @type {Map<number, {x: number, y: number}>} the pointers that are down */
+    this.pressed = new Map();
+    this.dragged = 0;
+    /** @type {Box | null} what was last framed, until the user moves the map */
+    this.framed = null;
+    this.size = { width: canvas.clientWidth, height: canvas.clientHeight };
     canvas.addEventListener("pointerdown", (event) => this.press(event));
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.addEventListener("pointerup", (event) => this.release(event));
-    canvas.addEventListener("pointercancel", () => (this.drag = null));
+    canvas.addEventListener("pointercancel", (event) => this.pressed.delete(event.pointerId));
     canvas.addEventListener("keydown", (event) => this.type(event));
     canvas.addEventListener("wheel", (event) => this.roll(event), { passive: false });
   }
 
   /** @param {Box} box */
-  frame([left, top, right, bottom]) {
+  frame(box) {
+    const [left, top, right, bottom] = box;
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const scale = Math.min(
       Math.max(width - FRAME_MARGIN, 1) / (right - left),
@@ -41,7 +46,17 @@ class MapView {
     );
     const middle = { x: (left + right) / 2, y: (top + bottom) / 2 };
     this.camera = { scale, left: width / 2 - middle.x * scale, top: height / 2 - middle.y * scale };
+    this.framed = box;
+    this.size = { width, height };
     this.on.moved();
+  }
+
+  /** What was framed is framed again, and otherwise the middle stays the middle. */
+  resize() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (this.framed) this.frame(this.framed);
+    else this.pan((width - this.size.width) / 2, (height - this.size.height) / 2);
+    this.size = { width, height };
   }
 
   fit() {
@@ -57,6 +72,7 @@ class MapView {
     const furthest = Math.min(100 / Math.max(DATA.width, DATA.height), scale);
     const ratio = Math.min(Math.max(scale * factor, furthest), CLOSEST_SCALE) / scale;
     this.camera = { scale: scale * ratio, left: x + (left - x) * ratio, top: y + (top - y) * ratio };
+    this.framed = null;
     this.on.moved();
   }
 
@@ -67,31 +83,47 @@ class MapView {
   pan(x, y) {
     const { scale, left, top } = this.camera;
     this.camera = { scale, left: left + x, top: top + y };
+    this.framed = null;
     this.on.moved();
   }
 
   /** @param {PointerEvent} event */
   press(event) {
     if (event.button !== 0) return;
-    this.drag = { x: event.offsetX, y: event.offsetY, distance: 0 };
+    this.dragged = this.pressed.size > 0 ? Infinity : 0;
+    this.pressed.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
     this.canvas.setPointerCapture(event.pointerId);
   }
 
+  /**
+   * One pointer pans. With two, the map stays under both.
+   * @param {number} id
+   * @param {number} x
+   * @param {number} y
+   */
+  drag(id, x, y) {
+    const from = this.pressed.get(id);
+    if (!from || (from.x === x && from.y === y)) return;
+    this.pressed.delete(id);
+    const [other] = this.pressed.values();
+    this.pressed.set(id, { x, y });
+    this.dragged += Math.hypot(x - from.x, y - from.y);
+    if (!other) return this.pan(x - from.x, y - from.y);
+    const before = Math.max(Math.hypot(from.x - other.x, from.y - other.y), 1);
+    this.pan((x - from.x) / 2, (y - from.y) / 2);
+    this.zoom(Math.hypot(x - other.x, y - other.y) / before, (x + other.x) / 2, (y + other.y) / 2);
+  }
+
   /** @param {PointerEvent} event */
-  move({ offsetX: x, offsetY: y }) {
-    if (this.drag) {
-      const distance = this.drag.distance + Math.hypot(x - this.drag.x, y - this.drag.y);
-      this.pan(x - this.drag.x, y - this.drag.y);
-      this.drag = { x, y, distance };
-    }
+  move({ pointerId, offsetX: x, offsetY: y }) {
+    this.drag(pointerId, x, y);
     const { scale, left, top } = this.camera;
     this.point(Math.floor((x - left) / scale), Math.floor((y - top) / scale));
   }
 
   /** @param {PointerEvent} event */
   release(event) {
-    const isClick = this.drag && this.drag.distance < LONGEST_CLICK;
-    this.drag = null;
+    const isClick = this.pressed.delete(event.pointerId) && this.dragged < LONGEST_CLICK;
     this.move(event);
     if (isClick && this.cursor.isShown) this.on.picked();
   }

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { ZONE_COLOR = 0xd55e00, ZONE_OPACITY = 35 };
 enum { PAINTED_WALL = 0x882255, PAINTED_GROUND = 0x88ccee }; /* for layers with no colour */
 
 color_scale scale_of(bp_range costs) {
@@ -193,7 +192,7 @@ static bp_color grey_of(bp_color color) {
     return ((color >> 16 & 255) + 2 * (color >> 8 & 255) + (color & 255)) / 4 * GRAY_STEP;
 }
 
-/* The map turns grey, so that a colour means nothing but a cost. */
+/* Within the fields the map turns grey, so that a colour means nothing but a cost. */
 static void paint_costs(const overlay *picture, int zoom, bp_image *canvas) {
     int width = picture->run->grid->width, height = picture->run->grid->height;
     bp_point first = cell_on_canvas(picture->run, zoom, 0, 0);
@@ -207,7 +206,10 @@ static void paint_costs(const overlay *picture, int zoom, bp_image *canvas) {
         for (int x = 0; x < canvas->width; x++) {
             double column = (x + 0.5 - first.x) / (last.x - first.x) * width;
             bool on_grid = row >= 0 && row < height && column >= 0 && column < width;
-            double cost = on_grid ? picture->costs[(size_t)row * width + (size_t)column] : -1;
+            double cost =
+                on_grid ? picture->costs[(size_t)row * width + (size_t)column] : OUTSIDE_ALL_FIELDS;
+            if (cost == OUTSIDE_ALL_FIELDS)
+                continue;
             bp_color grey = grey_of(bp_image_color(canvas, x, y));
             int band = (int)CLAMP((cost - scale.low) / scale.width, 0, scale.count - 1);
             image_set_rgb(canvas, x, y,

@@ -22,6 +22,14 @@ const glyph_line GLYPHS[MARK_COUNT][MOST_GLYPH_LINES] = {
                     {{-4, -5}, {3, 0}, 1.3, OWN_COLOR},
                     {{-4, 5}, {3, 0}, 1.3, OWN_COLOR}}};
 
+const char *const MARK_MEANINGS[MARK_COUNT] = {[MARK_START] = "start",
+                                               [MARK_GOAL] = "goal",
+                                               [MARK_FAILED] = "blocked or out of reach",
+                                               [MARK_VIA] = "via point"};
+
+const char *const LOOK_MEANINGS[LOOK_COUNT] = {
+    [LOOK_LINK] = "link", [LOOK_GOLDEN] = "golden route"};
+
 emphasis emphasis_of(const drawing *sheet, const figure *job) {
     size_t count = sheet->figures_in_all;
     double scale = count > MANY_FIGURES ? 0.35 : count > SOME_FIGURES ? 0.6 : 1;
@@ -109,6 +117,8 @@ void draw_mark(const pen *out, const mark *sign) {
     }
     if (sign->number > 0)
         out->number(out, sign->at, sign->number);
+    if (out->label && sign->label && *sign->label)
+        out->label(out, sign->at, sign->label);
 }
 
 void draw_strokes(const pen *out, const drawing *sheet, const figure *job) {

@@ -41,20 +41,27 @@ enum { MOST_GLYPH_LINES = 5 };
 
 extern const glyph_line GLYPHS[MARK_COUNT][MOST_GLYPH_LINES];
 
+/* For a legend; NULL where it needs none. */
+extern const char *const MARK_MEANINGS[MARK_COUNT], *const LOOK_MEANINGS[LOOK_COUNT];
+
 typedef struct {
     mark_shape shape;
     bp_color color;
     bp_point at, heading;
-    size_t number; /* written on it, unless it is 0 */
+    size_t number;     /* written on it, unless it is 0 */
+    const char *label; /* written beside it; it may be NULL or empty */
 } mark;
 
 /* One job's strokes and marks, and what is said of it. */
 typedef struct {
     const char *id, *meta, *kind, *status;
-    const char *notes; /* lines of text */
+    const char *notes;   /* lines of text */
+    const char *details; /* as pack_named_places wrote them */
+    const char *limit;   /* says what is not shown of it; or NULL */
     bool has_failed, has_changed;
-    bp_cost cost;  /* or NAN, */
-    double length; /* as may this be */
+    bool cost_is_time;
+    bp_cost cost, time; /* or NAN, */
+    double length;      /* as may this be */
     bp_color color;
     size_t first_stroke, end_stroke, first_mark, end_mark;
     int reach, field; /* indexes among the overlay's, or BP_UNSET */
@@ -102,6 +109,7 @@ typedef struct pen {
     void (*line)(const struct pen *self, bp_points points, double radius, bp_color color,
                  bool is_dashed);
     void (*number)(const struct pen *self, bp_point middle, size_t number);
+    void (*label)(const struct pen *self, bp_point beside, const char *text); /* or NULL */
     void *surface;
     double zoom, dot;
 } pen;

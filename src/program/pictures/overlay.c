@@ -2,6 +2,7 @@
 #include "pictures/overlay.h"
 
 #include "pictures/figures.h"
+#include "pictures/named_places.h"
 
 #include <math.h>
 
@@ -9,7 +10,6 @@ enum {
     VISIBLE_SIDE = 800,          /* smaller maps are enlarged towards this */
     ARROW_SPACING = 220,         /* in dots */
     MOST_HELD_FOR_PNG = 1 << 16, /* figures, points and marks */
-    MOST_ENDS_MARKED = 100,      /* more are a layer's cells, which their marks would hide */
     MOST_ON_A_PAGE = 10000       /* jobs; later ones are kept only if they stand out */
 };
 
@@ -22,14 +22,33 @@ overlay_scale overlay_scale_of(const bp_image *image) {
     return (overlay_scale){MAX(1, VISIBLE_SIDE / longest), MAX(1, longest / 1200.0)};
 }
 
+const char *time_unit_of(const run_facts *run) {
+    double seconds = run->config->settings.time_unit;
+    if (seconds == 1)
+        return "s";
+    return seconds == 60 ? "min" : "h";
+}
+
 /* ---- A job as bytes ---- */
 
-enum { OF_PATH, OF_JUMPS, OF_STARTS, OF_GOALS, OF_VIAS, OF_REACH, OF_NOTES, PARTS };
+enum {
+    PART_PATH,
+    PART_JUMPS,
+    PART_STARTS,
+    PART_GOALS,
+    PART_VIAS,
+    PART_REACH,
+    PART_NOTES,
+    PART_PLACES,
+    PART_DETAILS,
+    PARTS
+};
 
 /* Its parts follow, each aligned, and then any field. */
 typedef struct {
     bp_status status;
-    double cost, length;
+    double cost, time, length;
+    bool cost_is_time, hides_ends;
     size_t sizes[PARTS];
 } packed_job;
 
@@ -48,34 +67,46 @@ static void put_points_of(buffer *out, const bp_listing *places, const size_t *o
     }
 }
 
-static void put_ends(buffer *out, const answer *done, const bp_listing *ends, size_t on_line) {
+static void put_ends(buffer *out, const answer *done, const bp_listing *ends, bp_end end,
+                     size_t on_line) {
     if (has_path(done) && ends->count > 0)
         put_bytes(out, &done->result->report.line.items[on_line], sizeof(bp_point));
-    else if (ends->count <= MOST_ENDS_MARKED)
+    else if (ends->count == 1 && end.moved)
+        put_bytes(out, &end.point, sizeof end.point);
+    else if (ends->count <= MOST_ENDS_MARKED && !has_named_places(done))
         put_points_of(out, ends, NULL);
 }
 
-static void put_part(buffer *out, const answer *done, int part) {
+/* The places make the details, and so come before them. */
+static void put_part(buffer *out, buffer *details, const answer *done, int part) {
     const bp_result *result = done->result;
     const bp_report *report = &result->report;
     switch (part) {
-    case OF_PATH:
+    case PART_PATH:
         put_bytes(out, report->line.items, report->line.count * sizeof(bp_point));
         break;
-    case OF_JUMPS:
+    case PART_JUMPS:
         put_bytes(out, result->jumps, result->jump_count * sizeof(bp_jump));
         break;
-    case OF_STARTS:
-        put_ends(out, done, &result->starts, 0);
+    case PART_STARTS:
+        put_ends(out, done, &result->starts, result->start, 0);
         break;
-    case OF_GOALS:
-        put_ends(out, done, &result->goals, report->line.count - 1);
+    case PART_GOALS:
+        put_ends(out, done, &result->goals, result->goal, report->line.count - 1);
         break;
-    case OF_VIAS:
+    case PART_VIAS:
         put_points_of(out, &result->via, result->order);
         break;
-    case OF_REACH:
+    case PART_REACH:
         put_bytes(out, report->reach, report->reach_count * sizeof(bp_run));
+        break;
+    case PART_PLACES:
+        if (has_named_places(done))
+            pack_named_places(out, details, done);
+        break;
+    case PART_DETAILS:
+        put_span(out, buffer_span(details));
+        out->failed |= details->failed;
         break;
     default:
         if (result->status == BP_INVALID)
@@ -85,19 +116,32 @@ static void put_part(buffer *out, const answer *done, int part) {
     }
 }
 
+static packed_job head_of(const answer *done) {
+    const bp_result *result = done->result;
+    size_t most_ends = MAX(MAX(result->starts.count, result->goals.count),
+                           MAX(result->from.count, result->to.count));
+    return (packed_job){.status = result->status,
+                        .cost = has_cost(done) ? result->cost : NAN,
+                        .time = has_path(done) && result->time != BP_NO_COST ? result->time : NAN,
+                        .length = has_path(done) ? result->length : NAN,
+                        .cost_is_time =
+                            costs_are_times(done) && !bp_grid_describe(result->grid)->has_times,
+                        .hides_ends = !has_path(done) && most_ends > MOST_ENDS_MARKED};
+}
+
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
     (void)sink;
-    const bp_result *result = done->result;
-    packed_job head = {result->status, has_cost(done) ? result->cost : NAN,
-                       has_path(done) ? result->length : NAN};
+    packed_job head = head_of(done);
+    buffer details = {0};
     size_t head_at = out->count;
     put_bytes(out, &head, sizeof head);
     for (int i = 0; i < PARTS; i++) {
         size_t start = out->count;
-        put_part(out, done, i);
+        put_part(out, &details, done, i);
         head.sizes[i] = out->count - start;
         put_bytes(out, &(uint64_t){0}, -out->count % sizeof(uint64_t));
     }
+    free(details.items);
     if (!out->failed)
         memcpy(out->items + head_at, &head, sizeof head);
     if (kind_of(done->entry)->has_window)
@@ -118,6 +162,10 @@ static job_parts unpack(span bytes) {
 
 static bp_points points_in(const job_parts *job, int part) {
     return (bp_points){job->parts[part], job->head->sizes[part] / sizeof(bp_point)};
+}
+
+static span bytes_in(const job_parts *job, int part) {
+    return (span){job->parts[part], job->head->sizes[part]};
 }
 
 /* ---- Figures ---- */
@@ -157,16 +205,18 @@ static bool add_lines_and_marks(overlay *picture, const job_parts *job, bp_color
     drawing *sheet = &picture->sheet;
     const run_facts *run = picture->run;
     overlay_scale scale = overlay_scale_of(run->image);
-    cut_path path = {points_in(job, OF_PATH), job->parts[OF_JUMPS],
-                     job->head->sizes[OF_JUMPS] / sizeof(bp_jump)};
-    bool is_ok = bp_status_has_path(job->head->status);
+    cut_path path = {points_in(job, PART_PATH), job->parts[PART_JUMPS],
+                     job->head->sizes[PART_JUMPS] / sizeof(bp_jump)};
+    bp_status status = job->head->status;
+    bool start_fails = status == BP_START_OUTSIDE || status == BP_START_BLOCKED;
+    mark_shape start = start_fails ? MARK_FAILED : MARK_START;
+    mark_shape goal = start_fails || bp_status_has_path(status) ? MARK_GOAL : MARK_FAILED;
     return add_path(sheet, run, path, LOOK_ROUTE, color) &&
            add_arrows(sheet, ARROW_SPACING * scale.dot / scale.zoom, color) &&
-           add_marks(sheet, run, points_in(job, OF_STARTS), is_ok ? MARK_START : MARK_FAILED,
-                     color) &&
-           add_marks(sheet, run, points_in(job, OF_GOALS), is_ok ? MARK_GOAL : MARK_FAILED,
-                     color) &&
-           add_marks(sheet, run, points_in(job, OF_VIAS), MARK_VIA, color);
+           add_marks(sheet, run, points_in(job, PART_STARTS), start, color) &&
+           add_marks(sheet, run, points_in(job, PART_GOALS), goal, color) &&
+           add_marks(sheet, run, points_in(job, PART_VIAS), MARK_VIA, color) &&
+           add_named_places(sheet, run, bytes_in(job, PART_PLACES));
 }
 
 static bool add_job(overlay *picture, const job_entry *entry, const job_parts *job) {
@@ -176,17 +226,22 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
     figure fresh = {
         .kind = kind_of(entry)->name,
         .status = bp_status_name(head->status),
-        .has_failed = head->sizes[OF_NOTES] > 0 || (!bp_status_has_path(head->status) && !is_meant),
+        .has_failed =
+            head->sizes[PART_NOTES] > 0 || (!bp_status_has_path(head->status) && !is_meant),
+        .limit = head->hides_ends ? "Lists of over 100 places are not marked on the map." : NULL,
+        .cost_is_time = head->cost_is_time,
         .cost = head->cost,
+        .time = head->time,
         .length = head->length,
         .color = kind_of(entry)->has_path ? COLORS[entry->index % COUNT_OF(COLORS)] : WHITE};
     if (picture->format == AS_PAGE && picture->sheet.figures.count >= MOST_ON_A_PAGE &&
         !fresh.has_failed && differences->changes.count == 0)
         return ++picture->left_out;
-    cell_area reach = {job->parts[OF_REACH], head->sizes[OF_REACH] / sizeof(bp_run)};
-    if (!add_figure(picture, fresh, entry->id_text, entry->meta,
-                    (span){job->parts[OF_NOTES], head->sizes[OF_NOTES]}, differences->changes.items,
-                    differences->changes.count))
+    cell_area reach = {job->parts[PART_REACH], head->sizes[PART_REACH] / sizeof(bp_run)};
+    fresh.details = keep_text(picture, bytes_in(job, PART_DETAILS));
+    if (!fresh.details ||
+        !add_figure(picture, fresh, entry->id_text, entry->meta, bytes_in(job, PART_NOTES),
+                    differences->changes.items, differences->changes.count))
         return false;
     if (!add_golden_lines(picture, differences->changes.items, differences->changes.count))
         return false;
@@ -200,7 +255,8 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
 }
 
 static bool add_gone_job(overlay *picture, const golden_change *change) {
-    figure gone = {.kind = "", .status = "gone", .cost = NAN, .length = NAN};
+    figure gone = {
+        .kind = "", .status = "gone", .details = "", .cost = NAN, .time = NAN, .length = NAN};
     return add_figure(picture, gone, span_of(change->id), (span){0}, (span){0}, change, 1) &&
            add_golden_lines(picture, change, 1);
 }

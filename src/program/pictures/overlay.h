@@ -25,19 +25,19 @@ static inline void widen_range(bp_range *range, double cost) {
 
 /* A field that the page can switch to. */
 typedef struct {
-    const char *id;
     bp_table window; /* with no costs */
     bp_range range;
-    span costs; /* as put_array wrote them */
+    span arrays; /* its costs and any nearest places, as members of a JSON object */
 } page_field;
 
 typedef struct {
     const run_facts *run;
     overlay_format format;
     drawing sheet;
-    size_t left_out;   /* jobs, of a page */
-    bp_image inks[2];  /* figures that were drawn early, to bound a PNG's memory; by stands_out */
-    double *costs;     /* each cell's least in any field, or -1; NULL until there is a field */
+    size_t left_out;  /* jobs, of a page */
+    bp_image inks[2]; /* figures that were drawn early, to bound a PNG's memory; by stands_out */
+    double *costs;    /* each cell's least in any field, or as below; NULL until there is a field */
+    bool costs_are_times;
     uint8_t *outlines; /* for each pixel, the sides on which a job's shape ends; or NULL */
     uint8_t *reached;  /* 1 for each cell in any area; or NULL */
     LIST(cell_area) areas;
@@ -53,13 +53,19 @@ typedef struct {
     double dot;
 } overlay_scale;
 
+enum { NOT_REACHED = -1, OUTSIDE_ALL_FIELDS = -2 };
+
 enum { OUTLINE_COLOR = 0xaa0077, REACHED_COLOR = 0x00b7ff, CHANGED_COLOR = 0xff00c8 };
-enum { REACHED_OPACITY = 45, BAND_OPACITY = 80 }; /* in hundredths */
+enum { ZONE_COLOR = 0xd55e00 };
+enum { REACHED_OPACITY = 45, BAND_OPACITY = 80, ZONE_OPACITY = 35 }; /* in hundredths */
 
 /* A bit for a pixel's left, right, top and bottom side, from the lowest up. */
 enum { OUTLINE_SIDES = 15 };
 
 overlay_scale overlay_scale_of(const bp_image *image);
+
+/* The symbol of the run's time_unit. */
+const char *time_unit_of(const run_facts *run);
 
 /* These four fail for lack of memory. The first three add what covers the ground, and give the
  * last figure its index if they keep it apart. */

@@ -16,14 +16,18 @@ static bool merge_costs(overlay *picture, kept_field field) {
         if (!picture->costs)
             return false;
         for (size_t i = 0; i < count; i++)
-            picture->costs[i] = -1;
+            picture->costs[i] = OUTSIDE_ALL_FIELDS;
+        picture->costs_are_times = true;
     }
+    picture->costs_are_times &= last_figure(picture)->cost_is_time;
     for (size_t y = 0; y < field.table.height; y++)
         for (size_t x = 0; x < field.table.width; x++) {
             double *least = &picture->costs[(field.table.y + y) * width + field.table.x + x];
             double cost = kept_cost(&field, y * field.table.width + x);
             if (cost >= 0 && (*least < 0 || cost < *least))
                 *least = cost;
+            else if (*least < 0)
+                *least = NOT_REACHED;
         }
     return true;
 }
@@ -31,10 +35,12 @@ static bool merge_costs(overlay *picture, kept_field field) {
 static bool keep_field(overlay *picture, kept_field field) {
     size_t count = field.table.width * field.table.height;
     if (picture->fields.count == MOST_FIELDS ||
-        (picture->fields.count > 0 && picture->field_cells + count > MOST_FIELD_CELLS))
+        (picture->fields.count > 0 && picture->field_cells + count > MOST_FIELD_CELLS)) {
+        last_figure(picture)->limit = "Its costs are not shown, as a page keeps 32 fields and 20 "
+                                      "million cells at most. Run this job alone to see them.";
         return true;
-    page_field kept = {last_figure(picture)->id,
-                       {field.table.x, field.table.y, field.table.width, field.table.height},
+    }
+    page_field kept = {{field.table.x, field.table.y, field.table.width, field.table.height},
                        NO_COSTS};
     float *costs = allocate_large(count, sizeof *costs);
     buffer text = {.failed = !costs};
@@ -42,15 +48,20 @@ static bool keep_field(overlay *picture, kept_field field) {
         costs[i] = (float)kept_cost(&field, i);
         widen_range(&kept.range, costs[i]);
     }
+    put_key(&text, "costs");
     if (costs)
         put_array(&text, costs, count, sizeof *costs);
-    kept.costs =
+    if (field.table.nearest) {
+        put_key(&text, "nearest");
+        put_array(&text, field.table.nearest, count, sizeof *field.table.nearest);
+    }
+    kept.arrays =
         (span){text.failed ? NULL : arena_copy(&picture->pool, text.items, text.count), text.count};
     free(costs);
     free(text.items);
     picture->field_cells += count;
     last_figure(picture)->field = (int)picture->fields.count;
-    return kept.costs.text && LIST_PUSH(picture->fields, kept);
+    return kept.arrays.text && LIST_PUSH(picture->fields, kept);
 }
 
 bool overlay_add_field(overlay *picture, kept_field field) {
@@ -75,8 +86,11 @@ bool overlay_add_reach(overlay *picture, cell_area area) {
         memset(picture->reached + (size_t)run->y * grid->width + run->first, 1,
                (size_t)run->last - run->first + 1);
     picture->runs_kept += area.count;
-    if (picture->areas.count == MOST_AREAS || picture->runs_kept > MOST_RUNS)
+    if (picture->areas.count == MOST_AREAS || picture->runs_kept > MOST_RUNS) {
+        last_figure(picture)->limit = "What it can reach is not shown apart, as a page keeps 256 "
+                                      "such areas at most. Run this job alone to see it.";
         return true;
+    }
     last_figure(picture)->reach = (int)picture->areas.count;
     area.runs = arena_copy(&picture->pool, area.runs, bytes);
     return area.runs && LIST_PUSH(picture->areas, area);

@@ -4,6 +4,7 @@
 #include "pictures/backdrop.h"
 #include "pictures/markup.h"
 #include "pictures/page_files.h"
+#include "pictures/tints.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -79,6 +80,41 @@ static void put_penalties(buffer *out, const run_facts *run) {
     bp_image_free(&image);
 }
 
+static void put_numbers(buffer *out, const char *name, const char *unit, const bp_image *image,
+                        double scale) {
+    float *numbers = allocate_large(image_pixel_count(image), sizeof *numbers);
+    out->failed |= !numbers;
+    if (!numbers)
+        return;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            numbers[(size_t)y * image->width + x] = (float)(bp_image_value(image, x, y) * scale);
+    put_format(out, "{\"name\":\"%s\",\"unit\":\"%s\",\"values\":", name, unit);
+    put_array(out, numbers, image_pixel_count(image), sizeof *numbers);
+    put_char(out, '}');
+    free(numbers);
+}
+
+/* The pixels' speeds or frictions, and their heights. */
+static void put_measures(buffer *out, const run_facts *run) {
+    const bp_elevation *heights = &run->config->settings.elevation;
+    values_meaning values = run->config->values;
+    bool has_own = values == VALUES_SPEED || values == VALUES_FRICTION;
+    put_text(out, ",\"measures\":[");
+    if (values == VALUES_SPEED)
+        put_numbers(out, "speed", "km/h", run->image, 1);
+    if (values == VALUES_FRICTION)
+        put_numbers(out, "friction", "", run->image, 1);
+    if (heights->image) {
+        put_text(out, comma(has_own));
+        if (isnan(heights->scale))
+            put_numbers(out, "height", "m", heights->image, heights->unit > 0 ? heights->unit : 1);
+        else
+            put_numbers(out, "height", "", heights->image, heights->scale);
+    }
+    put_char(out, ']');
+}
+
 static void put_ground(buffer *out, const run_facts *run) {
     const bp_settings *settings = &run->config->settings;
     bp_image image = {0};
@@ -89,6 +125,9 @@ static void put_ground(buffer *out, const run_facts *run) {
     put_key(out, "cellLayers");
     put_array(out, bp_grid_layers(run->cells), (size_t)run->grid->width * run->grid->height, 1);
     put_penalties(out, run);
+    put_measures(out, run);
+    put_format(out, ",\"hasFrictions\":%d",
+               bp_map_rules(run->map, run->profile)->cost_model == BP_COST_FRICTION);
 
     put_text(out, ",\"layers\":[");
     for (int i = 0; i <= (int)settings->layer_count; i++) {
@@ -108,15 +147,10 @@ static void put_fields(buffer *out, const overlay *picture) {
     for (size_t i = 0; i < picture->fields.count; i++) {
         const page_field *field = &picture->fields.items[i];
         color_scale scale = scale_of(field->range);
-        put_format(out, "%s{\"window\":[%d,%d,%zu,%zu],\"low\":%.12g,\"band\":%.12g,\"colors\":[",
+        put_format(out, "%s{\"window\":[%d,%d,%zu,%zu],\"low\":%.12g,\"band\":%.12g,\"bands\":%d",
                    comma(i), field->window.x, field->window.y, field->window.width,
-                   field->window.height, scale.low, scale.width);
-        for (int band = 0; band < scale.count; band++)
-            put_format(out, "%s%u", comma((size_t)band), (unsigned)band_color(scale, band));
-        put_char(out, ']');
-        put_text_member(out, "id", field->id);
-        put_key(out, "costs");
-        put_span(out, field->costs);
+                   field->window.height, scale.low, scale.width, scale.count);
+        put_span(out, field->arrays);
         put_char(out, '}');
     }
     put_char(out, ']');
@@ -156,6 +190,37 @@ static void put_areas(buffer *out, const overlay *picture) {
 }
 
 /* ---- The drawing ---- */
+
+static void put_texts(buffer *out, const char *key, const char *const *texts, size_t count) {
+    put_key(out, key);
+    for (size_t i = 0; i < count; i++) {
+        put_char(out, i == 0 ? '[' : ',');
+        put_json_string(out, texts[i] ? texts[i] : "");
+    }
+    put_char(out, ']');
+}
+
+static void put_legend(buffer *out, const overlay *picture) {
+    put_text_member(out, "timeUnit", time_unit_of(picture->run));
+    put_texts(out, "markMeanings", MARK_MEANINGS, MARK_COUNT);
+    put_texts(out, "lookMeanings", LOOK_MEANINGS, LOOK_COUNT);
+    put_text(out, ",\"tints\":[");
+    for (size_t kind = 0; kind < TINT_COUNT; kind++) {
+        tint_key tint = key_of_tint(picture, (tint_kind)kind);
+        put_format(out, "%s{\"color\":\"%s\"", comma(kind), name_color(tint.color).text);
+        put_text_member(out, "meaning", tint.meaning ? tint.meaning : "");
+        put_char(out, '}');
+    }
+    put_text(out, "],\"bandColors\":[");
+    for (int count = 1; count <= MOST_BANDS; count++) {
+        put_text(out, count > 1 ? ",[" : "[");
+        for (int band = 0; band < count; band++)
+            put_format(out, "%s%u", comma((size_t)band),
+                       (unsigned)band_color((color_scale){.count = count}, band));
+        put_char(out, ']');
+    }
+    put_char(out, ']');
+}
 
 static void put_styles(buffer *out) {
     put_format(out, ",\"dash\":[%d,%d],\"reachOpacity\":%g,\"bandOpacity\":%g", DASH, DASH_GAP,
@@ -212,6 +277,10 @@ static void put_figure(buffer *out, const drawing *sheet, const figure *job) {
     put_text_member(out, "kind", job->kind);
     put_text_member(out, "status", job->status);
     put_text_member(out, "notes", job->notes);
+    put_text_member(out, "limit", job->limit ? job->limit : "");
+    put_text(out, job->details);
+    put_format(out, ",\"costIsTime\":%d,\"time\":", job->cost_is_time);
+    put_cost(out, isnan(job->time) ? BP_NO_COST : job->time);
     put_key(out, "cost");
     put_cost(out, isnan(job->cost) ? BP_NO_COST : job->cost);
     put_amount(out, "length", job->length);
@@ -223,9 +292,11 @@ static void put_figure(buffer *out, const drawing *sheet, const figure *job) {
     put_text(out, "],\"marks\":[");
     for (size_t i = job->first_mark; i < job->end_mark; i++) {
         const mark *sign = &sheet->marks.items[i];
-        put_format(out, "%s[%d,\"%s\",%.7g,%.7g,%.2g,%.2g,%zu]", comma(i - job->first_mark),
+        put_format(out, "%s[%d,\"%s\",%.7g,%.7g,%.2g,%.2g,%zu,", comma(i - job->first_mark),
                    sign->shape, name_color(sign->color).text, sign->at.x, sign->at.y,
                    sign->heading.x, sign->heading.y, sign->number);
+        put_json_string(out, sign->label ? sign->label : "");
+        put_char(out, ']');
     }
     put_text(out, "]}");
 }
@@ -241,6 +312,7 @@ static void put_data(buffer *out, const overlay *picture) {
     put_fields(out, picture);
     put_areas(out, picture);
     put_styles(out);
+    put_legend(out, picture);
     put_text(out, ",\"jobs\":[");
     for (size_t i = 0; i < picture->sheet.figures.count; i++) {
         put_text(out, i > 0 ? ",\n" : "\n");

@@ -1,6 +1,7 @@
 #include "image/color.h"
 #include "pictures/backdrop.h"
 #include "pictures/markup.h"
+#include "pictures/tints.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -81,9 +82,22 @@ static void put_number(const pen *self, bp_point middle, size_t number) {
                number);
 }
 
+/* Twice, the first time as a halo, since not every viewer knows paint-order. */
+static void put_label(const pen *self, bp_point beside, const char *text) {
+    static const char *const PAINTS[] = {"stroke=\"#fff\" stroke-width=\"3\"", "fill=\"#000\""};
+    for (size_t i = 0; i < COUNT_OF(PAINTS); i++) {
+        put_format(self->surface, "<text x=\"%.7g\" y=\"%.7g\" font-size=\"%.1f\" %s>",
+                   beside.x * self->zoom + 10 * self->dot, beside.y * self->zoom + 4.2 * self->dot,
+                   12 * self->dot, PAINTS[i]);
+        put_xml_text(self->surface, text, LABEL_LETTERS);
+        put_text(self->surface, "</text>");
+    }
+}
+
 static pen svg_pen(buffer *out, overlay_scale scale) {
     return (pen){.line = put_line,
                  .number = put_number,
+                 .label = put_label,
                  .surface = out,
                  .zoom = scale.zoom,
                  .dot = scale.dot};
@@ -115,6 +129,7 @@ static void put_figures(buffer *out, const drawing *sheet, overlay_scale scale, 
 typedef struct {
     buffer text;
     int y; /* of the present row's middle */
+    const char *time_unit;
 } legend;
 
 /* The caller finishes the row's text, and then draws its symbol. */
@@ -122,6 +137,16 @@ static void begin_row(legend *key, const char *label) {
     key->y += LEGEND_ROW;
     put_format(&key->text, "<text x=\"44\" y=\"%d\" fill=\"#000\">", key->y + 5);
     put_xml_text(&key->text, label, LABEL_LETTERS);
+}
+
+static void begin_own_row(legend *key, const char *words) {
+    begin_row(key, "");
+    put_xml_text(&key->text, words, SIZE_MAX);
+}
+
+static void put_unit(legend *key, bool is_time) {
+    if (is_time)
+        put_format(&key->text, " %s", key->time_unit);
 }
 
 static void end_list(legend *key, size_t count) {
@@ -149,9 +174,12 @@ static void add_job_row(legend *key, const figure *job) {
     if (strcmp(job->status, "ok") == 0 && !isnan(job->cost)) {
         put_text(&key->text, ": cost ");
         put_cost(&key->text, job->cost);
+        put_unit(key, job->cost_is_time);
     } else {
         put_format(&key->text, ": %s", job->status);
     }
+    if (job->has_failed && strcmp(job->status, "ok") == 0)
+        put_text(&key->text, ", failed");
     put_text(&key->text, job->has_changed ? ", changed" : "");
     if (!isnan(job->length))
         end_with_line(key, LOOK_ROUTE, job->color);
@@ -179,11 +207,13 @@ static void end_with_swatch(legend *key, const char *fill) {
         key->y - 7, fill);
 }
 
-static void add_scale_rows(legend *key, color_scale scale) {
+static void add_scale_rows(legend *key, const overlay *picture) {
+    color_scale scale = scale_of_costs(picture);
     for (int band = 0; band < scale.count; band++) {
         begin_row(key, "cost");
         put_format(&key->text, " %.12g to %.12g", scale.low + band * scale.width,
                    scale.low + (band + 1) * scale.width);
+        put_unit(key, picture->costs_are_times);
         end_with_swatch(key, name_color(band_color(scale, band)).text);
     }
     key->y += scale.count > 0 ? LEGEND_ROW / 2 : 0;
@@ -201,9 +231,6 @@ static void add_layer_row(legend *key, const overlay *picture, int index) {
 }
 
 static void add_symbol_rows(legend *key, const overlay *picture) {
-    static const char *const MARKS[MARK_COUNT] = {"start", "goal", "ends of a failed job",
-                                                  "via point"};
-    static const char *const LINES[LOOK_COUNT] = {NULL, "link", "golden route"};
     const drawing *sheet = &picture->sheet;
     unsigned shapes = 1 << MARK_START | 1 << MARK_GOAL, looks = 0;
     for (size_t i = 0; i < sheet->marks.count; i++)
@@ -211,36 +238,32 @@ static void add_symbol_rows(legend *key, const overlay *picture) {
     for (size_t i = 0; i < sheet->strokes.count; i++)
         looks |= 1U << sheet->strokes.items[i].look;
     for (int shape = 0; shape < MARK_COUNT; shape++)
-        if (MARKS[shape] && shapes >> shape & 1) {
-            begin_row(key, MARKS[shape]);
+        if (MARK_MEANINGS[shape] && shapes >> shape & 1) {
+            begin_own_row(key, MARK_MEANINGS[shape]);
             end_with_mark(key, (mark_shape)shape);
         }
     for (int look = 0; look < LOOK_COUNT; look++)
-        if (LINES[look] && looks >> look & 1) {
-            begin_row(key, LINES[look]);
+        if (LOOK_MEANINGS[look] && looks >> look & 1) {
+            begin_own_row(key, LOOK_MEANINGS[look]);
             end_with_line(key, (look_kind)look, look == LOOK_GOLDEN ? BLACK : WHITE);
         }
-    if (picture->reached) {
-        begin_row(key, "within its reach");
-        end_with_swatch(key, name_color(REACHED_COLOR).text);
-    }
-    if (picture->run->differences->changed_cells) {
-        begin_row(key, "changed cell");
-        end_with_swatch(key, name_color(CHANGED_COLOR).text);
+}
+
+static void add_tint_rows(legend *key, const overlay *picture) {
+    for (int kind = 0; kind < TINT_COUNT; kind++) {
+        tint_key tint = key_of_tint(picture, (tint_kind)kind);
+        if (!tint.meaning)
+            continue;
+        begin_own_row(key, tint.meaning);
+        end_with_swatch(key, name_color(tint.color).text);
     }
 }
 
 static void fill_legend(legend *key, const overlay *picture) {
     add_symbol_rows(key, picture);
-    if (picture->outlines) {
-        begin_row(key, "a job's own shape");
-        put_format(&key->text,
-                   "</text><rect x=\"16\" y=\"%d\" width=\"16\" height=\"14\" stroke=\"%s\" "
-                   "stroke-width=\"2\"/>\n",
-                   key->y - 7, name_color(OUTLINE_COLOR).text);
-    }
+    add_tint_rows(key, picture);
     end_list(key, 0);
-    add_scale_rows(key, scale_of_costs(picture));
+    add_scale_rows(key, picture);
     add_job_rows(key, &picture->sheet);
     for (size_t i = 0; i < MIN(picture->run->config->settings.layer_count, LEGEND_LIST); i++)
         add_layer_row(key, picture, (int)i);
@@ -249,7 +272,7 @@ static void fill_legend(legend *key, const overlay *picture) {
 
 void put_overlay_svg(buffer *out, const overlay *picture) {
     overlay_scale style = overlay_scale_of(picture->run->image);
-    legend key = {0};
+    legend key = {.time_unit = time_unit_of(picture->run)};
     fill_legend(&key, picture);
     double scale = style.dot;
     int map_width = picture->run->image->width * style.zoom;

@@ -1,5 +1,7 @@
 #include "results/places.h"
 
+#include "json/writer.h"
+
 #include <stdlib.h>
 
 static const bp_listing *listing_of(const bp_result *result, place_key key) {
@@ -31,6 +33,23 @@ bool is_misplaced(const answer *done, bool is_column, size_t index) {
     bp_misplaced wanted = {index + (is_column && result->to.count > 0 ? result->from.count : 0)};
     return result->misplaced_count > 0 &&
            bsearch(&wanted, result->misplaced, result->misplaced_count, sizeof wanted, by_index);
+}
+
+void put_place_name(buffer *out, const answer *done, place_key key, size_t index) {
+    bp_place place = answer_place(done, key, index);
+    bp_point point = bp_place_point(&place);
+    if (place_id(&place))
+        put_json_string(out, place_id(&place));
+    else
+        put_format(out, "\"%.15g,%.15g\"", point.x, point.y);
+}
+
+void put_place_names(buffer *out, const answer *done, place_key key, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_char(out, i == 0 ? '[' : ',');
+        put_place_name(out, done, key, i);
+    }
+    put_char(out, ']');
 }
 
 static void put_id(buffer *out, const bp_place *place) {

@@ -18,6 +18,10 @@ static inline place_key key_of_columns(const answer *done) {
 /* Whether the place of a matrix's row or column is outside or blocked. */
 bool is_misplaced(const answer *done, bool is_column, size_t index);
 
+/* Append a place's id, or else its point, as a JSON string; and a list of the first `count`. */
+void put_place_name(buffer *out, const answer *done, place_key key, size_t index);
+void put_place_names(buffer *out, const answer *done, place_key key, size_t count);
+
 /* Appends the key, index and any id of that place, and the point of one that is a layer's cell. */
 void put_matrix_place(buffer *out, const answer *done, bool is_column, size_t index);
 

@@ -24,26 +24,12 @@ bp_cost time_in_row(const row_reader *rows, size_t x) {
     return bp_grid_describe(rows->result->grid)->costs_are_times ? rows->costs[x] : BP_NO_COST;
 }
 
-/* Each place by its id, or else its point. Unity's lists have one type, so a point is text too. */
-static void put_names(buffer *out, const answer *done, place_key key, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        bp_place place = answer_place(done, key, i);
-        bp_point point = bp_place_point(&place);
-        put_char(out, i == 0 ? '[' : ',');
-        if (place_id(&place))
-            put_json_string(out, place_id(&place));
-        else
-            put_format(out, "\"%.15g,%.15g\"", point.x, point.y);
-    }
-    put_char(out, ']');
-}
-
 void put_row_names(buffer *out, const answer *done) {
-    put_names(out, done, OF_FROM, done->result->table.height);
+    put_place_names(out, done, OF_FROM, done->result->table.height);
 }
 
 void put_column_names(buffer *out, const answer *done) {
-    put_names(out, done, key_of_columns(done), done->result->table.width);
+    put_place_names(out, done, key_of_columns(done), done->result->table.width);
 }
 
 void put_window(buffer *out, const answer *done) {

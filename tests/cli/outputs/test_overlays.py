@@ -82,3 +82,27 @@ def test_a_picture_changes_no_result():
     files = draw("....#..."), write("jobs.json", settings)
     assert run(*files, "-O", "out.html").out == run(*files).out
     assert json.loads(run(*files).out)["results"][0]["links"] == [{"id": 0, "at": 3}]
+
+
+def crosses():
+    """The column of each, on a map of eight."""
+    arms = [one for one in drawn() if one.get("stroke") == "#d55e00"]
+    return sorted({int(float(one.get("points").split(",")[0]) // 100) for one in arms})
+
+
+def test_a_route_with_no_path_has_a_disc_at_its_snapped_start_and_a_cross_at_its_goal():
+    job = {"start": [0, 0], "goal": [7, 0], "snap": 1}
+    run(draw("#..#...."), write("jobs.json", job), "-O", "out.svg")
+    assert crosses() == [7]
+    assert {one.get("cx") for one in drawn() if one.tag == f"{SVG}circle"} == {"150"}
+
+
+@pytest.mark.parametrize("ends", [{"from": "all"}, {"from": [[0, 0]], "to": "all"}])
+def test_a_failed_matrix_marks_only_the_places_that_are_cut_off(ends):
+    places = [{"id": f"p{x}", "x": x, "y": 0} for x in (0, 1, 2, 3, 5, 7)]
+    job = {"places": {"all": places}, "kind": "matrix", "expect": {}} | ends
+    for name in "out.svg", "out.png":
+        run(draw(".....##."), write("jobs.json", job), "-O", name, code=1)
+    assert crosses() == [5, 7] and "p7" in [one.text for one in drawn()]
+    is_cross = (np.array(Image.open("out.png")) == [0xD5, 0x5E, 0]).all(2)
+    assert set(np.nonzero(is_cross)[1] // 100) == {5, 7}

@@ -1,4 +1,5 @@
-"""The page that -O writes, driven in Chromium."""
+"""The page that -O writes, driven in Chromium and tried in Firefox."""
+import base64
 import io
 import json
 import shlex
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from firefox import Firefox, wait_for
 from support import ROOT, ascii_grid, draw, run, save, write
 
 pytestmark = pytest.mark.outside
@@ -47,6 +49,23 @@ class Page:
     def names(self):
         return [name.text for name in self.driver.find_elements("css selector", "#rows button")]
 
+    def texts(self, selector):
+        return [one.text for one in self.driver.find_elements("css selector", selector)]
+
+    def script(self, text, *arguments):
+        return self.driver.execute_script(text, *arguments)
+
+    def choose(self, name):
+        self.script(
+            "[...document.querySelectorAll('#rows button')]"
+            ".find((one) => one.textContent === arguments[0]).click()",
+            name,
+        )
+        self.helpers.settle(self.driver)
+
+    def resize(self, width, height):
+        self.helpers.resize(self.driver, width, height)
+
     def pixels(self):
         self.helpers.settle(self.driver)
         return np.array(Image.open(io.BytesIO(self["#map"].screenshot_as_png)).convert("RGB"))
@@ -69,6 +88,7 @@ class Page:
 def page(chromium):
     driver = chromium[1]
     driver.get_log("performance")
+    chromium[0].resize(driver, 1280, 800)
     yield Page(*chromium)
     assert driver.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in driver.get_log("performance")]
@@ -128,7 +148,7 @@ def test_a_map_of_the_whole_earth_has_its_grid_and_fields(page):
     earth = name, "-Dvalues=friction", "-Dworld.crs=EPSG:4326", "-Dwrap=x"
     job = write("jobs.json", {"kind": "field", "start": [0, 0]})
     page.open(*earth, job)
-    assert page.pointed() == "0,0 · ground · penalty 0 · cost 0"
+    assert page.pointed() == "0,0 · ground · friction 1 · cost 0"
     run(*earth, job, "-Oo.png")
     picture = np.array(Image.open("o.png")).astype(int)
     cell = picture.shape[1] // 9
@@ -178,3 +198,173 @@ def test_past_the_limit_only_failures_are_kept(page):
     page.open(save([[255, 255, 0, 255]]), write("jobs.json", jobs))
     assert "10,006 jobs · 1 failed · 5 left out" in page["#summary"].text
     assert page["#rows button"].text == "cut"
+
+
+def test_sorting_goes_back_to_the_top(page):
+    jobs = [{"start": [0, 0], "goal": [x, 0]} for x in range(100)]
+    page.open(draw("." * 100), write("jobs.json", jobs))
+    page.script("document.getElementById('list').scrollTop = 900")
+    for _ in "up", "down":
+        page["[data-key=cost] button"].click()
+    assert page.script("return document.getElementById('list').scrollTop") == 0
+    assert page.names()[0] == "99"
+
+
+def test_the_filter_knows_the_summarys_words_and_a_job_may_be_both(page):
+    jobs = [{"id": "both", "start": [0, 0], "goal": [9, 0], "expect": {"cost": 90}}, *JOBS[::2]]
+    run(draw(OPEN), write("jobs.json", jobs[:2]), "-Dblur_radius=0", "-o", "golden.json")
+    page.open(draw(WALLED), write("jobs.json", jobs), "-c", "golden.json", code=1)
+    statuses = dict(zip(page.names(), page.texts("#rows td:nth-child(2)")))
+    assert statuses["both"] == "✗ not as expected, Δ changed"
+    for word, names in (
+        ("failed", {"both", "short"}),
+        ("changed", {"both", "short"}),
+        ("added", {"short"}),
+    ):
+        page["#filter"].clear()
+        page["#filter"].send_keys(word)
+        assert set(page.names()) == names
+
+
+def test_nothing_in_the_list_is_cut_off(page):
+    long = {"id": "level_12/spawn_red/to/the_flag_in_the_north", "max_cost": 1}
+    page.open(draw(OPEN), write("jobs.json", [JOBS[0] | long, JOBS[2]]), code=1)
+    assert {"✗ over_max_cost", "✗ not as expected"} <= set(page.texts("#rows td"))
+    cut = "return [...document.querySelectorAll('#rows td, #rows button')]"
+    assert page.script(cut + ".filter((one) => one.scrollWidth > one.clientWidth + 1)") == []
+
+
+def test_each_limit_says_so(page):
+    fields = [{"id": f"f{i}", "kind": "field", "start": [0, 0]} for i in range(33)]
+    routes = [{"id": f"r{i}", "start": [2 * i, 0], "goal": [598, 0]} for i in range(257)]
+    page.open(draw(".#" * 300), write("jobs.json", fields + routes))
+    page["#more"].click()
+    assert page.texts("option")[-1] == "1 more, not kept"
+    page.choose("f32")
+    assert "32 fields" in page["#chosen-limit"].text
+    assert page["#backdrop"].get_attribute("value") == "terrain"
+    page.choose("r255")
+    assert "can reach" in page["#legend"].text and page["#chosen-limit"].text == ""
+    page.choose("r256")
+    assert "can reach" not in page["#legend"].text and "256" in page["#chosen-limit"].text
+    page.open("map.png")
+    assert page["#empty"].text == "This run has no jobs."
+
+
+def test_a_matrix_shows_its_places_costs_and_gaps(page):
+    places = [{"id": name, "x": x, "y": 0} for name, x in ((NASTY, 0), ("b", 2), ("far", 4))]
+    job = {"places": {"all": places}, "id": "m", "kind": "matrix", "from": "all"}
+    page.open(draw("...#."), write("jobs.json", job))
+    page.choose("m")
+    cells = page.script(
+        "return [...document.querySelectorAll('#matrix tr')].slice(1)"
+        ".map((row) => [...row.children].map((cell) => cell.textContent))"
+    )
+    assert cells == [
+        [NASTY, "0", "20", "none"],
+        ["b", "20", "0", "none"],
+        ["far", "none", "none", "0"],
+    ]
+    assert page["#matrix p"].text.startswith(f"4 of 9 pairs have no path: {NASTY} → far, b → far")
+
+
+def test_a_route_with_no_path_is_framed_with_all_that_it_can_reach(page):
+    job = {"id": "cut", "start": [60, 0], "goal": [62, 0]}
+    page.open(draw("." * 61 + "#.."), write("jobs.json", job))
+    page.choose("cut")
+    assert page.pointed(-page["#map"].size["width"] // 2 + 38).startswith("0,0")
+    assert page.texts("#legend li")[:2] == ["start", "blocked or out of reach"]
+    swatch = page["#legend i"].value_of_css_property("background-color")
+    color = [int(part) for part in swatch[5:].split(",")[:3]]
+    assert np.abs(page.pixels()[len(page.pixels()) // 2, 200].astype(int) - color).max() <= 2
+
+
+def test_a_small_field_greys_only_its_own_ground_and_a_route_ends_that(page):
+    layers = '-Dlayers=[{"color": "#00c000"}]'
+    field = {"id": "near", "kind": "field", "start": [1, 1], "max_cost": 10}
+    jobs = [field, {"id": "walk", "start": [0, 0], "goal": [9, 9]}]
+    page.open(save(np.full((10, 10, 3), [0, 192, 0])), layers, write("jobs.json", jobs))
+    green = page.count([0, 192, 0])
+    assert page.count([113, 113, 113]) > 0 and green > 20 * page.count([113, 113, 113])
+    page.choose("walk")
+    assert page.count([113, 113, 113]) < 100 and "to 10" not in page["#legend"].text
+
+
+def test_the_tint_of_changed_cells_can_be_turned_off(page):
+    open_failed_check(page)
+    black = page.count([0, 0, 0])
+    page["#changes"].click()
+    assert page.count([0, 0, 0]) > black + 70**2 and "changed cell" not in page["#legend"].text
+
+
+def test_times_have_units_and_pixels_their_speeds_and_heights(page):
+    np.save("speeds.npy", np.full((3, 3), 6.0))
+    np.save("heights.npy", np.full((3, 3), 123.5))
+    settings = {"values": "speed", "time_unit": "minutes", "world": {"resolution": 1000}}
+    settings["elevation"] = "heights.npy"
+    jobs = [{"kind": "field", "start": [1500, 500]}, {"start": [500, 500], "goal": [2500, 500]}]
+    page.open("speeds.npy", write("jobs.json", settings | {"jobs": jobs}))
+    assert page.pointed() == "1500,1500 · ground · speed 6 km/h · height 123.5 m · cost 10 min"
+    assert "20 min" in page.texts("#rows td") and page["#legend li"].text == "to 2 min"
+
+
+def test_bands_can_be_chosen_and_nearest_is_drawn_as_catchments(page):
+    places = [{"id": "west", "x": 0, "y": 0}, {"id": "east", "x": 8, "y": 0}]
+    job = {"places": {"all": places}, "kind": "field", "goals": "all", "nearest": True}
+    page.open(draw("........."), write("jobs.json", job))
+    assert page.texts("#legend li")[:2] == ["west", "east"]
+    assert page.pointed(160).endswith("cost 20 · nearest east")
+    row = page.pixels()[page["#map"].size["height"] // 2 - 30, 40:-20:78][:9].tolist()
+    assert row[1] == row[2] != row[6] == row[7]
+    page["option[value='field 0']"].click()
+    page["#bands"].send_keys("30, 10")
+    assert page.texts("#legend li")[:3] == ["to 10", "to 30", "goal"]
+    row = page.pixels()[page["#map"].size["height"] // 2 - 30, 40:-20:78][:9].tolist()
+    assert row[0] == row[1] != row[2] == row[3] != row[4] == [255, 255, 255]
+
+
+def test_on_a_phone_it_refits_pinches_and_shows_the_reason(page):
+    open_failed_check(page)
+    page.resize(375, 667)
+    wait_for(lambda: page.pointed(-160).startswith("0,1"))
+    before = page.pixels()
+
+    for kind, apart in ("touchStart", 20), ("touchMove", 80), ("touchEnd", None):
+        middle = page["#map"].rect["y"] + page["#map"].rect["height"] / 2
+        sides = enumerate([-apart, apart]) if apart else []
+        fingers = [{"id": i, "x": 187 + side, "y": middle} for i, side in sides]
+        page.driver.execute_cdp_cmd(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers}
+        )
+    assert page.pixels().shape == before.shape and page.pointed(-160).startswith("3,1")
+
+    page.choose("short")
+    reason = page["#chosen-notes"].rect
+    assert reason["y"] + reason["height"] < 667
+    assert page.script(
+        "const p = document.getElementById('pointed'); return p.scrollWidth <= p.clientWidth"
+    )
+
+
+def test_down_chooses_the_first_job_and_enter_keeps_it(page):
+    from selenium.webdriver import Keys
+
+    open_failed_check(page)
+    page["#rows button"].send_keys(Keys.DOWN, Keys.ENTER)
+    assert page["#chosen-id"].text == "short"
+
+
+def test_firefox_draws_lists_and_chooses():
+    field = {"id": "near", "kind": "field", "start": [1, 1], "max_cost": 10}
+    jobs = write("jobs.json", [*JOBS[::2], field])
+    run(draw(WALLED), jobs, "-Dblur_radius=0", "-O", "page.html", code=1)
+    with Firefox(Path("profile")) as firefox:
+        firefox.ask("Navigate", url=Path("page.html").resolve().as_uri())
+        wait_for(lambda: firefox.run("return document.getElementById('map').ariaBusy") == "false")
+        picture = firefox.run("return document.getElementById('map').toDataURL()")
+        firefox.run("document.querySelector('#rows button').click()")
+        said = firefox.run("return document.body.innerText")
+    pixels = np.array(Image.open(io.BytesIO(base64.b64decode(picture.split(",")[1])))).astype(int)
+    for color in [0, 0, 0, 255], [255, 255, 255, 255], [253, 236, 81, 255]:  # the last is a band
+        assert (np.abs(pixels - color).max(2) <= 2).sum() > 30**2
+    assert "3 jobs · 1 failed" in said and "cost is 10, expected 1" in said
