@@ -184,7 +184,7 @@ bool scene_build(run_scene *scene, bp_error *error) {
     scene->config.settings.lends_numbers = true;
     if (!create_map(scene, error) || !warn_of_scene(scene, error))
         return false;
-    if (!bp_map_borrows(scene->map, &scene->config.heights.image))
+    if (!scene->options->draws_map && !bp_map_borrows(scene->map, &scene->config.heights.image))
         bp_image_free(&scene->config.heights.image);
     if (!scene->options->draws_map && !bp_map_borrows(scene->map, &scene->file.image))
         bp_image_free(&scene->file.image);

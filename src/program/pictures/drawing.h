@@ -112,6 +112,7 @@ typedef struct pen {
     void (*label)(const struct pen *self, bp_point beside, const char *text); /* or NULL */
     void *surface;
     double zoom, dot;
+    double map_width; /* labels go towards its middle */
 } pen;
 
 void draw_line(const pen *out, bp_points points, look_kind look, bp_color color);

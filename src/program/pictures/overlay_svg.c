@@ -85,10 +85,13 @@ static void put_number(const pen *self, bp_point middle, size_t number) {
 /* Twice, the first time as a halo, since not every viewer knows paint-order. */
 static void put_label(const pen *self, bp_point beside, const char *text) {
     static const char *const PAINTS[] = {"stroke=\"#fff\" stroke-width=\"3\"", "fill=\"#000\""};
+    bool goes_left = beside.x > self->map_width / 2;
+    double x = beside.x * self->zoom + (goes_left ? -10 : 10) * self->dot;
+    double y = beside.y * self->zoom + 4.2 * self->dot;
     for (size_t i = 0; i < COUNT_OF(PAINTS); i++) {
-        put_format(self->surface, "<text x=\"%.7g\" y=\"%.7g\" font-size=\"%.1f\" %s>",
-                   beside.x * self->zoom + 10 * self->dot, beside.y * self->zoom + 4.2 * self->dot,
-                   12 * self->dot, PAINTS[i]);
+        put_format(self->surface,
+                   "<text x=\"%.7g\" y=\"%.7g\" font-size=\"%.1f\" text-anchor=\"%s\" %s>", x, y,
+                   12 * self->dot, goes_left ? "end" : "start", PAINTS[i]);
         put_xml_text(self->surface, text, LABEL_LETTERS);
         put_text(self->surface, "</text>");
     }
@@ -104,8 +107,10 @@ static pen svg_pen(buffer *out, overlay_scale scale) {
 }
 
 /* Their lines, and then their marks on top. */
-static void put_figures(buffer *out, const drawing *sheet, overlay_scale scale, bool standing_out) {
-    pen ink = svg_pen(out, scale);
+static void put_figures(buffer *out, const overlay *picture, bool standing_out) {
+    const drawing *sheet = &picture->sheet;
+    pen ink = svg_pen(out, overlay_scale_of(picture->run->image));
+    ink.map_width = picture->run->image->width;
     for (size_t i = 0; i < sheet->figures.count; i++) {
         const figure *job = &sheet->figures.items[i];
         if (stands_out(job) != standing_out || job->end_stroke == job->first_stroke)
@@ -171,15 +176,15 @@ static void end_with_line(legend *key, look_kind look, bp_color color) {
 
 static void add_job_row(legend *key, const figure *job) {
     begin_row(key, job->id);
-    if (strcmp(job->status, "ok") == 0 && !isnan(job->cost)) {
+    if (strcmp(job->status, "ok") == 0 && job->has_failed) {
+        put_text(&key->text, ": not as expected");
+    } else if (strcmp(job->status, "ok") == 0 && !isnan(job->cost)) {
         put_text(&key->text, ": cost ");
         put_cost(&key->text, job->cost);
         put_unit(key, job->cost_is_time);
     } else {
         put_format(&key->text, ": %s", job->status);
     }
-    if (job->has_failed && strcmp(job->status, "ok") == 0)
-        put_text(&key->text, ", failed");
     put_text(&key->text, job->has_changed ? ", changed" : "");
     if (!isnan(job->length))
         end_with_line(key, LOOK_ROUTE, job->color);
@@ -288,8 +293,8 @@ void put_overlay_svg(buffer *out, const overlay *picture) {
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
         width, height, width, height);
     put_map(out, picture);
-    put_figures(out, &picture->sheet, style, false);
-    put_figures(out, &picture->sheet, style, true);
+    put_figures(out, picture, false);
+    put_figures(out, picture, true);
     put_format(out,
                "<g id=\"legend\" transform=\"translate(%d) scale(%.3f)\" "
                "font-size=\"13\">\n",

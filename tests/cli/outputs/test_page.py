@@ -299,12 +299,12 @@ def test_the_tint_of_changed_cells_can_be_turned_off(page):
 
 def test_times_have_units_and_pixels_their_speeds_and_heights(page):
     np.save("speeds.npy", np.full((3, 3), 6.0))
-    np.save("heights.npy", np.full((3, 3), 123.5))
+    np.save("heights.npy", np.full((3, 3), 123, np.uint8))
     settings = {"values": "speed", "time_unit": "minutes", "world": {"resolution": 1000}}
     settings["elevation"] = "heights.npy"
     jobs = [{"kind": "field", "start": [1500, 500]}, {"start": [500, 500], "goal": [2500, 500]}]
     page.open("speeds.npy", write("jobs.json", settings | {"jobs": jobs}))
-    assert page.pointed() == "1500,1500 · ground · speed 6 km/h · height 123.5 m · cost 10 min"
+    assert page.pointed() == "1500,1500 · ground · speed 6 km/h · height 123 m · cost 10 min"
     assert "20 min" in page.texts("#rows td") and page["#legend li"].text == "to 2 min"
 
 
