@@ -225,7 +225,7 @@ test test-all lint fuzz cross windows test-windows:
 bench:
 	@scripts/deps.sh build optional gdal bench
 	+@$(ON_ALL_CORES) build/blurpath build/bench-library
-	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --against "$$AGAINST" $(BENCH)
+	$(PYTHON) scripts/bench/main.py --maps "$$MAPS" --cover "$$COVER" --against "$$AGAINST" $(BENCH)
 
 reference:
 	$(PYTHON) scripts/manual_to_markdown.py

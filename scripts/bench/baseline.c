@@ -2,6 +2,7 @@
  * nothing cleared between queries) under the default rules. It finds costs only. Its use and output
  * are those of harness.h. */
 #include "harness.h"
+#include "heap.h"
 
 static const int DX[8] = {1, 0, -1, 0, 1, -1, -1, 1};
 static const int DY[8] = {0, 1, 0, -1, 1, 1, -1, -1};
@@ -9,8 +10,6 @@ static const int DY[8] = {0, 1, 0, -1, 1, 1, -1, -1};
 static uint8_t *moves;
 static uint32_t *cost, *mark; /* a mark is `reached` when reached, one more when settled */
 static uint32_t reached;
-static uint64_t *heap;
-static size_t heap_size;
 
 static void prepare(void) {
     moves = calloc(cell_count, sizeof *moves);
@@ -20,26 +19,6 @@ static void prepare(void) {
     for (size_t i = 0; i < cell_count; i++)
         for (int d = 0; d < 8; d++)
             moves[i] |= can_step((int)i, DX[d], DY[d]) << d;
-}
-
-static void push(uint64_t entry) {
-    size_t i = ++heap_size;
-    for (; i > 1 && heap[i / 2] > entry; i /= 2)
-        heap[i] = heap[i / 2];
-    heap[i] = entry;
-}
-
-static uint64_t pop(void) {
-    uint64_t top = heap[1], last = heap[heap_size--];
-    size_t i = 1;
-    for (size_t child; (child = 2 * i) <= heap_size; i = child) {
-        child += child < heap_size && heap[child + 1] < heap[child];
-        if (heap[child] >= last)
-            break;
-        heap[i] = heap[child];
-    }
-    heap[i] = last;
-    return top;
 }
 
 static long solve(int start, int goal) {

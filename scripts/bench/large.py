@@ -30,10 +30,14 @@ def describe(arguments: list[Argument], cells: int, other: Path | None) -> str:
 
 
 def rows(other: Path | None) -> Iterator[Row]:
-    relief, field = heights(SIDE), write_jobs("surface.json", FIELD, values="elevation")
-    yield "a surface over 5000² heights", describe(["-ftiff", relief, field], SIDE**2, other)
+    relief, field = heights(SIDE), write_jobs(
+        "surface.json", FIELD, values="elevation", directions=8
+    )
+    yield "a surface over 5000² heights, 8 directions", describe(
+        ["-ftiff", relief, field], SIDE**2, other
+    )
     hop: dict[str, object] = {"start": [MIDDLE] * 2, "goal": [MIDDLE + 1060] * 2}
-    route = write_jobs("hop.json", [hop], values="elevation")
+    route = write_jobs("hop.json", [hop], values="elevation", directions=8)
     yield "a 1.5 km route there", describe([relief, route], SIDE**2, other)
     drawn: list[Argument] = ["-H", WORK / "heatmap.png", *batch(workload("country", 4096), 1)]
     yield "a route and a heatmap on a 4096² RGB PNG", describe(drawn, 4096**2, other)
@@ -50,7 +54,7 @@ def rows(other: Path | None) -> Iterator[Row]:
 def earth_rows() -> Iterator[Row]:
     """The large raster repeats the small one, and has no sea."""
     small = friction_numbers(SIDE)
-    jobs = write_jobs("surface.json", FIELD, values="friction")
+    jobs = write_jobs("surface.json", FIELD, values="friction", directions=8)
     yardstick = run_blurpath("-ftiff", save_geotiff("land.tif", small), jobs, threads=2).seconds
     raster = save_geotiff("earth.tif", np.pad(small, [(0, side - SIDE) for side in EARTH], "wrap"))
     run = run_blurpath("-ftiff", raster, jobs, threads=2, repeats=1)

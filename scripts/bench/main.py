@@ -9,6 +9,7 @@ import details
 import edits
 import large
 import levels
+import natural
 import rasters
 import real_units
 import routes
@@ -16,11 +17,12 @@ import solvers
 import studies
 from measures import print_heading, print_row, typical
 from solvers import WORK
-from workloads import moving_ai
+from workloads import land_cover, moving_ai
 
 PARTS = (
     "baseline",
     "peers",
+    "natural",
     "details",
     "cliffs",
     "rasters",
@@ -47,6 +49,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")
     known = PARTS + ON_REQUEST
     parser.add_argument("--maps", help="a folder of Moving AI maps to run as well")
+    parser.add_argument("--cover", help="a raster of land cover to run as well")
     parser.add_argument("--against", help="a commit to build and compare with")
     options = parser.parse_args()
     if set(options.parts) - set(known):
@@ -72,7 +75,9 @@ def main() -> None:
         routes.print_gains(other, real + routes.generated_maps())
     if "peers" in parts:
         routes.print_peers(typical(1024))
+    blurred = real[::2] + ([land_cover(WORK, Path(options.cover))] if options.cover else [])
     tables = {
+        "natural": (lambda: natural.rows(other, blurred),),
         "details": (details.speed_rows, details.size_rows, details.feature_rows),
         "cliffs": (cliffs.rows,),
         "rasters": (rasters.rows,),

@@ -70,25 +70,15 @@ def time_library(*arguments: Argument) -> float:
 
 
 def compile_solvers() -> None:
-    for compiler, source, *libraries in (
-        ["cc", "baseline.c"],
-        ["cc", "tcod.c", "-ltcod"],
-        ["c++", "boost.cpp"],
+    for name, compiler, source, *more in (
+        ["baseline", "cc", "baseline.c"],
+        ["baseline16", "cc", "long_baseline.c", "-DDIRECTIONS=16", "-fno-math-errno", "-lm"],
+        ["baseline32", "cc", "long_baseline.c", "-DDIRECTIONS=32", "-fno-math-errno", "-lm"],
+        ["tcod", "cc", "tcod.c", "-ltcod"],
+        ["boost", "c++", "boost.cpp"],
     ):
-        subprocess.run(
-            [
-                compiler,
-                "-O3",
-                "-march=native",
-                "-DNDEBUG",
-                str(HERE / source),
-                "-lpng",
-                *libraries,
-                "-o",
-                str(WORK / Path(source).stem),
-            ],
-            check=True,
-        )
+        flags = ["-O3", "-march=native", "-DNDEBUG", "-lpng", *more]
+        subprocess.run([compiler, str(HERE / source), *flags, "-o", str(WORK / name)], check=True)
 
 
 @dataclass

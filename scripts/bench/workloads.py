@@ -183,6 +183,15 @@ def moving_ai(folder: Path, file: Path, blurred: bool) -> Workload:
     return Workload(folder, f"{file.stem}, no blur", cells, blur_radius=0)
 
 
+def land_cover(folder: Path, file: Path) -> Workload:
+    """A raster of classes. The commonest is forest, and the rarer ones take the layers in turn."""
+    numbers = np.asarray(Image.open(file))
+    _, classes, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    in_turn = np.array([FOREST, GRASS, SWAMP, ROAD], np.uint8)
+    ranks = np.argsort(np.argsort(-counts))
+    return Workload(folder, file.stem, in_turn[ranks % 4][classes].reshape(numbers.shape))
+
+
 def grey_raster(folder: Path) -> Path:
     """Smooth hills of every grey, 1024 pixels a side."""
     image = folder / "greys.png"
