@@ -35,7 +35,9 @@ place 644 "$out/libblurpath.a" "$LIBDIR/libblurpath.a"
 place 644 "$out/$shared" "$LIBDIR/$shared"
 place 644 "$out/blurpath.pc" "$LIBDIR/pkgconfig/blurpath.pc"
 place 644 man/blurpath.1 "$MANDIR/man1/blurpath.1"
-place 644 man/blurpath.5 "$MANDIR/man5/blurpath.5"
+for page in man/*.5; do
+    place 644 "$page" "$MANDIR/man5/${page##*/}"
+done
 place 644 scripts/completions/blurpath.bash "$DATADIR/bash-completion/completions/blurpath"
 place 644 scripts/completions/_blurpath "$DATADIR/zsh/site-functions/_blurpath"
 place 644 docs/blurpath.schema.json "$DATADIR/blurpath/blurpath.schema.json"

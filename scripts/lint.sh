@@ -11,8 +11,8 @@ esac
 echo "$c_files" | xargs clang-format --dry-run -Werror
 scripts/check_includes.sh
 shellcheck .ci/run scripts/*.sh scripts/completions/blurpath.bash
-# Style notes would only say that the other page is not installed.
-mandoc -Tlint -Wwarning man/blurpath.1 man/blurpath.5
+# Style notes would only say that the other pages are not installed.
+mandoc -Tlint -Wwarning man/*
 "$PYTHON" scripts/manual_to_markdown.py --check
 "$PYTHON" -m flake8 scripts tests
 "$PYTHON" -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts/*.py scripts/bench/*.py

@@ -13,8 +13,10 @@ from xml.etree.ElementTree import Element, fromstring
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = {
-    "1": ("command.md", "The command: blurpath(1)"),
-    "5": ("files.md", "Maps, job files and results: blurpath(5)"),
+    "blurpath(1)": ("command.md", "The command"),
+    "blurpath(5)": ("files.md", "Pictures, job files and results"),
+    "blurpath-maps(5)": ("maps.md", "Real units, coordinates and other formats"),
+    "blurpath-rules(5)": ("rules.md", "The exact rules"),
 }
 BLOCKS = {"section", "h1", "h2", "p", "div", "pre", "dl", "ul", "ol", "table"}
 WIDTH = 100
@@ -22,7 +24,9 @@ GLUE = "\0"  # a space at which no line may break
 
 
 def sentence_case(heading: str) -> str:
-    return heading if heading == "CSV" or not heading.isupper() else heading.capitalize()
+    if not heading.isupper():
+        return heading
+    return heading.capitalize().replace("Csv", "CSV").replace("json", "JSON")
 
 
 def link_to(heading: str) -> str:
@@ -41,8 +45,8 @@ def phrase(element: Element) -> str:
     kind, text = element.get("class"), plain(element)
     if kind == "Sx":
         return link_to(text).replace(" ", GLUE)
-    if kind == "Xr" and text.startswith("blurpath("):
-        return f"[{text}]({PAGES[text[-2]][0]})"
+    if kind == "Xr" and text in PAGES:
+        return f"[{text}]({PAGES[text][0]})"
     if element.tag == "code" or kind == "Pa":
         return f"`{text}`".replace(" ", GLUE)
     return f"*{text}*" if element.tag in ("i", "var") else inline(element)
@@ -102,8 +106,8 @@ def contents(element: Element, indent: int, lead: str = "") -> Iterator[str]:
     yield from paragraph(text, indent)
 
 
-def convert(section: str, title: str) -> str:
-    source = f"man/blurpath.{section}"
+def convert(manual: str, title: str) -> str:
+    source = "man/" + manual.replace("(", ".").rstrip(")")
     html = subprocess.check_output(["mandoc", "-Thtml", "-Ofragment", ROOT / source], text=True)
     sections = list(fromstring(f"<body>{html}</body>").iterfind("div/section"))[1:-1]
     links = " · ".join(link_to(plain(part[0])).replace(" ", GLUE) for part in sections)
@@ -115,8 +119,8 @@ def convert(section: str, title: str) -> str:
 
 
 def main() -> None:
-    for section, (name, title) in PAGES.items():
-        page, text = ROOT / "docs/reference" / name, convert(section, title)
+    for manual, (name, title) in PAGES.items():
+        page, text = ROOT / "docs/reference" / name, convert(manual, f"{title}: {manual}")
         if "--check" not in sys.argv:
             page.write_text(text, encoding="utf-8")
         elif page.read_text(encoding="utf-8") != text:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import numpy as np
@@ -14,7 +15,8 @@ from support import BUILD, ROOT, draw, penalties, run, save, solve, write
 
 pytestmark = pytest.mark.outside
 SCHEMA = json.loads((ROOT / "docs/blurpath.schema.json").read_text())
-MANUALS = {section: (ROOT / f"man/blurpath.{section}").read_text() for section in (1, 5)}
+FILE_PAGES = sorted(ROOT.glob("man/*.5"))
+MANUALS = {1: (ROOT / "man/blurpath.1").read_text(), 5: "".join(map(Path.read_text, FILE_PAGES))}
 COMPLETIONS = sorted((ROOT / "scripts/completions").iterdir())
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
@@ -92,7 +94,7 @@ def test_files_in_the_manual():
 
 
 def test_one_line_examples_are_shown_as_json():
-    shown = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=200", ROOT / "man/blurpath.5"])
+    shown = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=200", *FILE_PAGES])
     lines = re.findall(r"^ +(\{.*\})$", shown.decode(), re.M)
     assert len(lines) > 2 and all(json.loads(line) for line in lines)
 
@@ -115,10 +117,19 @@ def test_json_in_the_pages_parses():
             assert json.loads(example), page
 
 
-def test_the_manual_opens_with_every_key():
-    listed = [re.findall(r"^\.It Cm (\w+) Ta", part, re.M) for part in MANUALS[5].split(".Ss Keys")]
+def test_the_manuals_open_with_every_key_once():
+    listed = {"the settings": [], "a layer": [], "a job": []}
+    for part in MANUALS[5].split(".Ss Keys of ")[1:]:
+        listed[part.splitlines()[0]] += re.findall(r"^\.It Cm (\w+) Ta", part, re.M)
     wanted = table("settings", IN_SETTINGS), table("layer"), table("job", IN_JOB)
-    assert list(map(sorted, listed[1:])) == list(map(sorted, wanted))
+    assert list(map(sorted, listed.values())) == list(map(sorted, wanted))
+
+
+def test_the_first_manual_and_the_help_stay_short():
+    shown = subprocess.check_output(["mandoc", "-Tascii", ROOT / "man/blurpath.5"])
+    assert len(shown.split()) <= 5000
+    lines = run("-h").out.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
 
 
 def test_small_examples_in_the_manual():

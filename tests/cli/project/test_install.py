@@ -62,6 +62,8 @@ def test_install_run_and_uninstall(fetch, prefix, flags):
         "share/blurpath/blurpath.schema.json",
         "share/man/man1/blurpath.1",
         "share/man/man5/blurpath.5",
+        "share/man/man5/blurpath-maps.5",
+        "share/man/man5/blurpath-rules.5",
         "share/zsh/site-functions/_blurpath",
     ]
     assert (
