@@ -35,7 +35,7 @@ override CFLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno
 # The sanitizer must find C++'s runtime from the start, to follow the exceptions inside GDAL.
 override LDFLAGS := -Wl,--no-as-needed -lstdc++
 else ifeq ($(VARIANT),tsan)
-override CFLAGS := -O1 -g -fsanitize=thread
+override CFLAGS := -O1 -g1 -fsanitize=thread
 else ifeq ($(VARIANT),clang)
 override CC := clang
 override CFLAGS := -O3

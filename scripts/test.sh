@@ -7,6 +7,9 @@ set -eu
 variant=$1 markers=$2 out=build${1:+/$1}
 shift 2
 
+# Recording the whole stack of every allocation would take much of a short run's time.
+export ASAN_OPTIONS="${ASAN_OPTIONS-malloc_context_size=2}"
+
 echo "== $out: $markers"
 # shellcheck disable=SC2046 # a list of words
 make --no-print-directory -s -j"$(nproc)" VARIANT="$variant" $(printf "$out/%s " blurpath "$@")

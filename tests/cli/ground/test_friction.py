@@ -23,6 +23,7 @@ from support import (
 from support import starter_of, write
 
 SEEDS = range(82)
+CPUS = "portable", "avx2", "avx512"
 
 
 def ask(ground, jobs, *options):
@@ -132,11 +133,17 @@ def test_snap_and_partial_end_where_the_start_can_get_to(seed):
             assert result["cost"] == near(costs[end[::-1]])
 
 
-@pytest.mark.threads
-@pytest.mark.parametrize("cpu", ["portable", "avx2", "avx512"])
-@pytest.mark.parametrize(
-    "seed", [1, 2, 3, 5, 8] + [pytest.param(n, marks=pytest.mark.slow) for n in (42, 43, 50, 51)]
-)
+def long_batches():
+    """Each seed meets the thread sanitizer on one instruction set, and the sets take turns."""
+    for turn, seed in enumerate([1, 2, 3, 5, 8, 42, 43, 50, 51]):
+        for cpu in CPUS:
+            marks = [pytest.mark.slow] * (seed > 40) + [pytest.mark.threads] * (
+                cpu == CPUS[turn % 3]
+            )
+            yield pytest.param(seed, cpu, marks=marks)
+
+
+@pytest.mark.parametrize("seed, cpu", long_batches())
 def test_long_batches_with_landmarks(seed, cpu):
     skip_without(cpu)
     ground = Ground(seed, (150, 260))
@@ -146,6 +153,36 @@ def test_long_batches_with_landmarks(seed, cpu):
     done = run("-v", "-j3", *files, env={"BLURPATH_CPU": cpu})
     assert " 0 landmarks" not in done.err and " 0 plain" in done.err
     assert done.out == by_the_plain_engine(*files)
+
+
+@pytest.mark.golden
+@pytest.mark.parametrize("directions", [8, 16, 32])
+@pytest.mark.parametrize("extreme", ["frictions", "links", "slopes"])
+def test_tiles_equal_the_plain_engine_where_values_outgrow_32_bits(extreme, directions):
+    rng = np.random.default_rng(directions)
+    frictions = rng.uniform(1, 2, (50, 70))
+    settings = {"values": "friction", "directions": directions}
+    if extreme == "frictions":
+        frictions *= np.kron(rng.choice([1, 1e4, 1e8], (10, 10)), np.ones((5, 7)))
+        frictions[:, 35] = 2.5e8
+    elif extreme == "links":
+        frictions[:, 35] = np.nan
+        settings["links"] = [{"from": [33, y], "to": [37, y], "cost": 3e8 + y} for y in (5, 40)]
+    else:
+        cliff = 4.8 * np.hypot(
+            1, {8: 1, 16: 2, 32: 3}[directions]
+        )  # even the longest step is steep
+        heights = rng.uniform(0, 0.5, (50, 70)) + cliff * (np.arange(70) // 9)
+        settings |= {"elevation": npy(heights, "heights.npy"), "slope": "tobler", "max_slope": 9}
+    jobs = [{"start": a, "goal": b} for a, b in rng.integers([70, 50], size=(40, 2, 2)).tolist()]
+    jobs += [{"kind": "field", "start": [3, 4]}, {"kind": "field", "goals": [[60, 40]]}]
+    files = npy(frictions, "friction.npy"), write("jobs.json", settings | {"jobs": jobs})
+    wanted = by_the_plain_engine(*files)
+    costs = [result.get("cost", 0) for result in json.loads(wanted)["results"]]
+    assert max(costs) * 2**10 > 2**32  # a step's 11 bits, over steps of about 1
+    for cpu in CPUS:
+        done = run("-v", *files, env={"BLURPATH_CPU": cpu})
+        assert " 0 plain" in done.err and done.out == wanted
 
 
 @pytest.mark.golden
