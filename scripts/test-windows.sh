@@ -4,7 +4,7 @@ set -eu
 # Wine says nothing, unless it cannot lay out its memory and so cannot start.
 export WINEPREFIX="$PWD/build/windows/wine" WINEDEBUG=-all,err+virtual LC_ALL=C.UTF-8
 
-make --no-print-directory -s VARIANT=windows build/windows/tool-pixels.exe
+make --no-print-directory -s VARIANT=windows build/windows/tool-pixels.exe build/windows/tool-library.exe
 mkdir -p "$WINEPREFIX"
 wineserver --persistent >/dev/null 2>&1 || true # one may be running
 trap 'wineserver --kill' EXIT

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support import JOB, PROGRAM, draw, posix_only, refused, run, wait_for_first_result, write
+from support import JOB, PROGRAM, draw, refused, run, wait_for_first_result, write
 
 
 def test_help_fits_a_screen_and_starts_with_examples():
@@ -102,18 +102,21 @@ def test_a_terminal_gets_no_control_characters_from_a_user(options):
     assert "a\\u001b[2J\\u009b\\u007f" in shown and not set(shown) & set("\x1b\x9b\x7f\r")
 
 
-# Wine cannot tell whether a Linux pipe holds anything, which the last case needs.
-@pytest.mark.parametrize("options", ["-H heat.png", "-r 0,0:1,0", posix_only("jobs.json")])
+@pytest.mark.parametrize("options", ["-H heat.png", "-r 0,0:1,0", "jobs.json"])
 def test_jobs_on_standard_input_are_not_ignored_in_silence(options):
     arguments = draw(), *options.split()
     with open(write("jobs.json", JOB)) as file:
         assert "standard input was not read" in run(*arguments, stdin=file).err
+    assert run(*arguments).err == ""
+
+
+@pytest.mark.posix  # wine cannot tell whether a Linux pipe holds anything
+def test_nor_are_jobs_in_a_pipe():
     pipe, its_end = os.pipe()  # filled first, or the run could end before anything is in it
     os.write(its_end, json.dumps(JOB).encode())
-    assert "standard input was not read" in run(*arguments, stdin=pipe).err
+    assert "standard input was not read" in run(draw(), "-r0,0:1,0", stdin=pipe).err
     os.close(pipe)
     os.close(its_end)
-    assert run(*arguments).err == ""
 
 
 @pytest.mark.posix

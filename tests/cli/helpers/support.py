@@ -121,7 +121,7 @@ def tool(name):
 def read_back(name, *arguments):
     """The words that the map reader's tool prints for each pixel."""
     with open(name, "rb") as file:
-        printed = subprocess.check_output([*tool("pixels"), *arguments], stdin=file, text=True)
+        printed = run(*arguments, stdin=file, program=tool("pixels")).out
     return [line.split() for line in printed.splitlines()]
 
 

@@ -81,7 +81,8 @@ def test_the_drawn_path_has_no_gaps(form):
     pieces, _ = ndimage.label(ndimage.binary_dilation(yellow, iterations=2))  # over arrows' edges
     line = np.bincount(pieces.ravel())[1:].argmax() + 1
     assert line in pieces[50:70, 60:75] and line in pieces[210:230, 60:75]
-    assert pixels[140, 380].tolist() == pixels[20, 799].tolist() == [0xD5, 0x5E, 0]
+    assert pixels[140, 380].tolist() == [0xD5, 0x5E, 0]  # the blocked start is a cross,
+    assert pixels[20, 799].tolist() == [0, 0, 0]  # and its goal a bullseye at the map's edge
 
 
 def test_svg_has_a_legend_and_keeps_text_as_text():
