@@ -36,11 +36,11 @@ typedef struct {
 
 /* A tile that the search has reached. */
 typedef struct tile_state {
+    _Alignas(64) uint64_t key; /* its place in the queue, or NOT_QUEUED */
     union {
-        _Alignas(64) uint64_t ceiling;
+        uint64_t ceiling;
         uint64_t base; /* if it is disjoint */
     };
-    uint64_t key;             /* its place in the queue, or NOT_QUEUED */
     void *lanes;              /* the folds of its rows, then one of its first and last columns */
     tile_moves *moves;        /* NULL until asked for */
     struct tile_state *older; /* in the list of all */
@@ -52,6 +52,8 @@ typedef struct tile_state {
      * for each such row. */
     uint16_t fed;
 } tile_state;
+
+_Static_assert(sizeof(tile_state) == 64, "a second cache line would slow every search");
 
 enum { MAX_LANDMARKS = 64 };
 
