@@ -297,22 +297,24 @@ typedef enum { BP_EDIT_LAYER, BP_EDIT_ADD, BP_EDIT_SPEED_FACTOR } bp_edit_kind;
 typedef struct {
     bp_shape shape;
     bp_edit_kind kind;
-    int layer;
-    double amount; /* of a zone: its `add` or its `speed_factor` */
-    /* A ramp has that in its middle, and `last_amount` at its edge. Its mask is of doubles: 0 to 1
-     * along the ramp, and NAN outside the zone. */
-    bool is_ramp;
-    double last_amount;
-    bp_points
-        points; /* two corners, a line's two or more, a centre, or a polygon's three or more */
+    /* Two corners, a line's two or more, a centre, or a polygon's three or more. */
+    bp_points points;
     bp_places places;     /* only points and shapes */
     const bp_image *mask; /* of the map's size, and dark where it paints; not in a job */
     double width, radius;
-    /* The layers that it may replace. With none it replaces all, but is refused if it would turn
-     * blocked ground into a one-way layer or a dear one, unless it is `over_any`. */
+
+    double amount; /* of a zone: its `add` or its `speed_factor` */
+    /* A ramp has that in its middle, and `last_amount` at its edge. Its mask is of doubles: 0 to 1
+     * along the ramp, and NAN outside the zone. */
+    double last_amount;
+    bool is_ramp;
+
+    /* `layer` replaces the layers in `over`. With none there it replaces all, but is refused if it
+     * would turn blocked ground into a one-way layer or a dear one, unless it is `over_any`. */
+    bool over_any;
+    int layer;
     const int *over;
     size_t over_count;
-    bool over_any;
 } bp_edit;
 
 typedef struct {
@@ -506,8 +508,6 @@ typedef struct {
     bp_places starts, goals; /* in place of those; a route takes the cheapest pair */
     bp_places from, to;      /* of a matrix */
     double slack;            /* of a corridor; INFINITY by default */
-    bool nearest;            /* of a field, as is */
-    bool report_moves;
 
     /* Of a route: */
     bp_places via;          /* no shapes */
@@ -518,9 +518,11 @@ typedef struct {
     bp_partial partial;
 
     /* What a route is to tell in its bp_report. None of these changes the rest of its result. */
+    bp_places passes;
     bool report_layers, report_clearance, report_legs, report_breakdown, report_along;
     bool report_headings, report_cells, report_line, report_reach;
-    bp_places passes;
+
+    bool nearest, report_moves; /* of a field */
 } bp_job;
 
 BP_API bp_job bp_default_job(void);

@@ -51,9 +51,9 @@ typedef struct {
 
 /* The same column or row on the grid, if the axis wraps. */
 static inline int axis_wrap(const frame_axis *axis, int index) {
-    return (unsigned)index < (unsigned)axis->cells || !axis->wraps
-               ? index
-               : (index % axis->cells + axis->cells) % axis->cells;
+    if (!axis->wraps || (index >= 0 && index < axis->cells))
+        return index;
+    return (index % axis->cells + axis->cells) % axis->cells;
 }
 
 /* The offset to the nearest copy of what is that far off, itself on a tie. */

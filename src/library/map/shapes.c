@@ -41,8 +41,9 @@ static pixel_span rows_between(const pen *out, double low, double high) {
                         (int)fmax(fmin(floor(high), out->height - 1), -1)};
 }
 
+/* The point after the last is the first again. */
 static bp_point pixel_of(const pen *out, bp_points points, size_t index) {
-    bp_point point = points.items[index % points.count];
+    bp_point point = points.items[index < points.count ? index : 0];
     point.x += out->shift;
     return frame_pixel(out->metric->frame,
                        out->turns_each_point ? frame_in_turn(out->metric->frame, point) : point);
