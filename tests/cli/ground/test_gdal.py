@@ -40,7 +40,8 @@ def create(
 def as_gdal_reads(name, index=1):
     raster = gdal.Open(name)
     band = raster.GetRasterBand(index)
-    return np.where(band.GetMaskBand().ReadAsArray() > 0, band.ReadAsArray().astype(float), np.nan)
+    values = band.ReadAsArray(buf_type=gdal.GDT_Float64)
+    return np.where(band.GetMaskBand().ReadAsArray() > 0, values, np.nan)
 
 
 def random_numbers(kind, shape=(37, 53)):

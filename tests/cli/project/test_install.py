@@ -61,9 +61,9 @@ def test_install_run_and_uninstall(fetch, prefix, flags):
         "share/bash-completion/completions/blurpath",
         "share/blurpath/blurpath.schema.json",
         "share/man/man1/blurpath.1",
-        "share/man/man5/blurpath.5",
         "share/man/man5/blurpath-maps.5",
         "share/man/man5/blurpath-rules.5",
+        "share/man/man5/blurpath.5",
         "share/zsh/site-functions/_blurpath",
     ]
     assert (
@@ -82,7 +82,7 @@ def test_install_run_and_uninstall(fetch, prefix, flags):
         "cc source/docs/embed.c -Ibp/include bp/lib/libblurpath.a -lm -pthread -o embed; ./embed"
     )
     flags = shell("PKG_CONFIG_PATH=bp/lib/pkgconfig pkg-config --cflags blurpath")
-    assert shlex.split(flags) == ["-I/opt/b p&:/include"] and len(files_under("a stage")) == 11
+    assert shlex.split(flags) == ["-I/opt/b p&:/include"] and len(files_under("a stage")) == 13
     bystander = Path("a stage/opt/b")
     bystander.write_text("mine")
     shell(f"make -s -C source uninstall {places}")
