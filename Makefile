@@ -33,7 +33,8 @@ FUZZ_SECONDS ?= 600
 ifeq ($(VARIANT),asan)
 override CFLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # The sanitizer must find C++'s runtime from the start, to follow the exceptions inside GDAL.
-override LDFLAGS := -Wl,--no-as-needed -lstdc++
+# A fixed address spares each run the relocation of the sanitizers' tables.
+override LDFLAGS := -Wl,--no-as-needed -lstdc++ -no-pie
 else ifeq ($(VARIANT),tsan)
 override CFLAGS := -O1 -g1 -fsanitize=thread
 else ifeq ($(VARIANT),clang)

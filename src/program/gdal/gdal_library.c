@@ -2,6 +2,13 @@
 
 #include <stdio.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable()
+#define __lsan_enable()
+#endif
+
 enum { CACHE_BYTES = 32 << 20 };
 
 gdal_functions gdal;
@@ -102,8 +109,10 @@ bool gdal_is_available(bp_error *error) {
     gdal.CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
     gdal.CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     gdal.GDALSetCacheMax64(CACHE_BYTES);
+    __lsan_disable(); /* GDAL never frees the drivers and handlers that are taken from it */
     gdal.GDALAllRegister();
     keep_to_local_files();
+    __lsan_enable();
     is_loaded = true;
     return true;
 }
