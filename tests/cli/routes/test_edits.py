@@ -158,9 +158,14 @@ def random_job(rng, shape, edits):
     ][rng.integers(13)]
 
 
-@pytest.mark.threads
-@pytest.mark.parametrize("seed", range(2 * len(RULES)))
-def test_a_jobs_result_is_that_on_a_repainted_image(seed):
+@pytest.mark.parametrize(
+    "seed, threads",
+    [
+        pytest.param(seed, 1 + seed % 3, marks=pytest.mark.threads if seed % 3 else ())
+        for seed in range(2 * len(RULES))
+    ],
+)
+def test_a_jobs_result_is_that_on_a_repainted_image(seed, threads):
     rng, shape, rules = np.random.default_rng(seed), (190, 230), RULES[seed % len(RULES)]
     ground = hills(rng, shape, 5)
     pixels = np.select([ground > 0.9, abs(ground + 1) < 0.05, abs(ground) < 0.2], [3, 2, 0], 1)
@@ -189,7 +194,7 @@ def test_a_jobs_result_is_that_on_a_repainted_image(seed):
     save(pixels)
     done = run(
         "-v",
-        f"-j{1 + seed % 3}",
+        f"-j{threads}",
         "map.png",
         write("jobs.json", settings | {"jobs": jobs}),
         code=None,
