@@ -8,7 +8,7 @@
 /* Along one axis: the codes of the steps to the next line and to the last, each of them straight
  * on, to the cell before and to the cell after. */
 typedef struct {
-    const vec *onward[ARRIVALS], *back[ARRIVALS];
+    const vec *of[2][ARRIVALS];
 } step_planes;
 
 /* NO_STEP comes out as more than any lane holds. In wide lanes a code needs only moving into place
@@ -37,10 +37,21 @@ INLINE void decode(vec even, vec odd, vec *restrict steps, int width) {
 
 /* A fold's codes for one kind of step, towards the tile's middle or away from it. */
 INLINE void load_steps(const step_planes *planes, int kind, int fold, bool inwards, vec *line) {
-    const vec *low = (inwards ? planes->onward : planes->back)[kind] + 2 * fold;
-    const vec *high = (inwards ? planes->back : planes->onward)[kind] + 2 * fold;
+    const vec *low = planes->of[!inwards][kind] + 2 * fold;
+    const vec *high = planes->of[inwards][kind] + 2 * fold;
     line[0] = vec_pick(low[0], 0, high[0], 1);
     line[1] = vec_pick(low[1], 0, high[1], 1);
+}
+
+/* Of a line, what lies at the cell that each cell's step of some kind leads to. */
+INLINE vec at_end_of_step(const vec *line, int k, int kind, int width) {
+    return kind == FROM_BEFORE  ? cells_before(line, k, width)
+           : kind == FROM_AFTER ? cells_after(line, k, width)
+                                : line[k];
+}
+
+INLINE int opposite_kind(int kind) {
+    return kind == STRAIGHT_ON ? kind : FROM_BEFORE + FROM_AFTER - kind;
 }
 
 /* A search to its sources arrives at a cell by that cell's own step back. One from a source arrives
@@ -54,16 +65,14 @@ INLINE void lay_arrivals(vec *restrict steps, const step_planes *planes, int fol
         if (way == TO_SOURCES) {
             load_steps(planes, kind, fold, from_inner, moved);
         } else {
-            load_steps(planes, kind == STRAIGHT_ON ? kind : FROM_BEFORE + FROM_AFTER - kind,
+            load_steps(planes, opposite_kind(kind),
                        middle       ? fold
                        : from_inner ? fold + 1
                                     : fold - 1,
                        middle || !from_inner, line);
             UNROLL
             for (int k = 0; k < NARROW; k++) {
-                moved[k] = kind == FROM_BEFORE  ? cells_before(line, k, NARROW)
-                           : kind == FROM_AFTER ? cells_after(line, k, NARROW)
-                                                : line[k];
+                moved[k] = at_end_of_step(line, k, kind, NARROW);
                 moved[k] = middle ? vec_swap(moved[k]) : moved[k];
             }
         }
@@ -89,10 +98,10 @@ static void lay_two_way(laid_steps *restrict laid, const step_planes *planes) {
         vec *outwards = &laid->across[false][(fold + 1) * ARRIVALS * WIDE];
         lay_arrivals(laid->across[true], planes, fold, true, TO_SOURCES, WIDE);
         UNROLL
-        for (int k = 0; k < WIDE; k++) {
-            outwards[STRAIGHT_ON * WIDE + k] = inwards[STRAIGHT_ON * WIDE + k];
-            outwards[FROM_BEFORE * WIDE + k] = cells_before(inwards + FROM_AFTER * WIDE, k, WIDE);
-            outwards[FROM_AFTER * WIDE + k] = cells_after(inwards + FROM_BEFORE * WIDE, k, WIDE);
+        for (int i = 0; i < ARRIVALS * WIDE; i++) {
+            int kind = i / WIDE;
+            outwards[i] =
+                at_end_of_step(inwards + opposite_kind(kind) * WIDE, i % WIDE, kind, WIDE);
         }
     }
 }
@@ -126,45 +135,77 @@ static void lay_even(laid_steps *laid, const tile_codes *tile) {
     }
 }
 
-static void lay_coded_rows(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
-                           int width) {
-    const vec *first = (const vec *)tile->codes;
-    enum { PLANE = FOLDS * NARROW };
-    step_planes planes = {
-        {first + PLANE * SOUTH, first + PLANE * SOUTH_WEST, first + PLANE * SOUTH_EAST},
-        {first + PLANE * NORTH, first + PLANE * NORTH_WEST, first + PLANE * NORTH_EAST}};
+/* The plane of a kind of step, out of that of the opposite move, if the two cost the same. It is
+ * right only in the half of the tile where the step leads inwards. */
+INLINE const vec *reverse_plane(const vec *opposite, int kind, vec *reversed) {
+    UNROLL
+    for (int fold = 0; fold < FOLDS; fold++) {
+        vec inner[NARROW];
+        UNROLL
+        for (int k = 0; k < NARROW; k++)
+            inner[k] = fold < FOLDS - 1 ? opposite[(fold + 1) * NARROW + k]
+                                        : vec_swap(opposite[fold * NARROW + k]);
+        UNROLL
+        for (int k = 0; k < NARROW; k++)
+            reversed[fold * NARROW + k] = at_end_of_step(inner, k, kind, NARROW);
+    }
+    return reversed;
+}
+
+/* Reading codes takes longer than all else here, so of two-way steps only these are read. */
+INLINE bool is_read(const tile_engine *engine, int width, int move) {
+    return !is_two_way(engine, width) || move == EAST || move == SOUTH || move == SOUTH_WEST ||
+           move == SOUTH_EAST;
+}
+
+INLINE void prefetch_planes(const tile_engine *engine, const tile_codes *tile) {
+    enum { CODES_IN_LINE = 32 };
+    if (tile->straight != NO_STEP)
+        return;
+    UNROLL
+    for (int move = 0; move < MOVE_COUNT; move++) {
+        if (!is_read(engine, WIDE, move))
+            continue;
+        UNROLL
+        for (int i = 0; i < TILE * TILE; i += CODES_IN_LINE)
+            __builtin_prefetch(tile->codes[move] + i);
+    }
+}
+
+INLINE void lay_coded_axis(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
+                           int width, bool by_columns) {
+    static const int MOVES_OF_AXIS[2][2][ARRIVALS] = {
+        {{SOUTH, SOUTH_WEST, SOUTH_EAST}, {NORTH, NORTH_WEST, NORTH_EAST}},
+        {{EAST, NORTH_EAST, SOUTH_EAST}, {WEST, NORTH_WEST, SOUTH_WEST}}};
+    vec made[2][ARRIVALS][FOLDS * NARROW];
+    step_planes planes;
+    UNROLL
+    for (int i = 0; i < 2 * ARRIVALS; i++) {
+        int is_back = i / ARRIVALS, kind = i % ARRIVALS;
+        int move = MOVES_OF_AXIS[by_columns][is_back][kind];
+        const vec *codes = (const vec *)tile->codes[move];
+        if (by_columns && is_read(engine, width, move))
+            transpose_narrow(codes, made[is_back][kind]);
+        planes.of[is_back][kind] = by_columns ? made[is_back][kind] : codes;
+    }
+    UNROLL
+    for (int i = 0; i < 2 * ARRIVALS; i++) {
+        int is_back = i / ARRIVALS, kind = i % ARRIVALS;
+        if (!is_read(engine, width, MOVES_OF_AXIS[by_columns][is_back][kind]))
+            planes.of[is_back][kind] =
+                reverse_plane(planes.of[!is_back][opposite_kind(kind)], kind, made[is_back][kind]);
+    }
     lay_planes(laid, &planes, engine, width);
 }
 
-/* Transposes the steps of one move from the left half of a tile, and of another from the right. */
-static void transpose_inwards(const vec *left, const vec *right, vec *turned) {
-    static const _Alignas(32) uint64_t IS_LEFT[] = {UINT64_MAX, 0, UINT64_MAX, 0};
-    vec is_left = *(const vec *)IS_LEFT, merged[FOLDS * NARROW];
-    UNROLL
-    for (int i = 0; i < FOLDS * NARROW; i++)
-        merged[i] = vec_or(vec_and(left[i], is_left), vec_and_not(right[i], is_left));
-    transpose(merged, turned, NARROW);
+static void lay_coded_rows(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
+                           int width) {
+    lay_coded_axis(laid, tile, engine, width, false);
 }
 
 static void lay_coded_columns(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
                               int width) {
-    static const int ONWARD[] = {EAST, NORTH_EAST, SOUTH_EAST},
-                     BACK[] = {WEST, NORTH_WEST, SOUTH_WEST};
-    vec turned[2][ARRIVALS][FOLDS * NARROW];
-    step_planes planes;
-    for (int kind = 0; kind < ARRIVALS; kind++) {
-        const vec *onward = (const vec *)tile->codes[ONWARD[kind]],
-                  *back = (const vec *)tile->codes[BACK[kind]];
-        planes.onward[kind] = planes.back[kind] = turned[0][kind];
-        if (is_two_way(engine, width)) {
-            transpose_inwards(onward, back, turned[0][kind]);
-        } else {
-            transpose_narrow(onward, turned[0][kind]);
-            transpose_narrow(back, turned[1][kind]);
-            planes.back[kind] = turned[1][kind];
-        }
-    }
-    lay_planes(laid, &planes, engine, width);
+    lay_coded_axis(laid, tile, engine, width, true);
 }
 
 static void lay_coded_along(laid_steps *laid, const tile_codes *tile, travel way, int width) {

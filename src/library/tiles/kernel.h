@@ -70,11 +70,7 @@ INLINE uint64_t load_coded_tile(const tile_engine *engine, const tile_state *til
     loaded->codes = steps_of_tile(engine->steps, tile->index, tile->corner, STEPS_OUT);
     loaded->has_walls = loaded->has_one_ways = false;
     loaded->is_even = loaded->codes->straight != NO_STEP;
-    for (size_t at = 0; !loaded->is_even && at < MOVE_COUNT * sizeof *loaded->codes->codes;
-         at += 128) {
-        __builtin_prefetch((const char *)loaded->codes->codes + at);
-        __builtin_prefetch((const char *)loaded->codes->codes + at + 64);
-    }
+    prefetch_planes(engine, loaded->codes);
     return cost_of_code(loaded->codes->dearest) + NARROW_STEP;
 }
 
