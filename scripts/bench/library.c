@@ -42,7 +42,10 @@ static double time_decoding(const char *name) {
 
 static bool check_result(void *context, size_t index, int worker, const bp_result *result) {
     const bp_job *job = (const bp_job *)context + index;
+    static bp_cost costs[BP_MAX_SIDE];
     (void)worker;
+    for (size_t row = 0; !flood_threads && row < result->table.height; row++)
+        bp_result_row(result, row, costs);
     return job->edits.count > 0 ? result->status != BP_INVALID
                                 : result->status == BP_OK; /* a wall may shut it in */
 }

@@ -7,6 +7,7 @@
 #include "json/value.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { EXIT_ANSWERED, EXIT_DIFFERS, EXIT_TROUBLE };
 
@@ -233,30 +234,41 @@ static void say_failure(program_run *run, const bp_error *error) {
             error->message, run->options.solver.threads > 1 ? "fewer threads (-j1), " : "");
 }
 
-int main(int argc, char **argv) {
-    program_run run = {0};
+static int run_command(program_run *run, int argc, char **argv) {
     bp_error error;
     process_init(&argc, &argv);
     json_init();
-    bool ok = options_parse(&run.options, argc, argv, &error) &&
-              output_open(&run.standard_output, "-", &error);
-    console_open(&run.console, run.options.quiet, run.options.verbose);
-    run.scene = (run_scene){&run.options, &run.console};
-    if (ok && (run.options.help || run.options.version))
-        ok = print_about(&run, &error);
+    bool ok = options_parse(&run->options, argc, argv, &error) &&
+              output_open(&run->standard_output, "-", &error);
+    console_open(&run->console, run->options.quiet, run->options.verbose);
+    run->scene = (run_scene){&run->options, &run->console};
+    if (ok && (run->options.help || run->options.version))
+        ok = print_about(run, &error);
     else if (ok)
-        ok = perform(&run, &error);
+        ok = perform(run, &error);
     if (!ok)
-        say_failure(&run, &error);
-    bool differs = run.options.strict && run.console.warnings > 0;
-    FOR_EACH_SINK (sink, &run.sinks) {
+        say_failure(run, &error);
+    bool differs = run->options.strict && run->console.warnings > 0;
+    FOR_EACH_SINK (sink, &run->sinks) {
         differs |= sink->faults > 0;
         if (sink->type->release)
             sink->type->release(sink);
         free(sink->state);
     }
-    outputs_close(run.files, run.options.outputs.count);
-    scene_free(&run.scene);
-    options_free(&run.options);
+    outputs_close(run->files, run->options.outputs.count);
+    scene_free(&run->scene);
+    options_free(&run->options);
     return !ok ? EXIT_TROUBLE : differs ? EXIT_DIFFERS : EXIT_ANSWERED;
+}
+
+/* Most of a run is buffers that stay unused, and fresh memory need not be cleared. */
+int main(int argc, char **argv) {
+    program_run *run = allocate_zeroed(1, sizeof *run);
+    if (!run) {
+        fputs("blurpath: out of memory; allow it more\n", stderr);
+        return EXIT_TROUBLE;
+    }
+    int status = run_command(run, argc, argv);
+    free(run);
+    return status;
 }

@@ -53,8 +53,11 @@ static void forecast(const job_pipeline *pipeline) {
 static bool take_turn(job_pipeline *pipeline, bp_error *error) {
     job_batch *batch = pipeline->solving;
     bool together = batch != pipeline->other && batch->items.count > 0;
-    forecast(pipeline);
     pipeline->to_read = pipeline->window;
+    /* The batch was read for an earlier window. A rest would be solved while nothing is written. */
+    if (together && batch->items.count <= 2 * pipeline->window)
+        pipeline->window = MAX(pipeline->window, batch->items.count);
+    forecast(pipeline);
     batch->run->console->lent = true;
     if (!parallel_for(2, together ? 2 : 1, run_half, pipeline)) {
         *error = pipeline->errors[!pipeline->failed[0]];
