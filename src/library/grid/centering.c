@@ -33,7 +33,7 @@ typedef struct {
     uint32_t *depths;
     uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
     uint8_t *is_ridge;
-    uint32_t *least_ridges; /* the depth of the shallowest in each square block, or UINT32_MAX */
+    uint32_t *least_ridges; /* of each square block; 0 until known */
 } depth_relief;
 
 static void label_cells(const depth_relief *relief, const bp_grid *grid) {
@@ -108,6 +108,12 @@ static cell_box square_around(const depth_relief *relief, cell at, int reach) {
         {MIN(at.x + reach, (int)relief->width - 2), MIN(at.y + reach, (int)relief->height - 2)}};
 }
 
+static cell_box cells_of_block(const depth_relief *relief, cell block) {
+    return (cell_box){{MAX(block.x * BLOCK_SIDE, 1), MAX(block.y * BLOCK_SIDE, 1)},
+                      {MIN((block.x + 1) * BLOCK_SIDE - 1, (int)relief->width - 2),
+                       MIN((block.y + 1) * BLOCK_SIDE - 1, (int)relief->height - 2)}};
+}
+
 static ptrdiff_t index_of(const depth_relief *relief, cell at) {
     return at.y * relief->width + at.x;
 }
@@ -139,20 +145,22 @@ static bool is_ridge(const depth_relief *relief, cell at) {
            same_cell(deepest_near(relief, at, RIDGE_REACH), at);
 }
 
-static void find_ridges(const depth_relief *relief) {
-    ptrdiff_t columns = blocks_across(relief->width);
-    memset(relief->least_ridges, UINT8_MAX,
-           columns * blocks_across(relief->height) * sizeof(uint32_t));
-    for (cell at = {1, 1}; at.y < relief->height - 1; at.y++)
-        for (at.x = 1; at.x < relief->width - 1; at.x++) {
-            ptrdiff_t index = index_of(relief, at);
+/* The depth of a block's shallowest ridge cell, or UINT32_MAX. Its ridge cells are marked when it
+ * is first asked for, since an edit needs few of them. */
+static uint32_t least_ridge(const depth_relief *relief, cell block) {
+    uint32_t *least = &relief->least_ridges[block.y * blocks_across(relief->width) + block.x];
+    if (*least != 0)
+        return *least;
+    *least = UINT32_MAX;
+    cell_box cells = cells_of_block(relief, block);
+    for (cell at = cells.first; at.y <= cells.last.y; at.y++)
+        for (at.x = cells.first.x; at.x <= cells.last.x; at.x++) {
             if (!is_ridge(relief, at))
                 continue;
-            uint32_t *least =
-                &relief->least_ridges[at.y / BLOCK_SIDE * columns + at.x / BLOCK_SIDE];
-            *least = MIN(*least, relief->depths[index]);
-            relief->is_ridge[index] = true;
+            *least = MIN(*least, relief->depths[index_of(relief, at)]);
+            relief->is_ridge[index_of(relief, at)] = true;
         }
+    return *least;
 }
 
 /* Whether one can get from a cell to another on their own layer, never stepping away from it. That
@@ -206,12 +214,8 @@ static uint32_t road_through(const depth_relief *relief, cell top) {
     cell_box near = square_around(relief, top, reach);
     for (int y = near.first.y / BLOCK_SIDE; y <= near.last.y / BLOCK_SIDE; y++)
         for (int x = near.first.x / BLOCK_SIDE; x <= near.last.x / BLOCK_SIDE; x++) {
-            if (relief->least_ridges[y * blocks_across(relief->width) + x] >= deepest_road)
-                continue;
-            cell_box block = {{x * BLOCK_SIDE, y * BLOCK_SIDE},
-                              {MIN((x + 1) * BLOCK_SIDE - 1, near.last.x),
-                               MIN((y + 1) * BLOCK_SIDE - 1, near.last.y)}};
-            find_roads(relief, top, reach, block, roads);
+            if (least_ridge(relief, (cell){x, y}) < deepest_road)
+                find_roads(relief, top, reach, cells_of_block(relief, (cell){x, y}), roads);
         }
 
     uint32_t through = deepest_road;
@@ -312,8 +316,10 @@ static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t 
 }
 
 static void apply_terms(const depth_relief *relief, bp_grid *grid) {
-    for (int y = 0; y < grid->info.height; y++)
-        for (int x = 0; x < grid->info.width; x++) {
+    int covered = grid->profile->rules.agent_size / 2; /* by the squares of the focus */
+    cell_box box = grid_widen(grid, grid->focus, covered, covered);
+    for (int y = box.first.y; y <= box.last.y; y++)
+        for (int x = box.first.x; x <= box.last.x; x++) {
             ptrdiff_t at = (y + 1) * relief->width + x + 1;
             uint16_t *penalty = &grid_row(grid, y)[x];
             if (relief->labels[at] == PLAIN || *penalty == BLOCKED)
@@ -361,8 +367,8 @@ bool center_penalties(bp_grid *grid) {
     relief.depths = allocate_large(count, sizeof *relief.depths);
     relief.crests = allocate_large(count, sizeof *relief.crests);
     relief.is_ridge = allocate_zeroed(count, 1);
-    relief.least_ridges = allocate_large(blocks_across(relief.width) * blocks_across(relief.height),
-                                         sizeof(uint32_t));
+    relief.least_ridges = allocate_zeroed(
+        blocks_across(relief.width) * blocks_across(relief.height), sizeof(uint32_t));
     bool ok =
         relief.labels && relief.depths && relief.crests && relief.is_ridge && relief.least_ridges;
     if (ok) {
@@ -370,7 +376,6 @@ bool center_penalties(bp_grid *grid) {
         ok = measure_depths(&relief, grid);
     }
     if (ok) {
-        find_ridges(&relief);
         start_crests(&relief);
         apply_terms(&relief, grid);
     }

@@ -44,7 +44,7 @@ struct bp_grid {
     uint8_t *walls;
     const region_set *regions;
     double least_friction; /* of any cell, or less */
-    cell_box focus;        /* the cells that count for `depth` */
+    cell_box focus;        /* the cells that will be kept, of a small grid */
     int depth;             /* of the deepest centred ground, rounded up */
     uint8_t *own_layers;
     region_set own_regions;

@@ -48,6 +48,7 @@ void process_init(int *argc, char ***argv) {
     /* Otherwise it rises once a large block is freed, and huge pages then leave gaps in the heap.
      */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20); /* so that the next job's edits find their memory mapped */
 #endif
     /* A file opened later would otherwise take the place of a standard stream that was closed.
      * Opened the wrong way round, the stand-in fails as that stream would have. */
@@ -64,8 +65,10 @@ void process_init(int *argc, char ***argv) {
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1); /* else each thread reserves 64 MiB, though it seldom allocates */
     struct rlimit space;
-    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
         mallopt(M_MMAP_THRESHOLD, 256 << 10); /* so that what is freed leaves no holes */
+        mallopt(M_TRIM_THRESHOLD, 128 << 10);
+    }
 #endif
 }
 
