@@ -7,7 +7,6 @@
 #include "json/value.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { EXIT_ANSWERED, EXIT_DIFFERS, EXIT_TROUBLE };
 
@@ -265,7 +264,7 @@ static int run_command(program_run *run, int argc, char **argv) {
 int main(int argc, char **argv) {
     program_run *run = allocate_zeroed(1, sizeof *run);
     if (!run) {
-        fputs("blurpath: out of memory; allow it more\n", stderr);
+        file_write(STANDARD_ERROR, span_of("blurpath: out of memory; allow it more\n"));
         return EXIT_TROUBLE;
     }
     int status = run_command(run, argc, argv);

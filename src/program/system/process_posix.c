@@ -45,8 +45,7 @@ void process_init(int *argc, char ***argv) {
     (void)argc, (void)argv;
     main_thread = pthread_self();
 #ifdef __GLIBC__
-    /* Otherwise it rises once a large block is freed, and huge pages then leave gaps in the heap.
-     */
+    /* Else it rises once a large block is freed, and huge pages then leave gaps in the heap. */
     mallopt(M_MMAP_THRESHOLD, 2 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20); /* so that the next job's edits find their memory mapped */
 #endif
