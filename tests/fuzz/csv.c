@@ -26,9 +26,11 @@ static void read_as_places(input_file file) {
     arena pool = {0};
     bp_error error;
     reading in = {.pool = &pool, .error = &error};
-    place_draft list = {&in, 50};
+    map_facts map = {100, 100};
+    place_draft list = {&in, 50, &map};
     place_list places;
     finish_places(&list, read_place_file(&list, &file), &places);
+    input_close(&file);
     arena_free(&pool);
 }
 

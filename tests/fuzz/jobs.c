@@ -40,7 +40,13 @@ static void run_jobs(job_file *file, run_scene *scene, bp_solver *solver) {
     given_job given;
     job_entry entry;
     bp_error error;
-    run_facts run = {&scene->config, &scene->columns};
+    const bp_grid *grid;
+    if (!bp_solver_grid(solver, BP_UNSET, &grid, &error))
+        return;
+    run_facts run = {.config = &scene->config,
+                     .columns = &scene->columns,
+                     .map = scene->map,
+                     .grid = bp_grid_describe(grid)};
     job_reader_init(&reader, &scene->config, &scene->defaults, scene->map);
     bool has_begun = job_file_begin(file, &scene->config, &error);
     while (has_begun && job_file_next(file, true, &given, &error) &&

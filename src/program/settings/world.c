@@ -104,8 +104,8 @@ static void apply_keys(const world_keys *keys, map_facts *georeference) {
 static bool needs_no_true_lengths(const bp_settings *settings) {
     bool ok = settings->rules.cost_model == BP_COST_ENTRY ||
               settings->rules.cost_model == BP_COST_DISTANCE;
-    for (const bp_profile *profile = settings->profiles;
-         profile != settings->profiles + settings->profile_count; profile++) {
+    for (size_t index = 0; index < settings->profile_count; index++) {
+        const bp_profile *profile = &settings->profiles[index];
         ok = ok && profile->rules.cost_model != BP_COST_FRICTION && !profile->rules.slope.kind &&
              profile->rules.max_slope == BP_UNSET;
         for (size_t i = 0; i < settings->layer_count; i++)
