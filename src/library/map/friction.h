@@ -18,7 +18,11 @@ bool choose_metric(const bp_map *map, resolved_profile *profile, const bp_settin
 /* Sets a profile's frictions and slopes. It needs the heights, and fails for lack of memory. */
 bool resolve_frictions(bp_map *map, resolved_profile *profile, double time_unit);
 
-/* Sets its lengths and unit. It needs the heights, its metric and its pixels' layers. */
+bool costs_are_times(const bp_map *map, const resolved_profile *profile);
+
+/* ---- Of step_unit.c ---- */
+
+/* Sets a profile's lengths and unit. It needs the heights, its metric and its pixels' layers. */
 bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels, bp_error *error);
 
 /* The real cost of 1 in a search. It is finer than the profile's where zones are faster, so that
@@ -27,8 +31,6 @@ double unit_with_zones(const resolved_profile *profile, const zone_stack *zones)
 
 /* Fails if they do not suit the profile's cost model, or make its steps too dear to count. */
 bool zones_check(const resolved_profile *profile, const zone_stack *zones, bp_error *error);
-
-bool costs_are_times(const bp_map *map, const resolved_profile *profile);
 
 static inline double shortest_straight(const resolved_profile *profile) {
     return MIN(profile->shortest[0][1], profile->shortest[1][0]);
