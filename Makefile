@@ -7,6 +7,7 @@
 # make bench      the benchmark (MAPS, AGAINST)             |
 # make fuzz       the fuzzers, for FUZZ_SECONDS each        |
 # make cross      the golden tests on aarch64               |
+# make test-systems  other versions of GDAL, other systems  |
 # make windows    build/windows/blurpath.exe and the DLL    |
 # make test-windows  the command's tests, under wine       /
 # make install, uninstall (prefix, DESTDIR), dist, reference, pictures, format, clean, distclean
@@ -44,6 +45,11 @@ else ifeq ($(VARIANT),fuzz)
 override CC := clang
 override CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 OPTIONAL := yaml
+else ifeq ($(VARIANT),conda)
+# Against the headers and libraries of the conda environment in CONDA.
+override CFLAGS := -O1
+override CPPFLAGS := -isystem $(CONDA)/include
+override LDFLAGS := -L$(CONDA)/lib -Wl,-rpath,$(CONDA)/lib
 else ifeq ($(VARIANT),aarch64)
 override CC := aarch64-linux-gnu-gcc
 PKG_CONFIG := false
@@ -73,7 +79,6 @@ ifneq ($(call is,darwin macos),)
 SHARED := libblurpath.$(MAJOR).dylib
 SHARED_FLAGS = -dynamiclib -install_name "$$LIBDIR/$(SHARED)"
 HIDE_NAMES := : # its linker has done that
-SYSTEM_LIBS := -liconv
 else ifneq ($(call is,mingw),)
 EXE := .exe
 SHARED := libblurpath-$(MAJOR).dll
@@ -89,7 +94,7 @@ endif
 # usage: $(call package,cflags or libs,PACKAGE,WHAT TO USE WITHOUT PKG-CONFIG)
 package = $(shell $(PKG_CONFIG) --$1 $2 2>/dev/null || echo $3)
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(foreach name,libpng libcjson gdal yaml-0.1,$(call package,cflags,$(name))))
-CHECK_LIBRARIES = CC="$(CC) $(CPPFLAGS) $(PACKAGE_FLAGS)" scripts/deps.sh
+CHECK_LIBRARIES = CC="$(CC) $(CPPFLAGS) $(PACKAGE_FLAGS) $(filter -I%,$(CFLAGS))" scripts/deps.sh
 
 # The optional libraries whose headers are here. Each has its own files, NAME_*.c, or else a stand-in.
 ifeq ($(origin OPTIONAL),undefined)
@@ -97,7 +102,9 @@ OPTIONAL := $(shell $(CHECK_LIBRARIES) --optional)
 endif
 LEFT_OUT := $(OTHER_SYSTEM) $(if $(call is,x86_64 amd64),,src/library/tiles/kernel_avx%) \
 	$(foreach name,gdal yaml,$(if $(filter $(name),$(OPTIONAL)),%/without_$(name).c,$(wildcard src/*/*/$(name)_*.c)))
-PROGRAM_LIBS := $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lz -lm $(SYSTEM_LIBS)
+PROGRAM_LIBS = $(call package,libs,libpng,-lpng) $(call package,libs,libcjson,-lcjson) -lz -lm
+# On macOS, and with GNU's iconv.h as conda has it, iconv is not in the C library.
+PROGRAM_LIBS += $(if $(call is,darwin macos)$(shell $(CHECK_LIBRARIES) --separate-iconv),-liconv)
 
 # They are loaded when a file needs them. Away from Linux, libyaml is linked in instead.
 ifneq ($(call is,linux),)
@@ -134,7 +141,7 @@ PAGE := $(addprefix src/program/page/,page.html page.css data.js view.js ink.js 
 PARTS := $(filter-out %/main.o,$(PROGRAM))
 C_FILES := $(sort $(wildcard include/*.h src/*/*/*.[ch] tests/*/*.[ch] scripts/*/*.[ch] scripts/*/*.cpp docs/*.c))
 
-.PHONY: all objects demo check test test-all lint bench fuzz cross windows test-windows reference \
+.PHONY: all objects program-objects demo check test test-all test-systems lint bench fuzz cross windows test-windows reference \
 	pictures format install uninstall dist clean distclean
 .DELETE_ON_ERROR:
 .PRECIOUS: $(OUT)/obj/%.o
@@ -178,6 +185,7 @@ $(OUT)/blurpath.def: include/blurpath.h | $(OUT)/prerequisites
 
 # ---- Programs for tests and measurements
 
+program-objects: $(PROGRAM)
 objects: $(PROGRAM) $(call objects,$(call sources,tests/* scripts/bench docs))
 
 $(OUT)/unit-tests: $(call objects,$(call sources,tests/unit)) $(LIBRARY)
@@ -219,7 +227,7 @@ check:
 
 test-all: test
 test-windows: windows
-test test-all lint fuzz cross windows test-windows:
+test test-all test-systems lint fuzz cross windows test-windows:
 	@scripts/deps.sh build optional gdal $@
 	+@PYTHON=$(PYTHON) FUZZ_SECONDS=$(FUZZ_SECONDS) LANGUAGE_FLAGS="$(LANGUAGE) -idirafter /usr/include/gdal" scripts/$@.sh
 

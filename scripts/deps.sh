@@ -4,6 +4,7 @@
 # usage: deps.sh GROUP...          build, optional, gdal, or the name of a target of make
 #        deps.sh --check GROUP...  installs nothing, and names what is missing
 #        deps.sh --optional        names the optional libraries that are there
+#        deps.sh --separate-iconv  says yes if iconv.h is that of GNU's own library
 set -eu
 
 # usage: has_header NAME [CONDITION]
@@ -36,6 +37,7 @@ packages_for() {
     fuzz) echo "$python python3-png clang libclang-rt-dev" ;;
     cross) echo "$python python3-pytest python3-png python3-jsonschema gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" \
         "libpng-dev:arm64 libcjson-dev:arm64" ;;
+    test-systems) echo "$(packages_for test) $(packages_for cross) jq gdal-bin python3-gdal grass-core" ;;
     windows) echo gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 libz-mingw-w64-dev cmake dpkg-dev xz-utils ;;
     test-windows) echo "$(packages_for test) wine wine64 wine64-preloader" ;;
     pictures) echo "$python fonts-dejavu-core chromium chromium-driver python3-selenium jq gdal-bin" ;;
@@ -65,6 +67,10 @@ as_root() {
 if [ "${1-}" = --optional ]; then
     ! has_header gdal_version.h 'GDAL_VERSION_NUM >= 3040000' || echo gdal
     ! has_header yaml.h || echo yaml
+    exit
+fi
+if [ "${1-}" = --separate-iconv ]; then
+    ! has_header iconv.h 'defined _LIBICONV_VERSION && !defined __FreeBSD__ && !defined _WIN32' || echo yes
     exit
 fi
 may_install=true

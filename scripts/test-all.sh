@@ -1,10 +1,10 @@
 #!/bin/sh
-# Behind `make test-all`: the tests that need other programs, the others under the address and
-# undefined-behaviour sanitizers, those of threads under the thread sanitizer, and the golden files
+# Behind `make test-all`: the tests that need other programs, the others and those of GDAL under the
+# address and undefined-behaviour sanitizers, those of threads under the thread sanitizer, and the golden files
 # with clang.
 set -eu
 
 scripts/test.sh "" outside blurpath-minimal tool-keys tool-pixels
-scripts/test.sh asan "not outside and not release" unit-tests blurpath-failing tool-pixels tool-library
+scripts/test.sh asan "(gdal or not outside) and not release" unit-tests blurpath-failing blurpath-minimal tool-pixels tool-library
 scripts/test.sh tsan threads unit-tests tool-pixels
 scripts/test.sh clang golden unit-tests

@@ -7,6 +7,7 @@ set -eu
 variant=$1 markers=$2 out=build${1:+/$1}
 shift 2
 
+export PROJ_NETWORK=OFF
 # Recording the whole stack of every allocation would take much of a short run's time.
 export ASAN_OPTIONS="${ASAN_OPTIONS-malloc_context_size=2}"
 export TSAN_OPTIONS="${TSAN_OPTIONS-suppressions=\"$PWD/tests/tsan.supp\"}"

@@ -7,6 +7,7 @@ import pytest
 
 pytest.register_assert_rewrite("support", "reference", "levels", "small_inputs")
 SECONDS = 240
+os.environ["PROJ_NETWORK"] = "OFF"  # Activating a conda environment turns it on.
 
 
 def time_out(number, frame):

@@ -35,7 +35,7 @@ static void draw_heatmap(const map_file *file, size_t variety) {
     settings.has_no_data = file->facts.has_no_data;
     settings.world = file->facts.is_georeferenced && !file->facts.fault ? &file->facts.world : NULL;
     settings.layer_count = COUNT_OF(layers);
-    settings.unknown_color = (bp_unknown_color)(variety % 4);
+    settings.unknown_color = (bp_unknown_color)(variety / 2 % (BP_UNKNOWN_SURROUNDINGS + 1));
     settings.cell_size = 1 + (int)(variety % 3);
     settings.rules.blur_mode = (bp_blur_mode)(variety / 7 % 2);
     layers[2].ground.barrier = variety / 11 % 2;
@@ -64,6 +64,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     map_file map = {0};
     input.label = getenv("FUZZ_NAME") ? getenv("FUZZ_NAME") : input.label; /* for its extension */
     bp_error error;
+    bool may_leave_folder = memchr(data, '/', size) || memchr(data, '\\', size);
+    if (has_extension(input.label, "yaml") && may_leave_folder)
+        input.label = "/dev/stdin"; /* A stream may name no image. */
     if (read_map(&input, &map, &error) && map.image.width * map.image.height <= MOST_PIXELS)
         draw_heatmap(&map, size);
     map_file_free(&map);

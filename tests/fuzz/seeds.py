@@ -105,6 +105,15 @@ def write_maps(folder):
         )
 
 
+def ros_maps():
+    """They name an image that lies in the fuzzers' folder."""
+    for example in ROOT.glob("testdata/warehouse/*.yaml"):
+        yield re.sub(rb"image:.*", b"image: floor.pgm", example.read_bytes())
+    yield b"{image: floor.pgm, resolution: &r 1, origin: [*r, 0, 0], negate: no, mode: scale,\n" + (
+        b" occupied_thresh: 0.6, free_thresh: 0.2}"
+    )
+
+
 def arrays():
     for kind, order in itertools.product(("?", "u1", ">i2", "<i8", "<f4", ">f8"), "CF"):
         content = io.BytesIO()
@@ -120,6 +129,7 @@ def main(folder):
         ("pnm", PNM, ["65535", "255", "#"]),
         ("csv_grid", [b"0,1,\r\n-1,2e2,\r\n", b'sep=;\n1,5;"2"\nNA;3'], ["nan", "inf", ";"]),
         ("text_grid", ["#.é\n.\r\n".encode(), b"type octile\nheight 1\nwidth 2\nmap\n.@"], []),
+        ("yaml", ros_maps(), ["mode: raw", "negate: true", "&a", "*a", "<<: ", "---", "1e308"]),
         ("npy", arrays(), "True False shape descr 65535".split()),
         ("world_file", [b"2\n0\n0\n-2\n5\n7\n"], ["1e308", "1e-320", ","]),
         ("csv", CSV, "start goal lon lat easting northing snap MultiPoint \\xff\\xfe".split()),
@@ -129,6 +139,7 @@ def main(folder):
             (folder / f"corpus-{name}/seed-{i}").write_bytes(content)
         (folder / f"{name}.dict").write_text("".join(f'"{word}"\n' for word in [*words, "0"]))
     write_maps(folder / "corpus-png")
+    (folder / "floor.pgm").write_bytes(b"P2 3 2 255 0 205 254 100 50 255\n")
 
 
 main(Path(sys.argv[1]))

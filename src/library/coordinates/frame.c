@@ -12,6 +12,9 @@
 /* Coordinates stay small enough for three decimals of a length to mean something. */
 #define LARGEST_COORDINATE 1e12
 
+/* Up to this many cells or pixels from zero, a double can place a point to a thousandth of one. */
+#define MOST_PIXELS_FROM_ZERO 1e12
+
 /* In cells: far less than a point can state, and more than a double's error on the largest map. */
 #define HAIR 2e-10
 
@@ -84,20 +87,8 @@ static bool size_pixels(map_frame *frame, const bp_world *world, bp_error *error
     return true;
 }
 
-static bool place_axis(frame_axis *axis, double anchor, bool centered) {
-    double length = axis->pixels * axis->resolution;
-    axis->origin = anchor - (centered ? length / 2 : 0);
-    return axis->resolution >= 1e-8 && fabs(axis->origin) + length <= LARGEST_COORDINATE;
-}
-
-static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
-    frame->world = true;
-    frame->y.upwards = !world->y_down;
-    if (!place_axis(&frame->x, world->anchor.x, world->centered) ||
-        !place_axis(&frame->y, world->anchor.y, world->centered))
-        return FAIL(error, "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use "
-                           "another unit");
-    return true;
+static void place_axis(frame_axis *axis, double anchor, bool centered) {
+    axis->origin = anchor - (centered ? axis->pixels * axis->resolution / 2 : 0);
 }
 
 static bool size_nodes(map_frame *frame, const bp_world *world, bp_error *error) {
@@ -114,15 +105,37 @@ static bool size_nodes(map_frame *frame, const bp_world *world, bp_error *error)
     return true;
 }
 
+static bool check_precision(const map_frame *frame, const frame_axis *axis, bp_error *error) {
+    double finest = axis->resolution * MIN(frame->cell_pixels, 1);
+    double farthest = fabs(axis->origin) + axis->pixels * axis->resolution;
+    if (!(finest >= 1e-8 && farthest <= LARGEST_COORDINATE))
+        return FAIL(error, "past the limit of 1e-8 units a pixel or of coordinates up to 1e12; use "
+                           "another unit");
+    if (farthest > finest * MOST_PIXELS_FROM_ZERO)
+        return FAIL(error,
+                    "coordinates near %.3g are too large to tell pixels or cells of %.3g apart; "
+                    "move the map's \"origin\" nearer to 0",
+                    farthest, finest);
+    return true;
+}
+
+static bool place_in_world(map_frame *frame, const bp_world *world, bp_error *error) {
+    frame->world = true;
+    frame->y.upwards = !world->y_down;
+    if (!size_pixels(frame, world, error) || !size_nodes(frame, world, error))
+        return false;
+    place_axis(&frame->x, world->anchor.x, world->centered);
+    place_axis(&frame->y, world->anchor.y, world->centered);
+    return check_precision(frame, &frame->x, error) && check_precision(frame, &frame->y, error);
+}
+
 bool frame_create(map_frame *frame, int width, int height, const bp_settings *settings,
                   bp_error *error) {
     *frame = (map_frame){.x = {width, .resolution = 1},
                          .y = {height, .resolution = 1},
                          .resolution = 1,
                          .cell_pixels = settings->cell_size};
-    const bp_world *world = settings->world;
-    if (world && !(size_pixels(frame, world, error) && place_in_world(frame, world, error) &&
-                   size_nodes(frame, world, error)))
+    if (settings->world && !place_in_world(frame, settings->world, error))
         return FAIL_UNDER(error, "world");
     if (!lay_axis(frame, &frame->x) || !lay_axis(frame, &frame->y))
         return FAIL_MEMORY(error);

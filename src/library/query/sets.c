@@ -281,8 +281,12 @@ static bool find_sample(cell_set *set, const region_set *regions, size_t index,
 
 bool set_meets(cell_set *set, const region_choice *cells, bool *meets) {
     const region_sample *sample = NULL;
-    bool is_known = set->sampled_in == cells->regions && cells->region != ANY_REGION;
-    *meets = cells->region == ANY_REGION || (is_known && set->has_region[cells->region]);
+    bool is_known = set->sampled_in == cells->regions;
+    if (cells->region == ANY_REGION) {
+        *meets = set->cells.count > 0;
+        return true;
+    }
+    *meets = is_known && set->has_region[cells->region];
     for (size_t i = is_known && !cells->marks ? set->samples.count : 0; !*meets; i++) {
         if (!find_sample(set, cells->regions, i, &sample))
             return false;

@@ -4,6 +4,7 @@
 #include "cli/pipeline.h"
 #include "geo/projections.h"
 #include "system/process.h"
+#include "writers/side_files.h"
 #include "json/value.h"
 
 #include <inttypes.h>
@@ -23,6 +24,12 @@ typedef struct {
 static bool check_not_written(const run_options *options, const char *input, bp_error *error) {
     for (size_t i = 0; input && i < options->outputs.count; i++) {
         const char *name = options->outputs.items[i].name;
+        bool is_raster = name && !options->outputs.items[i].type->is_text;
+        if (is_raster && side_files_include(name, input))
+            return FAIL(error,
+                        "%s: is an input, and would be removed as a side file of %s; write to "
+                        "another file",
+                        input, name);
         if (name && would_overwrite(name, input))
             return FAIL(error, "%s: is also an input, and would be lost; write to another file",
                         is_standard_stream(name) ? "standard output" : name);
@@ -67,12 +74,26 @@ static bool open_output(program_run *run, output_sink *sink, bp_error *error) {
     return true;
 }
 
+/* This is done before any job, so that a .prj in the way is refused at once. */
+static bool prepare_side_files(const output_sink *sink, bp_error *error) {
+    if (!sink->name || sink->type->is_text)
+        return true;
+    if (!remove_side_files(sink->file, error))
+        return false;
+    return sink->format != &ASC_FORMAT ||
+           write_prj(sink->file, bands_of_grid(sink->run).crs, error);
+}
+
 static bool add_sink(program_run *run, output_sink sink, bp_error *error) {
     sink.run = &run->facts;
-    if (!(sink.state = allocate_zeroed(1, sink.type->state_size)))
+    if (!prepare_side_files(&sink, error))
+        return false;
+    sink.state = allocate_zeroed(1, sink.type->state_size);
+    if (!sink.state)
         return FAIL_MEMORY(error);
-    run->sinks.items[run->sinks.count++] = sink;
-    return !sink.type->begin || sink.type->begin(&run->sinks.items[run->sinks.count - 1], error);
+    output_sink *added = &run->sinks.items[run->sinks.count++];
+    *added = sink;
+    return !sink.type->begin || sink.type->begin(added, error);
 }
 
 static bool begin_sinks(program_run *run, bp_error *error) {
@@ -108,24 +129,6 @@ static bool begin_sinks(program_run *run, bp_error *error) {
     return true;
 }
 
-static bool commit_outputs(program_run *run, bp_error *error) {
-    const sink_list *outputs = &run->options.outputs;
-    bool replaces_raster[MOST_OUTPUTS] = {false};
-    for (size_t i = 0; i < outputs->count; i++) {
-        const char *name = run->files[i].target.name;
-        replaces_raster[i] = *name && !outputs->items[i].type->is_text && file_exists(name);
-    }
-    if (!outputs_commit(run->files, outputs->count, error))
-        return false;
-    for (size_t i = 0; i < outputs->count; i++) {
-        if (replaces_raster[i])
-            remove_side_files(outputs->items[i].name);
-        if (!write_aux_xml(&run->files[i], error))
-            return false;
-    }
-    return true;
-}
-
 static bool finish_sinks(program_run *run, bp_error *error) {
     FOR_EACH_SINK (sink, &run->sinks) {
         if (sink->file->is_terminal)
@@ -133,12 +136,12 @@ static bool finish_sinks(program_run *run, bp_error *error) {
         if (sink->name && !sink->type->is_text)
             begin_phase(&run->console,
                         sink->format->write_raster ? "writing a raster" : "drawing a picture");
-        if (!sink->type->finish(sink, error))
+        if (sink->type->finish && !sink->type->finish(sink, error))
             return false;
         if (sink->type->is_text && !output_flush(sink->file, error))
             return false;
     }
-    return commit_outputs(run, error);
+    return outputs_commit(run->files, run->options.outputs.count, error);
 }
 
 static bool answer_jobs(program_run *run, bp_error *error) {

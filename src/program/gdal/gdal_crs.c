@@ -58,6 +58,20 @@ static bp_crs units_of(OGRSpatialReferenceH system) {
                     .radius = radius_of(system)};
 }
 
+/* Without its database, PROJ only warns, and takes any CRS for a plane in metres. */
+static bool check_proj_database(bp_error *error) {
+    gdal_watch();
+    OGRSpatialReferenceH system = system_named("EPSG:4326");
+    gdal.OSRRelease(system);
+    if (system)
+        return true;
+    gdal_check(false, "PROJ's database of coordinate systems cannot be used", error);
+    if (error->code != BP_ERROR_MEMORY)
+        error_append(error, ". Unset PROJ_DATA and PROJ_LIB, or set them to the folder of the "
+                            "proj.db that came with this GDAL");
+    return false;
+}
+
 static void put_own_code(buffer *out, OGRSpatialReferenceH system) {
     const char *authority = gdal.OSRGetAuthorityName(system, NULL);
     const char *code = gdal.OSRGetAuthorityCode(system, NULL);
@@ -78,10 +92,7 @@ static void put_code(buffer *out, OGRSpatialReferenceH system) {
     gdal.VSIFree(confidences);
 }
 
-bool describe_crs(OGRSpatialReferenceH system, arena *pool, crs_info *crs, bp_error *error) {
-    *crs = (crs_info){0};
-    if (!system)
-        return true;
+static bool describe_crs(OGRSpatialReferenceH system, arena *pool, crs_info *crs, bp_error *error) {
     OGRSpatialReferenceH flat = gdal.OSRClone(system);
     buffer code = {0};
     char *wkt = NULL;
@@ -97,8 +108,21 @@ bool describe_crs(OGRSpatialReferenceH system, arena *pool, crs_info *crs, bp_er
     return (crs->wkt && crs->name && !code.failed) || FAIL_MEMORY(error);
 }
 
+bool describe_file_crs(const gdal_file *file, OGRSpatialReferenceH system, arena *pool,
+                       crs_info *crs, bp_error *error) {
+    *crs = (crs_info){0};
+    bool lost_its_prj = !system && gdal_has_side_file(file, "prj");
+    bool is_sound = gdal_check(!lost_its_prj,
+                               lost_its_prj ? "its .prj is damaged; copy or export it again"
+                                            : "its CRS is damaged; copy or export it again",
+                               error);
+    if (is_sound && !system)
+        return true;
+    return check_proj_database(error) && is_sound && describe_crs(system, pool, crs, error);
+}
+
 bool crs_from_name(const char *name, arena *pool, crs_info *crs, bp_error *error) {
-    if (!gdal_is_available(error))
+    if (!gdal_is_available(error) || !check_proj_database(error))
         return false;
     OGRSpatialReferenceH system = system_named(name);
     if (!system)
@@ -113,16 +137,48 @@ bool crs_from_name(const char *name, arena *pool, crs_info *crs, bp_error *error
     return ok;
 }
 
-bool crs_differs(const crs_info *a, const crs_info *b) {
+/* Releases both. Either may be NULL, which is the same as nothing. */
+static bool are_same_systems(OGRSpatialReferenceH first, OGRSpatialReferenceH second) {
     static const char *const LOOSELY[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
                                           "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", NULL};
-    if (!a->wkt || !b->wkt || strcmp(a->name, b->name) == 0)
-        return false;
-    OGRSpatialReferenceH first = system_named(a->wkt), second = system_named(b->wkt);
-    bool differs = !first || !second || !gdal.OSRIsSameEx(first, second, LOOSELY);
+    bool are_same = first && second && gdal.OSRIsSameEx(first, second, LOOSELY);
     gdal.OSRRelease(first);
     gdal.OSRRelease(second);
-    return differs;
+    return are_same;
+}
+
+bool crs_differs(const crs_info *a, const crs_info *b) {
+    if (!a->wkt || !b->wkt || strcmp(a->name, b->name) == 0)
+        return false;
+    return !are_same_systems(system_named(a->wkt), system_named(b->wkt));
+}
+
+/* ---- ESRI's .prj ---- */
+
+/* ESRI's dialect of WKT cannot state every CRS. Those keep the WKT that they have. */
+void put_prj(buffer *out, const crs_info *crs) {
+    OGRSpatialReferenceH system = system_named(crs->wkt);
+    char *text = NULL;
+    bool is_exported =
+        system && gdal.OSRExportToWktEx(system, &text,
+                                        (const char *[]){"FORMAT=WKT1_ESRI", NULL}) == OGRERR_NONE;
+    put_text(out, is_exported ? text : crs->wkt);
+    gdal.VSIFree(text);
+    gdal.OSRRelease(system);
+}
+
+/* The dialect drops details such as the order of the axes, so both are compared in it. */
+bool prj_means(const char *text, const crs_info *crs) {
+    buffer theirs = {0}, ours = {0};
+    put_prj(&theirs, &(crs_info){.wkt = text});
+    put_prj(&ours, crs);
+    put_char(&theirs, '\0');
+    put_char(&ours, '\0');
+    bool agrees = !theirs.failed && !ours.failed &&
+                  are_same_systems(system_named(theirs.items), system_named(ours.items));
+    free(theirs.items);
+    free(ours.items);
+    return agrees;
 }
 
 /* ---- Points ---- */
@@ -146,7 +202,7 @@ void transform_points(OGRCoordinateTransformationH transformation, bp_point *poi
 
 bool reproject_points(const crs_info *from, const crs_info *to, bp_point *points, size_t count,
                       bp_error *error) {
-    gdal_watch(false);
+    gdal_watch();
     OGRSpatialReferenceH source = system_named(from->wkt), target = system_named(to->wkt);
     OGRCoordinateTransformationH transformation =
         source && target ? gdal.OCTNewCoordinateTransformation(source, target) : NULL;
@@ -187,7 +243,7 @@ bool resample(const map_facts *from, const bp_image *source, const map_facts *to
     bool has_floats = image_has_floats(source), both_have_crs = from->crs.wkt && to->crs.wkt;
     memset(target->pixels, has_floats ? 0xff : 0,
            image_pixel_count(target) * bp_pixel_size(target->format));
-    gdal_watch(false);
+    gdal_watch();
     GDALDatasetH input = lend_image(source, from, both_have_crs),
                  output = lend_image(target, to, both_have_crs);
     bool ok = input && output &&

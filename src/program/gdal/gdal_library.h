@@ -8,6 +8,7 @@
 #include "system/shared_library.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <gdal.h>
 #include <gdalwarper.h>
 #include <ogr_srs_api.h>
@@ -17,6 +18,7 @@
     F(CPLSetConfigOption) F(CPLSetErrorHandler) F(VSIFree) F(VSIFCloseL) F(VSIUnlink) \
     F(VSIFileFromMemBuffer) F(VSIGetMemFileBuffer) F(VSIGetFileSystemsPrefixes) \
     F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler) \
+    F(GDALVersionInfo) F(GDALIdentifyDriverEx) F(GDALGetFileList) F(GDALFlushCache) F(CSLDestroy) \
     F(GDALAllRegister) F(GDALGetDriverCount) F(GDALGetDriver) F(GDALGetDriverByName) \
     F(GDALGetDescription) F(GDALSetDescription) F(GDALDeregisterDriver) F(GDALSetCacheMax64) \
     F(GDALOpenEx) F(GDALCreate) F(GDALAddBand) F(GDALClose) F(GDALGetDatasetDriver) \
@@ -38,6 +40,7 @@
     F(OGR_G_GetLinearGeometry) F(OGR_G_DestroyGeometry) F(OGR_G_GetGeometryType) \
     F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_IsEmpty) F(OGR_G_GetPointCount) \
     F(OGR_G_GetPoints) \
+    F(OSRSetPROJSearchPaths) \
     F(OSRSetPROJEnableNetwork) F(OSRNewSpatialReference) F(OSRClone) F(OSRCloneGeogCS) \
     F(OSRRelease) F(OSRSetFromUserInput) F(OSRImportFromWkt) F(OSRImportFromProj4) \
     F(OSRExportToWktEx) F(OSRDemoteTo2D) F(OSRSetAxisMappingStrategy) F(OSRGetAuthorityName) \
@@ -51,12 +54,19 @@ typedef struct {
     GDAL_FUNCTIONS(FUNCTION_POINTER)
 } gdal_functions;
 
+#define DAMAGED "it is damaged or cut short; copy or export it again"
+
+/* KML's fields that only say how to show a place are given this prefix, and are no properties. */
+#define HIDDEN_FIELD "kml:"
+
 /* It is filled once gdal_is_available has said so. */
 extern gdal_functions gdal;
 
-/* From now on, notes the first fault that GDAL tells this thread of. While pixels are read, a
- * warning is one too. */
-void gdal_watch(bool reads_pixels);
+/* From now on, notes the first fault and the first warning that GDAL tells this thread of. */
+void gdal_watch(void);
+
+/* Whether there has been a warning. Asking makes it a fault, unless gdal_watch is called again. */
+bool gdal_has_warned(void);
 
 /* Passes on `ok`, unless there has been a fault. A failure starts with what could not be done. */
 bool gdal_check(bool ok, const char *what, bp_error *error);
@@ -74,6 +84,14 @@ void gdal_close(gdal_file *file);
 /* Another dataset of an open file, for another thread; or NULL. */
 GDALDatasetH gdal_reopen(const gdal_file *file, unsigned kind);
 
+/* Whether GDAL took a file with this extension for a part of the dataset. */
+bool gdal_has_side_file(const gdal_file *file, const char *extension);
+
+/* Describes the CRS that a dataset or its layer gave, which may be NULL. Call gdal_watch before
+ * asking for that. It fails if the file states a CRS that could not be read. */
+bool describe_file_crs(const gdal_file *file, OGRSpatialReferenceH system, arena *pool,
+                       crs_info *crs, bp_error *error);
+
 /* From a name as crs_from_name takes it, with x before y; or NULL. */
 OGRSpatialReferenceH system_named(const char *name);
 
@@ -82,9 +100,6 @@ double radius_of(OGRSpatialReferenceH system);
 
 /* A point that fails becomes infinite. */
 void transform_points(OGRCoordinateTransformationH transformation, bp_point *points, size_t count);
-
-/* The system may be NULL. */
-bool describe_crs(OGRSpatialReferenceH system, arena *pool, crs_info *crs, bp_error *error);
 
 /* The WKT may be NULL. */
 bool place_dataset(GDALDatasetH dataset, affine_transform place, const char *wkt);

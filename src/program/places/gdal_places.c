@@ -61,7 +61,10 @@ static void put_field(buffer *out, OGRFeatureH feature, int index) {
     OGRFieldDefnH field = gdal.OGR_F_GetFieldDefnRef(feature, index);
     OGRFieldType type = gdal.OGR_Fld_GetType(field);
     double number = gdal.OGR_F_GetFieldAsDouble(feature, index);
-    put_key(out, gdal.OGR_Fld_GetNameRef(field));
+    const char *name = gdal.OGR_Fld_GetNameRef(field);
+    if (strncmp(name, HIDDEN_FIELD, strlen(HIDDEN_FIELD)) == 0)
+        return;
+    put_key(out, name);
     if (!gdal.OGR_F_IsFieldSetAndNotNull(feature, index) || (type == OFTReal && !isfinite(number)))
         put_text(out, "null");
     else if (gdal.OGR_Fld_GetSubType(field) == OFSTBoolean && type == OFTInteger)
@@ -90,10 +93,36 @@ static void put_properties(buffer *out, OGRLayerH layer, OGRFeatureH feature) {
 
 /* ---- Layers ---- */
 
-static bool read_layer(place_draft *list, OGRLayerH layer) {
+/* GDAL passes over a part of a Shapefile that it cannot read, so that the places would lose their
+ * ids or their CRS. */
+static bool check_part(const gdal_file *file, const char *extension, const char *in_capitals,
+                       bp_error *error) {
+    if (!has_extension(file->name, "shp") || gdal_has_side_file(file, extension))
+        return true;
+    if (file_exists(with_extension(file->name, extension).text) ||
+        file_exists(with_extension(file->name, in_capitals).text))
+        return FAIL(error, "its .%s is damaged or cut short; copy or export it again", extension);
+    return true;
+}
+
+static bool add_feature(place_draft *list, OGRLayerH layer, OGRFeatureH feature,
+                        buffer *properties) {
+    OGRGeometryH stored = gdal.OGR_F_GetGeometryRef(feature);
+    OGRGeometryH straight = stored ? gdal.OGR_G_GetLinearGeometry(stored, 0, NULL) : NULL;
+    bool is_read = !straight || add_geometry(list, straight, BP_PART_LINE);
+    gdal.OGR_G_DestroyGeometry(straight);
+    put_properties(properties, layer, feature);
+    if (properties->failed)
+        return FAIL_MEMORY(list->in->error);
+    return add_parts_as_feature(list, buffer_span(properties), (span){0}, is_read);
+}
+
+static bool read_layer(place_draft *list, const gdal_file *file, OGRLayerH layer) {
     bp_error *error = list->in->error;
     crs_info crs;
-    if (!describe_crs(gdal.OGR_L_GetSpatialRef(layer), list->in->pool, &crs, error))
+    gdal_watch();
+    if (!describe_file_crs(file, gdal.OGR_L_GetSpatialRef(layer), list->in->pool, &crs, error) ||
+        !check_part(file, "prj", "PRJ", error) || !check_part(file, "dbf", "DBF", error))
         return false;
     /* A GeoPackage gives these names to the lack of one. */
     list->states_crs = crs.wkt && !strstr(crs.wkt, "\"Undefined ");
@@ -101,22 +130,17 @@ static bool read_layer(place_draft *list, OGRLayerH layer) {
 
     buffer properties = {0};
     bool ok = true;
-    gdal_watch(false);
+    gdal_watch();
     gdal.OGR_L_ResetReading(layer);
-    for (OGRFeatureH feature; ok && (feature = gdal.OGR_L_GetNextFeature(layer));) {
-        OGRGeometryH stored = gdal.OGR_F_GetGeometryRef(feature);
-        OGRGeometryH straight = stored ? gdal.OGR_G_GetLinearGeometry(stored, 0, NULL) : NULL;
-        bool is_read = !straight || add_geometry(list, straight, BP_PART_LINE);
-        put_properties(&properties, layer, feature);
-        ok = properties.failed
-                 ? FAIL_MEMORY(error)
-                 : add_parts_as_feature(list, buffer_span(&properties), (span){0}, is_read);
-        gdal.OGR_G_DestroyGeometry(straight);
+    while (ok) {
+        OGRFeatureH feature = gdal.OGR_L_GetNextFeature(layer);
+        if (!feature)
+            break;
+        ok = add_feature(list, layer, feature, &properties);
         gdal.OGR_F_Destroy(feature);
     }
     free(properties.items);
-    return ok && gdal_check(true, "it is damaged or cut short; copy or export it again", error) &&
-           check_chosen_ids(list);
+    return ok && gdal_check(true, DAMAGED, error) && check_chosen_ids(list);
 }
 
 /* The one that is named, or else the only one that has places. */
@@ -155,7 +179,7 @@ bool read_places_with_gdal(place_draft *list, input_file *file) {
     OGRLayerH layer = gdal_open(&source, file, GDAL_OF_VECTOR, list->in->error)
                           ? choose_layer(list, source.dataset)
                           : NULL;
-    bool ok = layer && read_layer(list, layer);
+    bool ok = layer && read_layer(list, &source, layer);
     gdal_close(&source);
     return ok;
 }

@@ -15,6 +15,20 @@ bool crs_differs(const crs_info *a, const crs_info *b) {
     return false;
 }
 
+void put_gdal_version(buffer *out) {
+}
+
+void put_prj(buffer *out, const crs_info *crs) {
+}
+
+bool prj_means(const char *text, const crs_info *crs) {
+    return false;
+}
+
+bool gdal_identifies_raster(input_file *file) {
+    return false;
+}
+
 bool crs_from_name(const char *name, arena *pool, crs_info *crs, bp_error *error) {
     return gdal_is_available(error);
 }

@@ -13,7 +13,6 @@
 #include <strings.h>
 
 #define TRANSLATE(options) "; convert it with `gdal_translate " options " IN OUT.tif`"
-#define DAMAGED "it is damaged or cut short; copy or export it again"
 
 enum { MOST_READERS = 16, PIXELS_FOR_A_READER = 1 << 20 };
 enum { MASK = 0 }; /* in place of a band's number */
@@ -48,7 +47,8 @@ static const char *structure_item(GDALMajorObjectH object, const char *key) {
 
 /* ---- What it says of itself ---- */
 
-/* As GDAL gives them, which may be wider than they are stored. */
+/* As GDAL gives them, which may be wider than they are stored. Before 3.7 it had no type for signed
+ * bytes, and some of its drivers still mark them in the metadata instead. */
 static number_type type_of(GDALRasterBandH band) {
     GDALDataType type = gdal.GDALGetRasterDataType(band);
     bool is_signed = gdal.GDALDataTypeIsSigned(type) || *structure_item(band, "PIXELTYPE") == 'S';
@@ -87,7 +87,6 @@ static double metres_in(const char *unit) {
 
 static void describe_numbers(GDALDatasetH dataset, map_facts *facts) {
     GDALRasterBandH band = band_of(dataset, 1);
-    OGRSpatialReferenceH system = gdal.GDALGetSpatialRef(dataset);
     int has_no_data;
     double no_data = gdal.GDALGetRasterNoDataValue(band, &has_no_data);
     if (has_no_data)
@@ -98,12 +97,25 @@ static void describe_numbers(GDALDatasetH dataset, map_facts *facts) {
         facts->scale = scale;
         facts->offset = offset;
     }
-    facts->height_unit = metres_in(gdal.GDALGetRasterUnitType(band));
-    if (facts->height_unit == 0 && system && gdal.OSRIsCompound(system))
-        facts->height_unit = gdal.OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
 }
 
-static bool describe_place(GDALDatasetH dataset, map_file *map, bp_error *error) {
+/* A CRS that cannot be read is no matter to a run in pixels. */
+static bool describe_crs_and_unit(const gdal_file *file, map_file *map, bp_error *error) {
+    map_facts *facts = &map->facts;
+    gdal_watch();
+    OGRSpatialReferenceH system = gdal.GDALGetSpatialRef(file->dataset);
+    bool is_read = describe_file_crs(file, system, &map->pool, &facts->crs, error);
+    facts->height_unit = metres_in(gdal.GDALGetRasterUnitType(band_of(file->dataset, 1)));
+    if (facts->height_unit == 0 && system && gdal.OSRIsCompound(system))
+        facts->height_unit = gdal.OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
+    if (is_read || error->code == BP_ERROR_MEMORY)
+        return is_read;
+    facts->is_georeferenced = true;
+    facts->fault = arena_copy_text(&map->pool, error->message, strlen(error->message));
+    return facts->fault || FAIL_MEMORY(error);
+}
+
+static void describe_place(GDALDatasetH dataset, map_file *map) {
     double terms[6];
     if (gdal.GDALGetGeoTransform(dataset, terms) == CE_None) {
         facts_set_transform(
@@ -114,7 +126,6 @@ static bool describe_place(GDALDatasetH dataset, map_file *map, bp_error *error)
         map->facts.fault = "the map is placed by control points; put it on a regular grid with "
                            "`gdalwarp IN OUT.tif`";
     }
-    return describe_crs(gdal.GDALGetSpatialRef(dataset), &map->pool, &map->facts.crs, error);
 }
 
 static bool has_mask(GDALDatasetH dataset) {
@@ -149,17 +160,29 @@ static bool choose_bands(raster_reader *in, bp_error *error) {
     return true;
 }
 
+/* A TIFF's palette has 16 bits a channel, unless GDAL has scaled it or its writer broke the rule.
+ */
+static int palette_divisor(GDALColorTableH table) {
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        const GDALColorEntry *entry = gdal.GDALGetColorEntry(table, i);
+        if (entry && (uint16_t)(entry->c1 | entry->c2 | entry->c3) > UINT8_MAX)
+            return UINT16_MAX / UINT8_MAX;
+    }
+    return 1;
+}
+
 static void read_palette(raster_reader *in) {
     GDALColorTableH table = gdal.GDALGetRasterColorTable(band_of(in->file.dataset, 1));
     in->map->zero_is_white =
         *structure_item(in->file.dataset, "MINISWHITE") && in->layout.white > UINT8_MAX;
     if (!table || in->layout.type != SAMPLES_WHOLE || in->layout.white > UINT8_MAX)
         return;
+    int divisor = palette_divisor(table);
     for (int i = 0; i < (int)COUNT_OF(in->palette); i++) {
         const GDALColorEntry *entry = gdal.GDALGetColorEntry(table, i);
         if (entry)
-            in->palette[i] =
-                (uint8_t)entry->c1 << 16 | (uint8_t)entry->c2 << 8 | (uint8_t)entry->c3;
+            in->palette[i] = (uint16_t)entry->c1 / divisor << 16 |
+                             (uint16_t)entry->c2 / divisor << 8 | (uint16_t)entry->c3 / divisor;
     }
     in->layout.palette = in->palette;
 }
@@ -189,20 +212,38 @@ static void store_block(const raster_reader *in, const block_reader *reader, int
     }
 }
 
-/* A damaged block can pass unseen and leave some pixels unset, so each starts as zeros. */
+/* A damaged Deflate block can pass unseen and leave some pixels unset. Each block therefore starts
+ * as zeros, so that the same file always gives the same map. GDALRasterIO would not promise that.
+ */
+static bool decode_block(const raster_reader *in, block_reader *reader, int number, int column,
+                         int row) {
+    GDALRasterBandH band = band_of(reader->dataset, number);
+    memset(reader->block, 0, (size_t)in->block_width * in->block_height * type_of(band).bits / 8);
+    gdal_watch();
+    return gdal.GDALReadBlock(band, column, row, reader->block) == CE_None;
+}
+
+/* A decoder that makes up the pixels that it lacks may only warn, but it does so every time. A
+ * remark on an unusual form of file comes only once. So a block that draws a warning is decoded
+ * again. */
+static bool read_block(const raster_reader *in, block_reader *reader, int number, int column,
+                       int row) {
+    bool ok = decode_block(in, reader, number, column, row);
+    if (ok && gdal_has_warned()) {
+        gdal.GDALFlushCache(reader->dataset);
+        ok = decode_block(in, reader, number, column, row) && !gdal_has_warned();
+    }
+    return gdal_check(ok, DAMAGED, &reader->error);
+}
+
 static bool read_row_of_blocks(void *context, size_t row, int worker) {
     raster_reader *in = context;
     block_reader *reader = &in->readers[worker];
     int top = (int)row * in->block_height;
     progress_tell(top, in->map->image.height);
-    gdal_watch(true);
     for (int column = 0; column * in->block_width < in->map->image.width; column++)
         for (int number = in->first_band; number <= in->last_band; number++) {
-            GDALRasterBandH band = band_of(reader->dataset, number);
-            memset(reader->block, 0,
-                   (size_t)in->block_width * in->block_height * type_of(band).bits / 8);
-            if (!gdal_check(gdal.GDALReadBlock(band, column, (int)row, reader->block) == CE_None,
-                            DAMAGED, &reader->error))
+            if (!read_block(in, reader, number, column, (int)row))
                 return false;
             store_block(in, reader, number, column * in->block_width, top);
         }
@@ -274,7 +315,8 @@ static bool read_raster(raster_reader *in, bp_error *error) {
     read_palette(in);
     if (!gdal_check(true, "it, or a file beside it, is damaged; copy or export it again", error))
         return false;
-    if (!describe_place(dataset, in->map, error))
+    describe_place(dataset, in->map);
+    if (!describe_crs_and_unit(&in->file, in->map, error))
         return false;
     if (!samples_begin(in->map, facts->width, facts->height, &in->layout, error))
         return false;

@@ -21,15 +21,17 @@ enum { SNIFFED_BYTES = 16 << 10 }; /* a YAML file may start with many comments *
     "this is " kind ", which is not read; convert it with `gdal_translate IN OUT.tif`"
 #define SWAPPED "the map comes first, then the jobs: blurpath MAP JOBS"
 
+/* One sign of a file's kind: some bytes at an offset, a test of its start, or its extension. */
 typedef struct {
     size_t offset;
     span magic;
-    const char *as_map, *as_jobs;    /* what to say of it in either place */
-    map_reader *read;                /* in place of `as_map` */
-    bool (*starts_like)(span start); /* in place of `magic` */
-    const char *name;                /* in one row for each reader */
+    const char *as_map, *as_jobs; /* What to say of such a file in the place of either. */
+    map_reader *read;             /* A kind that is read has this in place of `as_map`. */
+    bool (*starts_like)(span start);
+    const char *name; /* For -v -V. Each reader has it in one row. */
     bool (*is_available)(bp_error *error);
-    const char *extensions[2]; /* in place of `magic` */
+    const char *extensions[2];
+    bool is_sure; /* No raster of GDAL's could have this sign by chance. */
 } file_kind;
 
 static const char AN_IMAGE[] = "this is an image, not JSON; " SWAPPED;
@@ -94,13 +96,9 @@ static bool starts_like_vrt(span start) {
     return start.text[0] == '<' && span_after(start, "<VRTDataset").text;
 }
 
-/* For a file that shows no sign of what it is. */
-static bool read_unknown_kind(input_file *file, map_file *map, bp_error *error) {
-    if (read_with_gdal(file, map, error))
-        return true;
-    if (error->code != BP_ERROR_MEMORY && map->facts.width == 0)
-        error_append(error, ". A grid of numbers must be named .csv, and one of characters .txt");
-    return false;
+static bool starts_like_other_ascii_grid(span start) {
+    return start.length > 6 &&
+           (!strncasecmp(start.text, "north:", 6) || !strncmp(start.text, "DSAA", 4));
 }
 
 static bool starts_like_pnm(span start) {
@@ -109,27 +107,28 @@ static bool starts_like_pnm(span start) {
 }
 
 /* The first row that fits counts. Below the extensions are the signs that a grid may have by
- * chance. */
+ * chance. A file that fits no row is left to GDAL. */
 static const file_kind KINDS[] = {
-    {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png, .name = "PNG"},
+    {0, BYTES("\x89PNG\r\n\x1a\n"), NULL, AN_IMAGE, read_png, .name = "PNG", .is_sure = true},
     {0, {0}, NULL, AN_IMAGE, read_pnm, starts_like_pnm, "PBM, PGM and PPM"},
-    {0, BYTES("II*\0"), NULL, AN_IMAGE, read_with_gdal, NULL,
-     "GeoTIFF, JPEG and other rasters, through GDAL", gdal_is_available},
-    {0, BYTES("MM\0*"), NULL, AN_IMAGE, read_with_gdal},
-    {0, BYTES("II+\0"), NULL, AN_IMAGE, read_with_gdal},
-    {0, BYTES("MM\0+"), NULL, AN_IMAGE, read_with_gdal},
-    {0, {0}, NULL, AN_IMAGE, read_ascii_grid, starts_like_ascii_grid},
+    {0,
+     {0},
+     NULL,
+     AN_IMAGE,
+     read_ascii_grid,
+     starts_like_ascii_grid,
+     "GeoTIFF, JPEG and other rasters, through GDAL",
+     gdal_is_available,
+     .is_sure = true},
+    {0, {0}, NULL, AN_IMAGE, read_with_gdal, starts_like_other_ascii_grid, .is_sure = true},
     {0, {0}, NULL, NULL, read_ros_map, starts_like_ros_map, "ROS map (YAML)", yaml_is_available},
     {0, BYTES("\x93NUMPY"), NULL, AN_IMAGE, read_npy, .name = "NumPy array (.npy)"},
     {0, {0}, NULL, AN_IMAGE, read_text_grid, starts_like_moving_ai},
     {0, {0}, LDTK, NULL, NULL, starts_like_ldtk},
     {0, {0}, TILED, NULL, NULL, starts_like_tiled},
     {0, {0}, JSON, NULL, NULL, starts_like_json_with_keys},
-    {0, BYTES("\xff\xd8\xff"), NULL, AN_IMAGE, read_with_gdal},
-    {0, BYTES("EHFA_HEADER"), NULL, AN_IMAGE, read_with_gdal},
-    {0, BYTES("SQLite format"), NULL, NULL, read_with_gdal},
     {0, BYTES("\x89HDF"), RASTER("a netCDF or HDF file"), AN_IMAGE},
-    {0, {0}, VRT, AN_IMAGE, NULL, starts_like_vrt},
+    {0, {0}, VRT, AN_IMAGE, NULL, starts_like_vrt, .is_sure = true},
     {0, BYTES("version https://git-lfs"), LFS, LFS},
     {0, BYTES("\x1f\x8b"), PACKED, PACKED},
     {0, BYTES("PK\3\4"), PACKED, PACKED},
@@ -140,13 +139,9 @@ static const file_kind KINDS[] = {
     {0, {0}, JSON, NULL, NULL, starts_like_json},
     {0, {0}, TEXT_GRID, NULL, NULL, starts_like_text_grid},
     {1, BYTES("PNG"), ALTERED, AN_IMAGE},
-    {8, BYTES("WEBP"), NULL, AN_IMAGE, read_with_gdal},
     {4, BYTES("ftyp"), LOSSY("an AVIF or HEIC image"), AN_IMAGE},
-    {0, BYTES("GIF8"), NULL, AN_IMAGE, read_with_gdal},
-    {0, BYTES("BM"), NULL, AN_IMAGE, read_with_gdal},
     {0, BYTES("8BPS"), IMAGE("a Photoshop file"), AN_IMAGE},
     {0, BYTES("CDF"), RASTER("a netCDF file"), AN_IMAGE},
-    {4, BYTES("jP  "), NULL, AN_IMAGE, read_with_gdal},
     {0, BYTES("<"), "this is SVG, HTML or XML, not a map; export or download the image itself",
      NULL},
     {0, BYTES("\xff\xfe\0\0"), JSON, UTF32},
@@ -166,8 +161,9 @@ static bool fits(const file_kind *kind, span start, const char *name) {
 }
 
 static const file_kind *recognise(span start, const char *name) {
-    static const file_kind EMPTY = {.as_map = "the file is empty; export the map again"};
-    static const file_kind OTHER = {.read = read_unknown_kind};
+    static const file_kind EMPTY = {.as_map = "the file is empty; export the map again",
+                                    .is_sure = true};
+    static const file_kind OTHER = {.read = read_with_gdal, .is_sure = true};
     start.length = MIN(start.length, SNIFFED_BYTES);
     for (const file_kind *kind = KINDS; start.length > 0 && kind < KINDS + COUNT_OF(KINDS); kind++)
         if (fits(kind, start, name))
@@ -175,11 +171,23 @@ static const file_kind *recognise(span start, const char *name) {
     return start.length == 0 ? &EMPTY : &OTHER;
 }
 
+/* Some rasters, such as .bil and .hgt, have no header, so their first bytes can look like anything.
+ * GDAL is asked about a file that we cannot read, before it is refused. */
+static bool read_as_kind(const file_kind *kind, input_file *file, map_file *map, bp_error *error) {
+    if (kind->read ? kind->read(file, map, error) : FAIL(error, "%s", kind->as_map))
+        return true;
+    if (kind->is_sure || error->code == BP_ERROR_MEMORY || !input_has_folder(file) ||
+        !gdal_identifies_raster(file))
+        return false;
+    map_file_free(map);
+    *map = (map_file){.alpha = map->alpha, .threads = map->threads};
+    return read_with_gdal(file, map, error);
+}
+
 bool read_map(input_file *file, map_file *map, bp_error *error) {
     if (!input_fill(file, SNIFFED_BYTES, error))
         return false;
-    const file_kind *kind = recognise(buffer_span(&file->bytes), file->label);
-    if (!(kind->read ? kind->read(file, map, error) : FAIL(error, "%s", kind->as_map)))
+    if (!read_as_kind(recognise(buffer_span(&file->bytes), file->label), file, map, error))
         return false;
     map->facts.width = map->image.width;
     map->facts.height = map->image.height;
@@ -207,8 +215,22 @@ void put_map_kinds(buffer *out) {
             put_format(out, "reads %s\n", kind->name);
         else if (kind->name)
             put_format(out, "%s\n", why.message);
+    if (gdal_is_available(&why))
+        put_gdal_version(out);
+}
+
+/* Text has no zero byte, and in UTF-16 no zero unit. */
+static bool is_binary(span start) {
+    for (size_t i = 0; i + 1 < start.length; i += 2)
+        if (start.text[i] == '\0' && start.text[i + 1] == '\0')
+            return true;
+    return false;
 }
 
 const char *explain_not_text(span start) {
-    return starts_like_json(start) ? NULL : recognise(start, NULL)->as_jobs;
+    if (starts_like_json(start))
+        return NULL;
+    const char *known = recognise(start, NULL)->as_jobs;
+    return known || !is_binary(start) ? known
+                                      : "this is an image or other binary file, not JSON; " SWAPPED;
 }

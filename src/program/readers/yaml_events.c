@@ -26,9 +26,10 @@ static bool load(yaml_library *yaml, bp_error *error) {
 #else
     static const char *const NAMES[] = {YAML_FUNCTIONS(FUNCTION_NAME) NULL};
     static const shared_library LIBRARY = {
-        "yaml-0", 2, 2,
+        "yaml-0", 2, 2, NULL,
         "YAML needs libyaml, which cannot be loaded; install it (on Debian, libyaml-0-2)"};
-    return load_shared_library(LIBRARY, NAMES, yaml, error);
+    library_path path;
+    return load_shared_library(LIBRARY, NAMES, yaml, &path, error);
 #endif
 }
 

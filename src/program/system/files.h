@@ -19,6 +19,7 @@ size_t folder_length(const char *name);
 bool is_absolute(const char *name);
 
 bool file_exists(const char *name);
+bool is_folder(const char *name);
 bool is_regular_file(const char *name); /* and no link to one */
 
 /* Whether writing to the first name would destroy the file that the second is read from. */
@@ -58,7 +59,6 @@ typedef struct {
     int fd;
     bool owns_fd;
     char name[LONGEST_NAME]; /* with links followed; empty if it is written directly */
-    int temporary;           /* the slot that holds it until it is renamed */
 } write_target;
 
 /* Opens a temporary file beside a regular one, and anything else itself. */

@@ -28,6 +28,11 @@ bool file_exists(const char *name) {
     return access(name, F_OK) == 0;
 }
 
+bool is_folder(const char *name) {
+    struct stat status;
+    return stat(name, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool is_regular_file(const char *name) {
     struct stat status;
     return lstat(name, &status) == 0 && S_ISREG(status.st_mode);
@@ -166,8 +171,7 @@ static bool open_beside(write_target *target, const struct stat *old) {
     umask(mask);
     if (old && access(target->name, W_OK) != 0)
         return false;
-    target->fd =
-        temporary_create((span){target->name, folder_length(target->name)}, &target->temporary);
+    target->fd = temporary_create(target->name);
     if (target->fd < 0)
         return false;
     if (old && fchown(target->fd, old->st_uid, old->st_gid) != 0)

@@ -99,6 +99,10 @@ bool file_exists(const char *name) {
     return GetFileAttributesW(widen(name).text) != INVALID_FILE_ATTRIBUTES;
 }
 
+bool is_folder(const char *name) {
+    return file_exists(name) && !is_regular_file(name);
+}
+
 /* A failure sets every attribute. */
 bool is_regular_file(const char *name) {
     return !(GetFileAttributesW(widen(name).text) & FILE_ATTRIBUTE_DIRECTORY);
@@ -241,8 +245,7 @@ bool open_target(write_target *target, const char *name) {
     if (old)
         CloseHandle(old);
     if (named)
-        target->fd =
-            temporary_create((span){target->name, folder_length(target->name)}, &target->temporary);
+        target->fd = temporary_create(target->name);
     return target->fd >= 0;
 }
 

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <strings.h>
 
 enum { PIECE = 64 << 10 };
@@ -105,4 +106,12 @@ void input_drop(input_file *file, size_t count) {
     file->bytes.count -= count;
     if (count > 0)
         memmove(file->bytes.items, file->bytes.items + count, file->bytes.count);
+}
+
+file_name with_extension(const char *name, const char *extension) {
+    size_t old_length = strlen(extension_of(name));
+    size_t stem = strlen(name) - (old_length > 0 ? old_length + 1 : 0);
+    file_name changed;
+    snprintf(changed.text, sizeof changed.text, "%.*s.%s", (int)stem, name, extension);
+    return changed;
 }

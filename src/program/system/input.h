@@ -44,6 +44,13 @@ void put_path_beside(buffer *out, const char *base, const char *name);
 const char *extension_of(const char *name);
 bool has_extension(const char *name, const char *extension);
 
+typedef struct {
+    char text[LONGEST_NAME + 16];
+} file_name;
+
+/* The name with another extension in place of any that it has. */
+file_name with_extension(const char *name, const char *extension);
+
 /* Forgets the first bytes. */
 void input_drop(input_file *file, size_t count);
 

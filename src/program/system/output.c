@@ -115,29 +115,39 @@ static bool finish(output_file *out, bp_error *error) {
     return closed || fail_system(out, "write", error);
 }
 
+static void close_file(output_file *out) {
+    if (out->target.owns_fd && out->target.fd >= 0)
+        file_close(out->target.fd);
+}
+
+bool output_write_whole(const char *name, span bytes, bp_error *error) {
+    output_file out = {0};
+    bool ok = output_open(&out, name, error);
+    if (ok)
+        output_write(&out, bytes);
+    ok = ok && finish(&out, error);
+    close_file(&out);
+    return ok;
+}
+
+bool output_remove(const char *name, bp_error *error) {
+    if (!file_exists(name) || is_folder(name) || temporaries_plan_removal(name))
+        return true;
+    return FAIL(error, "%s: cannot remove: %s", name, strerror(errno));
+}
+
 bool outputs_commit(output_file *outs, size_t count, bp_error *error) {
     for (size_t i = 0; i < count; i++)
         if (!finish(&outs[i], error))
             return false;
-    hold_fatal_signals(true); /* for good, so that all outputs are replaced or none */
-    for (size_t i = 0; i < count; i++) {
-        if (!outs[i].target.name[0] ||
-            temporary_install(outs[i].target.temporary, outs[i].target.name))
-            continue;
-        fail_system(&outs[i], "replace", error);
-        while (i-- > 0)
-            if (outs[i].target.name[0])
-                temporary_uninstall(outs[i].target.temporary, outs[i].target.name);
-        return false;
-    }
+    const char *failed;
+    if (!temporaries_commit(&failed))
+        return FAIL(error, "%s: cannot replace: %s", failed, strerror(errno));
     return true;
 }
 
 void outputs_close(output_file *outs, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (outs[i].target.owns_fd && outs[i].target.fd >= 0)
-            file_close(outs[i].target.fd);
-        free(outs[i].aux_xml.items);
-    }
+    for (size_t i = 0; i < count; i++)
+        close_file(&outs[i]);
     temporaries_remove();
 }

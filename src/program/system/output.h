@@ -11,8 +11,7 @@ typedef struct {
     const char *label;
     write_target target;
     bool is_terminal;
-    buffer aux_xml; /* what GDAL would keep beside a raster; mostly empty */
-    int failure;    /* the errno of the first write that failed */
+    int failure; /* the errno of the first write that failed */
     size_t pending;
     char bytes[64 << 10];
 } output_file;
@@ -36,6 +35,10 @@ bool output_flush(output_file *out, bp_error *error);
 
 /* Writes, flushes and frees a buffer, which may have run out of memory. */
 bool output_take(output_file *out, buffer *bytes, bp_error *error);
+
+/* These write or remove a further file, which also takes effect only with outputs_commit. */
+bool output_write_whole(const char *name, span bytes, bp_error *error);
+bool output_remove(const char *name, bp_error *error);
 
 /* Puts all in place, or none. Closing removes whatever was not. */
 bool outputs_commit(output_file *outs, size_t count, bp_error *error);

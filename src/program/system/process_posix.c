@@ -3,16 +3,13 @@
 #include "system/temporaries.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <pthread.h>
 #endif
 
 static pthread_t main_thread;

@@ -1,4 +1,4 @@
-/* A DLL is sought along PATH, and then where OSGeo4W and QGIS install theirs. */
+/* A DLL is sought in a conda environment, along PATH, and where OSGeo4W and QGIS install theirs. */
 #include "system/shared_library.h"
 
 #include <string.h>
@@ -22,11 +22,16 @@ static bool find_last(const wchar_t *folder, const wchar_t *pattern, wchar_t *pa
     return true;
 }
 
+static bool is_full_path(const wchar_t *path) {
+    return wcsncmp(path, L"\\\\", 2) == 0 ||
+           (path[0] && path[1] == L':' && path[2] && wcschr(L"\\/", path[2]));
+}
+
 /* It is named as in gdal.dll or gdal310.dll, and the DLLs that it needs lie beside it. */
 static HMODULE load_from(const wchar_t *folder, const char *name) {
     wchar_t pattern[64], path[LONGEST_FOLDER];
     swprintf(pattern, COUNT_OF(pattern), L"%hs???.dll", name);
-    if (!find_last(folder, pattern, path))
+    if (!is_full_path(folder) || !find_last(folder, pattern, path))
         return NULL;
     return LoadLibraryExW(path, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
 }
@@ -34,8 +39,9 @@ static HMODULE load_from(const wchar_t *folder, const char *name) {
 static HMODULE find_library(const char *name) {
     static wchar_t folders[LONGEST_PATH];
     wchar_t programs[LONGEST_FOLDER], qgis[LONGEST_FOLDER];
-    ExpandEnvironmentStringsW(L"%PATH%;%OSGEO4W_ROOT%\\bin;%SystemDrive%\\OSGeo4W\\bin", folders,
-                              LONGEST_PATH);
+    ExpandEnvironmentStringsW(
+        L"%CONDA_PREFIX%\\Library\\bin;%PATH%;%OSGEO4W_ROOT%\\bin;%SystemDrive%\\OSGeo4W\\bin",
+        folders, LONGEST_PATH);
     wchar_t *rest;
     for (wchar_t *folder = wcstok_s(folders, L";", &rest); folder;
          folder = wcstok_s(NULL, L";", &rest)) {
@@ -51,10 +57,20 @@ static HMODULE find_library(const char *name) {
 }
 
 bool load_shared_library(shared_library library, const char *const *names, void *functions,
-                         bp_error *error) {
-    HMODULE module = find_library(library.name);
+                         library_path *path, bp_error *error) {
+    wchar_t variable[64], file[LONGEST_FOLDER];
+    SetDllDirectoryW(L""); /* The DLLs that it needs are then not sought in the current folder. */
+    swprintf(variable, COUNT_OF(variable), L"%hs", library.variable ? library.variable : "");
+    const wchar_t *stated = _wgetenv(variable);
+    if (stated && !is_full_path(stated))
+        return FAIL(error, NOT_A_FULL_PATH, library.variable);
+    HMODULE module = stated ? load_from(stated, library.name) : find_library(library.name);
+    if (stated && !module)
+        module = LoadLibraryExW(stated, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
     if (!module)
         return FAIL(error, "%s", library.remedy);
+    GetModuleFileNameW(module, file, LONGEST_FOLDER);
+    WideCharToMultiByte(CP_UTF8, 0, file, -1, path->text, sizeof path->text, NULL, NULL);
     for (size_t i = 0; names[i]; i++) {
         FARPROC function = GetProcAddress(module, names[i]);
         if (!function)

@@ -7,14 +7,22 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum { MOST_TEMPORARIES = 8 };
+enum { MOST_CHANGES = 128 };
 
 typedef struct {
     volatile sig_atomic_t exists;
     char name[LONGEST_NAME + 32];
 } temporary;
 
-static struct { temporary fresh, old; } slots[MOST_TEMPORARIES];
+typedef struct {
+    char target[LONGEST_NAME];
+    bool removes;
+    temporary fresh; /* The target's next contents. A removal uses it only to reserve a name. */
+    temporary old;   /* The target's last contents, kept until the transaction ends. */
+} file_change;
+
+static file_change changes[MOST_CHANGES];
+static volatile sig_atomic_t change_count;
 
 static void remove_one(temporary *file) {
     if (file->exists)
@@ -23,48 +31,82 @@ static void remove_one(temporary *file) {
 }
 
 void temporaries_remove(void) {
-    for (size_t i = 0; i < MOST_TEMPORARIES; i++) {
-        remove_one(&slots[i].fresh);
-        remove_one(&slots[i].old);
+    for (int i = 0; i < change_count; i++) {
+        remove_one(&changes[i].fresh);
+        remove_one(&changes[i].old);
     }
+    change_count = 0;
 }
 
-int temporary_create(span folder, int *slot) {
-    for (*slot = 0; slots[*slot].fresh.exists;)
-        ++*slot;
-    temporary *file = &slots[*slot].fresh;
-    snprintf(file->name, sizeof file->name, "%.*s.blurpath-XXXXXX", (int)folder.length,
-             folder.text);
+int temporary_create(const char *target) {
+    if (change_count == MOST_CHANGES) {
+        errno = EMFILE;
+        return NO_DESCRIPTOR;
+    }
+    file_change *change = &changes[change_count];
+    change->removes = false;
+    snprintf(change->target, sizeof change->target, "%s", target);
+    snprintf(change->fresh.name, sizeof change->fresh.name, "%.*s.blurpath-XXXXXX",
+             (int)folder_length(target), target);
     hold_fatal_signals(true);
-    int fd = file_create_unique(file->name);
-    file->exists = fd >= 0;
+    int fd = file_create_unique(change->fresh.name);
+    change->fresh.exists = fd >= 0;
+    change_count += fd >= 0;
     hold_fatal_signals(false);
     return fd;
 }
 
-/* A second name keeps the old file. Where there are no hard links, it is moved aside instead. */
-bool temporary_install(int slot, const char *target) {
-    temporary *fresh = &slots[slot].fresh, *old = &slots[slot].old;
-    *old = *fresh;
-    old->exists = false;
+bool temporaries_plan_removal(const char *target) {
+    int fd = temporary_create(target);
+    if (fd < 0)
+        return false;
+    changes[change_count - 1].removes = true;
+    return file_close(fd);
+}
+
+/* A hard link keeps the old file, so that the target never goes missing. Where there are no hard
+ * links, the old file is moved aside instead. */
+static bool apply(file_change *change) {
+    temporary *fresh = &change->fresh, *old = &change->old;
+    memcpy(old->name, fresh->name, sizeof old->name);
     strrchr(old->name, '-')[0] = '~';
-    if (is_regular_file(target)) {
-        old->exists = file_link(target, old->name) || file_rename(target, old->name);
+    if (change->removes) {
+        old->exists = file_rename(change->target, old->name);
+        return old->exists || errno == ENOENT;
+    }
+    if (is_regular_file(change->target)) {
+        old->exists =
+            file_link(change->target, old->name) || file_rename(change->target, old->name);
         if (!old->exists)
             return false;
     }
-    fresh->exists = !file_rename(fresh->name, target);
+    fresh->exists = !file_rename(fresh->name, change->target);
     int failure = errno;
     if (fresh->exists && old->exists)
-        file_rename(old->name, target);
+        file_rename(old->name, change->target);
     errno = failure;
     return !fresh->exists;
 }
 
-void temporary_uninstall(int slot, const char *target) {
-    if (slots[slot].old.exists)
-        file_rename(slots[slot].old.name, target);
-    else
-        file_remove(target);
-    slots[slot].old.exists = false; /* if it could not go back, it is better left than lost */
+static void undo(file_change *change) {
+    if (change->old.exists)
+        file_rename(change->old.name, change->target);
+    else if (!change->removes)
+        file_remove(change->target);
+    change->old.exists = false; /* If it could not go back, it is better left than lost. */
+}
+
+bool temporaries_commit(const char **failed) {
+    hold_fatal_signals(true); /* They stay held, so that none can end the run half way. */
+    int done = 0;
+    while (done < change_count && apply(&changes[done]))
+        done++;
+    if (done == change_count)
+        return true;
+    int failure = errno;
+    *failed = changes[done].target;
+    while (done-- > 0)
+        undo(&changes[done]);
+    errno = failure;
+    return false;
 }

@@ -1,18 +1,21 @@
-/* Temporary files that no signal leaves behind. A handler can reach only static storage, so their
- * names are global. Failures set errno. */
+/* The files that a run replaces or removes, as one transaction. New contents wait in temporary
+ * files that no signal leaves behind. A signal handler can reach only static storage, so the
+ * transaction is global. Failures set errno. */
 #ifndef SYSTEM_TEMPORARIES_H
 #define SYSTEM_TEMPORARIES_H
 
 #include "base/buffer.h"
 
-/* Creates a file in a folder, which is empty or ends in a separator. Returns its descriptor, or -1.
- */
-int temporary_create(span folder, int *slot);
+/* Creates the file that will replace a target, beside it. Returns its descriptor, or -1. */
+int temporary_create(const char *target);
 
-/* Renames the file to its target. What was there is kept until temporaries_remove, so that it can
- * be put back. */
-bool temporary_install(int slot, const char *target);
-void temporary_uninstall(int slot, const char *target);
+/* Adds the removal of a file to the transaction. */
+bool temporaries_plan_removal(const char *target);
+
+/* Replaces or removes every target, or else puts them all back and names the one that failed. */
+bool temporaries_commit(const char **failed);
+
+/* Ends the transaction, whether or not it was committed. */
 void temporaries_remove(void);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "writers/raster_output.h"
+#include "writers/side_files.h"
 
 #include <stdio.h>
 
@@ -78,7 +79,7 @@ static bool make_tiff(const raster_bands *bands, bp_error *error) {
     uint8_t *strip = allocate_zeroed(strip_rows, row_bytes);
     bool ok = (row && strip) || FAIL_MEMORY(error);
     if (row && strip) {
-        gdal_watch(false);
+        gdal_watch();
         GDALDatasetH dataset = create(bands, strip_rows);
         if (dataset)
             describe(dataset, bands);
@@ -99,11 +100,11 @@ bool write_tiff(output_file *file, const raster_bands *bands, bp_error *error) {
     GByte *side_bytes = gdal.VSIGetMemFileBuffer(IN_MEMORY ".aux.xml", &side_length, true);
     if (ok)
         output_write(file, (span){(const char *)bytes, (size_t)length});
-    if (side_bytes)
-        put_bytes(&file->aux_xml, side_bytes, (size_t)side_length);
+    else
+        error_prepend(error, "%s: ", file->label);
+    if (ok && side_bytes)
+        ok = write_aux_xml(file, (span){(const char *)side_bytes, (size_t)side_length}, error);
     gdal.VSIFree(bytes);
     gdal.VSIFree(side_bytes);
-    if (file->aux_xml.failed)
-        return FAIL_MEMORY(error);
-    return ok || FAIL_WITHIN(error, "%s: ", file->label);
+    return ok;
 }

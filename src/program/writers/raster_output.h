@@ -27,10 +27,4 @@ typedef bool raster_writer(output_file *file, const raster_bands *bands, bp_erro
 
 raster_writer write_tiff, write_ascii_grid, write_npy;
 
-/* Removes what GDAL has kept beside a raster that has just been replaced. */
-void remove_side_files(const char *name);
-
-/* Writes the one side file that a new raster may need, once it is in place. */
-bool write_aux_xml(const output_file *raster, bp_error *error);
-
 #endif

@@ -1,51 +1,80 @@
-/* Statistics, overviews, masks and positions that lie beside a raster would be taken for those of
- * the new one. */
-#include "writers/raster_output.h"
+#include "writers/side_files.h"
 
+#include "base/error.h"
+#include "geo/projections.h"
 #include "system/input.h"
-#include "system/temporaries.h"
 
 #include <stdio.h>
 
-typedef struct {
-    char text[LONGEST_NAME + 16];
-} side_name;
+/* Each follows the raster's whole name, so it cannot belong to another file. */
+static const char *const ENDINGS[] = {".aux.xml", ".aux",     ".ovr",        ".ovr.aux.xml",
+                                      ".msk",     ".msk.ovr", ".msk.aux.xml"};
 
-/* The raster's name up to some length, and then an ending. */
-static side_name beside(const char *name, size_t length, const char *ending) {
-    side_name side;
-    snprintf(side.text, sizeof side.text, "%.*s%s", (int)length, name, ending);
+static file_name with_ending(const char *name, const char *ending) {
+    file_name side;
+    snprintf(side.text, sizeof side.text, "%s%s", name, ending);
     return side;
 }
 
-void remove_side_files(const char *name) {
-    static const char *const ENDINGS[] = {".aux.xml", ".aux",     ".ovr",        ".ovr.aux.xml",
-                                          ".msk",     ".msk.ovr", ".msk.aux.xml"};
-    static const char *const OTHERS_WITH_A_PRJ[] = {"shp", "bil",  "bip", "bsq",
-                                                    "flt", "sdat", "csv", "txt"};
-    size_t stem = strlen(name) - strlen(extension_of(name));
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        file_remove(beside(name, strlen(name), ENDINGS[i]).text);
-    if (has_extension(name, "tif") || has_extension(name, "tiff"))
-        file_remove(beside(name, stem, "tfw").text);
-
-    bool owns_prj = has_extension(name, "asc");
-    for (size_t i = 0; i < COUNT_OF(OTHERS_WITH_A_PRJ); i++)
-        owns_prj = owns_prj && !file_exists(beside(name, stem, OTHERS_WITH_A_PRJ[i]).text);
-    if (owns_prj)
-        file_remove(beside(name, stem, "prj").text);
+static bool is_in_a_folder(const output_file *raster) {
+    return raster->target.name[0] != '\0';
 }
 
-bool write_aux_xml(const output_file *raster, bp_error *error) {
-    if (raster->aux_xml.count == 0 || !raster->target.name[0])
+bool side_files_include(const char *raster, const char *input) {
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (would_overwrite(with_ending(raster, ENDINGS[i]).text, input))
+            return true;
+    return false;
+}
+
+bool remove_side_files(const output_file *raster, bp_error *error) {
+    if (!is_in_a_folder(raster) || !file_exists(raster->target.name))
         return true;
-    side_name name = beside(raster->label, strlen(raster->label), ".aux.xml");
-    output_file side = {0};
-    temporaries_remove();
-    bool ok = output_open(&side, name.text, error);
-    if (ok)
-        output_write(&side, buffer_span(&raster->aux_xml));
-    ok = ok && outputs_commit(&side, 1, error);
-    outputs_close(&side, 1);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (!output_remove(with_ending(raster->label, ENDINGS[i]).text, error))
+            return false;
+    return true;
+}
+
+bool write_aux_xml(const output_file *raster, span xml, bp_error *error) {
+    if (!is_in_a_folder(raster))
+        return true;
+    return output_write_whole(with_ending(raster->label, ".aux.xml").text, xml, error);
+}
+
+static bool check_old_prj(const char *name, const crs_info *crs, bp_error *error) {
+    input_file file;
+    bool is_read = input_open(&file, name, error) && input_fill_all(&file, 1, error);
+    put_char(&file.bytes, '\0');
+    if (is_read && file.bytes.failed)
+        is_read = FAIL_MEMORY(error);
+    bool agrees = is_read && crs && prj_means(file.bytes.items, crs);
+    input_close(&file);
+    if (!is_read)
+        return FAIL_WITHIN(error, "%s: ", name);
+    if (!agrees)
+        return FAIL(error,
+                    "%s: would be taken for the CRS of the new grid, but %s; write the grid under "
+                    "another name, or remove this file if nothing else uses it",
+                    name, crs ? "it is not the map's" : "the map has none");
+    return true;
+}
+
+bool write_prj(const output_file *raster, const crs_info *crs, bp_error *error) {
+    if (!is_in_a_folder(raster))
+        return true;
+    const crs_info *known = crs && crs->wkt ? crs : NULL;
+    const file_name names[] = {with_extension(raster->label, "prj"),
+                               with_extension(raster->label, "PRJ")};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (file_exists(names[i].text))
+            return check_old_prj(names[i].text, known, error);
+    if (!known)
+        return true;
+    buffer text = {0};
+    put_prj(&text, known);
+    bool ok = text.failed ? FAIL_MEMORY(error)
+                          : output_write_whole(names[0].text, buffer_span(&text), error);
+    free(text.items);
     return ok;
 }

@@ -6,6 +6,8 @@ from real_steps import Ground, crossed
 from support import ascii_grid, draw, penalties, run, save, solve
 from real_steps import as_numbers, near
 
+pytestmark = pytest.mark.gdal
+
 
 @pytest.mark.parametrize("directions, excess", [(8, 0.083), (16, 0.028), (32, 0.014)])
 def test_open_ground_is_nearly_a_circle(directions, excess):

@@ -22,6 +22,7 @@ from support import (
 )
 from support import starter_of, write
 
+pytestmark = pytest.mark.gdal
 SEEDS = range(82)
 CPUS = "portable", "avx2", "avx512"
 

@@ -6,20 +6,13 @@ import subprocess
 import numpy as np
 import pytest
 
+from gis_files import gdal, gdal_array, osr
 from support import ROOT, answers, numbers_in, read_back, refused, run, save, write
 
-pytestmark = pytest.mark.outside
+pytestmark = [pytest.mark.outside, pytest.mark.gdal]
 PLACE = (500000.25, 30.5, 0, 5200000.75, 0, -30.4)
 ANY_NUMBER = '-Dlayers=[{"value":[null,null]}]'
 TYPES = "uint8 uint16 int16 uint32 int32 uint64 int64 float32 float64".split()
-
-
-@pytest.fixture(autouse=True)
-def import_gdal():
-    global gdal, gdal_array
-    from osgeo import gdal, gdal_array
-
-    gdal.UseExceptions()
 
 
 def create(
@@ -28,7 +21,7 @@ def create(
     source = gdal.GetDriverByName("MEM").CreateCopy("", gdal_array.OpenArray(np.array(bands)))
     if place:
         source.SetGeoTransform(place)
-    source.SetProjection(gdal.osr.GetUserInputAsWKT(crs))
+    source.SetProjection(osr.GetUserInputAsWKT(crs))
     for i in range(source.RasterCount * (no_data is not None)):
         source.GetRasterBand(i + 1).SetNoDataValue(no_data)
     if edit:

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from gis_files import ACROSS, UTM, gdal, osr, tiff, translate
 from support import ROOT, numbers_in, read_back, refused, run, save, starter_of, write
 
-pytestmark = pytest.mark.outside
-UTM, ACROSS = (500000, 10, 0, 5000050, 0, -10), "-r 500005,5000025:500095,5000025"
+pytestmark = [pytest.mark.outside, pytest.mark.gdal]
 HIKE, FRICTION = "-D values=elevation", "-D values=friction"
 ISLAND, ON_ISLAND = (
     (1000000, 10, 0, 200050, 0, -10),
@@ -23,31 +23,8 @@ FLAT, COLUMNS = np.zeros((5, 10)), np.arange(10)
 
 
 @pytest.fixture(autouse=True)
-def import_gdal():
-    global gdal, osr
-    from osgeo import gdal, osr
-
-    gdal.UseExceptions()
+def keep_masks_inside():
     gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES")
-
-
-def tiff(values, place=UTM, crs="EPSG:32633", kind="Float32", name="map.tif", **more):
-    file = gdal.GetDriverByName("GTiff").Create(
-        name, *values.shape[::-1], 1, gdal.GetDataTypeByName(kind), more.get("options", [])
-    )
-    file.SetGeoTransform(place)
-    file.SetProjection(osr.GetUserInputAsWKT(crs))
-    band = file.GetRasterBand(1)
-    band.WriteArray(values)
-    band.SetUnitType(more.get("unit", ""))
-    if "no_data" in more:
-        band.SetNoDataValue(more["no_data"])
-    return name
-
-
-def translate(source, name, options):
-    gdal.Translate(name, source, options=options)
-    return name
 
 
 def walled(wall, ground=1):
@@ -472,24 +449,6 @@ def test_a_pngs_points_stay_pixels():
     translate(tiff(FLAT + 1, kind="Byte"), "map.png", "-of PNG -co WORLDFILE=YES")
     assert ask(f"{FRICTION} -r 0,0:9,0 map.png")["cost"] == 9
     assert ask(f"{FRICTION} -D world.file=map.wld {ACROSS} map.png")["cost"] == 90
-
-
-@pytest.mark.parametrize("name, option", [("own.tif", "-co TFW=YES"), ("own.asc", "-of AAIGrid")])
-def test_replacing_a_raster_removes_what_gdal_kept_beside_it(name, option):
-    gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "NO")
-    old = gdal.Open(translate(tiff(walled(0), no_data=0), name, f"{option} -mask mask"))
-    old.BuildOverviews("NEAREST", [2])
-    old.GetRasterBand(1).ComputeStatistics(False)
-    del old
-    assert len(list(Path().glob("own*"))) > 3
-    run("-P", name, save([[255]]))
-    assert list(Path().glob("own*")) == [Path(name)]
-
-
-def test_a_shapefile_keeps_its_prj():
-    write("own.shp", ""), write("own.prj", "mine"), write("own.asc", "")
-    run("-P", "own.asc", save([[255]]))
-    assert Path("own.prj").read_text() == "mine"
 
 
 TYPES = "Byte UInt16 Int16 UInt32 Int32 UInt64 Int64 Float32 Float64".split()

@@ -9,7 +9,7 @@ import pytest
 
 from support import BUILD, ROOT, answers, draw, numbers_in, refused, run, write
 
-pytestmark = pytest.mark.outside
+pytestmark = [pytest.mark.outside, pytest.mark.gdal]
 VALLEY = ROOT / "testdata/valley"
 COVER = (
     VALLEY / "cover.tif",

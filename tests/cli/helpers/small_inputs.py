@@ -2,7 +2,8 @@
 
 A case is a name, a command line and part of its first result, and must pass under -W. Numbers match
 within 0.1%, and a pair is a range. `refused` is a word of the message with which the run or the job
-must be refused. A generator writes each case's files just before it yields the case.
+must be refused, and `then` looks at the files afterwards. With `lax`, a warning is allowed.
+A generator writes each case's files just before it yields the case.
 """
 
 import json
@@ -67,8 +68,10 @@ def check_case(arguments, want):
     words, want = shlex.split(arguments), dict(want)
     if "STARTER" in words:
         write("STARTER", run("-i", words[-1]).out)
-    done = run("-fjsonl", "-Dpath=none", "-W", *words, code=None)
-    got = json.loads(done.out.splitlines()[0]) if done.out else {}
+    options = ["-fjsonl"] * ("-o" not in words) + ["-W"] * (not want.pop("lax", False))
+    done = run(*options, "-Dpath=none", *words, code=None)
+    got = json.loads(done.out.splitlines()[0]) if done.out.startswith("{") else {}
+    assert want.pop("then", lambda: True)(), done.err
     if "refused" in want:
         assert done.returncode == 2 or got.get("status") == "invalid"
         assert want["refused"] in done.err + got.get("error", "")

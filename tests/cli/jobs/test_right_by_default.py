@@ -291,3 +291,28 @@ def test_the_starter_offers_surroundings_for_labels():
     save(pixels)
     starter = json.loads(run("-i", "map.png").out)
     assert len(starter["layers"]) == 2 and starter["unknown_color"] == "surroundings"
+
+
+@pytest.mark.parametrize("engine", ["tiles", "plain"])
+@pytest.mark.parametrize("far", ["-Dwrap=y", '-Dlinks=[{"from": [0, 0], "to": [0, 6]}]'])
+def test_partial_towards_a_goal_with_no_cell_in_range(engine, far):
+    lake = drawn("lake.txt", "........../" + "....#####./" * 5 + "..........")
+    (route,) = answers(f"-e{engine}", far, "-Dpartial=true", "-Dwithin=1", "-r0,0:6,3", lake)
+    assert (route["status"], route["cost"], route["goal"]) == ("partial", 42, [3, 3])
+
+
+@pytest.mark.parametrize("keys", [{"resolution": 1e-8}, {"resolution": 1, "node_radius": 0.01}])
+def test_a_world_whose_cells_doubles_cannot_tell_apart(keys):
+    world = json.dumps(keys | {"origin": [1e11, 1e11]})
+    route = "-r1e11,1e11:1e11,1e11"
+    assert '"origin"' in refused(f"-Dworld={world}", "-Dpath=curve", route, draw())
+
+
+@pytest.mark.parametrize("resolution, origin", [(1e-8, 9000), (1, 9e11), (0.11, -1e11)])
+def test_a_curve_at_the_limit_of_precision(resolution, origin):
+    world = {"resolution": resolution, "origin": [origin, origin]}
+    start, goal = ([origin + x * resolution, origin + 2.5 * resolution] for x in (0.5, 4.5))
+    draw("..#../..#../.....")
+    (route,) = solve({"world": world, "path": "curve"}, [{"start": start, "goal": goal}])
+    pixels = np.floor((np.array(route["path"]) - origin) / resolution)
+    assert set(pixels[pixels[:, 0] == 2, 1]) == {0}

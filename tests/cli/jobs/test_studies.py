@@ -10,6 +10,7 @@ from PIL import Image
 
 from support import answers, ascii_grid, draw, penalties, refused, run, save, solve, write
 
+pytestmark = pytest.mark.gdal
 FLAT = {"blur_radius": 0}
 CLINICS = "name,x,y\nwest,0,0\neast,9,0\n"
 

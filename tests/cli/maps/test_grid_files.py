@@ -7,6 +7,7 @@ import pytest
 
 from support import answers, ascii_grid, draw, refused, run, starter_of, write
 
+pytestmark = pytest.mark.gdal
 TILES = '-Dlayers=[{"value":[-1,0]},{"value":1,"walkable":false}]', "-Dblur_radius=0"
 AROUND = [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0]]
 

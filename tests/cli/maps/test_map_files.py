@@ -11,6 +11,7 @@ from PIL import Image
 from support import BUILD, ROOT, answers, ascii_grid, draw, numbers_in, penalties, read_back
 from support import refused, run, save, solve, write
 
+pytestmark = pytest.mark.gdal
 VALLEY = ROOT / "testdata/valley"
 BLACK, WHITE = "#000000", "#ffffff"
 

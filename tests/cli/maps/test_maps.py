@@ -14,6 +14,8 @@ from PIL import Image
 from png_bytes import chunk, make_png
 from support import JOB, draw, penalties, refused, run, save, solve, tool, write
 
+pytestmark = pytest.mark.gdal
+
 
 def read_colors(data):
     return subprocess.check_output(tool("pixels"), input=data).decode().split()

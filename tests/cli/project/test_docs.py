@@ -28,8 +28,13 @@ def commands_in(page):
     return re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page.read_text(), re.S)
 
 
+def marks_of(page, script):
+    is_main_job = page == PAGES[0] and "make " not in script
+    return [pytest.mark.gdal] if is_main_job or page.stem in ("gis", "studies") else []
+
+
 BLOCKS = [
-    pytest.param(script, output, id=f"{page.name}:{i}")
+    pytest.param(script, output, id=f"{page.name}:{i}", marks=marks_of(page, script))
     for page in PAGES
     for i, (script, output) in enumerate(commands_in(page))
     if page != TUTORIAL
@@ -45,6 +50,7 @@ def shell(script):
     if "make " in script:
         shutil.copytree(BUILD / "obj/src", "build/obj/src")
     env = {"PATH": f"{os.getcwd()}/strict:{os.environ['PATH']}", "HOME": os.getcwd()}
+    env |= {name: value for name, value in os.environ.items() if re.match("PROJ|CONDA|ASAN", name)}
     return subprocess.check_output(
         ["bash", "-eo", "pipefail", "-c", script], env=env, text=True, stdin=subprocess.DEVNULL
     )

@@ -9,7 +9,7 @@ from scipy import ndimage
 from real_steps import hills
 from support import numbers_in, run, save, write
 
-pytestmark = pytest.mark.threads
+pytestmark = [pytest.mark.threads, pytest.mark.gdal]
 SHAPE = (1100, 1000)
 LAYERS = [{"gray": 0, "walkable": False}, {"gray": 1}, {"gray": 2, "penalty": 700}]
 
