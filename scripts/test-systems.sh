@@ -23,11 +23,13 @@ build() {
     make --no-print-directory -s -j"$(nproc)" "$@"
 }
 
-# The recipes then use that version's own commands too. The environment is not activated, since the
-# tests' Python has the system's GDAL. usage: test_with NAME VARIANT MARKERS
+# The recipes then use that version's own commands too. The environment is only half activated,
+# since the tests' Python has the system's GDAL, which cannot load conda's plugins.
+# usage: test_with NAME VARIANT MARKERS
 test_with() {
-    CONDA_PREFIX=$systems/$1 PATH=$systems/$1/bin:$PATH BLURPATH=$PWD/build${2:+/$2}/blurpath \
-        "$PYTHON" -m pytest tests/cli -n auto -m "$3"
+    prefix=$systems/$1
+    CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH PROJ_DATA=$prefix/share/proj \
+        BLURPATH=$PWD/build${2:+/$2}/blurpath "$PYTHON" -m pytest tests/cli -n auto -m "$3" --tb=short
 }
 
 environment gdal-3.8 libgdal=3.8

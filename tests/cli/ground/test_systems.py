@@ -45,6 +45,12 @@ def test_a_stated_gdal_is_the_only_one_tried():
     )
 
 
+def test_a_gdal_finds_its_own_database(monkeypatch):
+    tiff(FLAT + 1)
+    monkeypatch.delenv("PROJ_DATA", raising=False)
+    check_case(f"{FRICTION} {ACROSS} map.tif", {"cost": 90})
+
+
 def test_gdal_is_never_taken_from_the_current_folder():
     os.mkdir("lib")
     subprocess.run("cc -shared -x c /dev/null -o libgdal.so.50".split(), check=True)
