@@ -1,6 +1,7 @@
 #include "grid/bodies.h"
 
 #include "grid/distance.h"
+#include "grid/passage.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ uint8_t *block_for_radius(const bp_grid *grid) {
 
 /* ---- The square ---- */
 
-typedef enum { PENALTIES, FRICTIONS, ONE_WAYS } cell_property;
+typedef enum { PENALTIES, FRICTIONS, MARKS } cell_property;
 
 /* A number for each cell that any square covers, which includes some off the grid. */
 typedef struct {
@@ -58,8 +59,8 @@ static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) 
         return property == PENALTIES && is_wall ? BLOCKED : 0;
     }
     size_t index = map_index(grid->map, at);
-    if (property == ONE_WAYS)
-        return grid_one_ways(grid, at);
+    if (property == MARKS)
+        return grid_bars(grid, at);
     if (grid->walls[index])
         return property == PENALTIES ? BLOCKED : 0;
     if (property == PENALTIES)
@@ -72,8 +73,8 @@ static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) 
 }
 
 static void write_cell(bp_grid *grid, cell_property property, cell at, uint32_t number) {
-    if (property == ONE_WAYS) {
-        grid->one_ways[at.y * grid->stride + at.x] = (uint16_t)number;
+    if (property == MARKS) {
+        grid->bars[at.y * grid->stride + at.x] = (uint16_t)number;
     } else if (property == FRICTIONS) {
         float friction;
         memcpy(&friction, &number, sizeof friction);
@@ -91,8 +92,8 @@ static void dilate(const covered_cells *cells, cell_property property, size_t si
     for (size_t joined = 1; joined < size; joined *= 2) {
         size_t ahead = MIN(joined, size - joined) * stride;
         for (size_t i = 0; i + ahead < cells->width * cells->height; i++)
-            numbers[i] = property == ONE_WAYS ? numbers[i] | numbers[i + ahead]
-                                              : MAX(numbers[i], numbers[i + ahead]);
+            numbers[i] = property == MARKS ? numbers[i] | numbers[i + ahead]
+                                           : MAX(numbers[i], numbers[i + ahead]);
     }
 }
 
@@ -121,8 +122,8 @@ bool cover_with_square(bp_grid *grid) {
     spread_worst(&cells, PENALTIES);
     if (grid->frictions)
         spread_worst(&cells, FRICTIONS);
-    if (grid->one_ways)
-        spread_worst(&cells, ONE_WAYS);
+    if (grid->bars)
+        spread_worst(&cells, MARKS);
     free(cells.numbers);
     return true;
 }

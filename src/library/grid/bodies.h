@@ -15,7 +15,7 @@ static inline bool has_body(const bp_grid *grid) {
 uint8_t *block_for_radius(const bp_grid *grid);
 
 /* Gives each cell the worst of all that the square of agent_size covers there: walls, penalties,
- * frictions and one-way ground. Fails for lack of memory. */
+ * frictions and the marks of passage.h. Fails for lack of memory. */
 bool cover_with_square(bp_grid *grid);
 
 #endif

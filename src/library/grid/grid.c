@@ -6,28 +6,22 @@
 #include "grid/cells.h"
 #include "grid/centering.h"
 #include "grid/margins.h"
+#include "grid/passage.h"
 #include "map/edits.h"
 #include "map/friction.h"
 #include "map/settings.h"
-
-static void mark_one_ways(bp_grid *grid) {
-    for (cell at = {0, 0}; grid->one_ways && at.y < grid->info.height; at.y++)
-        for (at.x = 0; at.x < grid->info.width; at.x++)
-            grid->one_ways[at.y * grid->stride + at.x] =
-                grid->profile->one_ways[grid_layer(grid, at)];
-}
 
 static bool allocate_penalties(bp_grid *grid) {
     int width = grid->info.width, height = grid->info.height;
     grid->stride = 1 + width + GRID_MARGIN;
     size_t count = (size_t)grid->stride * (1 + height + GRID_MARGIN);
-    grid->storage = allocate_large(count << grid->profile->has_one_ways, sizeof(uint16_t));
+    grid->storage = allocate_large(count << grid->profile->has_bars, sizeof(uint16_t));
     if (!grid->storage)
         return false;
     grid->penalties = grid->storage + grid->stride + 1;
-    if (grid->profile->has_one_ways) {
+    if (grid->profile->has_bars) {
         memset(grid->storage + count, 0, count * sizeof *grid->storage);
-        grid->one_ways = grid->penalties + count;
+        grid->bars = grid->penalties + count;
     }
     if (grid->profile->rules.agent_size > 1 && grid_has_friction(grid)) {
         grid->frictions = allocate_large(map_cell_count(grid->map), sizeof *grid->frictions);
@@ -97,7 +91,8 @@ static double least_friction_of(const bp_grid *grid) {
 static bool fill(bp_grid *grid) {
     if (!cells_lay(grid) || !allocate_penalties(grid))
         return false;
-    mark_one_ways(grid);
+    if (grid->bars)
+        passage_mark(grid);
     uint8_t *near_walls = NULL;
     if (radius_reach(grid) > 0) {
         near_walls = block_for_radius(grid);
@@ -109,7 +104,7 @@ static bool fill(bp_grid *grid) {
     if (!ok || !center_penalties(grid))
         return false;
     add_zones(grid);
-    if (!cover_with_square(grid))
+    if (!cover_with_square(grid) || (grid->bars && !passage_bar(grid)))
         return false;
     free(grid->ramped);
     grid->ramped = NULL;
@@ -149,8 +144,8 @@ cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
                    ? margins_reach(rules->blur_radius)
                    : rules->blur_radius;
     int radius = radius_reach(grid);
-    int near =
-        grid->profile->rules.agent_size / 2 + has_barriers(grid->profile); /* a closed corner */
+    /* A barrier's closed corners and a cell's bars each depend on the cells next to it. */
+    int near = rules->agent_size / 2 + has_barriers(grid->profile) + grid->profile->has_bars;
     cells = grid_extend(grid, cells, near, near);
     cell_box centered =
         wants_centering(grid->profile) ? centering_reach(grid, cells, depth) : cells;
@@ -171,9 +166,9 @@ void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box
             memcpy(to->walls + here, from->walls + there, count);
         if (to->frictions)
             memcpy(to->frictions + here, from->frictions + there, count * sizeof(float));
-        if (to->one_ways)
-            memcpy(to->one_ways + at.y * to->stride + at.x,
-                   from->one_ways + source.y * from->stride + source.x, count * sizeof(uint16_t));
+        if (to->bars)
+            memcpy(to->bars + at.y * to->stride + at.x,
+                   from->bars + source.y * from->stride + source.x, count * sizeof(uint16_t));
     }
 }
 

@@ -36,9 +36,9 @@ struct bp_grid {
     uint16_t *penalties;   /* of cell (0, 0), inside `storage` */
     ptrdiff_t stride;
     uint16_t *storage;
-    uint16_t *one_ways; /* each cell's as in the profile, laid out as the penalties are; or NULL */
-    float *frictions;   /* of each cell, if those are not just their layers'; or NULL */
-    uint16_t *ramped;   /* each cell's own penalty, if the map has ramps; only while it is built */
+    uint16_t *bars;   /* As passage.h describes, and laid out as the penalties are; or NULL. */
+    float *frictions; /* of each cell, if those are not just their layers'; or NULL */
+    uint16_t *ramped; /* each cell's own penalty, if the map has ramps; only while it is built */
     /* 1 for a cell that is blocked in its own right, not by the agent's size. Where that blocks no
      * others, it is NULL once the grid is built. */
     uint8_t *walls;
@@ -150,27 +150,6 @@ static inline bool is_near_seam(const bp_grid *grid, cell at) {
     int reach = grid->profile->reach;
     return (grid->map->frame.x.wraps && (at.x < reach || at.x >= grid->info.width - reach)) ||
            (grid->map->frame.y.wraps && (at.y < reach || at.y >= grid->info.height - reach));
-}
-
-/* The straight moves that a way has a part of, as bits. */
-static inline unsigned parts_of(cell way) {
-    return (way.x > 0) << EAST | (way.y > 0) << SOUTH | (way.x < 0) << WEST | (way.y < 0) << NORTH;
-}
-
-/* The grid has such ground. The cell may lie one step off it. */
-static inline unsigned grid_one_ways(const bp_grid *grid, cell at) {
-    return grid->one_ways[at.y * grid->stride + at.x];
-}
-
-/* Whether one-way or isolated ground bars a short step, which may cross a seam. */
-static inline bool grid_forbids(const bp_grid *grid, cell from, cell to, cell way) {
-    if (!grid->one_ways)
-        return false;
-    unsigned a = grid_one_ways(grid, from), b = grid_one_ways(grid, to);
-    unsigned left = grid_one_ways(grid, (cell){from.x, to.y});
-    unsigned right = grid_one_ways(grid, (cell){to.x, from.y});
-    unsigned mixed = (a | b | left | right) & ~(a & b & left & right);
-    return ((a | b | (left & right)) & parts_of(way)) || (mixed & ISOLATED);
 }
 
 static inline uint8_t grid_layer(const bp_grid *grid, cell at) {

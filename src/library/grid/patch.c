@@ -1,5 +1,6 @@
 #include "grid/patch.h"
 
+#include "grid/passage.h"
 #include "map/edits.h"
 #include "map/friction.h"
 
@@ -65,13 +66,9 @@ static void restore(bp_grid *grid) {
 
 /* Whether a step that touches a cell may cost less than in the base, or be new. */
 static bool has_become_cheaper(const bp_grid *grid, const bp_grid *base, cell at) {
-    if (grid_penalty(grid, at) < grid_penalty(base, at))
+    if (grid_penalty(grid, at) < grid_penalty(base, at) ||
+        grid_bars(base, at) & ~grid_bars(grid, at))
         return true;
-    if (grid->one_ways) {
-        unsigned now = grid_one_ways(grid, at), before = grid_one_ways(base, at);
-        if ((before & ~now) || ((before ^ now) & ISOLATED))
-            return true;
-    }
     if (!grid_is_open(grid, at) || !grid_has_friction(grid))
         return false;
     return grid_weight(grid, at) < grid_weight(base, at) ||
@@ -81,7 +78,7 @@ static bool has_become_cheaper(const bp_grid *grid, const bp_grid *base, cell at
 /* The least and greatest costs only ever widen, which is all that estimates need. */
 static void note_changes(bp_grid *grid, cell_box box) {
     const bp_grid *base = grid->patch.base;
-    bool follows_layers = !grid->frictions && !grid->one_ways && !grid->patch.zones.has_factors;
+    bool follows_layers = !grid->frictions && !grid->bars && !grid->patch.zones.has_factors;
     for (cell at = box.first; at.y <= box.last.y; at.y++)
         for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
             int now = grid_penalty(grid, at), before = grid_penalty(base, at);

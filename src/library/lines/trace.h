@@ -5,7 +5,7 @@
 #define LINES_TRACE_H
 
 #include "coordinates/segment.h"
-#include "grid/grid.h"
+#include "grid/passage.h"
 
 /* Where a line next crosses a side along one axis. */
 typedef struct {
@@ -75,13 +75,9 @@ INLINE bool trace_is_inside(const line_trace *trace) {
     return trace->leaves - trace->enters > trace->grazing;
 }
 
-/* Whether the line has come into its present cell without touching a blocked one, and as one-way
- * and isolated ground allow. */
+/* Whether the line was free to come into its present cell. */
 INLINE bool trace_is_clear(const bp_grid *grid, const line_trace *trace) {
-    cell before = trace->before, at = trace->at;
-    return grid_is_open(grid, at) && grid_is_open(grid, (cell){before.x, at.y}) &&
-           grid_is_open(grid, (cell){at.x, before.y}) &&
-           !grid_forbids(grid, before, at, trace->way);
+    return may_cross(grid, trace->before, trace->at, trace->way);
 }
 
 /* What a unit of length costs in a cell, apart from slope; 0 if it is blocked. */

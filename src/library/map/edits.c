@@ -187,7 +187,7 @@ bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *prof
 
 /* A bridge or an open door is as cheap as any ground, and can be crossed both ways. */
 static bool may_open_walls(const bp_map *map, const resolved_profile *profile, int layer) {
-    if (profile->one_ways[layer] & ~ISOLATED)
+    if (profile->grounds[layer].one_way != BP_ANY_WAY)
         return false;
     for (size_t other = 0; other < LAYER_SLOTS; other++) {
         bool is_on_map = other < map->layer_count || other == BP_UNKNOWN_LAYER;

@@ -25,12 +25,7 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
                                             : bp_default_layer().ground;
         if (ground->friction_source == BP_SPEED_STATED && ground->friction == 0)
             ground->walkable = false;
-        if (ground->one_way != BP_ANY_WAY)
-            resolved->one_ways[i] =
-                (uint8_t)(1 << opposite_move((int)ground->one_way - BP_ONLY_EAST));
-        if (ground->isolated)
-            resolved->one_ways[i] |= ISOLATED;
-        resolved->has_one_ways |= resolved->one_ways[i] != 0;
+        resolved->has_bars |= ground->one_way != BP_ANY_WAY || ground->isolated;
     }
     resolved->grounds[settings->layer_count].walkable = false; /* no-data */
     resolved->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;

@@ -20,9 +20,6 @@ typedef struct {
     float length, inverse;
 } step_length;
 
-/* In a cell's `one_ways`, beside the bits of the four straight moves. */
-enum { ISOLATED = 1 << 4 };
-
 /* In km/h. By default, slope does not slow a traveller on faster ground. */
 #define WALKING_SPEED 10
 
@@ -50,8 +47,8 @@ typedef struct {
     _Atomic(uint8_t *) pixels;        /* the whole map with them, once it has been needed */
     int reach;                        /* of a step along an axis, in cells */
     bp_links links;                   /* its own */
-    uint8_t one_ways[LAYER_SLOTS]; /* a bit for the straight move that each forbids, and ISOLATED */
-    bool has_one_ways, has_one_way_links;
+    bool has_bars; /* Whether any layer bars moves, as grid/passage.h describes. */
+    bool has_one_way_links;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */
     layer_friction frictions[LAYER_SLOTS], fast_pixels;
     slope_rule *slopes;

@@ -17,7 +17,7 @@ static unsigned ways_on(const bp_grid *grid, const uint32_t *ways_out, cell at) 
     unsigned moves = 0;
     UNROLL
     for (int move = 0; move < MOVE_COUNT; move++)
-        moves |= (unsigned)walls_allow(grid, at, move) << move;
+        moves |= (unsigned)may_step(grid, at, move) << move;
     for (unsigned rest = moves; rest; rest &= rest - 1)
         if (ways_out[map_index(grid->map, cell_after(at, __builtin_ctz(rest)))] != NO_DEAD_END)
             moves ^= rest & -rest;

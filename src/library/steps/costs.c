@@ -78,8 +78,8 @@ cost_model cost_model_of(const bp_grid *grid) {
     int profile = (int)(grid->profile - grid->map->profiles) - 1;
     costs.frame = &grid->map->frame;
     costs.has_far_steps = frame_wraps(costs.frame) || link_count(grid->map, profile) > 0;
-    costs.has_cliffs |= grid->profile->has_one_ways;
-    costs.directed |= grid->profile->has_one_ways || grid->profile->has_one_way_links;
+    costs.has_cliffs |= grid->profile->has_bars;
+    costs.directed |= grid->profile->has_bars || grid->profile->has_one_way_links;
     if (costs.corners == BP_DIAGONALS_NEVER)
         costs.least_diagonal = 2 * costs.least_straight;
     return costs;

@@ -8,7 +8,7 @@
 #ifndef STEPS_COSTS_H
 #define STEPS_COSTS_H
 
-#include "grid/grid.h"
+#include "grid/passage.h"
 
 #include <math.h>
 
@@ -59,25 +59,6 @@ static inline bool has_plain_steps(const cost_model *costs) {
 static inline uint64_t step_value(const cost_model *costs, int move, uint64_t from, uint64_t to) {
     const step_price *price = &costs->prices[move >= FIRST_DIAGONAL];
     return price->base + price->leaving * from + price->entering * to;
-}
-
-/* Of the two cells beside a diagonal step. */
-static inline int open_sides_needed(bp_diagonals rule) {
-    static const uint8_t OPEN_SIDES[] = {[BP_DIAGONALS_ALWAYS] = 0,
-                                         [BP_DIAGONALS_ONE_OPEN] = 1,
-                                         [BP_DIAGONALS_BOTH_OPEN] = 2,
-                                         [BP_DIAGONALS_NEVER] = 3};
-    return OPEN_SIDES[rule];
-}
-
-/* Whether a short move from an open cell ends on another, and keeps the corner rule. */
-static inline bool walls_allow(const bp_grid *grid, cell from, int move) {
-    const uint16_t *here = grid_row(grid, from.y) + from.x;
-    const uint16_t *ahead = here + MOVES[move].y * grid->stride;
-    if (ahead[MOVES[move].x] == BLOCKED)
-        return false;
-    return move < FIRST_DIAGONAL || (here[MOVES[move].x] != BLOCKED) + (*ahead != BLOCKED) >=
-                                        open_sides_needed(grid->profile->rules.diagonals);
 }
 
 /* A lower bound on the cost between two cells, without links. */

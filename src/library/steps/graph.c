@@ -65,15 +65,14 @@ uint64_t seam_value(step_reader *steps, cell from, int move, travel way) {
     const bp_grid *grid = steps->graph->grid;
     const cost_model *costs = &steps->graph->costs;
     cell to = grid_wrap(grid, cell_after(from, move));
-    int walked = way == FROM_SOURCES ? move : opposite_move(move);
+    bool is_outward = way == FROM_SOURCES;
+    cell leaves = is_outward ? from : to, enters = is_outward ? to : from;
+    int walked = is_outward ? move : opposite_move(move);
     if (costs->kind == CODED)
-        return cost_in_tile(steps, way == FROM_SOURCES ? from : to, walked, STEPS_OVER_SEAMS);
-    int open_sides =
-        grid_is_open(grid, (cell){from.x, to.y}) + grid_is_open(grid, (cell){to.x, from.y});
-    return (move >= FIRST_DIAGONAL && open_sides < open_sides_needed(costs->corners)) ||
-                   grid_forbids(grid, from, to, MOVES[walked])
-               ? UNREACHED
-               : step_value(costs, move, grid_penalty(grid, from), grid_penalty(grid, to));
+        return cost_in_tile(steps, leaves, walked, STEPS_OVER_SEAMS);
+    if (!may_step_to(grid, leaves, enters, walked))
+        return UNREACHED;
+    return step_value(costs, move, grid_penalty(grid, from), grid_penalty(grid, to));
 }
 
 static bool fill_row(void *context, size_t row, int worker) {

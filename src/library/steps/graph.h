@@ -121,11 +121,10 @@ static inline uint64_t step_cost(step_reader *steps, cell from, int move) {
     const step_graph *graph = steps->graph;
     if (graph->costs.kind == CODED)
         return cost_in_tile(steps, from, move, STEPS_OUT);
-    return walls_allow(graph->grid, from, move) &&
-                   !grid_forbids(graph->grid, from, cell_after(from, move), MOVES[move])
-               ? step_value(&graph->costs, move, grid_penalty(graph->grid, from),
-                            grid_penalty(graph->grid, cell_after(from, move)))
-               : UNREACHED;
+    if (!may_step(graph->grid, from, move))
+        return UNREACHED;
+    return step_value(&graph->costs, move, grid_penalty(graph->grid, from),
+                      grid_penalty(graph->grid, cell_after(from, move)));
 }
 
 /* What a search adds to a value as it spreads by a move between two open cells; or UNREACHED. */

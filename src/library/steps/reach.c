@@ -97,11 +97,13 @@ typedef struct {
 static unsigned ways_between(const part_finder *finder, cell from, int move) {
     const bp_map *map = finder->grid->map;
     cell to = cell_after(from, move);
-    if (move < MOVE_COUNT && !walls_allow(finder->grid, from, move))
-        return 0;
-    if (move < MOVE_COUNT && !finder->grid->one_ways && map->heights.items &&
-        fabs(map_height(map, from) - map_height(map, to)) < finder->gentle_rise)
-        return 3;
+    if (move < MOVE_COUNT && !finder->grid->bars) {
+        if (!may_step(finder->grid, from, move))
+            return 0;
+        if (map->heights.items &&
+            fabs(map_height(map, from) - map_height(map, to)) < finder->gentle_rise)
+            return 3;
+    }
     return (step_cost(finder->steps, from, move) != UNREACHED) |
            (step_cost(finder->steps, to, opposite_move(move)) != UNREACHED) << 1;
 }

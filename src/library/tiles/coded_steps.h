@@ -43,13 +43,6 @@ INLINE void load_steps(const step_planes *planes, int kind, int fold, bool inwar
     line[1] = vec_pick(low[1], 0, high[1], 1);
 }
 
-/* Of a line, what lies at the cell that each cell's step of some kind leads to. */
-INLINE vec at_end_of_step(const vec *line, int k, int kind, int width) {
-    return kind == FROM_BEFORE  ? cells_before(line, k, width)
-           : kind == FROM_AFTER ? cells_after(line, k, width)
-                                : line[k];
-}
-
 INLINE int opposite_kind(int kind) {
     return kind == STRAIGHT_ON ? kind : FROM_BEFORE + FROM_AFTER - kind;
 }
@@ -174,9 +167,6 @@ INLINE void prefetch_planes(const tile_engine *engine, const tile_codes *tile) {
 
 INLINE void lay_coded_axis(laid_steps *laid, const tile_codes *tile, const tile_engine *engine,
                            int width, bool by_columns) {
-    static const int MOVES_OF_AXIS[2][2][ARRIVALS] = {
-        {{SOUTH, SOUTH_WEST, SOUTH_EAST}, {NORTH, NORTH_WEST, NORTH_EAST}},
-        {{EAST, NORTH_EAST, SOUTH_EAST}, {WEST, NORTH_WEST, SOUTH_WEST}}};
     vec made[2][ARRIVALS][FOLDS * NARROW];
     step_planes planes;
     UNROLL

@@ -3,8 +3,8 @@
 #ifndef TILES_KERNEL_H
 #define TILES_KERNEL_H
 
+#include "tiles/barred_steps.h"
 #include "tiles/halo.h"
-#include "tiles/one_way.h"
 #include "tiles/relax.h"
 #include "tiles/step_codes.h"
 
@@ -28,9 +28,9 @@ INLINE bool nears_ceiling(const tile_state *tile, uint64_t step, int width) {
 
 /* What a tile's steps are made of: codes, or else penalties. */
 typedef struct {
-    tile_penalties penalties, one_ways;
+    tile_penalties penalties, bars;
     const tile_codes *codes;
-    bool has_one_ways;
+    bool has_bars;
     bool has_walls, is_even; /* the latter if all its cells are open, and have one penalty */
 } tile_inputs;
 
@@ -46,12 +46,10 @@ INLINE bool is_even(const vec *rows) {
 INLINE uint64_t load_tile(const tile_engine *engine, const tile_state *tile, tile_inputs *loaded) {
     vec(*axes)[FOLDS * NARROW] = loaded->penalties.axes;
     loaded->has_walls = load_rows(engine->graph->grid, tile->corner, axes[0]);
-    loaded->has_one_ways =
-        engine->graph->grid->one_ways &&
-        load_one_ways(engine->graph->grid, tile->corner, loaded->one_ways.axes[0]);
-    if (loaded->has_one_ways)
-        transpose_narrow(loaded->one_ways.axes[0], loaded->one_ways.axes[1]);
-    loaded->is_even = !loaded->has_walls && !loaded->has_one_ways && is_even(axes[0]);
+    loaded->has_bars = load_bars(engine->graph->grid, tile->corner, loaded->bars.axes[0]);
+    if (loaded->has_bars)
+        transpose_narrow(loaded->bars.axes[0], loaded->bars.axes[1]);
+    loaded->is_even = !loaded->has_walls && !loaded->has_bars && is_even(axes[0]);
     axes[1][0] = axes[1][1] = axes[0][0]; /* which is all that keys need */
     if (!loaded->is_even)
         transpose_narrow(axes[0], axes[1]);
@@ -68,7 +66,7 @@ INLINE uint64_t load_coded_tile(const tile_engine *engine, const tile_state *til
     for (int i = 0; i < 2 * NARROW; i++) /* its borders' penalties, which count for nothing */
         loaded->penalties.axes[i / NARROW][i % NARROW] = vec_zero();
     loaded->codes = steps_of_tile(engine->steps, tile->index, tile->corner, STEPS_OUT);
-    loaded->has_walls = loaded->has_one_ways = false;
+    loaded->has_walls = loaded->has_bars = false;
     loaded->is_even = loaded->codes->straight != NO_STEP;
     prefetch_planes(engine, loaded->codes);
     return cost_of_code(loaded->codes->dearest) + NARROW_STEP;
@@ -84,7 +82,7 @@ static void settle(tile_engine *engine, tile_state *tile, tile_inputs *loaded) {
         tiles_refit(engine, tile, step);
     for (;;) {
         const tile_routines *routines =
-            routines_for(costs, tile->width, loaded->has_walls, loaded->has_one_ways);
+            routines_for(costs, tile->width, loaded->has_walls, loaded->has_bars);
         laid_steps laid[2];
         if (loaded->codes && loaded->is_even && tile->width == WIDE) {
             lay_even(&laid[0], loaded->codes);
@@ -96,13 +94,14 @@ static void settle(tile_engine *engine, tile_state *tile, tile_inputs *loaded) {
             if (!loaded->is_even)
                 routines->lay(&laid[1], loaded->penalties.axes[1], costs, false);
         }
-        for (int axis = 0; loaded->has_one_ways && axis < 2; axis++)
-            bar_one_ways(&laid[axis], loaded->one_ways.axes[axis], bits_of_axis(axis, engine->way),
-                         false, tile->width);
+        if (loaded->has_bars)
+            for (int axis = 0; axis < 2; axis++)
+                bar_steps(&laid[axis], loaded->bars.axes[axis], axis, engine->way, false,
+                          tile->width);
         if (loaded->is_even)
             FOR_WIDTH(tile, relax_even, tile, routines, laid);
         else
-            FOR_WIDTH(tile, relax, tile, routines, laid, loaded->codes || loaded->has_one_ways);
+            FOR_WIDTH(tile, relax, tile, routines, laid, loaded->codes || loaded->has_bars);
         if (!FOR_WIDTH(tile, nears_ceiling, tile, step))
             break;
         tiles_refit(engine, tile, step);
@@ -238,13 +237,12 @@ static uint64_t pending_key(const tile_engine *engine, const tile_state *tile) {
 }
 
 static void tight_moves(const tile_engine *engine, tile_state *tile) {
-    vec penalties[FOLDS * NARROW], one_ways[FOLDS * NARROW];
-    bool has_one_ways = engine->graph->grid->one_ways && engine->costs->kind != CODED &&
-                        load_one_ways(engine->graph->grid, tile->corner, one_ways);
+    vec penalties[FOLDS * NARROW], bars[FOLDS * NARROW];
+    bool has_bars =
+        engine->costs->kind != CODED && load_bars(engine->graph->grid, tile->corner, bars);
     bool has_walls =
         engine->costs->kind != CODED && load_rows(engine->graph->grid, tile->corner, penalties);
-    const tile_routines *routines =
-        routines_for(engine->costs, tile->width, has_walls, has_one_ways);
+    const tile_routines *routines = routines_for(engine->costs, tile->width, has_walls, has_bars);
     laid_steps laid;
     if (engine->costs->kind == CODED) {
         const tile_codes *codes =
@@ -254,8 +252,8 @@ static void tight_moves(const tile_engine *engine, tile_state *tile) {
     } else {
         routines->lay(&laid, penalties, engine->costs, true);
     }
-    if (has_one_ways)
-        bar_one_ways(&laid, one_ways, bits_of_axis(0, engine->way), true, tile->width);
+    if (has_bars)
+        bar_steps(&laid, bars, 0, engine->way, true, tile->width);
     routines->find_moves(tile->lanes, &laid, tile->moves);
 }
 

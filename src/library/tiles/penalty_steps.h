@@ -87,7 +87,12 @@ INLINE unsigned highest_penalty(const vec *rows) {
 
 enum { STRAIGHT_ON, FROM_BEFORE, FROM_AFTER, ARRIVALS };
 
-/* Along one axis. */
+/* The move of each kind, for rows and for columns, to the next line and to the one before. */
+static const int MOVES_OF_AXIS[2][2][ARRIVALS] = {
+    {{SOUTH, SOUTH_WEST, SOUTH_EAST}, {NORTH, NORTH_WEST, NORTH_EAST}},
+    {{EAST, NORTH_EAST, SOUTH_EAST}, {WEST, NORTH_WEST, SOUTH_WEST}}};
+
+/* A tile's steps along one axis, laid out for the sweeps. */
 typedef union {
     /* A last fold repeats the one before with its halves swapped, for the step across the middle.
      */
@@ -150,6 +155,13 @@ INLINE vec cells_before(const vec *line, int k, int width) {
 
 INLINE vec cells_after(const vec *line, int k, int width) {
     return k < width - 1 ? line[MIN(k + 1, width - 1)] : vec_down(line[0], width);
+}
+
+/* What a line holds at the cell to which each cell's step of some kind leads. */
+INLINE vec at_end_of_step(const vec *line, int k, int kind, int width) {
+    return kind == FROM_BEFORE  ? cells_before(line, k, width)
+           : kind == FROM_AFTER ? cells_after(line, k, width)
+                                : line[k];
 }
 
 /* A fold's cells: what each adds to a straight and to a diagonal step that leaves or enters it. */

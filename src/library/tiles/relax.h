@@ -161,9 +161,9 @@ static const tile_routines STEP_ROUTINES[] = {
     BY_STEP(LIST_ROUTINES, NARROW) BY_STEP(LIST_ROUTINES, WIDE) BY_STEP(LIST_ROUTINES, WIDEST)};
 
 INLINE const tile_routines *routines_for(const cost_model *costs, int width, bool has_walls,
-                                         bool has_one_ways) {
+                                         bool has_bars) {
     bool any_corner = !has_walls && costs->corners != BP_DIAGONALS_NEVER;
-    return width > NARROW || has_one_ways
+    return width > NARROW || has_bars
                ? &STEP_ROUTINES[width / WIDE]
                : &SHARE_ROUTINES[costs->kind][any_corner ? BP_DIAGONALS_ALWAYS : costs->corners];
 }
@@ -200,7 +200,7 @@ INLINE void relax_even(tile_state *tile, const tile_routines *routines, const la
 /* Sweeps the axes in turn. A sweep that follows one along the other axis and changes nothing
  * proves all steps relaxed: a straight step that the earlier sweep left open begins at a cell that
  * it lowered by a diagonal, and the straight step across the corner is at least as good. Coded
- * steps and one-way ground promise no such thing, so there both axes must be quiet. */
+ * steps and barred moves promise no such thing, so there both axes must be quiet. */
 INLINE void relax(tile_state *tile, const tile_routines *routines, const laid_steps laid[2],
                   bool needs_both, int width) {
     vec *rows = tile->lanes, *sides = rows + FOLDS * width, columns[FOLDS * WIDEST];

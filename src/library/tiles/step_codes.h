@@ -21,8 +21,8 @@ typedef struct {
     const bp_grid *grid;
     cell corner;
     double per_unit; /* half the inverse of the unit */
-    bool has_heights, wraps, has_one_ways;
-    uint8_t one_ways[WINDOW_CELLS];
+    bool has_heights, wraps, has_bars;
+    uint16_t bars[WINDOW_CELLS];
     float weights[WINDOW_CELLS];  /* over twice the unit; infinite where blocked */
     float rises[4][WINDOW_CELLS]; /* to the cell in the east, south-west, south and south-east */
     uint8_t rules[WINDOW_CELLS], rules_present[LAYER_SLOTS]; /* for slopes; the latter in order */
@@ -74,10 +74,11 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
         float weight = (float)(profile_weight(profile, frictions[i], penalties[i]) * per_unit);
         window->weights[at + i] = penalties[i] == BLOCKED ? INFINITY : fabsf(weight);
     }
-    for (int i = 0; profile->has_one_ways && i < count; i++) {
-        window->one_ways[at + i] = (uint8_t)grid_one_ways(grid, (cell){first.x + i, first.y});
-        window->has_one_ways |= window->one_ways[at + i];
-    }
+    if (grid->bars)
+        for (int i = 0; i < count; i++) {
+            window->bars[at + i] = (uint16_t)grid_bars(grid, (cell){first.x + i, first.y});
+            window->has_bars |= window->bars[at + i] != 0;
+        }
     if (window->has_heights)
         read_centers(grid->map, grid->map->heights, first, count, grid->map->height_scale,
                      heights + at);
@@ -122,7 +123,7 @@ static void load_window(cell_window *restrict window) {
     memset(window->rules, 0, sizeof window->rules);
     for (int i = 0; i < WINDOW_CELLS; i++)
         window->weights[i] = INFINITY;
-    memset(window->one_ways, 0, grid->one_ways ? sizeof window->one_ways : 0);
+    memset(window->bars, 0, grid->bars ? sizeof window->bars : 0);
     for (int line = RIM - reach; line < RIM + TILE + reach; line++)
         for (int x = 0, count; x < WINDOW; x += count) {
             cell at = {window->corner.x - RIM + x, window->corner.y - RIM + line};
@@ -253,26 +254,18 @@ static void add_pieces(const step_sheaf *steps, const float *weights, const slop
     }
 }
 
-/* As grid_forbids, with the cells beside each cut of a long step. */
-static void bar_wrong_ways(const step_sheaf *steps, float *restrict costs) {
-    int sign = (int)steps->sign;
-    uint8_t parts = (uint8_t)parts_of((cell){steps->way.x * sign, steps->way.y * sign});
-    const uint8_t *origin = steps->window->one_ways + in_window(steps->origin);
-    for (int i = 0; i <= piece_count(steps->way); i++) {
-        line_cut cut = cut_of(steps->way, i);
-        const uint8_t *near = origin + in_window(cut.near), *far = origin + in_window(cut.far);
-        FOR_EACH_CELL (y, x) {
-            int at = y * WINDOW + x, mixed = (near[at] ^ origin[at]) | (far[at] ^ origin[at]);
-            costs[y * TILE + x] +=
-                (((near[at] | far[at]) & parts) | (mixed & ISOLATED)) ? INFINITY : 0;
-        }
-    }
-    if (abs(steps->way.x * steps->way.y) != 1)
-        return;
-    const uint8_t *left = origin + steps->way.x, *right = origin + steps->way.y * WINDOW;
-    FOR_EACH_CELL (y, x) {
-        int at = y * WINDOW + x, mixed = (left[at] ^ origin[at]) | (right[at] ^ origin[at]);
-        costs[y * TILE + x] += ((left[at] & right[at] & parts) | (mixed & ISOLATED)) ? INFINITY : 0;
+/* Makes the cost of each barred step infinite. */
+static void bar_sheaf(const step_sheaf *steps, float *restrict costs) {
+    bool is_backwards = steps->sign < 0;
+    int move = move_along(steps->way);
+    const uint16_t *starts =
+        steps->window->bars + in_window(steps->origin) + (is_backwards ? in_window(steps->way) : 0);
+    bar_test tests[MOST_BAR_TESTS];
+    size_t count = list_bar_tests(is_backwards ? opposite_move(move) : move, tests);
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t *bars = starts + in_window(tests[i].offset);
+        FOR_EACH_CELL (y, x)
+            costs[y * TILE + x] += bars[y * WINDOW + x] & tests[i].bars ? INFINITY : 0;
     }
 }
 
@@ -295,8 +288,8 @@ static void cost_steps(step_sheaf *steps, bool to_last, float *restrict costs) {
             (across[y * WINDOW + x] < INFINITY) + (down[y * WINDOW + x] < INFINITY) >= needed
                 ? 0
                 : INFINITY;
-    if (window->has_one_ways)
-        bar_wrong_ways(steps, costs);
+    if (window->has_bars)
+        bar_sheaf(steps, costs);
     for (int k = 0; k < MAX(window->rule_count, 1); k++) {
         float own[WINDOW_CELLS];
         for (int i = 0; window->rule_count > 1 && i < WINDOW_CELLS; i++)
@@ -358,7 +351,7 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
     window.corner = corner;
     window.per_unit = 0.5 / graph->costs.unit;
     window.wraps = set == STEPS_OVER_SEAMS;
-    window.has_one_ways = false;
+    window.has_bars = false;
     window.has_heights = graph->grid->map->heights.items && grid_has_friction(graph->grid);
     prefetch_window(graph->grid, corner);
     load_window(&window);

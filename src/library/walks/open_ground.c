@@ -116,13 +116,13 @@ INLINE size_t walk_leg(const open_leg *leg, bool knows_reach, cell *out) {
         bool turns = llabs(off + drifts[1]) < llabs(off + drifts[0]) + wins_tie;
         int position = leg->position + turned * leg->sideways;
         if (knows_reach && (turns ? !leads_on(leg, step + 1, position + leg->sideways) ||
-                                        !walls_allow(grid, at, leg->moves[1])
+                                        !may_step(grid, at, leg->moves[1])
                                   : !leads_on(leg, step + 1, position)))
             turns = !turns;
         turns = turned < leg->counts[1] && (turns || step - turned == leg->counts[0]);
         cell next = {at.x + ways[turns].x, at.y + ways[turns].y};
         if (!knows_reach && (grid_penalty(grid, next) != grid->info.penalty_min ||
-                             !walls_allow(grid, at, leg->moves[turns])))
+                             !may_step(grid, at, leg->moves[turns])))
             return 0;
         off += drifts[turns];
         turned += turns;

@@ -1,0 +1,70 @@
+#include "grid/passage.h"
+
+static unsigned marks_of(const bp_ground *ground) {
+    unsigned marks = ground->isolated ? MARK_ISOLATED : 0;
+    if (ground->one_way != BP_ANY_WAY)
+        marks |= 1U << opposite_move((int)ground->one_way - BP_ONLY_EAST);
+    return marks;
+}
+
+void passage_mark(bp_grid *grid) {
+    for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
+        for (at.x = 0; at.x < grid->info.width; at.x++)
+            grid->bars[at.y * grid->stride + at.x] =
+                (uint16_t)marks_of(&grid->profile->grounds[grid_layer(grid, at)]);
+}
+
+/* A diagonal step also passes between two other cells. It may not slip between two of them that
+ * forbid its heading, and it may not touch isolated ground together with any other. */
+INLINE bool marks_bar_move(const uint16_t *marks, ptrdiff_t stride, cell way) {
+    unsigned from = marks[0], to = marks[way.y * stride + way.x];
+    unsigned left = marks[way.y * stride], right = marks[way.x];
+    unsigned forbidden = (from | to | (left & right)) & MARKS_OF_HEADINGS;
+    unsigned mixed = (from | to | left | right) & ~(from & to & left & right);
+    return (forbidden << FIRST_HEADING & headings_of(way)) | (mixed & MARK_ISOLATED);
+}
+
+bool passage_bar(bp_grid *grid) {
+    ptrdiff_t stride = grid->stride;
+    uint16_t *copy =
+        duplicate(grid->bars - stride - 1, (grid->info.height + 2) * stride * sizeof *copy);
+    if (!copy)
+        return false;
+    for (int y = 0; y < grid->info.height; y++) {
+        const uint16_t *marks = copy + (y + 1) * stride + 1;
+        uint16_t *restrict row = grid->bars + y * stride;
+        for (int x = 0; x < grid->info.width; x++) {
+            unsigned bars = (marks[x] & MARKS_OF_HEADINGS) << FIRST_HEADING;
+            UNROLL
+            for (int move = 0; move < MOVE_COUNT; move++)
+                bars |= (unsigned)marks_bar_move(marks + x, stride, MOVES[move]) << move;
+            row[x] = (uint16_t)bars;
+        }
+    }
+    free(copy);
+    return true;
+}
+
+/* A long step touches the cells beside its cuts. None of those may forbid its heading, or bar a
+ * straight move onwards to another of them. */
+size_t list_bar_tests(int move, bar_test tests[MOST_BAR_TESTS]) {
+    cell way = MOVES[move];
+    tests[0] = (bar_test){.bars = move < MOVE_COUNT ? 1U << move : 0};
+    if (move < MOVE_COUNT)
+        return 1;
+    size_t count = 1;
+    for (int i = 1; i <= piece_count(way); i++) {
+        line_cut cut = cut_of(way, i);
+        tests[count++].offset = cut.near;
+        if (cut.share > 0)
+            tests[count++].offset = cut.far;
+    }
+    for (size_t i = 0; i < count; i++) {
+        tests[i].bars = headings_of(way);
+        for (size_t k = i + 1; k < count; k++)
+            if (squared_distance(tests[i].offset, tests[k].offset) == 1)
+                tests[i].bars |= 1U << move_along((cell){tests[k].offset.x - tests[i].offset.x,
+                                                         tests[k].offset.y - tests[i].offset.y});
+    }
+    return count;
+}
