@@ -33,7 +33,8 @@ static void draw_heatmap(const map_file *file, size_t variety) {
     layers[2].ground.penalty_at_high = 0;
     settings.layers = layers;
     settings.has_no_data = file->facts.has_no_data;
-    settings.world = file->facts.is_georeferenced && !file->facts.fault ? &file->facts.world : NULL;
+    settings.world =
+        file->facts.is_georeferenced && !file->facts.fault[0] ? &file->facts.world : NULL;
     settings.layer_count = COUNT_OF(layers);
     settings.unknown_color = (bp_unknown_color)(variety / 2 % (BP_UNKNOWN_SURROUNDINGS + 1));
     settings.cell_size = 1 + (int)(variety % 3);

@@ -129,7 +129,7 @@ static bool check_distortion(const run_scene *scene, bp_error *error) {
 
 static bool create_map(run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
-    if (config->georeference.fault)
+    if (config->georeference.fault[0])
         return FAIL(error, "%s: %s, or ignore its coordinates with -D world=pixels",
                     scene->map_label, config->georeference.fault);
     bool is_text = scene->file.content == OF_CHARACTERS;

@@ -4,13 +4,21 @@
 
 #include <float.h>
 #include <math.h>
-
-#define WARP "`gdalwarp IN OUT.tif`"
+#include <stdarg.h>
+#include <stdio.h>
 
 /* A rotation this slight moves no pixel of the largest map by a thousandth of its side. */
 #define NO_ROTATION 1e-8
 
 #define NEAR_FLOAT_MAX 3.4028e38 /* some writers give a float's extreme to six digits */
+
+void facts_set_fault(map_facts *facts, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(facts->fault, sizeof facts->fault, format, arguments);
+    va_end(arguments);
+    facts->is_georeferenced = true;
+}
 
 void facts_set_transform(map_facts *facts, affine_transform transform) {
     double across = transform.across.x, down = transform.down.y;
@@ -18,15 +26,20 @@ void facts_set_transform(map_facts *facts, affine_transform transform) {
     facts->is_georeferenced = true;
     facts->world = (bp_world){
         .resolution = across, .resolution_y = fabs(down), .y_down = down > 0, .anchor = anchor};
-    facts->fault = NULL;
+    facts->fault[0] = '\0';
     if (fabs(transform.across.y) > NO_ROTATION * fabs(down) ||
         fabs(transform.down.x) > NO_ROTATION * fabs(across))
-        facts->fault = "the map has a rotation; turn it north up with " WARP;
+        facts_set_fault(facts,
+                        "the map has a rotation; turn it north up with `gdalwarp IN OUT.tif`");
     else if (!isfinite(across + down + anchor.x + anchor.y) || across == 0 || down == 0)
-        facts->fault = "the map's pixels have no size or place; give them one with "
-                       "`gdal_translate -a_ullr LEFT TOP RIGHT BOTTOM IN OUT.tif`";
+        facts_set_fault(facts, "the map's pixels have no size or place; give them one with "
+                               "`gdal_translate -a_ullr LEFT TOP RIGHT BOTTOM IN OUT.tif`");
     else if (across < 0)
-        facts->fault = "the map is mirrored, with x growing leftwards; mend it with " WARP;
+        facts_set_fault(facts,
+                        "the map is mirrored, with x growing leftwards; mend it with `gdalwarp -te "
+                        "%.15g %.15g %.15g %.15g -ts %d %d IN OUT.tif`",
+                        anchor.x + across * facts->width, anchor.y, anchor.x,
+                        anchor.y + fabs(down) * facts->height, facts->width, facts->height);
 }
 
 void facts_state_no_data(map_facts *facts, double number, bool in_floats) {

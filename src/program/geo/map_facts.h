@@ -23,7 +23,7 @@ typedef struct {
     int width, height; /* in pixels */
     bool is_georeferenced;
     bp_world world;
-    const char *fault; /* why its place cannot be used, which is no matter to a run in pixels */
+    char fault[700]; /* Why its place cannot be used, or empty. A run in pixels does not mind. */
     crs_info crs;
     double height_unit;   /* the metres in a unit of its numbers, or 0 */
     double scale, offset; /* that make its numbers what they stand for; both 0 if it has none */
@@ -37,7 +37,10 @@ typedef struct {
     bp_point corner, across, down;
 } affine_transform;
 
-/* The height must be known. */
+/* Gives the map a place that cannot be used, for this reason. */
+void facts_set_fault(map_facts *facts, const char *format, ...) PRINTF_LIKE(2);
+
+/* The size must be known. */
 void facts_set_transform(map_facts *facts, affine_transform transform);
 
 /* In floats it matches within a few units in the last place, as in GDAL: it was written as rounded

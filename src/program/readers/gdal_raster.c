@@ -110,9 +110,8 @@ static bool describe_crs_and_unit(const gdal_file *file, map_file *map, bp_error
         facts->height_unit = gdal.OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
     if (is_read || error->code == BP_ERROR_MEMORY)
         return is_read;
-    facts->is_georeferenced = true;
-    facts->fault = arena_copy_text(&map->pool, error->message, strlen(error->message));
-    return facts->fault || FAIL_MEMORY(error);
+    facts_set_fault(facts, "%s", error->message);
+    return true;
 }
 
 static void describe_place(GDALDatasetH dataset, map_file *map) {
@@ -122,9 +121,8 @@ static void describe_place(GDALDatasetH dataset, map_file *map) {
             &map->facts,
             (affine_transform){{terms[0], terms[3]}, {terms[1], terms[4]}, {terms[2], terms[5]}});
     } else if (gdal.GDALGetGCPCount(dataset) > 0) {
-        map->facts.is_georeferenced = true;
-        map->facts.fault = "the map is placed by control points; put it on a regular grid with "
-                           "`gdalwarp IN OUT.tif`";
+        facts_set_fault(&map->facts, "the map is placed by control points; put it on a regular "
+                                     "grid with `gdalwarp IN OUT.tif`");
     }
 }
 

@@ -171,7 +171,8 @@ bool read_ros_map(input_file *file, map_file *map, bp_error *error) {
     map->facts.world = (bp_world){.resolution = ros.numbers[RESOLUTION],
                                   .anchor = {ros.numbers[X], ros.numbers[Y]}};
     if (ros.numbers[YAW] != 0)
-        map->facts.fault = "its origin has a yaw, and a rotated map cannot be used; save it with a "
-                           "yaw of 0";
+        facts_set_fault(
+            &map->facts,
+            "its origin has a yaw, and a rotated map cannot be used; save it with a yaw of 0");
     return read_image(&ros, file->label, map);
 }

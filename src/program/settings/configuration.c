@@ -160,7 +160,7 @@ bool settings_resolve(configuration *config, bp_error *error) {
             return FAIL_UNDER(error, "profiles");
         }
     }
-    return config->georeference.fault || bp_settings_check(settings, error);
+    return config->georeference.fault[0] || bp_settings_check(settings, error);
 }
 
 void configuration_free(configuration *config) {

@@ -78,7 +78,7 @@ static bool load_world_file(configuration *config, bp_error *error) {
         return false;
     }
     bool ok = read_world_file(&file, &config->georeference, error);
-    if (ok && config->georeference.fault)
+    if (ok && config->georeference.fault[0])
         ok = FAIL(error, "%s", config->georeference.fault);
     input_close(&file);
     return ok || FAIL_WITHIN(error, "%s: ", file.label);
@@ -147,8 +147,8 @@ bool load_world(configuration *config, bp_error *error) {
         georeference->crs = (crs_info){0};
         return true;
     }
-    bool can_be_measured = georeference->crs.units.kind == BP_PROJECTED && !georeference->fault &&
-                           facts_pixel_size(georeference).x > 0;
+    bool can_be_measured = georeference->crs.units.kind == BP_PROJECTED &&
+                           !georeference->fault[0] && facts_pixel_size(georeference).x > 0;
     if (can_be_measured && !measure_ground(georeference, &config->pool, &config->distortion, error))
         return false;
     georeference->world.crs = georeference->crs.units;

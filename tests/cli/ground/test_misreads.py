@@ -126,8 +126,8 @@ COSTS = {
         lambda: f"{FRICTION} {placed(FLAT + 1, (0, 8399988), 100, 'EPSG:3857')}",
         449.5,
     ),
-    "equidistant": (
-        lambda: f"{FRICTION} {placed(FLAT + 1, (0, 6679419), 100, 'EPSG:4087')}",
+    "equidistant": (  # On an ellipsoid, PROJ 9.8 changed this projection.
+        lambda: f"{FRICTION} {placed(FLAT + 1, (0, 6679419), 100, '+proj=eqc +R=6378137')}",
         449.5,
     ),
     "equal area": (lambda: f"{FRICTION} {placed(FLAT + 1, (0, 6351670), 100, 'EPSG:6933')}", 518.6),

@@ -78,6 +78,8 @@ def test_a_raster_with_no_header_may_start_like_anything(start):
     [("r.grd", "RRASTER"), ("s.grd", "GSAG"), ("s.txt", "GSAG"), ("map.jp2", "JP2OpenJPEG")],
 )
 def test_other_grids(name, driver):
+    if driver not in subprocess.getoutput("gdalinfo --formats"):
+        pytest.skip(f"this GDAL lacks the plugin {driver}")
     lossless = " -co REVERSIBLE=YES -co QUALITY=100" * (driver == "JP2OpenJPEG")
     translate(tiff(walled(4, 2), kind="Byte"), name, f"-of {driver}{lossless}")
     check_case(f"{FRICTION} -Ddirections=8 {ACROSS} {name}", {"cost": 200})
