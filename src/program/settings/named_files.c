@@ -30,7 +30,7 @@ static bool check_fit(const configuration *config, const map_file *file, const c
     const map_facts *other = &file->facts;
     map_facts map;
     if (find_common_ground(config, file, &map))
-        return !other->fault || FAIL(error, "%s", other->fault);
+        return !other->fault[0] || FAIL(error, "%s", other->fault);
     map = config->map->facts;
     if (other->width == map.width && other->height == map.height)
         return true;
