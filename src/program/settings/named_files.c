@@ -22,7 +22,7 @@ bool find_common_ground(const configuration *config, const map_file *file, map_f
     if (!own->crs.wkt || crs_differs(&own->crs, &file->facts.crs))
         map->crs = config->georeference.crs;
     bool is_placed = own->is_georeferenced || config->world.file || config->world.crs;
-    return is_placed && !map->fault && facts_pixel_size(map).x > 0;
+    return is_placed && !map->fault[0] && facts_pixel_size(map).x > 0;
 }
 
 static bool check_fit(const configuration *config, const map_file *file, const char *label,
