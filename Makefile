@@ -62,6 +62,9 @@ override LDLIBS := -lz
 PKG_CONFIG := false
 endif
 
+# Assertions are checked under the sanitizers and the fuzzers.
+ASSERTIONS := $(if $(filter asan tsan fuzz,$(VARIANT)),,-DNDEBUG)
+
 OUT := build$(if $(VARIANT),/$(VARIANT))
 
 # ---- What differs by system
@@ -121,7 +124,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc/library -Isrc/program
 # Fused multiply-adds would round differently from one processor to the next. The library is never
 # left to link-time optimisation, under which its internal names could not be hidden.
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(PACKAGE_FLAGS) $(CFLAGS) -ffp-contract=off \
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(ASSERTIONS) $(CPPFLAGS) $(PACKAGE_FLAGS) $(CFLAGS) -ffp-contract=off \
 	-fno-math-errno -fno-trapping-math $(SYSTEM_FLAGS) $(if $(filter src/library/%,$<),-fno-lto) \
 	$(FLAGS_$(notdir $(basename $<)))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)

@@ -501,10 +501,14 @@ typedef struct {
     bp_edits edits;
     double max_cost; /* INFINITY by default */
     double snap;
+    /* If true, the job is invalid when it would pass over a tagged point among its starts or
+     * goals, because that point is blocked both with the job's edits and without them. The
+     * result's `misplaced` says which point it is. */
+    bool needs_tagged_places;
 
     bp_point start;
     bp_point goal;           /* NAN by default; a tour may do without one */
-    double within;           /* of a route: how near its goal it may end */
+    double within;           /* How near a goal, or a place of `to`, a path may end. */
     bp_places starts, goals; /* in place of those; a route takes the cheapest pair */
     bp_places from, to;      /* of a matrix */
     double slack;            /* of a corridor; INFINITY by default */
@@ -526,6 +530,10 @@ typedef struct {
 } bp_job;
 
 BP_API bp_job bp_default_job(void);
+
+/* Whether a job with this kind and these goals may set a member, such as "within". If it may not,
+ * and `error` is not NULL, that gets the reason. */
+BP_API bool bp_job_takes(const bp_job *job, const char *member, bp_error *error);
 
 /* A route's status is the first of these that applies. */
 typedef enum {

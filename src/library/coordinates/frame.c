@@ -259,26 +259,20 @@ bp_point frame_pixel(const map_frame *frame, bp_point point) {
     return (bp_point){pixel_along(&frame->x, point.x), pixel_along(&frame->y, point.y)};
 }
 
-/* How many cells end before a pixel, or with `begun` how many begin at it or before. */
-static int cells_up_to(const frame_axis *axis, int pixel, bool begun) {
-    int low = 0;
-    for (int high = axis->cells; low < high;) {
-        int middle = (low + high) / 2;
-        if (begun ? axis->spans[middle].first <= pixel : axis->spans[middle].last < pixel)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+/* The first and the last column or row of cells over some pixels. */
+static void cells_over(const frame_axis *axis, int first_pixel, int last_pixel, int *first,
+                       int *last) {
+    *first = (int)FIRST_WHERE(i, 0, axis->cells - 1, axis->spans[i].last >= first_pixel);
+    *last = (int)FIRST_WHERE(i, *first + 1, axis->cells, axis->spans[i].first > last_pixel) - 1;
 }
 
 cell_box frame_cells_over(const map_frame *frame, cell_box pixels) {
-    const frame_axis *x = &frame->x, *y = &frame->y;
-    cell first = {MIN(cells_up_to(x, pixels.first.x, false), x->cells - 1),
-                  MIN(cells_up_to(y, pixels.first.y, false), y->cells - 1)};
-    return (cell_box){first,
-                      {MAX(cells_up_to(x, pixels.last.x, true) - 1, first.x),
-                       MAX(cells_up_to(y, pixels.last.y, true) - 1, first.y)}};
+    if (frame_cells_are_pixels(frame))
+        return pixels;
+    cell_box cells;
+    cells_over(&frame->x, pixels.first.x, pixels.last.x, &cells.first.x, &cells.last.x);
+    cells_over(&frame->y, pixels.first.y, pixels.last.y, &cells.first.y, &cells.last.y);
+    return cells;
 }
 
 static bool copy_spans(frame_axis *window, const frame_axis *axis, int first, int last) {

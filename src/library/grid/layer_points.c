@@ -20,11 +20,11 @@ static int first_column_of(const bp_grid *grid, int y, int layer) {
     return first ? (int)(first - layers) : grid->info.width;
 }
 
-size_t grid_list_layer(const bp_grid *grid, int layer, bp_point *points) {
+size_t grid_list_layer(const bp_grid *grid, int layer, bool only_open, bp_point *points) {
     size_t count = 0;
     for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
         for (at.x = first_column_of(grid, at.y, layer); at.x < grid->info.width; at.x++) {
-            bool counts = is_of_layer(grid, at, layer, false);
+            bool counts = grid_layer(grid, at) == layer && (!only_open || grid_is_open(grid, at));
             if (counts && points)
                 points[count] = frame_point(&grid->map->frame, at);
             count += counts;
@@ -153,11 +153,11 @@ bool grid_layer_middles(const bp_grid *grid, int layer, bool as_point, point_lis
 bool bp_grid_layer_points(const bp_grid *grid, int layer, bool as_middles, bp_point **points,
                           size_t *count, bp_error *error) {
     point_list list = {0};
-    bool ok = LIST_RESERVE(list, as_middles ? 1 : grid_list_layer(grid, layer, NULL) + 1);
+    bool ok = LIST_RESERVE(list, as_middles ? 1 : grid_list_layer(grid, layer, true, NULL) + 1);
     if (ok && as_middles)
         ok = grid_layer_middles(grid, layer, false, &list);
     else if (ok)
-        list.count = grid_list_layer(grid, layer, list.items);
+        list.count = grid_list_layer(grid, layer, true, list.items);
     if (!ok) {
         free(list.items);
         return FAIL_MEMORY(error);

@@ -6,8 +6,8 @@
 
 typedef LIST(bp_point) point_list;
 
-/* Counts a layer's walkable cells, and unless `points` is NULL writes theirs in reading order. */
-size_t grid_list_layer(const bp_grid *grid, int layer, bp_point *points);
+/* Counts a layer's cells, and unless `points` is NULL writes theirs in reading order. */
+size_t grid_list_layer(const bp_grid *grid, int layer, bool only_open, bp_point *points);
 
 /* A *patch* is a set of a layer's cells that touch, if only at corners. This appends the middle of
  * each patch that is at least a tenth of the largest, in the reading order of their first cells.

@@ -88,8 +88,8 @@ static void note_changes(bp_grid *grid, cell_box box) {
             bool has_turned = (now == BLOCKED) != (before == BLOCKED);
             grid->patch.changed_rows[at.y] |= has_turned;
             if (has_turned || grid_layer(grid, at) != grid_layer(base, at)) {
-                grid->patch.changed_layers[grid_layer(grid, at)] |= now != BLOCKED;
-                grid->patch.changed_layers[grid_layer(base, at)] |= before != BLOCKED;
+                grid->patch.changed_layers[grid_layer(grid, at)] = true;
+                grid->patch.changed_layers[grid_layer(base, at)] = true;
             }
             grid->info.penalty_min = MIN(grid->info.penalty_min, now);
             grid->info.penalty_max = MAX(grid->info.penalty_max, now == BLOCKED ? 0 : now);

@@ -66,15 +66,9 @@ void regions_free(region_set *regions) {
 }
 
 uint32_t regions_run_from(const region_set *regions, cell at) {
-    uint32_t low = regions->row_starts[at.y], high = regions->row_starts[at.y + 1];
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (regions->runs.items[middle].last < at.x)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    assert(at.y >= 0 && at.y < regions->height);
+    return (uint32_t)FIRST_WHERE(i, regions->row_starts[at.y], regions->row_starts[at.y + 1],
+                                 regions->runs.items[i].last >= at.x);
 }
 
 size_t regions_largest(const region_set *regions, const map_frame *frame, bp_region *top,

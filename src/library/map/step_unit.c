@@ -225,9 +225,10 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
           &exponent);
     profile->unit = ldexp(1, exponent - 1 - STEP_FRACTION_BITS);
     profile->least_friction = frictions.has_zero ? 0 : frictions.above_zero.low;
+    /* A step that only touches ground which is not free still pays a third of the least. */
     if (frictions.has_zero || profile->slope.may_be_zero)
         profile->dearest_free =
-            fmin(least, cheapest_link(map, (int)(profile - map->profiles) - 1)) / 2;
+            fmin(least, cheapest_link(map, (int)(profile - map->profiles) - 1)) / 4;
     profile->dearest_path =
         fmin(profile->reach > 1 ? DEAREST_PATH_OF_LONG_STEPS : DEAREST_PATH_UNITS,
              DEAREST_PATH / profile->unit);

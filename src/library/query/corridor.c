@@ -1,13 +1,12 @@
 /* Corridors: for each cell, the cost from the starts plus the cost to the goals. */
 #include "base/error.h"
 #include "query/field.h"
-#include "query/sets.h"
+#include "query/report.h"
+#include "query/route.h"
 
 static bool check(const job_query *query, bp_error *error) {
     if (query->goals->count == 0)
         return FAIL(error, "a corridor needs a goal");
-    if (!(query->job->slack >= 0))
-        return FAIL_AT(error, "slack", "must be 0 or more");
     return true;
 }
 
@@ -17,24 +16,18 @@ static bool rule_out(const job_query *query, certainty wanted) {
     if (!set_find_connected(query, &query->workspace->starts, &query->workspace->goals, wanted,
                             &connected))
         return false;
-    if (!connected)
-        query->result->status = BP_NO_PATH;
-    return true;
+    if (connected)
+        return true;
+    query->result->status = BP_NO_PATH;
+    return report_reach(query, query->workspace->starts.cells.items[0]);
 }
 
+/* A corridor has the ends of a route, but does not tell where they have snapped to. */
 static bool prepare(const job_query *query) {
-    cell_set *starts = &query->workspace->starts, *goals = &query->workspace->goals;
-    bp_status *status = &query->result->status;
-    goals->keeps_ties = true;
-    goals->within = 0;
-    if (!set_update(query, starts, query->starts, NULL))
+    if (!route_locate(query))
         return false;
-    const cell *origin = starts->cells.count == 1 ? starts->cells.items : NULL;
-    if (!set_update(query, goals, query->goals, origin))
-        return false;
-    *status = set_status(starts) != BP_OK ? set_status(starts)
-                                          : status_as(set_status(goals), BP_GOAL_OUTSIDE);
-    return *status != BP_OK || rule_out(query, AS_FAR_AS_KNOWN);
+    query->result->start = query->result->goal = (bp_end){0};
+    return query->result->status != BP_OK || rule_out(query, AS_FAR_AS_KNOWN);
 }
 
 static size_t line_count(const job_query *query) {

@@ -11,9 +11,6 @@ static bool check(const job_query *query, bp_error *error) {
     const bp_job *job = query->job;
     if (job->goals.count > 0 && job->starts.count > 0)
         return FAIL(error, "a field takes \"starts\" or \"goals\", not both");
-    if (job->nearest && job->goals.count == 0 && job->starts.count == 0)
-        return FAIL(error, "\"nearest\" needs several places to choose among, and \"start\" is "
-                           "one; use \"starts\"");
     return true;
 }
 
@@ -123,12 +120,13 @@ static bool fill_nearest(const job_query *query, const cell_set *sources, const 
     int32_t *nearest = workspace->nearest.items;
     for (size_t i = 0; i < count; i++)
         nearest[i] = BP_UNSET;
-    for (size_t place = sources->ends.count; place-- > 0;) /* so the first in a cell wins */
-        for (size_t i = set_first(sources, place); i < set_first(sources, place + 1); i++) {
-            cell at = sources->cells.items[i];
-            nearest[(at.y - table->y) * table->width + at.x - table->x] =
+    for (size_t place = sources->ends.count;
+         place-- > 0;) { /* So the first place in a cell wins. */
+        cell_span cells = set_place(sources, place);
+        for (const cell *at = cells.items; at < cells.items + cells.count; at++)
+            nearest[(at->y - table->y) * table->width + at->x - table->x] =
                 (int32_t)list_index_of_distinct(list, place);
-        }
+    }
     for (size_t i = 0; i < count; i++) {
         size_t known = i;
         while (nearest[known] == BP_UNSET && table->moves[known] != '.')
@@ -155,13 +153,11 @@ static bool answer(const job_query *query) {
     const place_list *list = to_goals ? query->goals : query->starts;
 
     cell_set *sources = &query->workspace->goals;
-    sources->keeps_ties = false;
-    sources->within = 0;
-    if (!set_update(query, sources, list, NULL))
+    if (!set_update(query, sources, list, (place_keys){.snap = job->snap, .within = job->within}))
         return false;
     result->misplaced = sources->misplaced.items;
     result->misplaced_count = sources->misplaced.count;
-    result->status = status_as(set_status(sources), to_goals ? BP_GOAL_OUTSIDE : BP_START_OUTSIDE);
+    set_judge(query, sources, to_goals);
     if (result->status != BP_OK)
         return true;
 

@@ -1,13 +1,9 @@
-#include "query/legs.h"
-
+/* A route's path, found and written a leg at a time. */
 #include "query/line.h"
 #include "query/partial.h"
 #include "query/points.h"
 #include "query/report.h"
-#include "query/sets.h"
-#include "query/shares.h"
-
-#include <string.h>
+#include "query/route.h"
 
 static cell path_end(const route_plan *route) {
     const cell_list *path = &route->query->workspace->path;
@@ -22,22 +18,18 @@ static bool write_stretch(const job_query *query, size_t first, size_t end, cons
     query_workspace *workspace = query->workspace;
     const cell *cells = workspace->path.items + first;
     size_t count = end - first + 1, first_point = workspace->points.count - 1;
-    stretch_start start = {workspace->points.items[first_point], first_point};
-    bp_point stop_at = !jump        ? last
-                       : count == 1 ? start.first
-                                    : frame_point(query->frame, cells[count - 1]);
-    if (!path_to_points(query, cells, count, stop_at) ||
-        !shares_stretch(query, cells, count, start))
-        return false;
-    if (!is_drawn_freely(query->job) && !report_stretch(query, cells, count))
+    written_path path = {query->grid, cells, count, workspace->points.items[first_point], last};
+    if (jump)
+        path.last = count == 1 ? path.first : frame_point(query->frame, cells[count - 1]);
+    if (!path_to_points(query, &path) || !report_stretch(query, &path, first_point))
         return false;
     if (!jump)
         return true;
     double before = query->result->length;
     bp_point lands =
         end + 2 == workspace->path.count ? last : frame_point(query->frame, cells[count]);
-    return jump_to_point(query, jump, lands) && report_jump(query, jump) &&
-           shares_jump(query, jump, query->result->length - before);
+    return jump_to_point(query, jump, lands) &&
+           report_jump(query, jump, query->result->length - before);
 }
 
 /* Only one leg's cells are held, however many via points there are. */
@@ -76,29 +68,19 @@ static bool finish_leg(route_plan *route, bp_point last, const leg_request *foun
 }
 
 /* How an end is written. A shape has no point of its own, so it takes its cell's. */
-static bp_point end_point(const job_query *query, const stop *end, bp_place place) {
-    if (end->moved || place.kind == BP_PLACE_SHAPE)
-        return frame_point(query->frame, end->at);
+static bp_point written_point(const job_query *query, const place_list *list, bp_end end, cell at) {
+    bp_place place = list_place(list, end.index);
+    if (end.moved || place.kind == BP_PLACE_SHAPE)
+        return frame_point(query->frame, at);
     return frame_in_turn(query->frame, place.point);
-}
-
-/* The place that a leg ends at. After the via points comes the goal, or else the last of them. */
-static bp_place place_of_leg(const route_plan *route, size_t leg) {
-    const job_query *query = route->query;
-    if (leg < query->via->count)
-        return list_place(query->via, route_via_index(route, leg));
-    return list_place(query->goals, query->result->goal.index);
 }
 
 static bool finish_route(route_plan *route) {
     const job_query *query = route->query;
     query_workspace *workspace = query->workspace;
     bp_result *result = query->result;
-    if (!route_has_no_goal(query))
-        stop_note_move(query, &route->goal, &result->goal);
-    if (!finish_line(query, route->spent))
+    if (!finish_line(query, route->spent) || !report_finish(query))
         return false;
-    shares_finish(query);
     bp_points line = {workspace->points.items, workspace->points.count};
     result->cost = public_cost(query->costs, route->spent);
     result->time = public_cost(query->costs, query->grid->info.has_times ? route->time : UNREACHED);
@@ -117,75 +99,83 @@ static bool finish_route(route_plan *route) {
 
 /* ---- Finding the cells ---- */
 
-static bool find_way_to_goals(route_plan *route, leg_request *leg) {
+static leg_request next_leg(const route_plan *route) {
     const job_query *query = route->query;
-    query_workspace *workspace = query->workspace;
+    return (leg_request){.ties = query->job->ties,
+                         .limit = query->limit - route->spent,
+                         .path = &query->workspace->path,
+                         .jumps = &query->workspace->path_jumps};
+}
+
+/* The search from several goals is kept for the last leg, so the other legs take a second one. */
+static bool find_way_to_cell(const route_plan *route, cell to, leg_request *leg) {
+    query_workspace *workspace = route->query->workspace;
+    searcher *search = workspace->goals.cells.count > 1 ? &workspace->aside : &workspace->search;
+    return same_cell(path_end(route), to) ||
+           find_leg(&workspace->legs, search, route->query->prepared, to, leg);
+}
+
+/* The leg's `source` becomes the index of the goals' cell that it ends at. */
+static bool find_way_to_goals(const route_plan *route, leg_request *leg) {
+    query_workspace *workspace = route->query->workspace;
+    if (workspace->goals.cells.count == 1)
+        return find_way_to_cell(route, workspace->goals.cells.items[0], leg);
     const size_t *indexes;
-    if (!set_search_from(query, route->goals, &workspace->search, path_end(route), &indexes) ||
+    if (!set_search_from(route->query, &workspace->goals, &workspace->search, path_end(route),
+                         &indexes) ||
         !find_leg_to_sources(&workspace->legs, &workspace->search, leg))
         return false;
-    size_t source = indexes ? indexes[leg->source] : leg->source;
-    query->result->goal.index = set_owner(route->goals, source);
-    route->goal.at = route->goals->cells.items[source];
-    if (!stop_of_place(query, list_place(query->goals, query->result->goal.index),
-                       route_origin(route), &route->goal))
-        return false;
-    route->goal.moved |= query->job->within > 0;
+    if (indexes)
+        leg->source = indexes[leg->source];
     return true;
 }
 
-/* The goals' search is kept for the last leg, so the others take a second one. */
-static bool find_way(route_plan *route, const stop *to, leg_request *leg) {
-    query_workspace *workspace = route->query->workspace;
-    if (!to)
-        return find_way_to_goals(route, leg);
-    if (same_cell(path_end(route), to->at))
-        return true;
-    searcher *search = route->goals ? &workspace->aside : &workspace->search;
-    return find_leg(&workspace->legs, search, route->query->prepared, to->at, leg);
-}
-
-/* Goes on to a stop, or for NULL to the cheapest goal, or sets BP_OVER_MAX_COST. */
-static bool add_leg(route_plan *route, const stop *to) {
+static bool add_leg_to_via(route_plan *route, size_t turn) {
     const job_query *query = route->query;
-    leg_request leg = {.ties = query->job->ties,
-                       .limit = query->limit - route->spent,
-                       .path = &query->workspace->path,
-                       .jumps = &query->workspace->path_jumps};
-    if (!find_way(route, to, &leg))
+    leg_request leg = next_leg(route);
+    cell to = route_via(route, turn);
+    if (!find_way_to_cell(route, to, &leg))
         return false;
     if (leg.cost == UNREACHED) {
         query->result->status = BP_OVER_MAX_COST;
         return true;
     }
-    query->result->status = BP_OK;
-    bp_place place = place_of_leg(route, route->legs_done++);
-    return finish_leg(route, end_point(query, to ? to : &route->goal, place), &leg);
+    bp_end end = route_end(query, query->via, route_via_index(route, turn), to);
+    return finish_leg(route, written_point(query, query->via, end, to), &leg);
 }
 
-static bool add_last_leg(route_plan *route) {
+/* Under `partial`, a goal that is cut off is not searched for. */
+static bool add_leg_to_goal(route_plan *route) {
     const job_query *query = route->query;
+    cell_set *goals = &query->workspace->goals;
+    bp_result *result = query->result;
+    leg_request leg = next_leg(route);
     region_choice cells;
-    if (!query->is_partial)
-        return add_leg(route, route->goals ? NULL : &route->goal);
-    query->result->status = BP_NO_PATH;
-    if (!search_reachable(&query->workspace->search, query->prepared, path_end(route),
-                          AS_FAR_AS_KNOWN, &cells))
+    bool may_arrive = true;
+    if (query->is_partial && (!search_reachable(&query->workspace->search, query->prepared,
+                                                path_end(route), AS_FAR_AS_KNOWN, &cells) ||
+                              !set_meets(goals, &cells, &may_arrive)))
         return false;
-    bool may_arrive = stop_is_among(&route->goal, &cells);
-    if (route->goals && !set_meets(route->goals, &cells, &may_arrive))
+    if (may_arrive && !find_way_to_goals(route, &leg))
         return false;
-    if (may_arrive && !add_leg(route, route->goals ? NULL : &route->goal))
-        return false;
-    if (query->result->status == BP_OK)
+
+    cell end;
+    if (may_arrive && leg.cost != UNREACHED) {
+        end = goals->cells.items[leg.source];
+    } else if (query->is_partial) {
+        result->status = BP_PARTIAL;
+        leg = next_leg(route);
+        if (!find_closest_approach(query, path_end(route), leg.limit, &end) ||
+            !find_way_to_cell(route, end, &leg))
+            return false;
+    } else {
+        result->status = BP_OVER_MAX_COST;
         return true;
-    route->goal.moved = true;
-    if (!find_closest_approach(query, path_end(route), route->goal.given,
-                               query->limit - route->spent, &route->goal.at) ||
-        !add_leg(route, &route->goal))
-        return false;
-    query->result->status = BP_PARTIAL;
-    return true;
+    }
+    result->goal = route_end(query, query->goals,
+                             result->status == BP_OK ? set_owner(goals, leg.source) : 0, end);
+    result->goal.moved |= query->job->within > 0 || result->status == BP_PARTIAL;
+    return finish_leg(route, written_point(query, query->goals, result->goal, end), &leg);
 }
 
 bool find_legs(route_plan *route) {
@@ -194,17 +184,14 @@ bool find_legs(route_plan *route) {
     const bp_status *status = &query->result->status;
     workspace->path.count = workspace->points.count = workspace->path_jumps.count =
         workspace->jumps.count = workspace->jump_ends.count = workspace->report.legs.count = 0;
-    cell start = route->start.at;
-    bp_point first =
-        end_point(query, &route->start, list_place(query->starts, query->result->start.index));
-    if (!report_start(query, start) || !shares_start(query, start))
+    bp_point first = written_point(query, query->starts, query->result->start, route->start);
+    if (!report_start(query, route->start) || !LIST_PUSH(workspace->path, route->start) ||
+        !LIST_PUSH(workspace->points, first))
         return false;
-    if (!LIST_PUSH(workspace->path, start) || !LIST_PUSH(workspace->points, first))
-        return false;
-    for (size_t i = 0; *status == BP_OK && i < route->via_count; i++)
-        if (!add_leg(route, route_via(route, i)))
+    for (size_t i = 0; *status == BP_OK && i < query->via->count; i++)
+        if (!add_leg_to_via(route, i))
             return false;
-    if (*status == BP_OK && !add_last_leg(route))
+    if (*status == BP_OK && route_has_goal(query) && !add_leg_to_goal(route))
         return false;
     return !bp_status_has_path(*status) || finish_route(route);
 }

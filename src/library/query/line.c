@@ -42,7 +42,6 @@ static bool interpolate_costs(const job_query *query) {
             costs[k] = round_real_cost(query->costs, between / BP_COST_SCALE);
         }
     }
-    query->result->report.costs_so_far = costs;
     return true;
 }
 

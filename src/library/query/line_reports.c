@@ -72,7 +72,7 @@ static bool follow(const job_query *query, const line_point *from, cell *last, b
 /* The line's costs are scaled to what its jumps leave of the route's. */
 static void add_shares(const job_query *query, const bp_share *of_line, uint64_t cost) {
     report_workspace *report = &query->workspace->report;
-    double left = (double)(cost - report->spent_on_jumps) * query->costs->unit;
+    double left = real_cost(query->costs, cost - report->spent_on_jumps);
     double weight = 0, length = 0;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         weight += of_line[i].cost;
@@ -109,7 +109,6 @@ static bool list_heights(const job_query *query) {
     for (size_t i = 0; i < workspace->line.count; i++)
         workspace->report.heights.items[i] =
             height_at(query->grid, workspace->line.items[i].position);
-    query->result->report.heights = workspace->report.heights.items;
     return true;
 }
 

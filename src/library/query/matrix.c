@@ -1,23 +1,27 @@
-/* Cost matrices: a search for each row or each column, whichever are fewer, unless it has times. */
+/* Cost matrices. Each entry is the cost of the route from a row's place to a column's. There is a
+ * search for each row or for each column, whichever are fewer. */
 #include "base/error.h"
 #include "query/sets.h"
 
 enum { LINES_WORTH_ALL_THREADS = 8 };
 
-static size_t column_count(const job_query *query) {
-    return query->to->count > 0 ? query->to->count : query->from->count;
+static const place_list *columns_of(const job_query *query) {
+    return query->to->count > 0 ? query->to : query->from;
+}
+
+/* Times are those of the canonical routes, which are walked towards a search's sources. */
+static bool goes_by_columns(const job_query *query) {
+    return query->grid->info.has_times || query->from->count > columns_of(query)->count;
 }
 
 static size_t line_count(const job_query *query) {
-    if (query->grid->info.has_times)
-        return column_count(query);
-    return MIN(query->from->count, column_count(query));
+    return goes_by_columns(query) ? columns_of(query)->count : query->from->count;
 }
 
 static bool check(const job_query *query, bp_error *error) {
-    size_t rows = query->from->count, columns = column_count(query);
+    size_t rows = query->from->count, columns = columns_of(query)->count;
     if (rows == 0)
-        return FAIL_AT(error, "from", "a matrix needs at least one point");
+        return FAIL(error, "a matrix needs \"from\"");
     if (columns > BP_MAX_MATRIX_ENTRIES / rows)
         return FAIL(
             error,
@@ -42,88 +46,124 @@ static uint64_t search_key(const bp_job *job, const bp_map *map) {
     return are_few(job->from) || are_few(job->to) ? ALONE : ON_ALL_THREADS;
 }
 
+static place_keys column_keys(const job_query *query, const cell *origin) {
+    place_keys keys = goal_keys(query, origin);
+    keys.keeps_each = true;
+    return keys;
+}
+
+/* The places of `to` are counted after those of `from`. */
+static bool list_misplaced(const job_query *query) {
+    const cell_set *rows = &query->workspace->starts, *columns = &query->workspace->goals;
+    size_t of_rows = rows->misplaced.count,
+           count = of_rows + (query->to->count > 0 ? columns->misplaced.count : 0);
+    bp_misplaced *all = arena_allocate(&query->workspace->pool, count, sizeof *all);
+    if (!all)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        all[i] = i < of_rows ? rows->misplaced.items[i] : columns->misplaced.items[i - of_rows];
+        all[i].index += i < of_rows ? 0 : query->from->count;
+    }
+    query->result->misplaced = all;
+    query->result->misplaced_count = count;
+    return true;
+}
+
 static bool prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;
-    cell_set *places = &workspace->table;
-    size_t width = column_count(query), height = query->from->count;
-    set_clear(places);
-    if (!set_add(query, places, query->from) || !set_add(query, places, query->to) ||
-        !LIST_RESERVE(workspace->table_costs, width * height))
+    size_t width = columns_of(query)->count, height = query->from->count;
+    bool has_times = query->grid->info.has_times;
+    place_keys row_keys = {.snap = query->job->snap, .keeps_each = true};
+    if (!set_update(query, &workspace->starts, query->from, row_keys) ||
+        !set_update(query, &workspace->goals, columns_of(query), column_keys(query, NULL)) ||
+        !list_misplaced(query) || !LIST_RESERVE(workspace->table_costs, width * height) ||
+        (has_times && !LIST_RESERVE(workspace->times, width * height)))
         return false;
     workspace->table_source =
         (table_source){.model = query->costs, .matrix = workspace->table_costs.items};
-    query->result->misplaced = places->misplaced.items;
-    query->result->misplaced_count = places->misplaced.count;
-    query->result->table =
-        (bp_table){.width = width, .height = height, .source = &workspace->table_source};
-    if (!query->grid->info.has_times)
-        return true;
-    if (!LIST_RESERVE(workspace->times, width * height))
-        return false;
-    query->result->table.times = workspace->times.items;
+    query->result->table = (bp_table){.width = width,
+                                      .height = height,
+                                      .times = has_times ? workspace->times.items : NULL,
+                                      .source = &workspace->table_source};
     return true;
 }
 
-/* Walks the route from a place to the sources of the search that has begun. Each is UNREACHED if
- * there is none. */
-static bool time_route(const job_query *query, query_workspace *own, size_t place, uint64_t *cost,
-                       uint64_t *time) {
-    const cell_set *places = &query->workspace->table;
-    const cell *starts = places->cells.items + set_first(places, place);
-    size_t count = set_first(places, place + 1) - set_first(places, place), cheapest = 0;
-    if (count > 0 && !search_cheapest(&own->search, starts, count, query->limit, &cheapest, cost))
-        return false;
-    if (*cost == UNREACHED)
-        return true;
-    leg_request leg = {.limit = query->limit, .path = &own->path, .jumps = &own->path_jumps};
-    own->path.count = own->path_jumps.count = 0;
-    if (!LIST_PUSH(own->path, starts[cheapest]) ||
-        !find_leg_to_sources(&own->legs, &own->search, &leg) ||
-        !steps_open(&own->report.steps, &query->prepared->graph))
-        return false;
-    *time = leg_time(&leg, &own->report.steps);
-    return true;
-}
-
-/* Times are those of the canonical routes, which are walked towards a search's sources. So each
- * column has a search. */
-static bool fill_column_with_times(const job_query *query, size_t column, query_workspace *own) {
-    const cell_set *places = &query->workspace->table;
-    size_t width = query->result->table.width, height = query->result->table.height;
-    size_t goal = column + (query->to->count > 0 ? height : 0);
-    size_t first = set_first(places, goal), count = set_first(places, goal + 1) - first;
-    if (count > 0 && !search_begin(&own->search, query->prepared, places->cells.items + first,
-                                   count, TO_SOURCES))
-        return false;
-    for (size_t row = 0; row < height; row++) {
-        uint64_t cost = UNREACHED, time = UNREACHED;
-        if (count > 0 && !time_route(query, own, row, &cost, &time))
+/* In these three, `own` is the job's query with the workspace of the thread that fills the line.
+ * Where a column snaps to depends on what its row can reach, so that is worked out there. */
+static bool fill_row(const job_query *query, const job_query *own, size_t row) {
+    size_t width = query->result->table.width;
+    cost_line line = {.sources = set_place(&query->workspace->starts, row),
+                      .way = FROM_SOURCES,
+                      .places = &query->workspace->goals,
+                      .count = width,
+                      .costs = query->workspace->table_costs.items + row * width,
+                      .stride = 1};
+    const cell *origin = origin_among(line.sources.items, line.sources.count);
+    if (line.places->has_snapped && origin) {
+        line.places = &own->workspace->vias;
+        if (!set_update(own, &own->workspace->vias, columns_of(query), column_keys(query, origin)))
             return false;
-        query->workspace->table_costs.items[row * width + column] = cost;
-        query->workspace->times.items[row * width + column] = public_cost(query->costs, time);
+    }
+    return measure_line(query, &own->workspace->search, line);
+}
+
+/* Finds the route from some cells to others, and walks it if its time is wanted. */
+static bool measure_route(const job_query *own, cell_span starts, cell_span goals, uint64_t *cost,
+                          uint64_t *time) {
+    query_workspace *workspace = own->workspace;
+    size_t cheapest;
+    if (starts.count == 0 || goals.count == 0)
+        return true;
+    if (!search_begin(&workspace->search, own->prepared, goals.items, goals.count, TO_SOURCES) ||
+        !search_cheapest(&workspace->search, starts.items, starts.count, own->limit, &cheapest,
+                         cost))
+        return false;
+    if (*cost == UNREACHED || !own->grid->info.has_times)
+        return true;
+    leg_request leg = {
+        .limit = own->limit, .path = &workspace->path, .jumps = &workspace->path_jumps};
+    workspace->path.count = workspace->path_jumps.count = 0;
+    if (!LIST_PUSH(workspace->path, starts.items[cheapest]) ||
+        !find_leg_to_sources(&workspace->legs, &workspace->search, &leg) ||
+        !steps_open(&workspace->report.steps, &own->prepared->graph))
+        return false;
+    *time = leg_time(&leg, &workspace->report.steps);
+    return true;
+}
+
+static bool fill_column(const job_query *query, const job_query *own, size_t column) {
+    const cell_set *rows = &query->workspace->starts;
+    size_t width = query->result->table.width, height = query->result->table.height;
+    uint64_t *costs = query->workspace->table_costs.items + column;
+    bp_place place = list_place(columns_of(query), column);
+    cell_set *goals = &own->workspace->table;
+    for (size_t row = 0; row < height; row++) {
+        cell_span starts = set_place(rows, row);
+        place_keys keys = column_keys(query, origin_among(starts.items, starts.count));
+        bp_status fault;
+        if (row == 0 || goals->has_snapped) {
+            set_clear(goals);
+            if (!add_place_cells(own, &place, &keys, goals, &fault))
+                return false;
+        }
+        cell_span ends = {goals->cells.items, goals->cells.count};
+        if (!goals->has_snapped && !query->grid->info.has_times)
+            return measure_line(query, &own->workspace->search,
+                                (cost_line){ends, TO_SOURCES, rows, height, costs, width});
+        uint64_t time = UNREACHED;
+        costs[row * width] = UNREACHED;
+        if (!measure_route(own, starts, ends, &costs[row * width], &time))
+            return false;
+        if (query->grid->info.has_times)
+            query->workspace->times.items[row * width + column] = public_cost(query->costs, time);
     }
     return true;
 }
 
-static bool fill_line(const job_query *query, size_t index, query_workspace *own) {
-    if (query->grid->info.has_times)
-        return fill_column_with_times(query, index, own);
-    size_t width = query->result->table.width, height = query->result->table.height;
-    size_t first_column = query->to->count > 0 ? height : 0;
-    uint64_t *costs = query->workspace->table_costs.items;
-    cost_line row = {.source = index,
-                     .first = first_column,
-                     .count = width,
-                     .way = FROM_SOURCES,
-                     .costs = costs + index * width,
-                     .stride = 1};
-    cost_line column = {.source = first_column + index,
-                        .count = height,
-                        .way = TO_SOURCES,
-                        .costs = costs + index,
-                        .stride = width};
-    return set_measure(query, &query->workspace->table, &own->search,
-                       height <= width ? row : column);
+static bool fill_line(const job_query *query, size_t index, query_workspace *workspace) {
+    job_query own = *query;
+    own.workspace = workspace;
+    return goes_by_columns(query) ? fill_column(query, &own, index) : fill_row(query, &own, index);
 }
 
 const query_kind MATRIX_QUERY = {.check = check,

@@ -60,7 +60,10 @@ static bool consider_all_in_range(const job_query *query, searcher *search, uint
     return true;
 }
 
-static approach approach_to(const job_query *query, cell from, cell aim) {
+static approach approach_to(const job_query *query, cell from) {
+    assert(query->goals->is_one_point);
+    cell aim;
+    frame_locate(query->frame, list_place(query->goals, 0).point, &aim);
     return (approach){.frame = query->frame,
                       .shape = metric_shape(query->metric, aim.y),
                       .aim = grid_wrap(query->grid, aim),
@@ -69,8 +72,8 @@ static approach approach_to(const job_query *query, cell from, cell aim) {
                       .cost = UNREACHED};
 }
 
-bool find_closest_in_search(const job_query *query, searcher *search, cell aim, cell *found) {
-    approach closest = approach_to(query, search->sources.items[0], aim);
+bool find_closest_in_search(const job_query *query, searcher *search, cell *found) {
+    approach closest = approach_to(query, search->sources.items[0]);
     bool ok = consider_all_in_range(query, search, query->limit, &closest);
     *found = closest.best;
     return ok;
@@ -78,9 +81,8 @@ bool find_closest_in_search(const job_query *query, searcher *search, cell aim, 
 
 /* The nearest cells that can be reached usually decide it. Only if they cost too much is there a
  * flood. */
-bool find_closest_approach(const job_query *query, cell from, cell aim, uint64_t limit,
-                           cell *found) {
-    approach closest = approach_to(query, from, aim);
+bool find_closest_approach(const job_query *query, cell from, uint64_t limit, cell *found) {
+    approach closest = approach_to(query, from);
     bool ok = search_begin(&query->workspace->search, query->prepared, &from, 1, FROM_SOURCES) &&
               consider_nearest_in_region(query, from, limit, &closest) &&
               (closest.cost != UNREACHED ||

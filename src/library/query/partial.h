@@ -4,12 +4,11 @@
 
 #include "query/query.h"
 
-/* Finds the cell nearest to `aim` that costs at most `limit`: of equals the cheapest, then the
- * first in reading order. */
-bool find_closest_approach(const job_query *query, cell from, cell aim, uint64_t limit,
-                           cell *found);
+/* Finds the cell nearest to the job's one goal that costs at most `limit`: of equals the cheapest,
+ * then the first in reading order. */
+bool find_closest_approach(const job_query *query, cell from, uint64_t limit, cell *found);
 
 /* The same from any of the sources of a search outwards, within the job's limit. */
-bool find_closest_in_search(const job_query *query, searcher *search, cell aim, cell *found);
+bool find_closest_in_search(const job_query *query, searcher *search, cell *found);
 
 #endif

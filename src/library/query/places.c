@@ -54,19 +54,25 @@ static bool add_points_and_shapes(place_list *list, bp_places places, const char
     return true;
 }
 
-static bool add_layer(place_list *list, const bp_place *place, prepared_grid *prepared,
+static bool add_layer(place_list *list, const bp_place *place, const place_source *source,
                       const char *key, bp_error *error) {
-    const bp_map *map = prepared->grid->map;
+    const bp_map *map = source->prepared->grid->map;
     if (place->layer < 0 || (size_t)place->layer >= map->layer_count)
         return FAIL_AT(error, key, "there is no layer %d", place->layer);
     bp_points points;
-    layer_question asked = place->kind == BP_PLACE_MIDDLES ? MIDDLES_OF_LAYER : COUNT_OF_LAYER;
-    if (!prepared_layer(prepared, place->layer, asked, &points) ||
-        !add_run(list, place, points.count))
+    layer_question asked = place->kind == BP_PLACE_MIDDLES ? MIDDLES_OF_LAYER : OPEN_CELLS_OF_LAYER;
+    bool ok = prepared_layer(source->prepared, place->layer, asked, false, &points);
+    if (ok && points.count == 0 && source->takes_blocked) {
+        asked = ALL_CELLS_OF_LAYER;
+        ok = prepared_layer(source->prepared, place->layer, asked, false, &points);
+    }
+    place_run *run = ok ? add_run(list, place, points.count) : NULL;
+    if (!run)
         return FAIL_MEMORY(error);
     if (points.count == 0)
         return FAIL_AT(error, key, "the layer %s has no walkable cell",
                        quote(map->layer_names[place->layer]).text);
+    run->asked = asked;
     list->has_layers = true;
     return true;
 }
@@ -76,37 +82,41 @@ static void list_clear(place_list *list) {
     list->runs.count = 0;
 }
 
-/* A job's edits may leave the list's layers as they are without them. */
-static const prepared_grid *grid_of_layers(const place_list *list, const prepared_grid *prepared) {
+/* The grid without the job's edits, if those leave the list's layers as they are. */
+static prepared_grid *grid_of_layers(const place_list *list, prepared_grid *prepared) {
     if (!prepared->base)
         return prepared;
-    for (size_t i = 0; list->has_layers && i < list->runs.count; i++) {
-        const bp_place *place = list->runs.items[i].places;
-        if (is_layer(place) && prepared->grid->patch.changed_layers[place->layer])
-            return prepared;
-    }
+    if (list->has_layers)
+        for (size_t i = 0; i < list->runs.count; i++) {
+            const bp_place *place = list->runs.items[i].places;
+            if (is_layer(place) && prepared->grid->patch.changed_layers[place->layer])
+                return prepared;
+        }
     return prepared->base;
 }
 
-static bool is_made_of(const place_list *list, bp_places given, const prepared_grid *prepared,
-                       uint64_t call) {
-    if (!list->grid || list->call != call || list->given.count != given.count ||
-        list->grid != grid_of_layers(list, prepared) || list->version != list->grid->graph.version)
+static bool is_made_of(const place_list *list, const place_source *source) {
+    const place_source *last = &list->source;
+    if (!last->prepared || last->call != source->call || last->given.count != source->given.count ||
+        last->takes_blocked != source->takes_blocked ||
+        last->prepared != grid_of_layers(list, source->prepared) ||
+        list->version != last->prepared->graph.version)
         return false;
-    return given.count == 0 || list->given.items == given.items ||
-           memcmp(list->given.items, given.items, given.count * sizeof *given.items) == 0;
+    return source->given.count == 0 || last->given.items == source->given.items ||
+           memcmp(last->given.items, source->given.items, source->given.count * sizeof(bp_place)) ==
+               0;
 }
 
-bool list_places(place_list *list, bp_places given, prepared_grid *prepared, uint64_t call,
-                 const char *key, bp_error *error) {
-    if (is_made_of(list, given, prepared, call))
+bool list_places(place_list *list, place_source source, const char *key, bp_error *error) {
+    const bp_places given = source.given;
+    if (is_made_of(list, &source))
         return true;
     list_clear(list);
     for (size_t i = 0; i < given.count;) {
         const bp_place *place = &given.items[i++];
         bool ok;
         if (is_layer(place)) {
-            ok = add_layer(list, place, prepared, key, error);
+            ok = add_layer(list, place, &source, key, error);
         } else if (place->kind == BP_PLACE_LIST) {
             ok = add_points_and_shapes(list, place->list, key, error);
         } else {
@@ -120,11 +130,10 @@ bool list_places(place_list *list, bp_places given, prepared_grid *prepared, uin
     }
     if (given.count > 0 && list->count == 0)
         return FAIL_AT(error, key, "its lists are empty");
-    list->is_one_point = list->count == 1 && given.items->kind == BP_PLACE_MIDDLES;
-    list->given = given;
-    list->call = call;
-    list->grid = grid_of_layers(list, prepared);
-    list->version = list->grid->graph.version;
+    list->is_one_point = list->count == 1 && is_one_name(given);
+    list->source = source;
+    list->source.prepared = grid_of_layers(list, source.prepared);
+    list->version = list->source.prepared->graph.version;
     return true;
 }
 
@@ -135,15 +144,15 @@ bool list_point(place_list *list, bp_point point, const char *key, bp_error *err
     return add_points_and_shapes(list, (bp_places){&list->point, 1}, key, error);
 }
 
-bool list_load(place_list *list, prepared_grid *prepared) {
-    for (size_t i = 0; list->has_layers && i < list->runs.count; i++) {
+bool list_load(place_list *list) {
+    if (!list->has_layers)
+        return true;
+    for (size_t i = 0; i < list->runs.count; i++) {
         place_run *run = &list->runs.items[i];
+        bp_points points;
         if (!is_layer(run->places) || run->points)
             continue;
-        bp_points points;
-        layer_question asked =
-            run->places->kind == BP_PLACE_MIDDLES ? MIDDLES_OF_LAYER : CELLS_OF_LAYER;
-        if (!prepared_layer(prepared, run->places->layer, asked, &points))
+        if (!prepared_layer(list->source.prepared, run->places->layer, run->asked, true, &points))
             return false;
         run->points = points.items;
     }
@@ -160,22 +169,10 @@ bp_place run_place(const place_run *run, size_t index) {
     return place;
 }
 
-/* The last run that starts at an index or before it. */
-static const place_run *find_run(const bp_listing *listing, size_t index, bool is_distinct) {
-    size_t low = 0;
-    for (size_t high = listing->run_count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        const place_run *run = &listing->runs[middle];
-        if ((is_distinct ? run->first_distinct : run->first) <= index)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &listing->runs[low];
-}
-
 bp_place bp_listing_place(const bp_listing *listing, size_t index) {
-    const place_run *run = find_run(listing, index, false);
+    assert(index < listing->count);
+    const place_run *runs = listing->runs;
+    const place_run *run = runs + FIRST_WHERE(i, 1, listing->run_count, runs[i].first > index) - 1;
     return run_place(run, index - run->first);
 }
 
@@ -185,8 +182,9 @@ bp_place list_place(const place_list *list, size_t index) {
 }
 
 size_t list_index_of_distinct(const place_list *list, size_t distinct) {
-    bp_listing listing = listing_of(list);
-    const place_run *run = find_run(&listing, distinct, true);
+    const place_run *runs = list->runs.items;
+    const place_run *run =
+        runs + FIRST_WHERE(i, 1, list->runs.count, runs[i].first_distinct > distinct) - 1;
     return run->first + (distinct - run->first_distinct);
 }
 

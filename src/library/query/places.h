@@ -12,8 +12,17 @@ typedef struct bp_listing_run {
     size_t count;
     size_t first;          /* the index of its first place, */
     size_t first_distinct; /* and the same if repeated runs are left out */
-    bool is_repeat;
+    bool is_repeat;        /* Whether an earlier run has the same places. */
+    layer_question asked;  /* Which of a layer's points it stands for. */
 } place_run;
+
+/* What a list is made from. */
+typedef struct {
+    bp_places given;
+    prepared_grid *prepared; /* The grid whose layers the places name. */
+    uint64_t call;           /* The number of this call of bp_solve. */
+    bool takes_blocked;      /* Whether a layer with no walkable cell stands for all its cells. */
+} place_source;
 
 /* One thread's memory. Zero it to start. It serves all the jobs of a call that have the same
  * places. */
@@ -21,27 +30,29 @@ typedef struct {
     LIST(place_run) runs;
     size_t count;
     bool has_shapes, has_layers;
-    bool is_one_point; /* a job's own point, or the one middle of a layer; not a list of one */
-    uint64_t serial;   /* changes whenever the places do */
-
-    bp_places given;           /* what it was made from, */
-    uint64_t call;             /* in this call of bp_solve, */
-    const prepared_grid *grid; /* with the layers of this grid; NULL if it cannot serve again */
-    uint64_t version;
-    bp_place point;
+    bool is_one_point;   /* Whether it is a single point, or a layer that has a single middle. */
+    uint64_t serial;     /* It changes whenever the places do. */
+    place_source source; /* Its `prepared` is NULL if the list cannot serve another job. */
+    uint64_t version;    /* The version of that grid. */
+    bp_place point;      /* A copy of the job's own point. */
 } place_list;
+
+/* Whether some places are what the key "start" or "goal" gives for one point. */
+static inline bool is_one_name(bp_places places) {
+    return places.count == 1 &&
+           (places.items->kind == BP_PLACE_POINT || places.items->kind == BP_PLACE_MIDDLES);
+}
 
 /* Checks and counts some places. It fails with BP_ERROR_INVALID under `key`, or for lack of memory.
  */
-bool list_places(place_list *list, bp_places given, prepared_grid *prepared, uint64_t call,
-                 const char *key, bp_error *error);
+bool list_places(place_list *list, place_source source, const char *key, bp_error *error);
 
 /* The same for a job's own point. */
 bool list_point(place_list *list, bp_point point, const char *key, bp_error *error);
 
 /* Gives its layers their points, which may be many, so limits come first. Fails for lack of memory.
  */
-bool list_load(place_list *list, prepared_grid *prepared);
+bool list_load(place_list *list);
 
 static inline bp_listing listing_of(const place_list *list) {
     return (bp_listing){list->count, list->runs.items, list->runs.count};

@@ -59,23 +59,22 @@ static double add_lengths(const map_metric *metric, double length, const bp_poin
     return length;
 }
 
-bool path_to_points(const job_query *query, const cell *stretch, size_t cells, bp_point last) {
+bool path_to_points(const job_query *query, const written_path *path) {
     query_workspace *workspace = query->workspace;
     bp_path_form form = form_of_points(query->job);
-    bool is_smoothed = is_drawn_freely(query->job) && cells > 1;
-    if (!LIST_RESERVE(workspace->points, workspace->points.count + cells + 2))
+    bool is_smoothed = is_drawn_freely(query->job) && path->count > 1;
+    if (!LIST_RESERVE(workspace->points, workspace->points.count + path->count + 2))
         return false;
     bp_point *out = workspace->points.items + workspace->points.count;
-    written_path path = {query->grid, stretch, cells, out[-1], last};
-    if (is_smoothed && !smooth_path(&workspace->smoother, &path))
+    if (is_smoothed && !smooth_path(&workspace->smoother, path))
         return false;
     bp_point *end =
-        is_smoothed ? list_smooth(&path, &workspace->smoother, out) : list_cells(&path, false, out);
+        is_smoothed ? list_smooth(path, &workspace->smoother, out) : list_cells(path, false, out);
     query->result->length = add_lengths(query->metric, query->result->length, out - 1, end);
     if (form == BP_PATH_TURNS)
-        end = list_cells(&path, true, out);
+        end = list_cells(path, true, out);
     if (form == BP_PATH_NONE)
-        out[-1] = last;
+        out[-1] = path->last;
     else
         workspace->points.count += (size_t)(end - out);
     return true;

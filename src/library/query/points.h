@@ -4,10 +4,10 @@
 
 #include "query/query.h"
 
-/* The workspace's points end with that of the first of these cells, which have no jump between
- * them. Appends the others, as the job's `path` asks, up to `last`, and adds to the result's
- * length. A job that wants no points keeps only the last. */
-bool path_to_points(const job_query *query, const cell *cells, size_t count, bp_point last);
+/* Appends the points of a stretch that has no jump in it, in the form that the job asks for, and
+ * adds to the result's length. The workspace's points must end with the stretch's first. A job that
+ * wants no points keeps only the last. */
+bool path_to_points(const job_query *query, const written_path *path);
 
 /* The same for a jump, which ends at `last`. */
 bool jump_to_point(const job_query *query, const path_jump *jump, bp_point last);

@@ -1,7 +1,5 @@
 #include "query/query.h"
 
-#include <math.h>
-
 #include "base/error.h"
 #include "map/edits.h"
 #include "map/friction.h"
@@ -20,99 +18,21 @@ const query_kind *kind_of_job(const bp_job *job) {
                                                                       : KINDS[job->kind];
 }
 
-bp_job bp_default_job(void) {
-    return (bp_job){.profile = BP_UNSET,
-                    .max_cost = INFINITY,
-                    .goal = {NAN, NAN},
-                    .slack = INFINITY,
-                    .leeway = BP_UNSET};
-}
-
-const char *bp_status_name(bp_status status) {
-    static const char *const NAMES[] = {"invalid",      "start_outside", "start_blocked",
-                                        "via_outside",  "via_blocked",   "goal_outside",
-                                        "goal_blocked", "no_path",       "over_max_cost",
-                                        "ok",           "partial"};
-    return (size_t)status < COUNT_OF(NAMES) ? NAMES[status] : NULL;
-}
-
-bool bp_status_has_path(bp_status status) {
-    return status == BP_OK || status == BP_PARTIAL;
-}
-
-static bool has_goal_point(const bp_job *job) {
-    return !isnan(job->goal.x) || !isnan(job->goal.y);
-}
-
-enum {
-    ROUTE = 1 << BP_JOB_ROUTE,
-    MATRIX = 1 << BP_JOB_MATRIX,
-    FIELD = 1 << BP_JOB_FIELD,
-    CORRIDOR = 1 << BP_JOB_CORRIDOR
-};
-
-static bool check_members_are_used(const bp_job *job, bp_error *error) {
-    static const char *const KIND_NAMES[] = {"route", "matrix", "field", "corridor"};
-    bool has_report = job->report_layers || job->report_clearance || job->report_legs ||
-                      job->report_breakdown || job->report_along || job->report_cells ||
-                      job->report_headings || job->report_line || job->report_reach;
-    const struct {
-        const char *key;
-        bool is_changed;
-        unsigned kinds; /* that use it */
-    } members[] = {{"start", job->start.x != 0 || job->start.y != 0, ROUTE | FIELD | CORRIDOR},
-                   {"starts", job->starts.count > 0, ROUTE | FIELD | CORRIDOR},
-                   {"goal", has_goal_point(job), ROUTE | CORRIDOR},
-                   {"goals", job->goals.count > 0, ROUTE | FIELD | CORRIDOR},
-                   {"from", job->from.count > 0, MATRIX},
-                   {"to", job->to.count > 0, MATRIX},
-                   {"slack", job->slack != INFINITY, CORRIDOR},
-                   {"nearest", job->nearest, FIELD},
-                   {"report_moves", job->report_moves, FIELD},
-                   {"via", job->via.count > 0, ROUTE},
-                   {"via_order", job->via_order != BP_VIA_PLAIN, ROUTE},
-                   {"path", job->path != BP_PATH_CELLS, ROUTE},
-                   {"within", job->within != 0, ROUTE},
-                   {"leeway", job->leeway != BP_UNSET, ROUTE},
-                   {"ties", job->ties != BP_TIES_LINE, ROUTE},
-                   {"partial", job->partial != BP_WHOLE_ROUTE, ROUTE},
-                   {"report", has_report, ROUTE},
-                   {"passes", job->passes.count > 0, ROUTE}};
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        if (members[i].is_changed && !(members[i].kinds >> job->kind & 1))
-            return FAIL(error, "a %s takes no \"%s\"", KIND_NAMES[job->kind], members[i].key);
-    return true;
-}
-
-bool job_check(const bp_job *job, const bp_map *map, bp_error *error) {
-    if ((unsigned)job->kind >= COUNT_OF(KINDS))
-        return FAIL_AT(error, "kind", "there is no kind %d", job->kind);
-    if (!map_check_profile(map, job->profile, error) || !check_members_are_used(job, error))
-        return false;
-    if (!(job->max_cost >= 0))
-        return FAIL_AT(error, "max_cost", "must be 0 or more");
-    if (!(job->snap >= 0))
-        return FAIL_AT(error, "snap", "must be 0 or more");
-    if (job->goals.count > 0 && has_goal_point(job))
-        return FAIL(error, "give either \"goal\" or \"goals\"");
-    if (job->starts.count > 0 && (job->start.x != 0 || job->start.y != 0))
-        return FAIL(error, "give either \"start\" or \"starts\"");
-    return edits_check(job->edits, map, true, error);
-}
-
+/* Only the goals of a job with `within` may be a layer that has no walkable cell. */
 static bool list_member(const job_query *query, place_list *list, bp_places places,
                         const char *key) {
-    return list_places(list, places, query->prepared, query->workspace->call, key,
-                       &query->workspace->error);
+    bool are_goals = list == query->goals || list == query->to;
+    place_source source = {places, query->prepared, query->workspace->call,
+                           are_goals && query->job->within > 0};
+    return list_places(list, source, key, &query->workspace->error);
 }
 
-/* Messages name the key that would give one point, where that is what a layer's middles are for. */
+/* A job's own point is listed like any other place. `point` is NULL if the job has none. */
 static bool list_end(const job_query *query, place_list *list, bp_places places,
                      const bp_point *point, const char *key, const char *plural_key) {
     if (places.count == 0 && point)
         return list_point(list, *point, key, &query->workspace->error);
-    bool are_middles = places.count == 1 && places.items->kind == BP_PLACE_MIDDLES;
-    return list_member(query, list, places, are_middles ? key : plural_key);
+    return list_member(query, list, places, is_one_name(places) ? key : plural_key);
 }
 
 /* Fails with the workspace's error. */
@@ -120,6 +40,7 @@ static bool list_and_check(job_query *query) {
     const bp_job *job = query->job;
     const patch_state *patch = &query->grid->patch;
     query_workspace *workspace = query->workspace;
+    place_list *lists = workspace->lists;
     bool has_start =
         job->kind != BP_JOB_MATRIX && (job->kind != BP_JOB_FIELD || job->goals.count == 0);
     if (!zones_check(query->grid->profile, &query->grid->zones, &workspace->error))
@@ -127,29 +48,26 @@ static bool list_and_check(job_query *query) {
     if (!edits_keep_walls(patch->records.items, patch->records.count, query->grid->map,
                           query->grid->profile, &workspace->error))
         return false;
-    if (!list_end(query, &workspace->lists.starts, job->starts, has_start ? &job->start : NULL,
-                  "start", "starts") ||
-        !list_end(query, &workspace->lists.goals, job->goals,
-                  has_goal_point(job) ? &job->goal : NULL, "goal", "goals") ||
-        !list_member(query, &workspace->lists.via, job->via, "via") ||
-        !list_member(query, &workspace->lists.from, job->from, "from") ||
-        !list_member(query, &workspace->lists.to, job->to, "to"))
+    if (!list_end(query, &lists[STARTS], job->starts, has_start ? &job->start : NULL, "start",
+                  "starts") ||
+        !list_end(query, &lists[GOALS], job->goals, has_goal_point(job) ? &job->goal : NULL, "goal",
+                  "goals") ||
+        !list_member(query, &lists[VIA], job->via, "via") ||
+        !list_member(query, &lists[FROM], job->from, "from") ||
+        !list_member(query, &lists[TO], job->to, "to"))
         return false;
     query->is_partial = job->partial != BP_WHOLE_ROUTE && query->goals->is_one_point;
     return kind_of_job(job)->check(query, &workspace->error);
 }
 
 static bool load_lists(const job_query *query) {
-    query_workspace *workspace = query->workspace;
     bp_result *result = query->result;
-    place_list *lists[] = {&workspace->lists.starts, &workspace->lists.goals, &workspace->lists.via,
-                           &workspace->lists.from, &workspace->lists.to};
     bp_listing *listings[] = {&result->starts, &result->goals, &result->via, &result->from,
                               &result->to};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (!list_load(lists[i], query->prepared))
+    for (size_t i = 0; i < COUNT_OF(listings); i++) {
+        if (!list_load(&query->workspace->lists[i]))
             return false;
-        *listings[i] = listing_of(lists[i]);
+        *listings[i] = listing_of(&query->workspace->lists[i]);
     }
     return true;
 }
@@ -160,12 +78,11 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
     arena_free(&workspace->pool);
     *result = (bp_result){.status = BP_OK, .grid = grid, .time = BP_NO_COST};
     *query = (job_query){.job = job,
-                         .starts = &workspace->lists.starts,
-                         .goals = &workspace->lists.goals,
-                         .via = &workspace->lists.via,
-                         .from = &workspace->lists.from,
-                         .to = &workspace->lists.to,
-                         .snap = job->snap,
+                         .starts = &workspace->lists[STARTS],
+                         .goals = &workspace->lists[GOALS],
+                         .via = &workspace->lists[VIA],
+                         .from = &workspace->lists[FROM],
+                         .to = &workspace->lists[TO],
                          .prepared = prepared,
                          .grid = grid,
                          .costs = &prepared->graph.costs,
@@ -189,29 +106,17 @@ void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine eng
 }
 
 void workspace_free(query_workspace *workspace) {
-    void *arrays[] = {workspace->stops.items,
-                      workspace->path.items,
-                      workspace->jumps.items,
-                      workspace->candidates.items,
-                      workspace->jump_ends.items,
-                      workspace->corners.items,
-                      workspace->line.items,
-                      workspace->knots.items,
-                      workspace->points.items,
-                      workspace->cost_rows.items,
-                      workspace->table_costs.items,
-                      workspace->lists.starts.runs.items,
-                      workspace->lists.goals.runs.items,
-                      workspace->lists.via.runs.items,
-                      workspace->lists.from.runs.items,
-                      workspace->lists.to.runs.items,
-                      workspace->lists.passed.runs.items,
-                      workspace->times.items,
-                      workspace->moves.items,
-                      workspace->nearest.items,
-                      workspace->path_jumps.items};
+    void *arrays[] = {
+        workspace->path.items,        workspace->jumps.items,     workspace->candidates.items,
+        workspace->jump_ends.items,   workspace->corners.items,   workspace->line.items,
+        workspace->knots.items,       workspace->points.items,    workspace->cost_rows.items,
+        workspace->table_costs.items, workspace->times.items,     workspace->moves.items,
+        workspace->nearest.items,     workspace->path_jumps.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
+    for (size_t i = 0; i < COUNT_OF(workspace->lists); i++)
+        free(workspace->lists[i].runs.items);
+    set_free(&workspace->vias);
     set_free(&workspace->starts);
     set_free(&workspace->goals);
     set_free(&workspace->table);

@@ -4,58 +4,8 @@
 
 #include "lines/curve.h"
 #include "lines/smooth.h"
-#include "query/places.h"
-#include "query/rim.h"
+#include "query/cell_set.h"
 #include "walks/leg.h"
-
-typedef enum { ON_GROUND, OUTSIDE, IN_WALL } stop_ground;
-
-/* One of a job's points, put on the grid. */
-typedef struct {
-    cell given; /* on the lattice */
-    cell at;    /* differs if it has moved */
-    stop_ground ground;
-    bool moved;
-} stop;
-
-typedef struct {
-    cell at;
-    uint32_t region;
-} region_sample;
-
-/* Places as the walkable cells that they stand for. It serves all the jobs of a call that have the
- * same ones. */
-typedef struct {
-    cell_list cells;              /* place after place */
-    LIST(size_t) ends;            /* of each place's, among those */
-    LIST(bp_misplaced) misplaced; /* the places that have none */
-    cell_box bounds;              /* of all cells that its points and shapes cover, open or not */
-    bool keeps_ties; /* whether a point that snaps has all its nearest cells, not only the first */
-    double within;   /* how near a place a cell may be, to be one of its own */
-    uint8_t *taken;  /* while such a set is being made: 1 for each cell that an earlier place has */
-    bool has_snapped;
-
-    struct {
-        const place_list *list; /* NULL if it cannot serve again */
-        uint64_t serial, version;
-        const prepared_grid *prepared;
-        const prepared_grid *base; /* if it is the same there, without the job's edits */
-        double snap, within;
-        bool keeps_ties;
-        const region_set *regions; /* if any point has snapped: the regions, */
-        uint32_t origin;           /* and the one from which it had to be reached */
-    } made_of;
-
-    const searcher *search; /* from it, if that still has this serial */
-    uint64_t serial;
-    set_rim rim;
-    size_t uses; /* by routes that chose their start from it */
-
-    const region_set *sampled_in;
-    LIST(region_sample) samples; /* one for each region among its first `sampled` cells */
-    uint8_t *has_region;
-    size_t sampled;
-} cell_set;
 
 /* Where the costs of a table are read from: a matrix of them, or a search. Those of a corridor are
  * the sums of two searches'. */
@@ -80,6 +30,9 @@ typedef struct {
     LIST(bp_run) reach;
 } report_workspace;
 
+/* The members of a job that hold places. */
+enum { STARTS, GOALS, VIA, FROM, TO, PASSES, LIST_COUNT };
+
 /* One thread's memory, reused from job to job. A result points into it. */
 typedef struct {
     searcher search;
@@ -88,14 +41,11 @@ typedef struct {
     searcher aside; /* for the other legs of a route whose last shares the first search */
     leg_finder legs;
     uint64_t call; /* of bp_solve */
-    struct {
-        place_list starts, goals, via, from, to, passed;
-    } lists;
-    arena pool; /* for one job */
-    LIST(stop) stops;
-    bp_misplaced misplaced_via;
-    cell_set starts, goals;
-    cell_set table; /* any other places: it is never reused */
+    place_list lists[LIST_COUNT];
+    arena pool; /* It is emptied for each job. */
+    bp_misplaced blamed;
+    cell_set starts, goals, vias; /* A matrix has its rows and columns in the first two. */
+    cell_set table;               /* The stops of a tour, or any other cells for a moment. */
     table_source table_source;
     cell_list path; /* of one leg, from the end of the one before */
     jump_list path_jumps;
@@ -119,10 +69,10 @@ typedef struct {
 void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine engine, bp_cpu cpu);
 void workspace_free(query_workspace *workspace);
 
-typedef struct {
+/* A job that is being answered. */
+typedef struct job_query {
     const bp_job *job;
     const place_list *starts, *goals, *via, *from, *to; /* each may be empty */
-    double snap;
     bool is_partial;
     prepared_grid *prepared;
     const bp_grid *grid;
@@ -151,6 +101,10 @@ typedef struct {
 #define BY_A_TEAM (ALONE + 1)      /* alone too, but threads that have no job can help it */
 #define ON_ALL_THREADS (ALONE + 2) /* it runs after all others, on any grid */
 enum { CELLS_WORTH_A_TEAM = 1 << 19 };
+
+static inline bool has_goal_point(const bp_job *job) {
+    return !isnan(job->goal.x) || !isnan(job->goal.y);
+}
 
 const query_kind *kind_of_job(const bp_job *job);
 

@@ -1,44 +1,31 @@
 #include "query/report.h"
 
+#include "coordinates/segment.h"
 #include "grid/clearance.h"
+#include "query/line.h"
 #include "query/sets.h"
+#include "steps/line.h"
 
-#include <string.h>
-
-static bool keeps_cells(const job_query *query) {
-    return query->job->report_cells || query->job->passes.count > 0;
+static bool keeps_cells(const bp_job *job) {
+    return job->report_cells || job->passes.count > 0;
 }
 
-static bool add_cell(const job_query *query, cell at) {
-    query_workspace *workspace = query->workspace;
-    if (keeps_cells(query) &&
-        !LIST_PUSH(workspace->report.cells, (uint32_t)map_index(query->grid->map, at)))
-        return false;
-    query->result->report.cells = query->job->report_cells ? workspace->report.cells.items : NULL;
-    query->result->report.cell_count = workspace->report.cells.count;
-    return true;
+static bool reports_cells(const bp_job *job) {
+    return job->report_layers || job->report_clearance || keeps_cells(job);
 }
 
-static bool needs_cells(const job_query *query) {
-    return query->job->report_layers || query->job->report_clearance || keeps_cells(query);
+static bool reports_costs(const bp_job *job) {
+    return job->report_breakdown || job->report_along;
 }
 
-bool report_start(const job_query *query, cell start) {
-    query_workspace *workspace = query->workspace;
-    workspace->report.cells.count = 0;
-    if (query->job->report_layers) {
-        query->result->report.layer_steps =
-            memset(workspace->report.layer_steps, 0, sizeof workspace->report.layer_steps);
-        query->result->report.start_layer = grid_layer(query->grid, start);
-    }
-    if (query->job->report_clearance)
-        query->result->report.clearance = INFINITY;
-    return add_cell(query, start);
+static bool keep_cell(const job_query *query, cell at) {
+    return !keeps_cells(query->job) ||
+           LIST_PUSH(query->workspace->report.cells, (uint32_t)map_index(query->grid->map, at));
 }
 
 bool report_cell(const job_query *query, cell at) {
     query->workspace->report.layer_steps[grid_layer(query->grid, at)]++;
-    return add_cell(query, at);
+    return keep_cell(query, at);
 }
 
 void report_rise(const job_query *query, double rise) {
@@ -50,79 +37,175 @@ void report_rise(const job_query *query, double rise) {
         query->result->report.descent -= rise;
 }
 
-/* The step goes on past any wrapped edge. It appends the cells that it passes through to `crossed`.
- */
-static bool add_step(const job_query *query, cell from, cell to, bool is_link) {
+/* Notes the cost so far and the height at one of the path's points, which lies in this cell. */
+static bool note_point(const job_query *query, cell at) {
+    report_workspace *report = &query->workspace->report;
     const bp_map *map = query->grid->map;
-    cell_list *crossed = &query->workspace->report.crossed;
-    if (!LIST_RESERVE(*crossed, crossed->count + MOST_CROSSED))
+    if (!query->job->report_along || query->job->path == BP_PATH_NONE)
+        return true;
+    return LIST_PUSH(report->costs_so_far, public_cost(query->costs, report->spent)) &&
+           (!map->heights.items || LIST_PUSH(report->heights, map_height(map, at)));
+}
+
+bool report_start(const job_query *query, cell start) {
+    report_workspace *report = &query->workspace->report;
+    bp_report *told = &query->result->report;
+    report->spent = report->spent_on_jumps = 0;
+    report->cells.count = report->costs_so_far.count = report->heights.count = 0;
+    if (query->job->report_layers) {
+        told->layer_steps = memset(report->layer_steps, 0, sizeof report->layer_steps);
+        told->start_layer = grid_layer(query->grid, start);
+    }
+    if (query->job->report_clearance)
+        told->clearance = INFINITY;
+    if (query->job->report_breakdown)
+        told->shares = memset(report->shares, 0, sizeof report->shares);
+    if (reports_costs(query->job) && !steps_open(&report->steps, &query->prepared->graph))
         return false;
-    cell *fresh = crossed->items + crossed->count;
-    *fresh = to;
-    crossed->count += is_link || !has_long_steps(query->costs) ? 1 : cells_crossed(from, to, fresh);
-    for (; fresh < crossed->items + crossed->count; fresh++) {
-        *fresh = grid_wrap(query->grid, *fresh);
-        if (!report_cell(query, *fresh))
+    return keep_cell(query, start) && note_point(query, start);
+}
+
+/* ---- One step ---- */
+
+/* Half of one of a step's pieces goes to the two cells beside a cut, as they are interpolated. */
+static void share_cut(const job_query *query, cell from, line_cut cut, int pieces, bp_share half) {
+    double far = (double)cut.share / pieces;
+    for (int side = 0; side < 2; side++) {
+        cell offset = side ? cut.far : cut.near;
+        cell at = grid_wrap(query->grid, (cell){from.x + offset.x, from.y + offset.y});
+        bp_share *share = &query->workspace->report.shares[grid_layer(query->grid, at)];
+        share->length += half.length * (side ? far : 1 - far);
+        share->cost += half.cost * (side ? far : 1 - far);
+    }
+}
+
+static void share_step(const job_query *query, cell from, cell way, bp_share step) {
+    int pieces = piece_count(way);
+    double parts[LONGEST_REACH] = {0};
+    double whole = pieces > 1
+                       ? line_cost(query->grid, from, (cell){from.x + way.x, from.y + way.y}, parts)
+                       : 0;
+    for (int i = 0; i < 2 * pieces; i++) {
+        double part = whole > 0 && isfinite(whole) ? parts[i / 2] / whole : 1.0 / pieces;
+        share_cut(query, from, cut_of(way, (i + 1) / 2), pieces,
+                  (bp_share){step.length / pieces / 2, step.cost * part / 2});
+    }
+}
+
+/* Enters the cells that a step passes through, and appends them to the report's `crossed`. */
+static bool cross_cells(const job_query *query, cell from, cell way) {
+    const bp_map *map = query->grid->map;
+    cell cells[MOST_CROSSED];
+    size_t count = cells_crossed(from, (cell){from.x + way.x, from.y + way.y}, cells);
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = grid_wrap(query->grid, cells[i]);
+        if (!report_cell(query, cells[i]) || !LIST_PUSH(query->workspace->report.crossed, cells[i]))
             return false;
     }
-    if (map->heights.items && !is_link)
-        report_rise(query, map_height(map, fresh[-1]) - map_height(map, from));
+    if (map->heights.items)
+        report_rise(query, map_height(map, cells[count - 1]) - map_height(map, from));
     return true;
 }
 
-bool report_stretch(const job_query *query, const cell *cells, size_t count) {
-    cell_list *crossed = &query->workspace->report.crossed;
-    if (!needs_cells(query))
-        return true;
-    crossed->count = 0;
-    bool ok = LIST_PUSH(*crossed, cells[0]);
-    for (size_t i = 1; ok && i < count; i++)
-        ok = add_step(query, cells[i - 1], cells[i], false);
-    if (ok && query->job->report_clearance)
-        query->result->report.clearance = path_clearance(
-            query->grid, crossed->items, crossed->count, query->result->report.clearance);
-    return ok;
+/* A step that is not written has the length NAN, and adds only to the cost so far. */
+static bool take_step(const job_query *query, cell from, cell way, double length) {
+    report_workspace *report = &query->workspace->report;
+    if (reports_costs(query->job)) {
+        uint64_t cost = spread_value(&report->steps, from, move_along(way), FROM_SOURCES);
+        report->spent += cost;
+        if (query->job->report_breakdown && !isnan(length))
+            share_step(query, from, way, (bp_share){length, real_cost(query->costs, cost)});
+    }
+    return isnan(length) || !reports_cells(query->job) || cross_cells(query, from, way);
 }
 
-bool report_jump(const job_query *query, const path_jump *jump) {
+/* ---- Stretches and jumps ---- */
+
+static void add_clearance(const job_query *query) {
     cell_list *crossed = &query->workspace->report.crossed;
-    cell from = query->workspace->path.items[jump->at];
-    if (!needs_cells(query))
-        return true;
+    bp_report *told = &query->result->report;
+    if (query->job->report_clearance)
+        told->clearance =
+            path_clearance(query->grid, crossed->items, crossed->count, told->clearance);
     crossed->count = 0;
-    if (!add_step(query, from,
-                  jump->link ? jump->link->to : (cell){from.x + jump->way.x, from.y + jump->way.y},
-                  jump->link))
+}
+
+/* Each point but the last is that of a cell, and they come in the cells' order. */
+bool report_stretch(const job_query *query, const written_path *path, size_t first_point) {
+    query_workspace *workspace = query->workspace;
+    const cell *cells = path->cells;
+    const bp_point *next = workspace->points.items + first_point + 1;
+    const bp_point *end = workspace->points.items + workspace->points.count;
+    bool is_written = !is_drawn_freely(query->job);
+    if (!query->job->report_along &&
+        !(is_written && (reports_cells(query->job) || reports_costs(query->job))))
+        return true;
+    workspace->report.crossed.count = 0;
+    if (is_written && !LIST_PUSH(workspace->report.crossed, cells[0]))
         return false;
-    for (size_t i = 0; query->job->report_clearance && i + 1 < crossed->count; i++)
-        query->result->report.clearance =
-            path_clearance(query->grid, &crossed->items[i], 1, query->result->report.clearance);
+    if (is_written && query->job->report_breakdown && path->count == 1)
+        workspace->report.shares[grid_layer(query->grid, cells[0])].length +=
+            metric_length(query->metric, path->first, path->last);
+    for (size_t i = 0; i < path->count; i++) {
+        double length = is_written ? 0 : NAN;
+        if (i > 0 && is_written && query->job->report_breakdown)
+            length = metric_length(query->metric, path_point(path, i - 1), path_point(path, i));
+        if (i > 0 &&
+            !take_step(query, cells[i - 1],
+                       (cell){cells[i].x - cells[i - 1].x, cells[i].y - cells[i - 1].y}, length))
+            return false;
+        if (!query->job->report_along)
+            continue;
+        bp_point own = frame_point(query->frame, cells[i]);
+        for (; next < end && (i + 1 == path->count || (next + 1 < end && same_point(*next, own)));
+             next++)
+            if (!note_point(query, cells[i]))
+                return false;
+    }
+    add_clearance(query);
     return true;
 }
+
+bool report_jump(const job_query *query, const path_jump *jump, double length) {
+    query_workspace *workspace = query->workspace;
+    const cell *from = &workspace->path.items[jump->at];
+    uint64_t before = workspace->report.spent;
+    workspace->report.crossed.count = 0;
+    if (!(jump->link ? report_cell(query, from[1]) : take_step(query, *from, jump->way, length)))
+        return false;
+    if (jump->link) {
+        uint64_t cost = link_value(query->grid, query->costs, jump->link, from[1]);
+        workspace->jumps.items[workspace->jumps.count - 1].cost = public_cost(query->costs, cost);
+        workspace->report.spent += cost;
+    }
+    workspace->report.spent_on_jumps += workspace->report.spent - before;
+    add_clearance(query);
+    return note_point(query, from[1]);
+}
+
+/* ---- The whole path ---- */
 
 static int by_index(const void *left, const void *right) {
     return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-/* The route's cells are sorted. A place does not snap to them. */
+/* Finds whether the route enters a place. Its cells are sorted, and the place does not snap. */
 static bool enters(const job_query *query, const bp_place *place, const uint32_t *cells,
                    bool *found) {
     query_workspace *workspace = query->workspace;
     size_t count = workspace->report.cells.count;
     if (place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES) {
-        for (size_t i = 0; !*found && i < count; i++)
-            *found = query->grid->layers[cells[i]] == place->layer;
+        for (size_t i = 0; i < count; i++)
+            *found |= query->grid->layers[cells[i]] == place->layer;
         return true;
     }
 
     cell_set *set = &workspace->table;
-    job_query unsnapped = *query;
-    unsnapped.snap = 0;
-    set_clear(set);
-    if (!list_places(&workspace->lists.passed, (bp_places){place, 1}, query->prepared,
-                     workspace->call, "passes", &workspace->error))
-        return workspace->error.code != BP_ERROR_MEMORY; /* no route passes what is no place */
-    if (!set_add(&unsnapped, set, &workspace->lists.passed))
+    place_list *list = &workspace->lists[PASSES];
+    if (!list_places(list, (place_source){{place, 1}, query->prepared, workspace->call}, "passes",
+                     &workspace->error))
+        return workspace->error.code != BP_ERROR_MEMORY; /* No route passes what is no place. */
+    if (!set_update(query, set, list, (place_keys){.keeps_each = true}))
         return false;
     for (size_t i = 0; !*found && i < set->cells.count; i++) {
         uint32_t index = (uint32_t)map_index(query->grid->map, set->cells.items[i]);
@@ -131,22 +214,38 @@ static bool enters(const job_query *query, const bp_place *place, const uint32_t
     return true;
 }
 
-bool report_passes(const job_query *query) {
+static bool report_passes(const job_query *query) {
     query_workspace *workspace = query->workspace;
     bp_places places = query->job->passes;
     size_t count = workspace->report.cells.count;
-    if (places.count == 0)
-        return true;
     uint32_t *cells =
         arena_copy(&workspace->pool, workspace->report.cells.items, count * sizeof *cells);
     bool *passed = arena_allocate(&workspace->pool, places.count, sizeof *passed);
-    bool ok = cells && passed;
-    if (ok)
-        qsort(cells, count, sizeof *cells, by_index);
-    for (size_t i = 0; ok && i < places.count; i++)
-        ok = enters(query, &places.items[i], cells, &passed[i]);
+    if (!cells || !passed)
+        return false;
+    qsort(cells, count, sizeof *cells, by_index);
     query->result->report.passed = passed;
-    return ok;
+    for (size_t i = 0; i < places.count; i++)
+        if (!enters(query, &places.items[i], cells, &passed[i]))
+            return false;
+    return true;
+}
+
+bool report_finish(const job_query *query) {
+    report_workspace *report = &query->workspace->report;
+    bp_report *told = &query->result->report;
+    if (query->job->report_cells) {
+        told->cells = report->cells.items;
+        told->cell_count = report->cells.count;
+    }
+    if (report->costs_so_far.count > 0) {
+        told->costs_so_far = report->costs_so_far.items;
+        told->heights = report->heights.items;
+    }
+    if (query->job->report_breakdown)
+        for (size_t i = 0; i < LAYER_SLOTS; i++)
+            report->shares[i].cost = round_real_cost(query->costs, report->shares[i].cost);
+    return query->job->passes.count == 0 || report_passes(query);
 }
 
 bool report_reach(const job_query *query, cell from) {

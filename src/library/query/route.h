@@ -1,47 +1,44 @@
-/* What routes and tours share. */
+/* What routes and tours share. Their starts, via points and goals are the workspace's sets. */
 #ifndef QUERY_ROUTE_H
 #define QUERY_ROUTE_H
 
-#include "query/query.h"
+#include "query/sets.h"
 
-/* The workspace's stops are the via points, as they are listed. */
 typedef struct {
     const job_query *query;
-    stop start, goal;         /* of several, the one that was chosen */
-    cell_set *starts, *goals; /* or NULL for a point */
-    const size_t *order;      /* in which to visit the via points; NULL for the listed one */
-    size_t via_count;         /* before the goal, which may be the last of them */
+    const size_t *order; /* The indexes of the via points as they are visited, or NULL as listed. */
+    cell start;          /* The cell that was chosen among the starts. */
     uint64_t spent, time;
-    size_t legs_done;
 } route_plan;
 
-/* The index of the via point that is visited at this turn, and its stop. */
-static inline size_t route_via_index(const route_plan *route, size_t turn) {
-    return route->order ? route->order[turn] : turn;
+/* The index of the via point at which a leg ends. */
+static inline size_t route_via_index(const route_plan *route, size_t leg) {
+    assert(leg < route->query->via->count);
+    return route->order ? route->order[leg] : leg;
 }
 
-static inline const stop *route_via(const route_plan *route, size_t turn) {
-    return &route->query->workspace->stops.items[route_via_index(route, turn)];
+/* Once the route's status is BP_OK, each via point has exactly one cell. */
+static inline cell route_via(const route_plan *route, size_t leg) {
+    return route->query->workspace->vias.cells.items[route_via_index(route, leg)];
 }
 
-/* Where its other points should be reached from, if they snap. Of several starts, none is known. */
-static inline const cell *route_origin(const route_plan *route) {
-    if (route->starts)
-        return route->starts->cells.count == 1 ? route->starts->cells.items : NULL;
-    return route->start.ground == ON_GROUND ? &route->start.at : NULL;
-}
-
-/* Only a tour can, which then ends at its last via point. */
-static inline bool route_has_no_goal(const job_query *query) {
-    return query->goals->count == 0;
+/* Only a tour may lack a goal. It then ends at its last via point. */
+static inline bool route_has_goal(const job_query *query) {
+    return query->goals->count > 0;
 }
 
 bool route_check(const job_query *query, bp_error *error);
 
-/* Puts its stops on the grid, and sets the status if one of them cannot be. */
-bool route_locate(const job_query *query, route_plan *route);
+/* Puts the route's places on the grid, and sets the status if one of them cannot be. */
+bool route_locate(const job_query *query);
 
-/* The rest of the answer, for a route whose status is still BP_OK. */
-bool route_find(route_plan *route);
+/* Completes a route whose status is still BP_OK. */
+bool route_find(const job_query *query, const size_t *order);
+
+/* Describes the end of a route that uses this cell of the place with this index in a list. */
+bp_end route_end(const job_query *query, const place_list *list, size_t index, cell at);
+
+/* From legs.c. It gives the result a path from the plan's start, or the status BP_OVER_MAX_COST. */
+bool find_legs(route_plan *route);
 
 #endif

@@ -1,7 +1,6 @@
 #include "query/sets.h"
 
-#include "map/shapes.h"
-#include "query/within.h"
+#include "base/error.h"
 
 #include <limits.h>
 
@@ -18,6 +17,7 @@ void set_clear(cell_set *set) {
     set->made_of.list = NULL;
     set->has_snapped = false;
     set->uses = 0;
+    set->first_dropped = SIZE_MAX;
     set->bounds = (cell_box){{INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}};
     set->cells.count = set->ends.count = set->misplaced.count = 0;
 }
@@ -33,149 +33,54 @@ void set_free(cell_set *set) {
 
 /* ---- Making one ---- */
 
-static bool end_place(cell_set *set, size_t index, stop_ground ground) {
-    if (ground != ON_GROUND &&
-        !LIST_PUSH(set->misplaced, ((bp_misplaced){index, start_status(ground)})))
-        return false;
-    /* Even a place with no cells needs an address. */
+/* Even a place with no cells needs an address. */
+static bool end_place(cell_set *set) {
     return LIST_RESERVE(set->cells, 1) && LIST_PUSH(set->ends, set->cells.count);
-}
-
-static bool add_point(const job_query *query, cell_set *set, bp_point point, const cell *origin,
-                      stop_ground *ground) {
-    stop located;
-    if (!stop_locate(query, point, origin, &located))
-        return false;
-    set->has_snapped |= query->snap > 0 && (located.moved || located.ground != ON_GROUND);
-    set->bounds = box_around(set->bounds, (cell_box){located.given, located.given});
-    *ground = located.ground;
-    if (located.ground != ON_GROUND)
-        return true;
-    if (!located.moved || !set->keeps_ties)
-        return LIST_PUSH(set->cells, located.at);
-    const cell_list *ties = &query->workspace->candidates;
-    for (size_t i = 0; i < ties->count; i++)
-        if (!LIST_PUSH(set->cells, ties->items[i]))
-            return false;
-    return true;
-}
-
-typedef struct {
-    const job_query *query;
-    cell_set *set;
-    const cell *origin;
-    bool widens, snaps, has_covered, has_any, failed;
-} shape_walker;
-
-/* A cell goes by its centre pixel, as it does for its layer. */
-static void add_span(void *context, int y, int first, int last) {
-    shape_walker *walker = context;
-    const map_frame *frame = walker->query->frame;
-    cell_box box = frame_cells_over(frame, (cell_box){{first, y}, {last, y}});
-    walker->set->bounds = box_around(walker->set->bounds, box);
-    for (cell at = box.first; at.y <= box.last.y; at.y++) {
-        if (frame->y.spans[at.y].center != y)
-            continue;
-        cell_box run = {{INT_MAX, at.y}, {INT_MIN, at.y}};
-        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
-            if (frame->x.spans[at.x].center < first || frame->x.spans[at.x].center > last)
-                continue;
-            walker->has_covered = true;
-            stop_ground ground;
-            if (walker->widens)
-                run = (cell_box){run.first.x > at.x ? at : run.first, at};
-            else if (walker->snaps)
-                walker->failed |= !add_point(walker->query, walker->set, frame_point(frame, at),
-                                             walker->origin, &ground);
-            else if (grid_is_open(walker->query->grid, at))
-                walker->failed |= !LIST_PUSH(walker->set->cells, at);
-        }
-        if (run.first.x <= run.last.x)
-            walker->failed |= !add_cells_within(walker->query, walker->set, run, walker->set->taken,
-                                                &walker->has_any);
-    }
-}
-
-/* Its cells snap only if none is walkable. One that covers no cell's centre is its first corner. */
-static bool add_shape(const job_query *query, cell_set *set, const bp_place *place,
-                      const cell *origin, stop_ground *ground) {
-    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
-    shape_walker walker = {.query = query, .set = set, .origin = origin};
-    size_t first = set->cells.count;
-    if (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed)
-        return false;
-    if (!walker.has_covered)
-        return add_point(query, set, bp_place_point(place), origin, ground);
-
-    walker.snaps = set->cells.count == first && query->snap > 0;
-    if (walker.snaps && (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed))
-        return false;
-    cells_sort(&set->cells, first);
-    *ground = set->cells.count > first ? ON_GROUND : IN_WALL;
-    return true;
-}
-
-/* Adds the open cells near a place, and says whether there are any. */
-static bool add_surroundings(const job_query *query, cell_set *set, const bp_place *place,
-                             bool *has_any) {
-    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
-    shape_walker walker = {.query = query, .set = set, .widens = true};
-    size_t first = set->cells.count;
-    if (place->kind == BP_PLACE_SHAPE &&
-        (!cover_shape(query->metric, &edit, add_span, &walker) || walker.failed))
-        return false;
-    cell at;
-    frame_locate(query->frame, bp_place_point(place), &at);
-    if (!walker.has_covered &&
-        !add_cells_within(query, set, (cell_box){at, at}, set->taken, &walker.has_any))
-        return false;
-    cells_sort(&set->cells, first);
-    *has_any = walker.has_any;
-    return true;
-}
-
-/* A place with nothing open around it is one like any other, and may snap. */
-static bool add_place(const job_query *query, cell_set *set, const bp_place *place,
-                      const cell *origin, stop_ground *ground) {
-    bool has_any = false;
-    *ground = ON_GROUND;
-    if (set->within > 0 && !add_surroundings(query, set, place, &has_any))
-        return false;
-    if (has_any)
-        return true;
-    return place->kind == BP_PLACE_SHAPE ? add_shape(query, set, place, origin, ground)
-                                         : add_point(query, set, place->point, origin, ground);
-}
-
-/* A misplaced one is noted by its index in the list, plus an offset. */
-static bool add_run(const job_query *query, cell_set *set, const place_run *run, size_t offset,
-                    const cell *origin) {
-    cell_box bounds = set->bounds;
-    for (size_t i = 0; i < run->count; i++) {
-        bp_place place = run_place(run, i);
-        stop_ground ground;
-        if (!add_place(query, set, &place, origin, &ground) ||
-            !end_place(set, offset + run->first + i, ground))
-            return false;
-    }
-    if (run->points && set->within == 0) /* the list itself knows when a layer changes */
-        set->bounds = bounds;
-    return true;
-}
-
-bool set_add(const job_query *query, cell_set *set, const place_list *list) {
-    size_t offset = set->ends.count;
-    for (size_t i = 0; i < list->runs.count; i++)
-        if (!add_run(query, set, &list->runs.items[i], offset, NULL))
-            return false;
-    return true;
 }
 
 bool set_add_cells(cell_set *set, const cell *cells, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!LIST_PUSH(set->cells, cells[i]))
             return false;
-    return end_place(set, set->ends.count, count > 0 ? ON_GROUND : IN_WALL);
+    return end_place(set);
+}
+
+/* Finds whether a place that has no cell would have one without the job's own edits. */
+static bool is_blocked_by_edits(const job_query *query, const bp_place *place, bool *is_so) {
+    cell_set *scratch = &query->workspace->table;
+    bp_status fault = BP_START_BLOCKED;
+    job_query unedited = *query;
+    unedited.grid = query->grid->patch.base;
+    set_clear(scratch);
+    bool ok =
+        !unedited.grid || add_place_cells(&unedited, place, &(place_keys){0}, scratch, &fault);
+    *is_so = fault == BP_OK;
+    return ok;
+}
+
+static bool add_run(const job_query *query, cell_set *set, const place_run *run,
+                    const place_keys *keys) {
+    cell_box bounds = set->bounds;
+    for (size_t i = 0; i < run->count; i++) {
+        bp_place place = run_place(run, i);
+        bp_misplaced lost = {run->first + i};
+        if (!add_place_cells(query, &place, keys, set, &lost.status) || !end_place(set))
+            return false;
+        if (lost.status != BP_OK && !LIST_PUSH(set->misplaced, lost))
+            return false;
+        bool is_listed_point = place.tag && place.kind == BP_PLACE_POINT && !run->points;
+        if (lost.status != BP_START_BLOCKED || !is_listed_point || keys->keeps_each ||
+            set->first_dropped != SIZE_MAX)
+            continue;
+        bool is_meant;
+        if (!is_blocked_by_edits(query, &place, &is_meant))
+            return false;
+        if (!is_meant)
+            set->first_dropped = set->misplaced.count - 1;
+    }
+    if (run->points && keys->within == 0) /* The list itself knows when a layer changes. */
+        set->bounds = bounds;
+    return true;
 }
 
 /* The grid without the job's edits, if those are nowhere near the set; else NULL. */
@@ -191,50 +96,52 @@ static bool is_on_same_grid(const cell_set *set, const job_query *query) {
 }
 
 static bool is_made_of(const cell_set *set, const job_query *query, const place_list *list,
-                       const cell *origin) {
+                       const place_keys *keys) {
+    const place_keys *last = &set->made_of.keys;
     if (set->made_of.list != list || set->made_of.serial != list->serial ||
-        set->made_of.snap != query->snap || set->made_of.within != set->within ||
-        set->made_of.keeps_ties != set->keeps_ties)
+        last->snap != keys->snap || last->within != keys->within ||
+        last->keeps_ties != keys->keeps_ties || last->keeps_each != keys->keeps_each)
         return false;
     if (!is_on_same_grid(set, query))
         return set->made_of.base && set->made_of.base == unedited_grid(set, query);
     return !set->has_snapped ||
-           set->made_of.origin == (origin ? region_at(set->made_of.regions, *origin) : ANY_REGION);
+           set->made_of.origin ==
+               (keys->origin ? region_at(set->made_of.regions, *keys->origin) : ANY_REGION);
 }
 
 static bool remake(const job_query *query, cell_set *set, const place_list *list,
-                   const cell *origin) {
+                   const place_keys *keys) {
     set_clear(set);
-    if (set->within > 0 && !list->is_one_point) {
+    if (keys->within > 0 && !keys->keeps_each && !list->is_one_point) {
         set->taken = allocate_zeroed(map_cell_count(query->grid->map), 1);
         if (!set->taken)
             return false;
     }
     bool ok = true;
     for (size_t i = 0; ok && i < list->runs.count; i++)
-        ok = list->runs.items[i].is_repeat || add_run(query, set, &list->runs.items[i], 0, origin);
+        if (keys->keeps_each || !list->runs.items[i].is_repeat)
+            ok = add_run(query, set, &list->runs.items[i], keys);
     free(set->taken);
     set->taken = NULL;
     if (!ok)
         return false;
 
     region_choice reached = {.regions = query->grid->regions, .region = ANY_REGION};
-    if (set->has_snapped && origin &&
-        !search_reachable(&query->workspace->search, query->prepared, *origin, EXACTLY, &reached))
+    if (set->has_snapped && keys->origin &&
+        !search_reachable(&query->workspace->search, query->prepared, *keys->origin, EXACTLY,
+                          &reached))
         return false;
     set->made_of.list = list;
     set->made_of.serial = list->serial;
+    set->made_of.keys = *keys;
     set->made_of.base = unedited_grid(set, query);
-    set->made_of.snap = query->snap;
-    set->made_of.within = set->within;
-    set->made_of.keeps_ties = set->keeps_ties;
     set->made_of.regions = reached.regions;
     set->made_of.origin = reached.region;
     return true;
 }
 
-bool set_update(const job_query *query, cell_set *set, const place_list *list, const cell *origin) {
-    if (!is_made_of(set, query, list, origin) && !remake(query, set, list, origin))
+bool set_update(const job_query *query, cell_set *set, const place_list *list, place_keys keys) {
+    if (!is_made_of(set, query, list, &keys) && !remake(query, set, list, &keys))
         return false;
     if (!is_on_same_grid(set, query))
         forget_searches(set);
@@ -244,15 +151,29 @@ bool set_update(const job_query *query, cell_set *set, const place_list *list, c
 }
 
 size_t set_owner(const cell_set *set, size_t index) {
-    size_t low = 0;
-    for (size_t high = set->ends.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (set->ends.items[middle] <= index)
-            low = middle + 1;
-        else
-            high = middle;
+    assert(index < set->cells.count && !set->made_of.keys.keeps_each);
+    size_t place = FIRST_WHERE(i, 0, set->ends.count, set->ends.items[i] > index);
+    return list_index_of_distinct(set->made_of.list, place);
+}
+
+void set_judge(const job_query *query, const cell_set *set, bool are_goals) {
+    bp_result *result = query->result;
+    bp_status outside = are_goals ? BP_GOAL_OUTSIDE : BP_START_OUTSIDE;
+    if (query->job->needs_tagged_places && set->first_dropped != SIZE_MAX &&
+        !set->made_of.list->is_one_point && result->status != BP_INVALID) {
+        bp_misplaced *blamed = &query->workspace->blamed;
+        *blamed = (bp_misplaced){set->misplaced.items[set->first_dropped].index, outside + 1};
+        error_set(&query->workspace->error, BP_ERROR_INVALID, "%s[%zu] is blocked",
+                  are_goals ? "goals" : "starts", blamed->index);
+        *result = (bp_result){.status = BP_INVALID,
+                              .error = query->workspace->error.message,
+                              .starts = result->starts,
+                              .goals = result->goals,
+                              .misplaced = blamed,
+                              .misplaced_count = 1};
     }
-    return list_index_of_distinct(set->made_of.list, low);
+    if (result->status == BP_OK && set->cells.count == 0)
+        result->status = outside + (set->misplaced.items[0].status == BP_START_BLOCKED);
 }
 
 /* ---- Reach. No cell's region is looked up before it must be, and none twice. ---- */
@@ -299,6 +220,7 @@ bool set_meets(cell_set *set, const region_choice *cells, bool *meets) {
 
 bool set_find_connected(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
                         const cell **found) {
+    assert(from->cells.count > 0);
     *found = from->cells.items;
     for (size_t next = 1; *found; next++) {
         region_choice cells;
@@ -347,15 +269,15 @@ bool set_search_from(const job_query *query, cell_set *set, searcher *search, ce
 
 /* Reaches the farthest place and floods to its cost. That settles nearly all the others, and on a
  * large map spreads no further than the places do. Gives the cost up to which all is exact. */
-static bool settle_most(const job_query *query, const cell_set *set, searcher *search,
-                        const cost_line *line, const region_choice *near, uint64_t *exact) {
+static bool settle_most(const job_query *query, searcher *search, const cost_line *line,
+                        const region_choice *near, uint64_t *exact) {
     cell source = search->sources.items[0], farthest = source;
-    for (size_t place = line->first; place < line->first + line->count; place++) {
-        const cell *end = set->cells.items + set_first(set, place);
-        if (set_first(set, place + 1) > set_first(set, place) &&
-            squared_distance(source, *end) > squared_distance(source, farthest) &&
-            choice_holds(near, *end))
-            farthest = *end;
+    for (size_t i = 0; i < line->count; i++) {
+        cell_span place = set_place(line->places, i);
+        if (place.count > 0 &&
+            squared_distance(source, *place.items) > squared_distance(source, farthest) &&
+            choice_holds(near, *place.items))
+            farthest = *place.items;
     }
     if (!search_reach(search, farthest, query->limit, exact))
         return false;
@@ -363,34 +285,35 @@ static bool settle_most(const job_query *query, const cell_set *set, searcher *s
     return search_flood(search, *exact);
 }
 
-static bool measure_place(const job_query *query, searcher *search, const cell *cells, size_t count,
+static bool measure_place(const job_query *query, searcher *search, cell_span place,
                           const region_choice *near, uint64_t exact, uint64_t *least) {
     bool is_near = false;
     size_t index;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < place.count; i++) {
         uint64_t cost;
-        search_costs(search, cells[i], 1, exact, &cost);
+        search_costs(search, place.items[i], 1, exact, &cost);
         *least = MIN(*least, cost);
-        is_near = is_near || (*least == UNREACHED && choice_holds(near, cells[i]));
+        is_near = is_near || (*least == UNREACHED && choice_holds(near, place.items[i]));
     }
-    return *least < UNREACHED || exact == query->limit || !is_near ||
-           search_cheapest(search, cells, count, query->limit, &index, least);
+    if (*least < UNREACHED || exact == query->limit || !is_near)
+        return true;
+    return search_cheapest(search, place.items, place.count, query->limit, &index, least);
 }
 
-bool set_measure(const job_query *query, const cell_set *set, searcher *search, cost_line line) {
-    size_t first = set_first(set, line.source), count = set_first(set, line.source + 1) - first;
+bool measure_line(const job_query *query, searcher *search, cost_line line) {
     region_choice near = {.regions = query->grid->regions, .region = ANY_REGION};
     uint64_t exact = 0;
-    if (count == 1 && !query->costs->has_far_steps)
-        near.region = region_at(near.regions, set->cells.items[first]);
-    bool ok = count == 0 ||
-              (search_begin(search, query->prepared, set->cells.items + first, count, line.way) &&
-               settle_most(query, set, search, &line, &near, &exact));
-    for (size_t i = 0; ok && i < line.count; i++) {
-        size_t begin = set_first(set, line.first + i), end = set_first(set, line.first + i + 1);
+    for (size_t i = 0; i < line.count; i++)
         line.costs[i * line.stride] = UNREACHED;
-        ok = count == 0 || measure_place(query, search, set->cells.items + begin, end - begin,
-                                         &near, exact, &line.costs[i * line.stride]);
-    }
+    if (line.sources.count == 0)
+        return true;
+    if (line.sources.count == 1 && !query->costs->has_far_steps)
+        near.region = region_at(near.regions, *line.sources.items);
+    bool ok =
+        search_begin(search, query->prepared, line.sources.items, line.sources.count, line.way) &&
+        settle_most(query, search, &line, &near, &exact);
+    for (size_t i = 0; ok && i < line.count; i++)
+        ok = measure_place(query, search, set_place(line.places, i), &near, exact,
+                           &line.costs[i * line.stride]);
     return ok;
 }

@@ -1,56 +1,76 @@
-/* Sets of places as cells, at any of which a search may start or end. `origin` is as in stops.h. */
+/* Making sets of cells from lists of places, and asking what they reach and what that costs. */
 #ifndef QUERY_SETS_H
 #define QUERY_SETS_H
 
-#include "query/stops.h"
+#include "query/query.h"
 
-/* Makes it the set of a list without its repeated runs, unless it is that already. */
-bool set_update(const job_query *query, cell_set *set, const place_list *list, const cell *origin);
+/* How a route's goals become cells, and so those of any job that must agree with routes. */
+static inline place_keys goal_keys(const job_query *query, const cell *origin) {
+    return (place_keys){.snap = query->job->snap,
+                        .within = query->job->within,
+                        .keeps_ties = true,
+                        .origin = origin};
+}
+
+/* Makes it the set of a list, unless it is that already. */
+bool set_update(const job_query *query, cell_set *set, const place_list *list, place_keys keys);
 
 void set_clear(cell_set *set);
 void set_free(cell_set *set);
 
-/* Appends all of a list's places, or one that is made of these cells. */
-bool set_add(const job_query *query, cell_set *set, const place_list *list);
+/* Appends a place that is made of these cells. */
 bool set_add_cells(cell_set *set, const cell *cells, size_t count);
 
-/* Where the cells of a place begin. Those of the next begin at their end. */
-static inline size_t set_first(const cell_set *set, size_t place) {
-    return place > 0 ? set->ends.items[place - 1] : 0;
+typedef struct {
+    const cell *items;
+    size_t count;
+} cell_span;
+
+static inline cell_span set_place(const cell_set *set, size_t place) {
+    assert(place < set->ends.count);
+    size_t first = place > 0 ? set->ends.items[place - 1] : 0;
+    return (cell_span){set->cells.items + first, set->ends.items[place] - first};
 }
 
-/* After set_update: the index in its list of the place that has the cell with this index. */
+/* The origin for the goals of a path that starts at one of these cells. With several, none is
+ * known. */
+static inline const cell *origin_among(const cell *cells, size_t count) {
+    return count == 1 ? cells : NULL;
+}
+
+/* The index in the set's list of the place that has the cell with this index. */
 size_t set_owner(const cell_set *set, size_t index);
 
-/* BP_OK, unless it has no cells. */
-static inline bp_status set_status(const cell_set *set) {
-    return set->cells.count > 0 ? BP_OK : set->misplaced.items[0].status;
-}
+/* Gives the result a status if a set of starts or goals has no cell. It makes the job invalid if
+ * the set would pass over a place that the job does not allow it to. An earlier status stays. */
+void set_judge(const job_query *query, const cell_set *set, bool are_goals);
 
-/* Whether it has a cell among the chosen ones. */
+/* Finds whether the set has a cell among the chosen ones. */
 bool set_meets(cell_set *set, const region_choice *cells, bool *meets);
 
-/* Finds a cell of a set from which a path leads to any of some others, or gives NULL. Neither is
- * empty. */
+/* Finds the first cell of `from` from which a path leads to any cell of `to`, or gives NULL. */
 bool set_find_connected(const job_query *query, cell_set *from, cell_set *to, certainty wanted,
                         const cell **found);
 
-/* Makes a search that of a set which is not empty. */
+/* Begins a search from all of a set's cells, unless that search is under way. */
 bool set_search(const job_query *query, cell_set *set, searcher *search, travel way);
 
-/* The same for the paths to it from one cell, where the search may start from its rim alone.
- * `indexes` then gives the index in the set of each source, and else is NULL. */
+/* The same for the paths to the set from one cell. That search may start from the set's rim alone.
+ * `indexes` then gives each source's index in the set, and otherwise is NULL. */
 bool set_search_from(const job_query *query, cell_set *set, searcher *search, cell from,
                      const size_t **indexes);
 
-/* A row or column of a table of costs: from or to one place of a set, and some others of it. */
+/* A row or a column of a table: the costs between some cells and the first `count` places of a set.
+ */
 typedef struct {
-    size_t source, first, count;
+    cell_span sources;
     travel way;
-    uint64_t *costs; /* UNREACHED where there is no path within the job's limit */
+    const cell_set *places;
+    size_t count;
+    uint64_t *costs; /* Each is UNREACHED if there is no path within the job's limit. */
     size_t stride;
 } cost_line;
 
-bool set_measure(const job_query *query, const cell_set *set, searcher *search, cost_line line);
+bool measure_line(const job_query *query, searcher *search, cost_line line);
 
 #endif

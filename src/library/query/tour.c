@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "query/ordering.h"
 #include "query/route.h"
-#include "query/sets.h"
 
 static bool check(const job_query *query, bp_error *error) {
     if (query->via->count > BP_MAX_TOUR)
@@ -23,51 +22,51 @@ static size_t line_count(const job_query *query) {
     return query->via->count + 1;
 }
 
-static bool add_end(cell_set *places, const cell_set *several, const stop *one) {
-    return several ? set_add_cells(places, several->cells.items, several->cells.count)
-                   : set_add_cells(places, &one->at, one->ground == ON_GROUND);
-}
-
-/* The table's places are the via points, the goal and the start. */
+/* The table's places are the via points, and then all the goals as one. */
 static bool prepare(const job_query *query) {
     query_workspace *workspace = query->workspace;
     cell_set *places = &workspace->table;
     size_t count = query->via->count;
-    route_plan route;
-    if (!route_locate(query, &route))
+    if (!route_locate(query))
         return false;
+    if (query->result->status != BP_OK)
+        return true;
     set_clear(places);
     for (size_t i = 0; i < count; i++)
-        if (!add_end(places, NULL, &workspace->stops.items[i]))
+        if (!set_add_cells(places, &workspace->vias.cells.items[i], 1))
             return false;
-    if (!add_end(places, route.goals, &route.goal) || !add_end(places, route.starts, &route.start))
-        return false;
-    return LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
+    return set_add_cells(places, workspace->goals.cells.items, workspace->goals.cells.count) &&
+           LIST_RESERVE(workspace->table_costs, (count + 1) * (count + 1));
 }
 
+/* The rows are the via points, and then all the starts as one. */
 static bool fill_line(const job_query *query, size_t row, query_workspace *own) {
+    const query_workspace *workspace = query->workspace;
     size_t count = query->via->count;
-    return set_measure(query, &query->workspace->table, &own->search,
-                       (cost_line){.source = row + (row == count),
-                                   .count = count + (row < count),
-                                   .way = FROM_SOURCES,
-                                   .costs = query->workspace->table_costs.items + row * (count + 1),
-                                   .stride = 1});
+    cell_span starts = {workspace->starts.cells.items, workspace->starts.cells.count};
+    return measure_line(
+        query, &own->search,
+        (cost_line){.sources = row < count ? set_place(&workspace->table, row) : starts,
+                    .way = FROM_SOURCES,
+                    .places = &workspace->table,
+                    .count = count + (row < count),
+                    .costs = workspace->table_costs.items + row * (count + 1),
+                    .stride = 1});
 }
 
 /* Where no order has a cost, this one has a path if any has, and so shows why. A stop must come
  * before all those that it reaches and that do not reach it. */
 static bool order_by_reach(const job_query *query, size_t *order) {
-    const stop *stops = query->workspace->stops.items;
+    const cell *stops = query->workspace->vias.cells.items;
     size_t count = query->via->count, reached[BP_MAX_TOUR];
     for (size_t i = 0; i < count; i++) {
         region_choice cells;
-        if (!search_reachable(&query->workspace->search, query->prepared, stops[i].at, EXACTLY,
+        if (!search_reachable(&query->workspace->search, query->prepared, stops[i], EXACTLY,
                               &cells))
             return false;
         reached[i] = 0;
         for (size_t k = 0; k < count; k++)
-            reached[i] += choice_holds(&cells, stops[k].at);
+            reached[i] += choice_holds(&cells, stops[k]);
         size_t at = i;
         for (; at > 0 && reached[order[at - 1]] < reached[i]; at--)
             order[at] = order[at - 1];
@@ -80,9 +79,9 @@ static bool order_by_reach(const job_query *query, size_t *order) {
 static bool choose_order(const job_query *query, size_t *order) {
     tour_costs tour = {query->workspace->table_costs.items, query->via->count};
     uint64_t total = UNREACHED;
-    if (!route_has_no_goal(query) && !find_best_order(tour, order, &total))
+    if (route_has_goal(query) && !find_best_order(tour, order, &total))
         return false;
-    if (total > query->limit && (route_has_no_goal(query) || query->is_partial)) {
+    if (total > query->limit && (!route_has_goal(query) || query->is_partial)) {
         for (size_t i = 0; i < tour.count; i++)
             tour.costs[i * (tour.count + 1) + tour.count] = 0;
         if (!find_best_order(tour, order, &total))
@@ -93,15 +92,9 @@ static bool choose_order(const job_query *query, size_t *order) {
 
 static bool finish(const job_query *query) {
     size_t *order = arena_allocate(&query->workspace->pool, query->via->count, sizeof *order);
-    route_plan route;
-    if (!order)
+    if (!order || (query->via->count > 0 && !choose_order(query, order)))
         return false;
-    if (query->via->count > 0 && !choose_order(query, order))
-        return false;
-    if (!route_locate(query, &route))
-        return false;
-    route.order = order;
-    return route_find(&route);
+    return route_find(query, order);
 }
 
 const query_kind TOUR_QUERY = {.check = check,

@@ -56,11 +56,11 @@ bool prepared_lighten(prepared_grid *prepared) {
 static void forget(prepared_grid *prepared) {
     prepared_lighten(prepared);
     reach_map_free(atomic_exchange(&prepared->parts, NULL));
-    for (size_t i = 0; i <= prepared->grid->map->layer_count; i++) {
-        free(prepared->layers[i].points);
-        free(prepared->layers[i].middles.items);
-        prepared->layers[i] = (layer_cells){0};
-    }
+    for (size_t i = 0; i < prepared->grid->map->layer_count; i++)
+        for (size_t asked = 0; asked < LAYER_QUESTIONS; asked++) {
+            free(prepared->layers[i][asked].points.items);
+            prepared->layers[i][asked] = (layer_answer){0};
+        }
 }
 
 void prepared_free(prepared_grid *prepared) {
@@ -122,31 +122,36 @@ const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps) 
     return prepared->parts ? &prepared->parts->parts : NULL;
 }
 
-static bool learn_layer(const bp_grid *grid, int layer, layer_question asked, layer_cells *known) {
+static bool learn_layer(const bp_grid *grid, int layer, layer_question asked, bool lists,
+                        layer_answer *known) {
+    point_list *points = &known->points;
+    bool only_open = asked == OPEN_CELLS_OF_LAYER;
+    if (asked == MIDDLES_OF_LAYER) {
+        if (!known->is_counted) {
+            points->count = 0;
+            known->is_counted = grid_layer_middles(grid, layer, false, points);
+        }
+        return known->is_counted;
+    }
     if (!known->is_counted)
-        *known = (layer_cells){.count = grid_list_layer(grid, layer, NULL), .is_counted = true};
-    if (asked == CELLS_OF_LAYER && !known->points) {
-        known->points = allocate_large(known->count, sizeof *known->points);
-        if (!known->points)
-            return false;
-        grid_list_layer(grid, layer, known->points);
-    }
-    if (asked == MIDDLES_OF_LAYER && known->middles.count == 0 &&
-        !grid_layer_middles(grid, layer, false, &known->middles)) {
-        known->middles.count = 0;
-        return false;
-    }
-    return true;
+        points->count = grid_list_layer(grid, layer, only_open, NULL);
+    known->is_counted = true;
+    if (!lists || points->items)
+        return true;
+    points->items = allocate_large(points->count, sizeof *points->items);
+    if (points->items)
+        grid_list_layer(grid, layer, only_open, points->items);
+    return points->items != NULL;
 }
 
-bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points) {
+bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bool lists,
+                    bp_points *points) {
     if (prepared->base && !prepared->grid->patch.changed_layers[layer])
         prepared = prepared->base;
-    layer_cells *known = &prepared->layers[layer];
+    layer_answer *known = &prepared->layers[layer][asked];
     lock_take(&prepared->lock);
-    bool ok = learn_layer(prepared->grid, layer, asked, known);
-    *points = asked == MIDDLES_OF_LAYER ? (bp_points){known->middles.items, known->middles.count}
-                                        : (bp_points){known->points, known->count};
+    bool ok = learn_layer(prepared->grid, layer, asked, lists, known);
+    *points = (bp_points){known->points.items, known->points.count};
     lock_release(&prepared->lock);
     return ok;
 }

@@ -12,13 +12,18 @@
 #include "search/landmarks.h"
 #include "steps/reach.h"
 
-/* A layer's walkable cells. */
+typedef enum {
+    OPEN_CELLS_OF_LAYER,
+    ALL_CELLS_OF_LAYER,
+    MIDDLES_OF_LAYER,
+    LAYER_QUESTIONS
+} layer_question;
+
+/* What is known of one such question. Cells are counted first, as they may be too many to list. */
 typedef struct {
-    size_t count;
-    bp_point *points;   /* NULL until they are listed */
-    point_list middles; /* likewise */
     bool is_counted;
-} layer_cells;
+    point_list points; /* Its items are NULL until they are listed. */
+} layer_answer;
 
 typedef struct prepared_grid {
     bp_grid *grid;
@@ -35,7 +40,7 @@ typedef struct prepared_grid {
 
     thread_lock lock;
     _Atomic(reach_map *) parts;
-    layer_cells layers[LAYER_SLOTS];
+    layer_answer layers[LAYER_SLOTS][LAYER_QUESTIONS];
 } prepared_grid;
 
 /* Both return NULL for lack of memory. A copy must be freed before its base. `middles` is as for
@@ -59,10 +64,13 @@ bool prepared_lighten(prepared_grid *prepared);
 /* Its own, or its base's if no step has become cheaper; or NULL. */
 const landmark_set *prepared_landmarks(const prepared_grid *prepared);
 
-/* These two may be called during searches, and give NULL or false for lack of memory. The first
- * gives the grid's parts, which it finds if they are not just its regions. */
+/* Gives the grid's parts, which it finds if they are not just its regions; or NULL for lack of
+ * memory. It may be called during searches. */
 const region_set *prepared_regions(prepared_grid *prepared, step_reader *steps);
-typedef enum { COUNT_OF_LAYER, CELLS_OF_LAYER, MIDDLES_OF_LAYER } layer_question;
-bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bp_points *points);
+
+/* Counts some of a layer's points, and lists them if asked to. It too may be called during
+ * searches, and fails for lack of memory. */
+bool prepared_layer(prepared_grid *prepared, int layer, layer_question asked, bool lists,
+                    bp_points *points);
 
 #endif

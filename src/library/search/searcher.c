@@ -57,6 +57,7 @@ bool search_reachable(searcher *search, prepared_grid *prepared, cell from, cert
 
 bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources, size_t count,
                   travel way) {
+    assert(count > 0 && grid_is_open(prepared->grid, sources[0]));
     bool is_same = search->prepared == prepared && search->version == prepared->graph.version &&
                    (way == search->way || (!prepared->graph.costs.directed && count == 1)) &&
                    search->sources.count == count &&

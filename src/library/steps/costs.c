@@ -93,16 +93,10 @@ uint64_t cost_limit(const cost_model *costs, double max_cost) {
     return units < (double)NO_LIMIT ? (uint64_t)units / costs->common_factor : NO_LIMIT;
 }
 
-bp_cost small_public_cost(const cost_model *costs, double real) {
-    if (real <= costs->dearest_free)
-        return 0;
-    four_digits rounded = to_four_digits(real);
-    return rounded.digits * BP_COST_SCALE / rounded.scale;
-}
-
 /* The millionth lifts a decimal half that the double falls just short of. */
 bp_cost round_real_cost(const cost_model *costs, double real) {
-    if (costs->keeps_digits && real < 1)
-        return small_public_cost(costs, real);
-    return floor(real * BP_COST_SCALE + 0.500001);
+    if (!costs->keeps_digits || real >= 1 || real <= 0)
+        return floor(real * BP_COST_SCALE + 0.500001);
+    four_digits rounded = to_four_digits(real);
+    return rounded.digits * BP_COST_SCALE / rounded.scale;
 }

@@ -72,10 +72,13 @@ static inline uint64_t estimate_cost(const cost_model *costs, cell a, cell b) {
            (costs->least_diagonal - costs->least_straight) * MIN(dx, dy);
 }
 
-/* A real cost under 1 as results give it, where it has four significant digits. */
-bp_cost small_public_cost(const cost_model *costs, double real);
+/* A search's cost as a real one. Steps that should cost nothing have cost the search a little. */
+static inline double real_cost(const cost_model *costs, uint64_t cost) {
+    double real = (double)cost * costs->unit;
+    return real <= costs->dearest_free ? 0 : real;
+}
 
-/* Any real cost as results give it. */
+/* A real cost as results give it. */
 bp_cost round_real_cost(const cost_model *costs, double real);
 
 /* A cost as results give it, or BP_NO_COST for UNREACHED. */
@@ -86,7 +89,7 @@ static inline bp_cost public_cost(const cost_model *costs, uint64_t cost) {
     if (costs->kind == CODED) {
         double thousandths = (double)(int64_t)cost * (costs->unit * BP_COST_SCALE);
         if (costs->keeps_digits && thousandths < BP_COST_SCALE)
-            return small_public_cost(costs, (double)cost * costs->unit);
+            return round_real_cost(costs, real_cost(costs, cost));
         return (bp_cost)(int64_t)(thousandths + 0.5);
     }
     if (scale == 1)

@@ -88,15 +88,7 @@ void link_index_free(link_index *links) {
 }
 
 static const link_step *first_from(const link_index *links, uint64_t key, travel way) {
-    const link_step *first = links->steps[way];
-    for (const link_step *end = first + links->count; first < end;) {
-        const link_step *middle = first + (end - first) / 2;
-        if (middle->key < key)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
+    return links->steps[way] + FIRST_WHERE(i, 0, links->count, links->steps[way][i].key >= key);
 }
 
 static link_range links_between(const link_index *links, uint64_t first_key, uint64_t last_key,

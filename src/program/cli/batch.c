@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 
 #include "cli/job_warnings.h"
+#include "results/places.h"
 
 #include <stdatomic.h>
 
@@ -71,9 +72,25 @@ static bool keep_result(job_batch *batch, size_t index, int worker, const bp_res
     return atomic_fetch_add(&batch->held, bytes) + bytes <= MOST_HELD && !text->failed;
 }
 
+/* The library knows a listed place only by its tag, so the message that names it is written here.
+ */
 static bool on_result(void *context, size_t index, int worker, const bp_result *result) {
     job_batch *batch = context;
-    return keep_result(batch, batch->item_of_job.items[index], worker, result);
+    size_t item = batch->item_of_job.items[index];
+    if (result->status != BP_INVALID || result->misplaced_count == 0)
+        return keep_result(batch, item, worker, result);
+    buffer text = {0};
+    put_misplaced(&text, &(answer){batch->run, &batch->items.items[item].entry, result});
+    put_format(&text,
+               "; give \"snap\" a distance that moves it to walkable ground, or state \"snap\": 0 "
+               "to pass over it%c",
+               '\0');
+    batch->workers[worker].failed |= text.failed;
+    bool has_room =
+        keep_result(batch, item, worker,
+                    &(bp_result){.status = BP_INVALID, .error = text.failed ? "" : text.items});
+    free(text.items);
+    return has_room;
 }
 
 /* Asks the library for what the sinks need beside the job's own result. */
@@ -86,8 +103,8 @@ static bp_job with_needs(const job_batch *batch, bp_job job) {
     if (job.kind == BP_JOB_ROUTE) {
         job.report_cells = needs & NEEDS_CELLS;
         job.report_line = needs & NEEDS_LINE;
-        job.report_reach = needs & NEEDS_REACH;
     }
+    job.report_reach = needs & NEEDS_REACH && bp_job_takes(&job, "report_reach", NULL);
     return job;
 }
 

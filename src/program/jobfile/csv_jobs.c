@@ -43,8 +43,8 @@ static column_role role_of(const csv_jobs *jobs, size_t column) {
         if (jobs->coordinates[i / 2][i % 2] == column)
             return (column_role){NULL, false};
     /* With no "kind" there is no matrix, and then "from" and "to" are labels. */
-    bool is_label =
-        key && key->role & (ROLE_FROM | ROLE_TO) && !has_column(&jobs->reader.header, "kind");
+    bool is_label = key && (!strcmp(key->key, "from") || !strcmp(key->key, "to")) &&
+                    !has_column(&jobs->reader.header, "kind");
     bool is_key = key && key->scopes & IN_CSV && !is_label;
     return (column_role){is_key ? key : NULL, !is_key};
 }

@@ -16,7 +16,8 @@ static bool is_only_in_jobs(const head_reader *head, const char *key) {
     const key_spec *spec = key_is_remark(key) ? NULL : find_key(JOB_KEYS, IN_JOB, key);
     if (!spec)
         return false;
-    return !find_setting(key) || (spec->role & ROLES_OF_GOAL && !head->takes_goals);
+    bool names_goal = strcmp(key, "goal") == 0 || strcmp(key, "goals") == 0;
+    return !find_setting(key) || (names_goal && !head->takes_goals);
 }
 
 static bool is_geojson(span object) {

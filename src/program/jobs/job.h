@@ -31,29 +31,9 @@ enum {
 extern const char *const REPORT_WORDS[];
 extern const key_spec JOB_KEYS[], EXPECT_KEYS[];
 
-/* Each key that not all jobs take has one of these roles, and a kind takes those of its own. */
-enum {
-    ROLE_START = 1,
-    ROLE_GOAL = 2,
-    ROLE_GOALS = 4,
-    ROLE_FROM = 8,
-    ROLE_TO = 16,
-    ROLE_PATH = 32,
-    ROLE_NEAREST = 64,
-    ROLE_STARTS = 128,
-    ROLE_SLACK = 256,
-    ROLES_OF_START = ROLE_START | ROLE_STARTS,
-    ROLES_OF_GOAL = ROLE_GOAL | ROLE_GOALS
-};
-
-/* A row of the table of kinds. */
+/* What the results of one kind of job hold. The library says which keys it takes. */
 typedef struct {
     const char *name;
-    struct {
-        unsigned one_of; /* roles */
-        const char *in_words;
-    } needs[2];
-    unsigned roles, reports;
     bool has_path, has_window, has_cost;
 } job_kind;
 
@@ -64,10 +44,9 @@ extern const job_kind JOB_KINDS[MOST_KINDS];
 
 typedef struct {
     bp_job job;
-    const void *start_tag, *goal_tag; /* of the places that its own two points came from */
-    unsigned roles;                   /* of the keys that it has */
-    span id, meta;                    /* as compact JSON; the latter may be empty */
-    span id_text;                     /* the id without JSON's quotes and escapes */
+    bool lists_starts, lists_goals; /* Whether it has the key "starts", and the key "goals". */
+    span id, meta;                  /* as compact JSON; the latter may be empty */
+    span id_text;                   /* the id without JSON's quotes and escapes */
     unsigned report;
     const expectation *expect; /* or NULL */
     const char *fault;         /* why it is invalid, or NULL */
@@ -79,7 +58,8 @@ typedef struct {
 /* What a job's keys are read into. */
 typedef struct {
     job_entry entry;
-    bp_place start, goal; /* the goal is NAN if there is none */
+    bp_place start, goal; /* Each has the point NAN until it is stated. */
+    double snap;          /* It is NAN until it is stated. */
     bool partial;
 } job_form;
 
@@ -87,12 +67,15 @@ static inline const job_kind *kind_of(const job_entry *entry) {
     return &JOB_KINDS[entry->job.kind];
 }
 
-static inline bool has_goal(const job_form *form) {
-    return form->goal.kind != BP_PLACE_POINT || !isnan(form->goal.point.x);
+static inline bool is_stated(const bp_place *end) {
+    return end->kind != BP_PLACE_POINT || !isnan(end->point.x);
 }
 
 static inline job_form blank_job(void) {
-    return (job_form){.entry.job = bp_default_job(), .goal.point = {NAN, NAN}};
+    return (job_form){.entry.job = bp_default_job(),
+                      .start.point = {NAN, NAN},
+                      .goal.point = {NAN, NAN},
+                      .snap = NAN};
 }
 
 #endif

@@ -6,22 +6,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#define NEEDS_START ROLES_OF_START, "either \"start\" or \"starts\""
-#define NEEDS_GOAL ROLES_OF_GOAL, "either \"goal\" or \"goals\""
-
 const job_kind JOB_KINDS[MOST_KINDS] = {
-    [BP_JOB_ROUTE] = {"route", .roles = ROLES_OF_START | ROLES_OF_GOAL | ROLE_PATH,
-                      .needs = {{NEEDS_START}, {NEEDS_GOAL}}, .reports = REPORT_MOVES - 1,
-                      .has_path = true, .has_cost = true},
-    [BP_JOB_MATRIX] = {"matrix", .roles = ROLE_FROM | ROLE_TO, .needs = {{ROLE_FROM, "\"from\""}},
-                       .reports = REPORT_IDS},
-    [BP_JOB_FIELD] = {"field", .roles = ROLES_OF_START | ROLE_GOALS | ROLE_NEAREST,
-                      .needs = {{ROLES_OF_START | ROLE_GOALS,
-                                 "either \"goals\" or \"start\", or else \"starts\""}},
-                      .reports = REPORT_MOVES, .has_window = true},
-    [BP_JOB_CORRIDOR] = {"corridor", .roles = ROLES_OF_START | ROLES_OF_GOAL | ROLE_SLACK,
-                         .needs = {{NEEDS_START}, {NEEDS_GOAL}}, .has_window = true,
-                         .has_cost = true}};
+    [BP_JOB_ROUTE] = {"route", .has_path = true, .has_cost = true},
+    [BP_JOB_MATRIX] = {"matrix"},
+    [BP_JOB_FIELD] = {"field", .has_window = true},
+    [BP_JOB_CORRIDOR] = {"corridor", .has_window = true, .has_cost = true}};
 
 static bool read_kind(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     (void)spec;
@@ -148,28 +137,24 @@ const key_spec JOB_KEYS[] = {
     {JOB(kind, IN_CSV, read_kind)},
     {JOB(profile, IN_CSV | IN_SETTINGS, read_profile_name)},
     {JOB(edits, 0, read_edits)},
-    {FORM(start, IN_CSV, read_end), .form = AS_POINT, .role = ROLE_START},
-    {JOB(starts, IN_CSV, read_place_set), .role = ROLE_STARTS},
-    {FORM(goal, IN_CSV | IN_SETTINGS, read_end), .form = AS_POINT, .role = ROLE_GOAL},
-    {JOB(goals, IN_CSV | IN_SETTINGS, read_place_set), .role = ROLE_GOALS},
-    {JOB(via_order, IN_CSV, read_choice), BP_VIA_LISTED, WORDS("listed", "best"),
-     .role = ROLE_PATH},
-    {JOB(via, IN_CSV, read_via), .role = ROLE_PATH},
-    {JOB(from, IN_CSV, read_place_set), .role = ROLE_FROM},
-    {JOB(to, IN_CSV, read_place_set), .role = ROLE_TO},
+    {FORM(start, IN_CSV, read_end), .form = AS_POINT},
+    {JOB(starts, IN_CSV, read_place_set)},
+    {FORM(goal, IN_CSV | IN_SETTINGS, read_end), .form = AS_POINT},
+    {JOB(goals, IN_CSV | IN_SETTINGS, read_place_set)},
+    {JOB(via_order, IN_CSV, read_choice), BP_VIA_LISTED, WORDS("listed", "best")},
+    {JOB(via, IN_CSV, read_via)},
+    {JOB(from, IN_CSV, read_place_set)},
+    {JOB(to, IN_CSV, read_place_set)},
     {JOB(path, IN_CSV | IN_SETTINGS, read_choice),
-     WORDS("cells", "turns", "smooth", "curve", "none"), .role = ROLE_PATH},
-    {JOB(leeway, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER,
-     .role = ROLE_PATH},
-    {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns"),
-     .role = ROLE_PATH},
+     WORDS("cells", "turns", "smooth", "curve", "none")},
+    {JOB(leeway, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns")},
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
-    {JOB(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
-    {JOB(within, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER,
-     .role = ROLE_PATH},
-    {FORM(partial, IN_CSV | IN_SETTINGS, read_flag), .role = ROLE_PATH},
-    {JOB(nearest, IN_CSV, read_flag), .role = ROLE_NEAREST},
-    {JOB(slack, IN_CSV, read_number), 0, INFINITY, .form = AS_NUMBER, .role = ROLE_SLACK},
+    {FORM(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {JOB(within, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {FORM(partial, IN_CSV | IN_SETTINGS, read_flag)},
+    {JOB(nearest, IN_CSV, read_flag)},
+    {JOB(slack, IN_CSV, read_number), 0, INFINITY, .form = AS_NUMBER},
     {OWN(report, IN_CSV | IN_SETTINGS, read_report)},
     {"expect", IN_JOB | IN_SETTINGS, read_expect, POINTER_MEMBER(job_entry, expect)},
     {0}};

@@ -36,7 +36,10 @@ bool read_job_defaults(configuration *config, const key_values *given, job_defau
     defaults->form = blank;
     if (!read_keys(&in, JOB_KEYS, given, &blank, &defaults->form))
         return false;
-    if (has_goal(&defaults->form) && defaults->form.entry.job.goals.count > 0)
+    defaults->stated = 0;
+    for (const key_spec *spec = JOB_KEYS; spec->key; spec++)
+        defaults->stated |= given->values[spec - JOB_KEYS] ? bit_of(spec) : 0;
+    if (is_stated(&defaults->form.goal) && defaults->form.entry.job.goals.count > 0)
         return FAIL_AT(error, "goals",
                        "is a default beside \"goal\"; keep one, or set the other to null");
     return true;

@@ -31,6 +31,7 @@ typedef struct {
 /* What the settings say of every job. */
 typedef struct {
     job_form form;
+    uint64_t stated;         /* A bit for each row of JOB_KEYS that the settings state. */
     unsigned column_reports; /* that "columns" asks for */
 } job_defaults;
 

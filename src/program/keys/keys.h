@@ -54,7 +54,6 @@ struct key_spec {
     double low, high;         /* of a number; of a choice, `low` is its first word's value */
     const char *const *words; /* of a choice, in the order of its enum */
     unsigned form;
-    unsigned role;         /* the kinds of job that have this role take it; 0 for all */
     const key_spec *inner; /* the keys inside it, if any of those names a file */
 };
 

@@ -11,17 +11,12 @@ static const bp_listing *listing_of(const bp_result *result, place_key key) {
 }
 
 bp_place answer_place(const answer *done, place_key key, size_t index) {
-    bp_place place = bp_listing_place(listing_of(done->result, key), index);
-    if (key == OF_STARTS && done->entry->start_tag)
-        place.tag = done->entry->start_tag;
-    if (key == OF_GOALS && done->entry->goal_tag)
-        place.tag = done->entry->goal_tag;
-    return place;
+    return bp_listing_place(listing_of(done->result, key), index);
 }
 
 bool has_several(const answer *done, place_key key) {
-    return done->entry->roles & (key == OF_STARTS ? ROLE_STARTS : ROLE_GOALS) ||
-           listing_of(done->result, key)->count > 1;
+    bool is_listed = key == OF_STARTS ? done->entry->lists_starts : done->entry->lists_goals;
+    return is_listed || listing_of(done->result, key)->count > 1;
 }
 
 static int by_index(const void *left, const void *right) {
@@ -70,7 +65,9 @@ void put_misplaced(buffer *out, const answer *done) {
     const bp_result *result = done->result;
     bp_misplaced first = result->misplaced[0];
     place_key key = OF_VIA;
-    if (done->entry->job.kind == BP_JOB_FIELD) {
+    if (result->status == BP_INVALID) {
+        key = first.status == BP_GOAL_BLOCKED ? OF_GOALS : OF_STARTS;
+    } else if (done->entry->job.kind == BP_JOB_FIELD) {
         key = result->goals.count > 0 ? OF_GOALS : OF_STARTS;
     } else if (done->entry->job.kind == BP_JOB_MATRIX) {
         key = first.index < result->from.count ? OF_FROM : OF_TO;

@@ -151,8 +151,9 @@ static void put_links(buffer *out, const answer *done) {
     put_char(out, ']');
 }
 
+/* Without a path, none of a list of starts or goals has been chosen. */
 static bool has_moved_start(const answer *done) {
-    return done->result->start.moved;
+    return done->result->start.moved && (has_path(done) || !done->entry->lists_starts);
 }
 
 static void put_start(buffer *out, const answer *done) {
@@ -160,7 +161,7 @@ static void put_start(buffer *out, const answer *done) {
 }
 
 static bool has_moved_goal(const answer *done) {
-    return done->result->goal.moved;
+    return done->result->goal.moved && (has_path(done) || !done->entry->lists_goals);
 }
 
 static void put_goal(buffer *out, const answer *done) {

@@ -179,18 +179,13 @@ def test_rows_from_a_pipe_are_answered_at_once():
 # ---- Tables
 
 
-def test_tables_take_snap_and_expect_only_of_their_own():
+def test_tables_take_a_default_snap_but_no_default_expect():
     draw("..#..")
     matrix, field = {"kind": "matrix", "from": [[0, 0], [2, 0]]}, {"kind": "field", "start": [2, 0]}
     jobs = [matrix, field, matrix | {"snap": 1}, field | {"snap": 1}]
     found = solve({"snap": 5, "expect": {"cost": 1}, "blur_radius": 0}, jobs)
-    assert [r.get("costs") for r in found] == [
-        [[0, None], [None, None]],
-        None,
-        [[0, 10], [10, 0]],
-        [[10, 0]],
-    ]
-    assert run("map.png", "jobs.json").err.count("is blocked") == 1
+    assert [r["costs"] for r in found] == [[[0, 10], [10, 0]], [[10, 0]]] * 2
+    assert "is blocked" not in run("map.png", "jobs.json").err
 
 
 @pytest.mark.parametrize(

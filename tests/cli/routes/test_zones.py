@@ -304,6 +304,7 @@ def test_within_a_wall_and_a_shape():
     goals = [4, 0], [3, 0], "fence", [1, 0], [6, 0]
     results = solve(settings, [{"start": [0, 0], "goal": goal} for goal in goals])
     assert [result.get("goal") for result in results] == [[2, 0], [1, 0], [1, 0], [0, 0], None]
-    matrix = {"kind": "matrix", "from": [[0, 0]]}
-    assert solve(settings, [matrix])[0]["status"] == "ok"
-    assert 'takes no "within"' in solve({}, [matrix | {"within": 1}], code=1)[0]["error"]
+    matrix = {"kind": "matrix", "from": [[0, 0]], "to": goals}
+    assert solve(settings, [matrix])[0]["costs"] == [[20, 10, 10, 0, None]]
+    corridor = {"kind": "corridor", "start": [0, 0], "goal": [2, 0], "within": 1}
+    assert 'takes no "within"' in solve({}, [corridor], code=1)[0]["error"]
