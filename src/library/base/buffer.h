@@ -41,6 +41,13 @@ span span_after(span text, const char *word);
 /* The number that it starts with, or NAN. */
 double span_number(span text);
 
+/* An order of texts for sorting and searching. It is not alphabetical. */
+static inline int span_compare(span a, span b) {
+    if (a.length != b.length)
+        return COMPARE(a.length, b.length);
+    return a.length == 0 ? 0 : memcmp(a.text, b.text, a.length);
+}
+
 /* Never 0. Its high bits are the best mixed. */
 static inline uint64_t span_hash(span text) {
     uint64_t hash = 1;

@@ -43,6 +43,10 @@ size_t refused_bytes(void);
 
 bool grow_array(void *address_of_items, size_t *capacity, size_t wanted, size_t size);
 
+/* An empty list may have no items at all, which qsort does not allow. */
+#define LIST_SORT(list, order)                                                                     \
+    ((list).count > 1 ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
+
 /* Many small allocations that are freed together. Zero it to start. */
 typedef struct {
     struct arena_block *newest;

@@ -21,8 +21,7 @@ static int by_falling_area(const void *left, const void *right) {
 }
 
 void census_sort(census *counts) {
-    if (counts->colors.count > 1)
-        qsort(counts->colors.items, counts->colors.count, sizeof(bp_color_count), by_falling_area);
+    LIST_SORT(counts->colors, by_falling_area);
 }
 
 void census_free(census *counts) {

@@ -1,10 +1,10 @@
 /* Golden files. Differences are written as they are found. */
 #include "compare/differences.h"
-#include "compare/old_paths.h"
+#include "compare/obstacles.h"
 #include "readers/map_file.h"
 #include "results/places.h"
+#include "results/sink.h"
 #include "json/stream.h"
-#include "json/value.h"
 
 /* A job's `meta` lies two levels deeper in a document of results than on a line of its own. */
 enum { RESULTS_DEPTH = 2 };
@@ -31,10 +31,6 @@ typedef struct {
     arena changes_pool;
 } golden_set;
 
-static int compare_keys(span a, span b) {
-    return a.length != b.length ? COMPARE(a.length, b.length) : memcmp(a.text, b.text, a.length);
-}
-
 static int by_position(const void *left, const void *right) {
     return COMPARE(((const stored_result *)left)->position,
                    ((const stored_result *)right)->position);
@@ -42,13 +38,8 @@ static int by_position(const void *left, const void *right) {
 
 static int by_key(const void *left, const void *right) {
     int order =
-        compare_keys(((const stored_result *)left)->key, ((const stored_result *)right)->key);
+        span_compare(((const stored_result *)left)->key, ((const stored_result *)right)->key);
     return order != 0 ? order : by_position(left, right);
-}
-
-static void sort_results(golden *file, int (*order)(const void *, const void *)) {
-    if (file->results.count > 1)
-        qsort(file->results.items, file->results.count, sizeof(stored_result), order);
 }
 
 static bool keep(golden *file, span *text) {
@@ -87,9 +78,13 @@ static bool load_results(golden *file, json_stream *stream, buffer *key, bp_erro
     json_item item;
     bool ok = stream_open(stream, &item, error) &&
               (item.state == ITEM_NONE_LEFT || enter_results(file, stream, item.text, error));
-    while (ok && (ok = stream_next(stream, true, &item, error)) && item.state != ITEM_NONE_LEFT)
+    while (ok) {
+        ok = stream_next(stream, true, &item, error);
+        if (!ok || item.state == ITEM_NONE_LEFT)
+            break;
         ok = store_result(file, &item, key, error);
-    sort_results(file, by_key);
+    }
+    LIST_SORT(file->results, by_key);
     if (!ok && error->code != BP_ERROR_MEMORY)
         error_append(error, "\nA golden file is a PNG, or json or jsonl results.");
     return ok;
@@ -134,11 +129,16 @@ static bool compare_map(output_sink *sink, const golden *file) {
         if (!differences->changed_cells)
             return false;
     }
+    buffer *grid = &set->key;
+    grid->count = 0;
+    put_grid_json(grid, run->grid);
+    if (grid->failed)
+        return false;
     if (is_picture)
         describe_picture_change(&set->report, &file->picture.image, run->cells,
                                 differences->changed_cells);
     else if (json_is_object(file->grid))
-        describe_grid_change(&set->report, run->map, file->grid, run->grid);
+        describe_result_change(&set->report, run, file->grid, buffer_span(grid));
     if (set->report.count > 0)
         put_format(&differences->of_the_map, "%s: %.*s\n", file->label, (int)set->report.count,
                    set->report.items);
@@ -163,15 +163,8 @@ static bool begin(output_sink *sink, bp_error *error) {
 
 /* The index of the first result with a key, or of where it would be. */
 static size_t search_key(const golden *file, span key) {
-    size_t first = 0;
-    for (size_t end = file->results.count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if (compare_keys(file->results.items[middle].key, key) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
+    return FIRST_WHERE(i, 0, file->results.count,
+                       span_compare(file->results.items[i].key, key) >= 0);
 }
 
 static bool has_key(const golden *file, size_t index, span key) {
@@ -188,16 +181,24 @@ typedef struct {
 static bool check_old_route(const golden *file, const answer *done, span key, span json,
                             old_route *old) {
     size_t index = search_key(file, key);
-    arena pool = {0};
-    cut_path path;
     *old = (old_route){has_key(file, index, key) ? &file->results.items[index] : NULL};
     if (!old->stored || !done->result->grid || span_equals(old->stored->text, json))
         return true;
-    bool ok = read_old_path(done->run, old->stored->text, &pool, &path);
+    record before;
+    bool ok = record_read(&before, old->stored->text) && record_read_path(&before, done->run);
     if (ok)
-        old->found = find_obstacle(done->run, done->result->grid, path);
-    arena_free(&pool);
+        old->found = find_obstacle(done, &before);
+    record_free(&before);
     return ok;
+}
+
+/* This is put_canonical_json for the solver's threads, where cJSON may not decode escapes. A list
+ * or an object that holds an escape gets no key, and so its golden route is not checked. */
+static void put_key_of_job(buffer *key, const job_entry *entry) {
+    if (json_is_string(entry->id))
+        put_canonical_text(key, entry->id_text);
+    else if (!memchr(entry->id.text, '\\', entry->id.length))
+        put_canonical_json(key, entry->id);
 }
 
 static void pack(buffer *out, const output_sink *sink, const answer *done) {
@@ -208,7 +209,7 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
     for (size_t i = 0; i < set->files.count; i++)
         put_bytes(out, &(old_route){0}, sizeof(old_route));
     JSON_FORMAT.put_answer(out, done);
-    put_canonical_json(&key, done->entry->id);
+    put_key_of_job(&key, done->entry);
     out->failed |= key.failed;
     for (size_t i = 0; !out->failed && i < set->files.count; i++)
         out->failed = !check_old_route(&set->files.items[i], done, buffer_span(&key),
@@ -248,9 +249,16 @@ static bool tell(output_sink *sink, span id, span before, const obstacle *found)
         .said = arena_copy_text(pool, set->report.items, set->report.count),
         .blocked = {arena_copy(pool, &found->at, sizeof found->at), found->is_blocked}};
     free(text.items);
-    return change.id && change.said && change.blocked.items &&
-           read_old_path(sink->run, before, pool, &change.path) &&
-           LIST_PUSH(sink->run->differences->changes, change);
+    record old;
+    bool ok = record_read(&old, before) && record_read_path(&old, sink->run);
+    cut_path *path = &change.path;
+    *path = old.path;
+    path->points.items =
+        arena_copy(pool, path->points.items, path->points.count * sizeof(bp_point));
+    path->jumps = arena_copy(pool, path->jumps, path->jump_count * sizeof(bp_jump));
+    record_free(&old);
+    return ok && change.id && change.said && change.blocked.items && path->points.items &&
+           path->jumps && LIST_PUSH(sink->run->differences->changes, change);
 }
 
 static void forget_changes(output_sink *sink) {
@@ -273,7 +281,7 @@ static bool take(output_sink *sink, const packed_result *packed) {
         const old_route *old = (const old_route *)(const void *)packed->bytes.text + i;
         obstacle found = old->stored == stored ? old->found : (obstacle){0};
         span before = stored ? stored->text : (span){0};
-        describe_result_change(&set->report, sink->run->map, before,
+        describe_result_change(&set->report, sink->run, before,
                                (span){packed->bytes.text + head, packed->bytes.length - head});
         if (found.is_blocked && set->report.count > 0)
             describe_obstacle(&set->report, sink->run, entry->job.profile, found);
@@ -289,12 +297,12 @@ static bool finish(output_sink *sink, bp_error *error) {
     forget_changes(sink);
     for (size_t i = 0; i < set->files.count; i++) {
         golden *file = &set->files.items[i];
-        sort_results(file, by_position);
+        LIST_SORT(file->results, by_position);
         for (size_t k = 0; k < file->results.count; k++) {
             const stored_result *stored = &file->results.items[k];
             span id = json_find(stored->text, "id");
             if (!stored->met)
-                describe_result_change(&set->report, sink->run->map, stored->text, (span){0});
+                describe_result_change(&set->report, sink->run, stored->text, (span){0});
             if (!tell(sink, id, stored->text, &(obstacle){0}) || !publish(sink, file, ": job ", id))
                 return FAIL_MEMORY(error);
         }

@@ -124,10 +124,19 @@ const char *json_decode(buffer *scratch, span string) {
     return scratch->failed ? NULL : scratch->items;
 }
 
+/* Most numbers in results are small and whole, and strtod is slow. */
 double json_number(span value) {
-    char text[LONGEST_NUMBER + 1] = "nan";
-    if (json_is_number(value))
-        snprintf(text, sizeof text, "%.*s", (int)MIN(value.length, LONGEST_NUMBER), value.text);
+    enum { EXACT_DIGITS = 15 };
+    if (!json_is_number(value))
+        return NAN;
+    double whole = 0;
+    size_t digits = 0;
+    for (; digits < MIN(value.length, EXACT_DIGITS) && is_digit(value.text[digits]); digits++)
+        whole = 10 * whole + (value.text[digits] - '0');
+    if (digits == value.length)
+        return whole;
+    char text[LONGEST_NUMBER + 1] = {0};
+    memcpy(text, value.text, MIN(value.length, LONGEST_NUMBER));
     return strtod(text, NULL);
 }
 
@@ -181,9 +190,7 @@ static bool is_digits(span number) {
 }
 
 static int by_text(const void *left, const void *right) {
-    const span *a = left, *b = right;
-    int order = memcmp(a->text, b->text, MIN(a->length, b->length));
-    return order != 0 ? order : COMPARE(a->length, b->length);
+    return span_compare(*(const span *)left, *(const span *)right);
 }
 
 static void put_canonical_items(buffer *out, span container) {

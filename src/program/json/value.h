@@ -69,6 +69,13 @@ size_t json_compact(char *out, span value);
  * written, or on the order of keys. It is for comparing only. */
 void put_canonical_json(buffer *out, span value);
 
+/* Appends the canonical form of the string that stands for a text. */
+static inline void put_canonical_text(buffer *out, span text) {
+    put_char(out, '"');
+    put_span(out, text);
+    put_char(out, '\0');
+}
+
 /* Appends the text that a JSON string stands for. What UTF-8 text cannot hold stays an escape. */
 void put_unquoted(buffer *out, span string);
 

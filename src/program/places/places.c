@@ -27,8 +27,7 @@ bool index_places(place_book *book, arena *pool) {
             if (tag->alias)
                 ok &= LIST_PUSH(entries, ((index_entry){tag->alias, place, order}));
         }
-    if (entries.count > 1)
-        qsort(entries.items, entries.count, sizeof *entries.items, by_key);
+    LIST_SORT(entries, by_key);
 
     const char **keys = arena_allocate(pool, entries.count, sizeof *keys);
     bp_place *places = arena_allocate(pool, entries.count, sizeof *places);
