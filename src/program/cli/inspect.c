@@ -14,9 +14,11 @@
 
 enum { COLORS_SHOWN = 16, REGIONS_SHOWN = 5, NAMES_SHOWN = 8, LINES_SAMPLED = 512 };
 
-static const char VALUES_HINT[] =
-    "If the numbers are heights, set \"values\" to \"elevation\"; if they are costs for a unit of "
-    "length, to \"friction\".\n";
+/* The text of a starter job file, apart from the settings on the stack and its job. */
+typedef struct {
+    buffer comments;
+    bool is_undecided; /* Whether the user must still say what the map's numbers mean. */
+} starter_notes;
 
 static bool show(const run_scene *scene, buffer *text, bp_error *error) {
     if (!text->failed)
@@ -25,45 +27,50 @@ static bool show(const run_scene *scene, buffer *text, bp_error *error) {
     return !text->failed || FAIL_MEMORY(error);
 }
 
-static void put_colors(buffer *text, const color_survey *colors, bool is_text) {
-    put_format(text, "%zu %s%s\n", colors->distinct, is_text ? "character" : "colour",
-               plural(colors->distinct));
+static bool show_color_list(const run_scene *scene, const color_survey *colors, bp_error *error) {
+    bool is_text = scene->file.content == OF_CHARACTERS;
     for (size_t i = 0; i < MIN(colors->count, COLORS_SHOWN); i++) {
         const bp_color_count *entry = &colors->top[i];
-        put_format(text, "  %-11s %5.1f%% %10u pixel%s, first at %d,%d\n",
+        buffer line = {0};
+        if (!is_text)
+            say_swatch(scene->console, entry->color);
+        put_format(&line, "  %-11s %5.1f%% %10u pixel%s, first at %d,%d\n",
                    is_text ? quote_character(entry->color).text : name_color(entry->color).text,
                    100.0 * entry->pixels / colors->pixels, entry->pixels, plural(entry->pixels),
                    entry->first_x, entry->first_y);
+        if (!show(scene, &line, error))
+            return false;
     }
+    buffer text = {0};
     if (colors->distinct > COLORS_SHOWN)
-        put_format(text, "  and %zu more\n", colors->distinct - COLORS_SHOWN);
+        put_format(&text, "  and %zu more\n", colors->distinct - COLORS_SHOWN);
     if (colors->part_transparent > 0)
-        put_format(text,
+        put_format(&text,
                    "%zu pixel%s part-transparent: with alpha under 128 one counts as "
                    "transparent, and else as its colour.\n",
                    colors->part_transparent, colors->part_transparent == 1 ? " is" : "s are");
     if (colors->look == LOOKS_SOFT)
-        put_text(text, "The colours look anti-aliased or lossy, which \"unknown_color\": "
-                       "\"nearest\" is for.\n");
+        put_text(&text, "The colours look anti-aliased or lossy, which \"unknown_color\": "
+                        "\"nearest\" is for.\n");
     if (colors->look == LOOKS_LABELLED)
-        put_text(text, "Many colours look like labels or other ink, which \"unknown_color\": "
-                       "\"surroundings\" is for.\n");
+        put_text(&text, "Many colours look like labels or other ink, which \"unknown_color\": "
+                        "\"surroundings\" is for.\n");
+    return show(scene, &text, error);
 }
 
 static bool show_colors(const run_scene *scene, const color_survey *colors, bp_error *error) {
     buffer text = {0};
     put_format(&text, "%s: %d x %d pixels, ", scene->map_label, scene->file.image.width,
                scene->file.image.height);
-    if (colors->look == LOOKS_LIKE_RASTER)
-        put_format(&text,
-                   "%d grey%s from %d to %d\nThe greys look like a cost raster, which a layer with "
-                   "\"gray\" reads as a ramp of penalties.\n",
-                   colors->grays.distinct, plural(colors->grays.distinct), colors->grays.low,
-                   colors->grays.high);
-    else
-        put_colors(&text, colors, scene->file.content == OF_CHARACTERS);
-    put_text(&text, colors->look == LOOKS_LIKE_RASTER ? VALUES_HINT : "");
-    return show(scene, &text, error);
+    if (colors->look == LOOKS_LIKE_RASTER) {
+        put_format(&text, "%d grey%s from %d to %d\n", colors->grays.distinct,
+                   plural(colors->grays.distinct), colors->grays.low, colors->grays.high);
+        return show(scene, &text, error);
+    }
+    put_format(&text, "%zu %s%s\n", colors->distinct,
+               scene->file.content == OF_CHARACTERS ? "character" : "colour",
+               plural(colors->distinct));
+    return show(scene, &text, error) && show_color_list(scene, colors, error);
 }
 
 /* The names of the layers that are marked, with commas between them. Returns how many there are. */
@@ -106,25 +113,6 @@ static bool suggest_margins(run_scene *scene, bp_error *error) {
     if (!show(scene, &text, error))
         return false;
     return stated || stack_assign(&scene->stack, "blur_mode=margins", error);
-}
-
-static bool offer_centering(const run_scene *scene, buffer *comments, bp_error *error) {
-    const bp_settings *settings = &scene->config.settings;
-    bool roads[BP_MAX_LAYERS];
-    if (!find_roads(scene->grid, settings, roads, error))
-        return false;
-    for (size_t i = 0; i < settings->layer_count; i++) {
-        const bp_layer *layer = &settings->layers[i];
-        roads[i] &= layer->ground.centering == 0 &&
-                    (layer->color_count == 0 || may_be_road_color(layer->colors[0]));
-    }
-    buffer text = {0};
-    if (put_layer_names(&text, "These look like roads: ", settings, roads) == 0)
-        return true;
-    put_text(&text, ". To keep to the middle of one, give it \"centering\": 10.");
-    put_remark(comments, "centering", buffer_span(&text));
-    put_char(&text, '\n');
-    return show(scene, &text, error);
 }
 
 void note_drowned_layers(const run_scene *scene) {
@@ -187,13 +175,7 @@ static bool show_grid(const run_scene *scene, const region_list *regions, bool g
     double cells = (double)grid->width * grid->height;
     buffer text = {0};
     if (guessed) {
-        if (scene->config.values == VALUES_UNSTATED)
-            put_guesses(&text, &scene->config.settings);
-        else
-            put_format(
-                &text,
-                "The starter job file guesses \"%s\", and has the other readings as comments.\n",
-                scene->config.values == VALUES_FRICTION ? "friction" : "elevation");
+        put_guesses(&text, &scene->config.settings);
         return show(scene, &text, error);
     }
     put_format(&text, "grid: %d x %d cells, penalties %d to %d\n", grid->width, grid->height,
@@ -204,14 +186,14 @@ static bool show_grid(const run_scene *scene, const region_list *regions, bool g
 }
 
 /* Its job crosses the largest region, so it has a path. */
-static bool write_starter(const run_scene *scene, const region_list *regions,
-                          const buffer *comments, output_file *out, bp_error *error) {
+static bool write_starter(buffer *settings, const region_list *regions, const buffer *comments,
+                          output_file *out, bp_error *error) {
     buffer text = {0};
     bp_region largest = regions->largest[0];
     put_text(&text, "{\n");
-    put_stacked_settings(&text, &scene->stack);
+    put_span(&text, buffer_span(settings));
     put_span(&text, buffer_span(comments));
-    text.failed |= comments->failed;
+    text.failed |= settings->failed || comments->failed;
     put_text(&text, "  \"jobs\": [\n");
     if (regions->count > 0) {
         put_text(&text, "    {\"id\":\"example\",\"start\":");
@@ -285,7 +267,7 @@ static bool survey_text(run_scene *scene, bp_error *error) {
            guess_text_settings(&scene->stack, &scene->config, &colors, error);
 }
 
-static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error) {
+static bool survey_and_guess(run_scene *scene, starter_notes *notes, bp_error *error) {
     const bp_image *image = &scene->file.image;
     bool guessed = !stack_has(&scene->stack, "layers") && !stack_has(&scene->stack, "values");
     if (guessed && !stack_has(&scene->stack, "no_data"))
@@ -302,7 +284,11 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
             return false;
         if (!show_colors(scene, &colors, error))
             return false;
-        return !guessed || guess_settings(&scene->stack, image, &colors, comments, error);
+        notes->is_undecided = guessed && colors.look == LOOKS_LIKE_RASTER;
+        if (notes->is_undecided)
+            put_gray_readings(&notes->comments, &colors);
+        return !guessed || notes->is_undecided ||
+               guess_settings(&scene->stack, image, &colors, &notes->comments, error);
     }
     number_survey numbers = survey_numbers(image);
     buffer text = {0};
@@ -310,8 +296,11 @@ static bool survey_and_guess(run_scene *scene, buffer *comments, bp_error *error
     put_numbers(&text, &numbers, (double)image->width * image->height);
     if (!show(scene, &text, error))
         return false;
-    return !guessed ||
-           guess_number_settings(&scene->stack, &scene->file, &numbers, comments, error);
+    notes->is_undecided = guessed && !are_plainly_classes(&scene->file, &numbers);
+    if (notes->is_undecided)
+        put_number_readings(&notes->comments, &scene->stack, &scene->file, &numbers);
+    return !guessed || notes->is_undecided ||
+           guess_class_settings(&scene->stack, &scene->file, &numbers, &notes->comments, error);
 }
 
 static bool show_georeference(const run_scene *scene, bp_error *error) {
@@ -354,18 +343,39 @@ static void mention_world_file(const run_scene *scene) {
     }
 }
 
+/* Until its numbers mean something, all of a map counts as walkable. That is enough to find its
+ * extent and the ends of an example job. */
+static bool survey_undecided_map(run_scene *scene, bp_error *error) {
+    say_text(scene->console,
+             span_of("The file does not say what its numbers mean. The starter job file has each "
+                     "reading as a comment: choose one, such as \"values\": \"friction\".\n"));
+    return stack_assign(&scene->stack,
+                        holds_numbers(&scene->file) ? "layers=[{\"value\":[null,null]}]"
+                                                    : "layers=[{\"gray\":[null,null]}]",
+                        error) &&
+           stack_assign(&scene->stack, "unknown_color=blocked", error);
+}
+
 bool inspect(run_scene *scene, output_file *out, bp_error *error) {
     bool bare = scene->stack.count == 0;
-    buffer comments = {0};
+    starter_notes notes = {0};
+    buffer settings = {0};
     region_list regions = {0};
-    bool ok = survey_and_guess(scene, &comments, error) && scene_build(scene, error) &&
-              show_georeference(scene, error) &&
-              bp_solver_regions(scene->solver, scene_profile(scene), regions.largest, REGIONS_SHOWN,
-                                &regions.count, error) &&
-              show_grid(scene, &regions, bare, error) && suggest_margins(scene, error) &&
-              offer_centering(scene, &comments, error) &&
-              write_starter(scene, &regions, &comments, out, error);
-    free(comments.items);
+    bool ok = survey_and_guess(scene, &notes, error);
+    if (ok && notes.is_undecided) {
+        put_stacked_settings(&settings, &scene->stack);
+        ok = survey_undecided_map(scene, error);
+    }
+    ok = ok && scene_build(scene, error) && show_georeference(scene, error) &&
+         bp_solver_regions(scene->solver, scene_profile(scene), regions.largest, REGIONS_SHOWN,
+                           &regions.count, error);
+    if (ok && !notes.is_undecided) {
+        ok = show_grid(scene, &regions, bare, error) && suggest_margins(scene, error);
+        put_stacked_settings(&settings, &scene->stack);
+    }
+    ok = ok && write_starter(&settings, &regions, &notes.comments, out, error);
+    free(settings.items);
+    free(notes.comments.items);
     if (ok)
         mention_world_file(scene);
     return ok;

@@ -3,6 +3,7 @@
 #include "cli/scene_warnings.h"
 #include "image/color.h"
 #include "readers/numbers.h"
+#include "survey/number_survey.h"
 
 #define MOST_DISTORTION 0.05
 
@@ -70,12 +71,12 @@ bool scene_read(run_scene *scene, bp_error *error) {
 
 static void hint_at_colors(const run_scene *scene, bp_error *error) {
     bool default_layers = !stack_has(&scene->stack, "layers");
-    if (default_layers && scene->file.content == OF_NUMBERS)
-        error_append(error, "\nblurpath -i writes layers for a map. If its numbers are costs, add "
-                            "-D values=friction.");
-    else if (default_layers)
+    if (default_layers)
         error_append(error, "\nWithout \"layers\", only white and black are known; blurpath -i "
                             "writes layers for a map.");
+    if (default_layers && image_is_plain_numbers(&scene->file.image))
+        error_append(error, "\nIf its numbers are no classes, say what they are with \"values\": "
+                            "-D values=friction, -D values=speed or -D values=elevation.");
     if (default_layers && scene->jobs.head == HEAD_LIST)
         error_append(error, "\nA bare list holds only jobs; give the settings with -s.");
     if (scene->config.settings.layers[0].value.count > 0 && !image_is_one_band(&scene->file.image))

@@ -10,15 +10,16 @@
 bool guess_settings(settings_stack *stack, const bp_image *image, const color_survey *colors,
                     buffer *comments, bp_error *error);
 
-/* Appends a hint about a key as a member that the settings ignore, so that the file stays plain
- * JSON. */
-void put_remark(buffer *out, const char *key, span text);
+bool are_plainly_classes(const map_file *file, const number_survey *numbers);
 
-bool may_be_road_color(bp_color color);
+/* Adds a layer for each class, and appends the other readings as lines of comment. */
+bool guess_class_settings(settings_stack *stack, const map_file *file, const number_survey *numbers,
+                          buffer *comments, bp_error *error);
 
-/* Adds the likeliest reading of a map's numbers, and appends the others as lines of comment. */
-bool guess_number_settings(settings_stack *stack, const map_file *file,
-                           const number_survey *numbers, buffer *comments, bp_error *error);
+/* These append each thing that a map's numbers or greys may mean, as lines of comment. */
+void put_number_readings(buffer *comments, const settings_stack *stack, const map_file *file,
+                         const number_survey *numbers);
+void put_gray_readings(buffer *comments, const color_survey *colors);
 
 /* Adds a layer to the map's own for each character that those lack. */
 bool guess_text_settings(settings_stack *stack, const configuration *config,

@@ -182,37 +182,3 @@ void find_thin_layers(const bp_grid *grid, const bp_settings *settings, int radi
         thin[i] = settings->layers[i].ground.walkable &&
                   settings->layers[i].ground.centering == 0 && thin_cells[i] > cells[i] / 6;
 }
-
-/* A strip is half as long as its outline, and its area over that length is its width. */
-bool find_roads(const bp_grid *grid, const bp_settings *settings, bool roads[BP_MAX_LAYERS],
-                bp_error *error) {
-    const uint8_t *layers = bp_grid_layers(grid);
-    size_t width = bp_grid_describe(grid)->width, height = bp_grid_describe(grid)->height;
-    double cells[BP_UNKNOWN_LAYER + 1] = {0}, verges[BP_UNKNOWN_LAYER + 1] = {0};
-    for (size_t at = 0; at < width * height; at++) {
-        uint8_t own = layers[at];
-        uint8_t others[] = {layers[at - (at % width > 0)], layers[at >= width ? at - width : at]};
-        cells[own]++;
-        for (size_t i = 0; i < COUNT_OF(others); i++)
-            if (others[i] != own && is_walkable(settings, own) &&
-                is_walkable(settings, others[i])) {
-                verges[own]++;
-                verges[others[i]]++;
-            }
-    }
-    double side = (double)MIN(width, height);
-    for (int i = 0; i < (int)settings->layer_count; i++) {
-        double length = verges[i] / 2;
-        roads[i] = length >= side && cells[i] / length <= side / 8 &&
-                   cells[i] < (double)(width * height) / 4;
-        if (!roads[i])
-            continue;
-        bp_point *middles;
-        size_t patches;
-        if (!bp_grid_layer_points(grid, i, true, &middles, &patches, error))
-            return false;
-        bp_free(middles);
-        roads[i] = length >= side * (double)patches;
-    }
-    return true;
-}

@@ -31,8 +31,4 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
 void find_thin_layers(const bp_grid *grid, const bp_settings *settings, int radius, size_t stride,
                       bool thin[BP_MAX_LAYERS]);
 
-/* Marks the walkable layers that run far through other walkable ground, and are narrow. */
-bool find_roads(const bp_grid *grid, const bp_settings *settings, bool roads[BP_MAX_LAYERS],
-                bp_error *error);
-
 #endif

@@ -22,40 +22,6 @@ static bool count_in_class(number_survey *numbers, double value) {
     return true;
 }
 
-static int by_size(const void *left, const void *right) {
-    return COMPARE(*(const float *)left, *(const float *)right);
-}
-
-/* Every other sample is dropped whenever there are too many. */
-static double measure_roughness(const bp_image *image) {
-    enum { MOST_SAMPLES = 1 << 13 };
-    float steps[MOST_SAMPLES], values[MOST_SAMPLES];
-    size_t count = 0, seen = 0, stride = 1;
-    for (int y = 0; y < image->height; y += 1 + image->height / 1024)
-        for (int x = 0; x < image->width; x++) {
-            double value = bp_image_value(image, x, y);
-            double step = fmax(fabs(value - bp_image_value(image, MAX(x - 1, 0), y)),
-                               fabs(value - bp_image_value(image, x, MAX(y - 1, 0))));
-            if (!(step > 0 && step + fabs(value) < 1e30) || seen++ % stride != 0)
-                continue;
-            steps[count] = (float)step;
-            values[count++] = (float)value;
-            if (count < MOST_SAMPLES)
-                continue;
-            count /= 2;
-            stride *= 2;
-            for (size_t i = 0; i < count; i++) {
-                steps[i] = steps[2 * i];
-                values[i] = values[2 * i];
-            }
-        }
-    if (count == 0)
-        return INFINITY;
-    qsort(steps, count, sizeof *steps, by_size);
-    qsort(values, count, sizeof *values, by_size);
-    return steps[count / 2] / (values[count * 3 / 4] - values[count / 4]);
-}
-
 number_survey survey_numbers(const bp_image *image) {
     number_survey numbers = {{NAN, NAN}};
     bool are_classes = true;
@@ -70,7 +36,6 @@ number_survey survey_numbers(const bp_image *image) {
             are_classes = are_classes && count_in_class(&numbers, value);
         }
     numbers.class_count *= are_classes;
-    numbers.roughness = measure_roughness(image);
     return numbers;
 }
 

@@ -16,9 +16,6 @@ typedef struct {
     uint32_t no_data;                   /* the pixels that have no such number */
     number_class classes[MOST_CLASSES]; /* in rising order */
     size_t class_count;                 /* 0 unless the numbers are whole, and so few */
-    /* Among neighbours that differ: the median step, over the range of the middle half of their
-     * numbers. A few huge numbers do not change it. */
-    double roughness;
 } number_survey;
 
 number_survey survey_numbers(const bp_image *image);

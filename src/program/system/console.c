@@ -30,6 +30,19 @@ void say_text(run_console *console, span text) {
     flush(console);
 }
 
+void say_swatch(run_console *console, bp_color color) {
+    const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
+    if (!console->out.is_terminal || (no_color && *no_color) ||
+        (terminal && strcmp(terminal, "dumb") == 0))
+        return;
+    char swatch[64] = "    ";
+    if (color != BP_TRANSPARENT)
+        snprintf(swatch, sizeof swatch, "  \033[48;2;%u;%u;%um  \033[0m", color >> 16,
+                 color >> 8 & 255, color & 255);
+    clear_progress(console);
+    output_write_raw(&console->out, span_of(swatch));
+}
+
 static void say(run_console *console, const char *format, va_list arguments) {
     char text[8192] = "blurpath: ";
     vsnprintf(text + strlen(text), sizeof text - strlen(text) - 1, format, arguments);

@@ -27,6 +27,9 @@ void say_detail(run_console *console, const char *format, ...) PRINTF_LIKE(2);  
 /* Whole lines, with no name in front. */
 void say_text(run_console *console, span text);
 
+/* Begins a line with a patch of a colour, if standard error is a terminal that shows colours. */
+void say_swatch(run_console *console, bp_color color);
+
 /* The progress line names it. If verbose, this says how long the last one took. It may be NULL. */
 void begin_phase(run_console *console, const char *phase);
 

@@ -20,7 +20,7 @@ from support import (
     skip_without,
     solve,
 )
-from support import starter_of, write
+from support import answers, write
 
 pytestmark = pytest.mark.gdal
 SEEDS = range(82)
@@ -352,8 +352,11 @@ def test_heights_are_an_input():
     assert "is also an input" in refused(*arguments) and "1 2 3" in Path("map.asc").read_text()
 
 
-@pytest.mark.parametrize(
-    "numbers, values", [([[0.5, 2]], "friction"), ([[900.5, 901]], "elevation")]
-)
-def test_inspecting_suggests_values(numbers, values):
-    assert starter_of(run("-i", ascii_grid(numbers)).out)["values"] == values
+@pytest.mark.parametrize("numbers", [[[0.5, 2]], [[900, 901]], [[1, 10, 100]], [[0.0, 1.0, 0.5]]])
+def test_a_starter_leaves_the_meaning_of_numbers_to_the_user(numbers):
+    starter = run("-i", ascii_grid(numbers)).out
+    assert '"values"' in refused("map.asc", "-", stdin=starter)
+    for reading in "friction", "elevation":
+        chosen = starter.replace(f'// "values": "{reading}"', f'"values": "{reading}"')
+        (result,) = answers("map.asc", "-", stdin=chosen)
+        assert chosen != starter and result["status"] in ("ok", "no_path")

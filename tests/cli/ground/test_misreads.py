@@ -620,22 +620,19 @@ def starts(*arguments):
     return starter_of(done.out), done
 
 
-def test_the_starter_makes_a_map_right():
+def test_the_starter_hides_voids_and_guesses_no_meaning():
     hill = 87 + 81 * np.exp(-np.sum((np.mgrid[:40, :40] - 20) ** 2, 0) / 200)
     hill[0, 0] = -9999
     translate(tiff(hill.round(), crs="EPSG:2263"), "map.asc", "-of AAIGrid")
-    settings, done = starts("map.asc")
+    done = run("-i", "map.asc")
+    settings = starter_of(done.out)
     assert settings.pop("jobs") and "EPSG:2263, in units of 0.3048" in done.err
-    assert settings == {
-        "no_data": [None, -9999],
-        "values": "elevation",
-        "elevation": {"scale": pytest.approx(1200 / 3937)},
-    }
-    assert '// "values": "friction",' in done.out
+    assert settings == {"no_data": [None, -9999]}
+    assert '// "values": "friction",' in done.out and '// "values": "elevation",' in done.out
 
 
 def test_resistances_are_no_classes():
     rng = np.random.default_rng(1)
-    settings, done = starts(tiff(rng.choice([1, 2, 5, 10, 20, 25, 50, 100], (30, 30))))
-    assert settings["values"] == "friction" and '// "layers": [{"name":"class1"' in done.out
-    assert len(starts(tiff(rng.choice([11, 21, 41, 42], (30, 30))))[0]["layers"]) == 4
+    done = run("-i", tiff(rng.choice([1, 2, 5, 10, 20, 25, 50, 100], (30, 30))))
+    assert list(starter_of(done.out)) == ["jobs"] and '// "layers": [{"name":"class1"' in done.out
+    assert len(starts(tiff(rng.choice([1, 2, 3, 4], (30, 30))))[0]["layers"]) == 4

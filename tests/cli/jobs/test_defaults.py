@@ -193,13 +193,6 @@ def games():
     array[:8, 4] = 0
     np.save("walls.npy", array)
     yield "-i is no worse than the defaults", "-s STARTER -r 0,0:8,0 walls.npy", {"steps": 18}
-    costs = np.kron(np.random.default_rng(1).integers(2, 90, (20, 20)) / 2, np.ones((4, 4)))
-    costs[:, 40] = costs[30] = 5001
-    costs[:3] = 1
-    ascii_grid(costs, "costs.asc", "xllcorner 500000\nyllcorner 4999250\ncellsize 10")
-    yield "-i on resistances", "-s STARTER -r 500005,5000035:500095,5000035 costs.asc", {"cost": 90}
-
-
 def test_keys():
     check_cases(keys())
 

@@ -228,7 +228,7 @@ def test_a_tables_width_is_compared():
     job = {"kind": "matrix", "from": [[0, 0]], "to": [[1, 0], [2, 0]]}
     files = draw(), write("jobs.json", {"points": "objects", "jobs": [job]})
     write("golden.json", run(*files).out.replace('"width":2', '"width":5'))
-    assert "width changed from 5 to 2" in run("-c", "golden.json", *files, code=1).out
+    assert "from 1 x 5 to 1 x 2" in run("-c", "golden.json", *files, code=1).out
 
 
 @pytest.mark.posix
@@ -273,13 +273,13 @@ def test_one_long_row_is_no_map():
 
 
 @pytest.mark.parametrize("road", ["#c8b48c", "#808080"])
-def test_the_starter_keeps_a_lossy_road_and_offers_centering(road):
+def test_the_starter_keeps_a_lossy_road(road):
     image = Image.new("RGB", (300, 200), "#7fb069")
     ImageDraw.Draw(image).line([(0, 50), (100, 90), (299, 60)], fill=road, width=4)
     image.save("map.jpg", quality=80)
     Image.open("map.jpg").save("map.png")
     starter = json.loads(run("-i", "map.png").out)
-    assert len(starter["layers"]) == 2 and starter["layers"][1]["name"] in starter["_centering"]
+    assert len(starter["layers"]) == 2
 
 
 def test_the_starter_offers_surroundings_for_labels():

@@ -1,11 +1,13 @@
 """-i, and the starter job file that it writes."""
 import json
+import os
+import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from support import ROOT, draw, run, save
+from support import PROGRAM, ROOT, draw, refused, run, save, starter_of
 
 
 def soft_picture():
@@ -19,7 +21,6 @@ RNG = np.random.default_rng(1)
 PICTURES = {
     "flat": (np.repeat([[255, 0, 255, 255, 128]], 3, 0), ["white", "black", "grey"], ""),
     "soft": (soft_picture(), ["white", "blue", "black"], "anti-aliased"),
-    "raster": (RNG.integers(0, 256, (40, 40)), ["ground"], "cost raster"),
     "ink": ([[[0, 0, 0, 0]] * 3 + [[0, 0, 0, 255]]], ["transparent", "black"], ""),
     "dark": ([[0, 0]], ["black"], ""),
     "photograph": (RNG.integers(0, 256, (40, 40, 4)), None, "anti-aliased"),
@@ -97,9 +98,12 @@ def test_a_soft_picture_gets_the_layers_that_it_was_drawn_in(soften):
     assert settings["unknown_color"] == "nearest" and "blur_mode" not in settings
 
 
-@pytest.mark.parametrize("low, high, penalty", [(0, 20, [0, 20]), (3000, 3020, [0, 100])])
-def test_a_raster_gets_a_rising_ramp_over_its_own_range(low, high, penalty):
-    settings, said = starter([range(low, high + 1)], dtype=np.uint16)
+@pytest.mark.parametrize("low, high, penalty", [(300, 320, [300, 320]), (3000, 3020, [0, 100])])
+def test_many_greys_are_offered_a_ramp_over_their_own_range(low, high, penalty):
+    done = run("-i", save([range(low, high + 1)], dtype=np.uint16))
+    said = done.err
+    assert '"values"' in refused("map.png", stdin=done.out)
+    settings = starter_of(done.out.replace('// "layers"', '"layers"'))
     assert settings["layers"] == [{"name": "ground", "gray": [low, high], "penalty": penalty}]
     assert f"21 greys from {low} to {high}" in said
 
@@ -127,18 +131,30 @@ def test_a_thin_layer_gets_margins(width, beside, options, mode):
     assert ('Too thin for the box blur, which would drown them: "grey"' in said) == bool(mode)
 
 
-def test_thin_dim_walls_on_a_plan():
+def test_only_black_is_taken_for_a_wall():
     plan = np.full((30, 30, 3), 255)
     plan[9], plan[:, 20] = (0x6D, 0x6C, 0x5F), (0x6D, 0x6C, 0x5F)
-    assert starter(plan)[0]["layers"][1] == {"name": "grey", "color": "#6d6c5f", "walkable": False}
+    assert "blocks none of them" in starter(plan)[1]
 
 
-@pytest.mark.parametrize("color, blocked", [("8b5a2b", "brown"), ("5aa04a", "transparent")])
+@pytest.mark.parametrize("color, blocked", [("000000", "black"), ("8b5a2b", "transparent")])
 def test_walls_on_a_transparent_floor_or_an_island_in_a_transparent_sea(color, blocked):
     pixels = np.zeros((9, 9, 4))
     pixels[2:5, 2:5], pixels[0, 0] = [*bytes.fromhex(color), 255], [0, 0, 0, 60]
     said = starter(pixels)[1]
     assert f'blocks "{blocked}".' in said and "1 pixel is part-transparent" in said
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("environment, swatches", [({}, 2), ({"NO_COLOR": "1"}, 0)])
+def test_colours_have_swatches_on_a_terminal(environment, swatches):
+    save(np.array([[[200, 16, 1], [3, 120, 250]]]))
+    ours, theirs = os.openpty()
+    subprocess.run([*PROGRAM, "-i", "map.png"], stdout=subprocess.PIPE, stderr=theirs, env=environment)
+    said = os.read(ours, 1 << 16).decode()
+    assert said.count("\x1b[48;2;") == swatches
+    assert not swatches or "\x1b[48;2;200;16;1m  \x1b[0m  #c81001" in said
+    assert "\x1b" not in run("-i", "map.png").err
 
 
 def test_a_cliff_parts_regions():

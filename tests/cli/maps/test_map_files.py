@@ -145,7 +145,7 @@ def test_wrong_values(layer, says):
     assert says in refused("-i", ascii_grid([[1, 2.5, 2.5]]), "-D", f"layers={json.dumps([layer])}")
 
 
-@pytest.mark.parametrize("numbers", [[[1, 2, -9999]], [[0.1, 1e30, -3]], [[-9999]], [[0.5]]])
+@pytest.mark.parametrize("numbers", [[[1, 2, -9999]], [[0, 1, 3, 2]], [[70]]])
 def test_starters_run(numbers):
     assert all(
         r["status"] in ("ok", "partial")
