@@ -27,7 +27,7 @@ extern "C" {
 #define BP_API
 #endif
 
-#define BP_VERSION "2.0.0"
+#define BP_VERSION "3.0.0"
 
 /* The version of the library that is linked, which may be later than BP_VERSION. */
 BP_API const char *bp_version(void);
@@ -436,6 +436,9 @@ BP_API void bp_map_free(bp_map *map);
  * no rows of slopes. */
 BP_API const bp_rules *bp_map_rules(const bp_map *map, int profile);
 BP_API const bp_ground *bp_map_ground(const bp_map *map, int profile, int layer);
+
+/* Whether costs under a profile are times, in the settings' `time_unit`. */
+BP_API bool bp_map_costs_are_times(const bp_map *map, int profile);
 
 /* Where a point lies on the image, in pixels from the top left corner: the middle of the first
  * pixel is (0.5, 0.5). */

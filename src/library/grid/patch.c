@@ -108,13 +108,27 @@ static bool rework_all(bp_grid *grid) {
     }
 }
 
+/* Edits may have painted over the last penalty, which leaves a route no `time` beside its cost. */
+static bool has_any_penalty(const bp_grid *grid) {
+    for (int y = 0; y < grid->info.height && grid->info.penalty_max > 0; y++) {
+        const uint16_t *row = grid_row(grid, y);
+        uint16_t most_plus_one = 0; /* BLOCKED + 1 wraps to 0. */
+        for (int x = 0; x < grid->info.width; x++)
+            most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
+        if (most_plus_one > 1)
+            return true;
+    }
+    return false;
+}
+
 bool grid_patch(bp_grid *copy, bp_edits edits) {
     patch_state *patch = &copy->patch;
     restore(copy);
     patch->records.count = edits.count;
     if (!LIST_RESERVE(patch->records, edits.count))
         return false;
-    edit_canvas canvas = {patch->pixels, &patch->zones, patch->changed, patch->records.items};
+    edit_canvas canvas = {patch->pixels, &patch->zones, patch->changed, patch->records.items,
+                          patch->base->zones};
     if (!edits_paint(edits, copy->map, copy->profile, canvas))
         return false;
     copy->zones = zones_with(patch->base->zones, &patch->zones);
@@ -125,6 +139,8 @@ bool grid_patch(bp_grid *copy, bp_edits edits) {
         return false;
     for (size_t i = 0; i < patch->boxes.count; i++)
         note_changes(copy, patch->boxes.items[i]);
+    if (copy->info.costs_are_times && !has_any_penalty(copy))
+        copy->info.penalty_max = 0;
     grid_describe_times(copy);
     return !memchr(patch->changed_rows, 1, copy->info.height) || grid_label_regions(copy);
 }

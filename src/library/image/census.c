@@ -5,14 +5,14 @@
 bool census_add(census *counts, const pixel_run *run) {
     if (!LIST_RESERVE(counts->colors, counts->colors.count + 1))
         return false;
-    int index = color_table_find(&counts->index, run->value);
+    int index = hash_table_find(&counts->index, run->value);
     if (index != NOT_FOUND) {
         counts->colors.items[index].pixels += run->length;
         return true;
     }
     index = (int)counts->colors.count++;
     counts->colors.items[index] = (bp_color_count){run->value, run->length, run->x, run->y};
-    return color_table_add(&counts->index, run->value, index);
+    return hash_table_add(&counts->index, run->value, index);
 }
 
 static int by_falling_area(const void *left, const void *right) {
@@ -26,7 +26,7 @@ void census_sort(census *counts) {
 
 void census_free(census *counts) {
     free(counts->colors.items);
-    color_table_free(&counts->index);
+    hash_table_free(&counts->index);
 }
 
 bool bp_image_count_colors(const bp_image *image, bp_color_count *top, size_t capacity,

@@ -2,13 +2,14 @@
 #ifndef IMAGE_CENSUS_H
 #define IMAGE_CENSUS_H
 
+#include "base/hash_table.h"
 #include "base/memory.h"
-#include "image/color_table.h"
+#include "image/image.h"
 
 /* Zero it to start. */
 typedef struct {
     LIST(bp_color_count) colors;
-    color_table index;
+    hash_table index;
 } census;
 
 bool census_add(census *counts, const pixel_run *run);

@@ -23,7 +23,7 @@ typedef struct {
     const bp_image *image;
     const bp_settings *settings;
     bool by_value; /* whether layers go by the image's numbers */
-    color_table named;
+    hash_table named;
     LIST(layer_range) ranges;            /* of greys and values, in the order of their layers */
     uint8_t *gray_layers, *value_layers; /* for each whole number that a pixel can store */
     uint8_t transparent_layer;
@@ -58,7 +58,7 @@ static uint8_t layer_of_number(const pixel_classifier *classifier, double number
         return classifier->transparent_layer;
     bool is_gray = number >= 0 && number <= UINT8_MAX && number == (int)number;
     int named =
-        is_gray ? color_table_find(&classifier->named, (bp_color)number * GRAY_STEP) : NOT_FOUND;
+        is_gray ? hash_table_find(&classifier->named, (bp_color)number * GRAY_STEP) : NOT_FOUND;
     return named == NOT_FOUND ? BP_UNKNOWN_LAYER : (uint8_t)named;
 }
 
@@ -163,7 +163,7 @@ static uint8_t layer_of_run(const pixel_classifier *classifier, const pixel_run 
                             uint16_t *number) {
     const bp_image *image = classifier->image;
     pixel value = run->value;
-    int named = color_table_find(&classifier->named, pixel_color(value));
+    int named = hash_table_find(&classifier->named, pixel_color(value));
     *number = gray_of(value);
     if (named != NOT_FOUND || value == BP_TRANSPARENT)
         return named != NOT_FOUND ? (uint8_t)named : classifier->transparent_layer;
@@ -231,7 +231,7 @@ static bool classify(pixel_classifier *classifier, bp_error *error) {
     const bp_settings *settings = classifier->settings;
     if (!index_named_colors(settings, &classifier->named, error))
         return false;
-    int named = color_table_find(&classifier->named, BP_TRANSPARENT);
+    int named = hash_table_find(&classifier->named, BP_TRANSPARENT);
     bool unnamed_no_data = named == NOT_FOUND && (settings->has_no_data || classifier->by_value);
     if (unnamed_no_data && settings->layer_count == BP_MAX_LAYERS &&
         settings->unknown_color == BP_UNKNOWN_WALKABLE)
@@ -256,7 +256,7 @@ bool classify_pixels(bp_map *map, const bp_image *image, const bp_settings *sett
     pixel_classifier classifier = {map, image, settings,
                                    image_has_floats(image) || has_value_layers(settings)};
     bool ok = classify(&classifier, error);
-    color_table_free(&classifier.named);
+    hash_table_free(&classifier.named);
     free(classifier.ranges.items);
     free(classifier.gray_layers);
     census_free(&classifier.refused);

@@ -167,7 +167,7 @@ static edit_record record_of(const brush *paint, const bp_edit *edit) {
 bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
                  edit_canvas canvas) {
     brush paint = {.map = map, .layers = canvas.layers, .changed = canvas.changed};
-    zone_target target = {canvas.layers, paint.may_cover, note_zone_span, &paint};
+    zone_target target = {canvas.layers, paint.may_cover, canvas.under, note_zone_span, &paint};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         paint.has_speeds[layer] = profile->frictions[layer].form == FACTOR_OVER_NUMBER;
     for (size_t i = 0; i < edits.count; i++) {

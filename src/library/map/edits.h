@@ -33,6 +33,7 @@ typedef struct {
     zone_sheet *zones;
     uint8_t *changed;     /* gets a 1 for each block in which a pixel changes; or NULL */
     edit_record *records; /* gets one for each edit */
+    zone_stack under;     /* The zones that have been painted before. */
 } edit_canvas;
 
 /* Paints in the profile's unit of length. Fails for lack of memory. */

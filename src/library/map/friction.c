@@ -49,7 +49,8 @@ typedef struct {
 
 typedef struct {
     resolved_profile *profile;
-    bool has_heights, states_frictions;
+    bool has_heights;
+    bool is_walk; /* Whether a friction is a factor on the time that walking takes. */
     double time_unit;
     slope_choice chosen[LAYER_SLOTS]; /* one for each of the profile's rules so far */
 } friction_pass;
@@ -77,17 +78,16 @@ static bool set_friction(friction_pass *pass, const bp_ground *ground, slope_cho
     const slope_rule *slope = &pass->profile->slopes[layer->slope];
     bool is_hiking =
         choice.slope.kind == BP_SLOPE_HIKING || (has_speed(ground) && slope->kind == SLOPE_TOBLER);
-    layer->divisor = is_hiking ? slope->on_the_flat : 1;
+    layer->divisor = is_hiking && (!pass->is_walk || has_speed(ground)) ? slope->on_the_flat : 1;
     layer->form = FACTOR_ALONE;
+    double unit = pass->is_walk ? pass->time_unit : layer->divisor;
     double pace = KMH_IN_METRES_A_SECOND / pass->time_unit / layer->divisor;
     switch (ground->friction_source) {
-    case BP_FRICTION_ONE: /* with heights alone, costs are seconds of walking */
-        layer->factor = 1 / layer->divisor;
-        if (pass->has_heights && !pass->states_frictions)
-            layer->factor /= pass->time_unit;
+    case BP_FRICTION_ONE:
+        layer->factor = 1 / unit;
         break;
     case BP_FRICTION_STATED:
-        layer->factor = ground->friction / layer->divisor;
+        layer->factor = ground->friction / unit;
         break;
     case BP_SPEED_STATED:
         layer->factor = pace / ground->friction;
@@ -111,8 +111,7 @@ static bool resolve_layer(friction_pass *pass, const bp_ground *ground, layer_fr
     if (stated.kind != BP_SLOPE_UNSET || !pass->has_heights)
         return set_friction(pass, ground, (slope_choice){stated, max_slope}, layer);
 
-    slope_choice walking = {{pass->states_frictions ? BP_SLOPE_HIKING : BP_SLOPE_TOBLER},
-                            max_slope};
+    slope_choice walking = {{pass->is_walk ? BP_SLOPE_TOBLER : BP_SLOPE_HIKING}, max_slope};
     slope_choice driving = {{BP_SLOPE_NONE}, max_slope == BP_UNSET ? DEFAULT_MAX_SLOPE : max_slope};
     if (ground->friction_source == BP_SPEED_STATED && ground->friction > WALKING_SPEED)
         return set_friction(pass, ground, driving, layer);
@@ -122,12 +121,21 @@ static bool resolve_layer(friction_pass *pass, const bp_ground *ground, layer_fr
     return set_friction(pass, ground, walking, layer);
 }
 
+/* With heights, costs are times of walking unless the ground in the map's file states a friction or
+ * a speed. Layers that only edits paint have no say. */
+static bool is_walk(const bp_map *map, const resolved_profile *profile) {
+    for (size_t i = 0; i < map->layer_count; i++)
+        if (map->is_in_file[i] && profile->grounds[i].friction_source != BP_FRICTION_ONE)
+            return false;
+    return map->heights.items != NULL;
+}
+
 /* Under "distance", all ground has the friction straight_cost, and no slope. */
 static bool resolve_layers(bp_map *map, resolved_profile *profile, double time_unit) {
     bool by_friction = profile->rules.cost_model == BP_COST_FRICTION;
     friction_pass pass = {.profile = profile,
                           .has_heights = by_friction && map->heights.items,
-                          .states_frictions = states_frictions(profile->grounds, map->layer_count),
+                          .is_walk = by_friction && is_walk(map, profile),
                           .time_unit = time_unit};
     profile->slopes = arena_allocate(&map->pool, map->layer_count + 2, sizeof(slope_rule));
     if (!profile->slopes)
@@ -196,5 +204,10 @@ bool costs_are_times(const bp_map *map, const resolved_profile *profile) {
     for (size_t i = 0; i < map->layer_count; i++)
         if (has_speed(&profile->grounds[i]))
             return true;
-    return map->heights.items && !states_frictions(profile->grounds, map->layer_count);
+    return is_walk(map, profile);
+}
+
+bool bp_map_costs_are_times(const bp_map *map, int profile) {
+    assert(profile >= BP_UNSET && profile < (int)map->profile_count);
+    return costs_are_times(map, &map->profiles[profile + 1]);
 }

@@ -78,6 +78,7 @@ bool check_links(bp_map *map, int profile, bp_error *error) {
     for (size_t i = 0, common = link_count(map, BP_UNSET); i < link_count(map, profile); i++) {
         const bp_link *link = link_of(map, profile, i);
         own->has_one_way_links |= link->one_way;
+        own->dearest_link = fmax(own->dearest_link, link->cost);
         if (!check_end(map, link->from, "from", error) || !check_end(map, link->to, "to", error) ||
             !check_cost(own, link->cost, error))
             return fail_in_link(link, i < common ? i : i - common, error);

@@ -83,7 +83,8 @@ static bool prepare_edited(bp_map *map, resolved_profile *profile, bp_edits edit
     profile->changed = arena_allocate(&map->pool, block_count(frame), 1);
     if (!*scratch || !profile->changed)
         return FAIL_MEMORY(error);
-    edit_canvas canvas = {*scratch, &profile->zones, profile->changed, profile->edit_records};
+    edit_canvas canvas = {*scratch, &profile->zones, profile->changed, profile->edit_records,
+                          zones_of(map, map->profiles)};
     if (!edits_paint(edits, map, profile, canvas))
         return FAIL_MEMORY(error);
 
@@ -108,7 +109,7 @@ static bool paint_profile(bp_map *map, resolved_profile *profile, bp_edits edits
         return FAIL_MEMORY(error);
     if (edits.count > 0 && profile != map->profiles)
         return prepare_edited(map, profile, edits, scratch, error);
-    edit_canvas canvas = {map->layers, &profile->zones, NULL, profile->edit_records};
+    edit_canvas canvas = {map->layers, &profile->zones, NULL, profile->edit_records, NO_ZONES};
     if (!edits_paint(edits, map, profile, canvas))
         return FAIL_MEMORY(error);
     return prepare_steps(map, profile, map->layers, error);
@@ -191,6 +192,9 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
         return FAIL_MEMORY(error);
     if (!classify_pixels(map, image, settings, error))
         return false;
+    if (settings->elevation.image || map->crs.kind != BP_NO_CRS)
+        for (size_t i = 0; i < map_pixel_count(map); i++)
+            map->is_in_file[map->layers[i]] = true;
     if (settings->elevation.image && !read_heights(map, settings, error))
         return FAIL_UNDER(error, "elevation");
     return prepare_profiles(map, settings, error);

@@ -49,6 +49,7 @@ typedef struct {
     bp_links links;                   /* its own */
     bool has_bars; /* Whether any layer bars moves, as grid/passage.h describes. */
     bool has_one_way_links;
+    double dearest_link;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */
     layer_friction frictions[LAYER_SLOTS], fast_pixels;
     slope_rule *slopes;
@@ -72,6 +73,7 @@ struct bp_map {
     uint8_t *layers;   /* of each pixel, with the settings' edits */
     size_t layer_count;
     const char *layer_names[LAYER_SLOTS]; /* in the pool; "" for one that has none */
+    bool is_in_file[LAYER_SLOTS]; /* Before any edit. It is known only with heights or a CRS. */
     arena pool;
     number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
     number_band heights; /* of each pixel, before their scale; empty if there are none */

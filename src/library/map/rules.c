@@ -67,13 +67,6 @@ bp_ground settle_ground(const bp_settings *settings, int profile, size_t layer) 
     return ground;
 }
 
-bool states_frictions(const bp_ground *grounds, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (grounds[i].friction_source != BP_FRICTION_ONE)
-            return true;
-    return false;
-}
-
 bool are_same_slope(bp_slope a, bp_slope b) {
     if (a.kind != BP_SLOPE_TABLE || b.kind != BP_SLOPE_TABLE)
         return a.kind == b.kind;

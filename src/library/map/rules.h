@@ -19,9 +19,6 @@ bool is_in_metres(const bp_settings *settings, bp_cost_model model);
 /* What the numbers of the heights are multiplied by. Fails if their unit is in doubt. */
 bool settle_height_scale(const bp_settings *settings, double *scale, bp_error *error);
 
-/* Whether any layer has a friction or a speed of its own. */
-bool states_frictions(const bp_ground *grounds, size_t count);
-
 bool are_same_slope(bp_slope a, bp_slope b);
 
 static inline bool has_speed(const bp_ground *ground) {

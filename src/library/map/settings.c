@@ -91,12 +91,16 @@ static bool check_directions(const bp_rules *rules, bp_error *error) {
         directions, clash);
 }
 
-/* Beside speeds, the default friction of 1 would pass for 3.6 km/h. */
+/* Beside speeds, the default friction of 1 would pass for 3.6 km/h. But over heights, where only
+ * painted layers state anything, the rest of the ground is walked. */
 static bool check_speeds(const bp_settings *settings, const bp_ground *grounds, bp_error *error) {
-    bool has_any = false;
-    for (size_t i = 0; i < settings->layer_count; i++)
+    bool has_any = false, is_walk = settings->elevation.image != NULL;
+    for (size_t i = 0; i < settings->layer_count; i++) {
         has_any |= has_speed(&grounds[i]);
-    if (!has_any)
+        if (layer_names_pixels(&settings->layers[i]))
+            is_walk &= grounds[i].friction_source == BP_FRICTION_ONE;
+    }
+    if (!has_any || is_walk)
         return true;
     for (size_t i = 0; i < settings->layer_count; i++) {
         const char *name = settings->layers[i].name;
@@ -176,8 +180,8 @@ static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     return true;
 }
 
-static bool index_color(color_table *table, bp_color color, int layer, bp_error *error) {
-    int owner = color_table_find(table, color);
+static bool index_color(hash_table *table, bp_color color, int layer, bp_error *error) {
+    int owner = hash_table_find(table, color);
     if (color > BP_TRANSPARENT)
         return FAIL(error, "0x%x is no colour", color);
     if (owner != NOT_FOUND) {
@@ -188,10 +192,10 @@ static bool index_color(color_table *table, bp_color color, int layer, bp_error 
     }
     if (table->count == BP_MAX_COLORS)
         return FAIL(error, "past the limit of %d named colours", BP_MAX_COLORS);
-    return color_table_add(table, color, layer) || FAIL_MEMORY(error);
+    return hash_table_add(table, color, layer) || FAIL_MEMORY(error);
 }
 
-bool index_named_colors(const bp_settings *settings, color_table *table, bp_error *error) {
+bool index_named_colors(const bp_settings *settings, hash_table *table, bp_error *error) {
     for (size_t i = 0; i < settings->layer_count; i++)
         for (size_t k = 0; k < settings->layers[i].color_count; k++)
             if (!index_color(table, settings->layers[i].colors[k], (int)i, error))
@@ -206,9 +210,9 @@ static bool check_layers(const bp_settings *settings, bp_error *error) {
     for (size_t i = 0; i < settings->layer_count; i++)
         if (!check_layer(settings->layers, i, error))
             return FAIL_UNDER_ITEM(error, "layers", i);
-    color_table named = {0};
+    hash_table named = {0};
     bool ok = index_named_colors(settings, &named, error);
-    color_table_free(&named);
+    hash_table_free(&named);
     return ok;
 }
 

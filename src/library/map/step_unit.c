@@ -75,10 +75,10 @@ typedef struct {
     thread_lock lock;
     friction_range numbers;
     size_t first_wrong; /* or SIZE_MAX */
-} number_survey;
+} friction_survey;
 
 static bool survey_rows(void *context, int first, int end) {
-    number_survey *survey = context;
+    friction_survey *survey = context;
     const number_band band = survey->map->numbers;
     size_t width = survey->map->frame.x.pixels, at = first * width;
     friction_range found = {{INFINITY, 0}};
@@ -106,7 +106,7 @@ static bool survey_rows(void *context, int first, int end) {
 static bool measure_frictions(const bp_map *map, resolved_profile *profile, const uint8_t *pixels,
                               friction_range *range, bp_error *error) {
     const layer_friction *layers = profile->frictions;
-    number_survey survey = {
+    friction_survey survey = {
         .map = map, .pixels = pixels, .numbers = {{INFINITY, 0}}, .first_wrong = SIZE_MAX};
     bool any = false;
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
@@ -272,6 +272,11 @@ bool zones_check(const resolved_profile *profile, const zone_stack *zones, bp_er
     double dearest =
         profile_weight(profile, profile->dearest_ground, zones->most_add) / zones->slowest;
     double limit = profile->dearest_step * unit_with_zones(profile, zones);
+    if (profile->dearest_link > limit)
+        return FAIL_AT(error, "edits",
+                       "a \"speed_factor\" of %.3g makes steps too cheap to count beside a link "
+                       "that costs %.3g; use a smaller one",
+                       zones->fastest, profile->dearest_link);
     if (dearest > limit)
         return FAIL_AT(error, "edits",
                        "the zones could make a step cost %.3g, which is past the limit of %.3g on "

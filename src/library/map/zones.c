@@ -23,11 +23,11 @@ zone_stack zones_with(zone_stack stack, const zone_sheet *sheet) {
         return stack;
     stack.sheets[stack.count++] = sheet;
     stack.has_adds |= sheet->has_adds;
-    stack.most_add += sheet->most_add;
+    stack.most_add = MAX(stack.most_add, sheet->most_add);
     if (sheet->has_factors) {
         stack.has_factors = true;
-        stack.slowest *= sheet->slowest;
-        stack.fastest *= sheet->fastest;
+        stack.slowest = MIN(stack.slowest, sheet->slowest);
+        stack.fastest = MAX(stack.fastest, sheet->fastest);
     }
     return stack;
 }
@@ -50,12 +50,14 @@ static double share_at(const bp_edit *edit, const covered_span *covered, int x) 
     return share_from_core(&covered->core, x, covered->y);
 }
 
-static void apply(zone_sheet *sheet, const bp_edit *edit, size_t pixel, double share) {
+static void apply(zone_sheet *sheet, const zone_stack *under, const bp_edit *edit, size_t pixel,
+                  double share) {
     double amount = edit->amount * (1 - share) + (share > 0 ? edit->last_amount * share : 0);
     if (edit->kind == BP_EDIT_ADD) {
         /* The billionth lifts a half that the double falls just short of. */
         int sum = MIN(sheet->adds[pixel] + (int)(amount + 0.5 + 1e-9), MOST_PENALTY_WITH_ZONES);
         sheet->adds[pixel] = (uint16_t)sum;
+        sum = MIN(sum + zones_add(under, pixel), MOST_PENALTY_WITH_ZONES);
         sheet->most_add = MAX(sheet->most_add, sum);
         return;
     }
@@ -66,8 +68,10 @@ static void apply(zone_sheet *sheet, const bp_edit *edit, size_t pixel, double s
     }
     double product = before > 0 ? before * amount : amount;
     sheet->factors[pixel] = (float)CLAMP(product, 1 / MOST_FACTOR, MOST_FACTOR);
-    sheet->slowest = MIN(sheet->slowest, sheet->factors[pixel]);
-    sheet->fastest = MAX(sheet->fastest, sheet->factors[pixel]);
+    product = sheet->factors[pixel] * zones_factor(under, pixel);
+    if (product > 0)
+        sheet->slowest = MIN(sheet->slowest, product);
+    sheet->fastest = MAX(sheet->fastest, product);
 }
 
 /* The spans are those of one row. `shares` is 0 where none has been noted, and else 1 + the share.
@@ -84,7 +88,7 @@ static void paint_row(zone_sheet *sheet, const bp_edit *edit, const zone_target 
         for (int x = covered->first; x <= covered->last; x++) {
             size_t pixel = covered->y * width + x;
             if (shares[x] > 0 && target->may_cover[target->layers[pixel]])
-                apply(sheet, edit, pixel, shares[x] - 1);
+                apply(sheet, &target->under, edit, pixel, shares[x] - 1);
             shares[x] = 0;
         }
         target->on_span(target->context, covered->y, covered->first, covered->last);

@@ -12,8 +12,10 @@ typedef struct {
     uint16_t *adds;
     float *factors; /* -1 where one has been 0 */
     bool has_adds, has_factors;
+    /* The extremes where its zones lie, together with those of the sheets under it. A factor of 0
+     * does not count, and 1 lies between the slowest and the fastest. */
     int most_add;
-    double slowest, fastest; /* of the factors above 0, if it has any; 1 lies between them */
+    double slowest, fastest;
 } zone_sheet;
 
 /* Those that apply to a grid. */
@@ -21,8 +23,8 @@ typedef struct {
     const zone_sheet *sheets[3];
     int count;
     bool has_adds, has_factors;
-    int most_add;            /* or more, */
-    double slowest, fastest; /* and these are bounds too */
+    int most_add; /* These three are bounds: a later zone may have undone an extreme. */
+    double slowest, fastest;
 } zone_stack;
 
 #define NO_ZONES ((zone_stack){.slowest = 1, .fastest = 1})
@@ -33,6 +35,7 @@ zone_stack zones_with(zone_stack stack, const zone_sheet *sheet);
 typedef struct {
     const uint8_t *layers;
     const bool *may_cover; /* for each layer */
+    zone_stack under;      /* The sheets under the one that is painted. */
     bp_span_callback *on_span;
     void *context;
 } zone_target;

@@ -22,7 +22,9 @@ static uint64_t cost_in_units(const bp_grid *grid, const cost_model *costs, doub
     cost = cost > 0 ? cost : grid->profile->rules.straight_cost;
     if (costs->kind != CODED)
         return (uint64_t)cost * costs->scale;
-    double digits = ldexp(frexp(cost / costs->unit, &exponent), STEP_FRACTION_BITS + 1);
+    /* A link that zones make dearer than any step gets their job refused. */
+    cost = fmin(cost / costs->unit, grid->profile->dearest_step);
+    double digits = ldexp(frexp(cost, &exponent), STEP_FRACTION_BITS + 1);
     return (uint64_t)fmax(round(ldexp(grid_has_friction(grid) ? round(digits) : digits,
                                       exponent - STEP_FRACTION_BITS - 1)),
                           1);

@@ -1,6 +1,7 @@
 /* Warnings about jobs and their results: what a user would not learn from the output. */
 #include "cli/job_warnings.h"
 
+#include "base/hash_table.h"
 #include "results/columns.h"
 #include "results/places.h"
 #include "system/process.h"
@@ -21,8 +22,7 @@ typedef struct {
     unsigned given; /* a bit for each warning that comes once in a run */
     uint64_t via_warnings, jobs, statuses[MOST_STATUSES];
     point_tally outside, misplaced;
-    uint64_t *id_hashes; /* a set, with 0 in its free slots */
-    size_t id_count, id_slots;
+    hash_table ids; /* Their hashes are its keys. */
 } job_warnings;
 
 /* Messages follow it, each ending in a zero byte: one on the first misplaced point if there is any,
@@ -139,44 +139,16 @@ static bool finish(output_sink *sink, bp_error *error) {
     return true;
 }
 
-static uint64_t *slot_of(uint64_t *hashes, size_t slots, uint64_t hash) {
-    size_t at = (size_t)(hash >> 24) & (slots - 1);
-    while (hashes[at] && hashes[at] != hash)
-        at = (at + 1) & (slots - 1);
-    return &hashes[at];
-}
-
-static bool grow_id_set(job_warnings *state) {
-    size_t slots = MAX(2 * state->id_slots, 64);
-    uint64_t *hashes = allocate_zeroed(slots, sizeof *hashes);
-    if (!hashes)
-        return false;
-    for (size_t i = 0; i < state->id_slots; i++)
-        if (state->id_hashes[i])
-            *slot_of(hashes, slots, state->id_hashes[i]) = state->id_hashes[i];
-    free(state->id_hashes);
-    state->id_hashes = hashes;
-    state->id_slots = slots;
-    return true;
-}
-
 /* Only so many are remembered, so that memory does not grow with the jobs. */
 static void warn_of_id(buffer *out, job_warnings *state, const job_entry *entry) {
-    bool has_capacity = state->id_count < MOST_IDS_KEPT;
-    if (has_capacity && 2 * state->id_count >= state->id_slots && !grow_id_set(state)) {
-        out->failed = true;
-        return;
-    }
     uint64_t hash = span_hash(entry->id_text);
-    uint64_t *slot = slot_of(state->id_hashes, state->id_slots, hash);
-    if (*slot && is_first(state, OF_REPEATED_ID))
+    if (hash_table_find(&state->ids, hash) == NOT_FOUND)
+        out->failed |= state->ids.count < MOST_IDS_KEPT && !hash_table_add(&state->ids, hash, 0);
+    else if (is_first(state, OF_REPEATED_ID))
         put_format(out,
                    "an earlier job has this id too, which GDAL and QGIS may refuse or join "
                    "wrongly; give each job its own%c",
                    '\0');
-    if (has_capacity)
-        *slot = hash;
-    state->id_count += has_capacity;
 }
 
 static void warn_of_format(buffer *out, job_warnings *state, const job_entry *entry) {
@@ -222,7 +194,7 @@ static bool take(output_sink *sink, const packed_result *packed) {
 }
 
 static void release(output_sink *sink) {
-    free(((job_warnings *)sink->state)->id_hashes);
+    hash_table_free(&((job_warnings *)sink->state)->ids);
 }
 
 const sink_type WARNINGS_SINK = {.state_size = sizeof(job_warnings),

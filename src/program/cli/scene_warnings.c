@@ -1,20 +1,21 @@
 #include "cli/scene_warnings.h"
 
-/* A bit for each bp_friction_source that a layer has, under any profile. */
-static unsigned find_friction_sources(const run_scene *scene) {
+static bool any_has_speed(const run_scene *scene) {
     const bp_settings *settings = &scene->config.settings;
-    unsigned sources = 0;
     for (int profile = BP_UNSET; profile < (int)settings->profile_count; profile++)
-        for (int layer = 0; layer < (int)settings->layer_count; layer++)
-            sources |= 1U << bp_map_ground(scene->map, profile, layer)->friction_source;
-    return sources;
+        for (int layer = 0; layer < (int)settings->layer_count; layer++) {
+            bp_friction_source source = bp_map_ground(scene->map, profile, layer)->friction_source;
+            if (source == BP_SPEED_STATED || source == BP_SPEED_OF_PIXEL)
+                return true;
+        }
+    return false;
 }
 
 static void warn_of_times(const run_scene *scene) {
     const configuration *config = &scene->config;
-    unsigned sources = find_friction_sources(scene);
-    bool has_speeds = sources & (1U << BP_SPEED_STATED | 1U << BP_SPEED_OF_PIXEL);
-    bool costs_are_times = has_speeds || (heights_of(config) && sources == 1U << BP_FRICTION_ONE);
+    bool has_speeds = any_has_speed(scene), costs_are_times = false;
+    for (int profile = BP_UNSET; profile < (int)config->settings.profile_count; profile++)
+        costs_are_times |= bp_map_costs_are_times(scene->map, profile);
     if (has_speeds && !config->georeference.is_georeferenced &&
         !stack_states(&scene->stack, "world"))
         say_warning(scene->console,

@@ -7,7 +7,7 @@
 
 /* Zero it to start. */
 typedef struct {
-    place_list list;
+    named_list list;
     size_t next, left_out;
     job_row row;
     buffer id, meta, goals, scratch;

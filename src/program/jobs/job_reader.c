@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { STRAYS_WARNED_OF = 32 };
+enum { STRAYS_WARNED_OF = 32, STRAYS_KEPT = 2048 };
 
 static uint64_t bit_of(const key_spec *spec) {
     return key_bit(JOB_KEYS, spec);
@@ -55,26 +55,17 @@ void job_reader_init(job_reader *reader, const configuration *config, const job_
 
 void job_reader_free(job_reader *reader) {
     names_free(&reader->names);
+    hash_table_free(&reader->strays);
     free(reader->key.items);
     free(reader->warnings.items);
 }
 
-/* Guessing what a key meant is slow, so each is judged once. Returns its slot, which is 0 if new.
- */
-static uint64_t *stray_slot(job_reader *reader, const char *key, uint64_t *hash) {
-    *hash = span_hash(span_of(key));
-    size_t at = (*hash >> 32) % STRAY_SLOTS;
-    while (reader->stray_hashes[at] && reader->stray_hashes[at] != *hash)
-        at = (at + 1) % STRAY_SLOTS;
-    return &reader->stray_hashes[at];
-}
-
+/* Guessing what a key meant is slow, so each key is judged once. */
 static void note_stray_key(job_reader *reader, const char *key) {
-    uint64_t hash, *slot = stray_slot(reader, key, &hash);
-    if (reader->stray_count == STRAY_SLOTS / 2)
+    if (reader->strays.count == STRAYS_KEPT)
         return;
-    *slot = hash;
-    if (reader->stray_count++ < STRAYS_WARNED_OF)
+    reader->warnings.failed |= !hash_table_add(&reader->strays, span_hash(span_of(key)), 0);
+    if (reader->strays.count <= STRAYS_WARNED_OF)
         put_format(
             &reader->warnings,
             "ignoring the key %s, which means nothing in a job; put your own data under \"meta\"%c",
@@ -93,8 +84,7 @@ static const char *home_of_key(const char *key) {
 }
 
 static bool judge_other_key(job_draft *job, const char *key) {
-    uint64_t hash;
-    if (*stray_slot(job->reader, key, &hash))
+    if (hash_table_find(&job->reader->strays, span_hash(span_of(key))) != NOT_FOUND)
         return true;
     if (find_key(SETTING_KEYS, IN_SETTINGS, key) || word_matches(key, "jobs")) {
         if (!job->holds_settings)

@@ -2,6 +2,7 @@
 #ifndef JOBS_JOB_READER_H
 #define JOBS_JOB_READER_H
 
+#include "base/hash_table.h"
 #include "jobs/job.h"
 #include "settings/configuration.h"
 #include "json/stream.h"
@@ -38,16 +39,13 @@ typedef struct {
 bool read_job_defaults(configuration *config, const key_values *given, job_defaults *defaults,
                        bp_error *error);
 
-enum { STRAY_SLOTS = 4096 };
-
 typedef struct {
     const configuration *config;
     const job_defaults *defaults;
     name_book names;
     job_form form, blank;
     buffer key, warnings;
-    uint64_t stray_hashes[STRAY_SLOTS]; /* of the keys that were found to mean nothing */
-    size_t stray_count;
+    hash_table strays; /* The hashes of the keys that were found to mean nothing. */
 } job_reader;
 
 /* It must not move afterwards. */

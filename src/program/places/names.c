@@ -4,12 +4,12 @@
 
 enum { IDS_GUESSED_AMONG = 1000 };
 
-typedef struct layer_cells {
+typedef struct layer_places {
     int profile, layer;
     bool as_middles;
     bp_point *points;
     size_t count;
-} layer_cells;
+} layer_places;
 
 void names_free(name_book *names) {
     for (size_t i = 0; i < names->layers.count; i++)
@@ -159,7 +159,7 @@ static bool count_named(const reading *in, size_t count) {
     return true;
 }
 
-static bool find_layer_points(const reading *in, const cJSON *name, layer_cells wanted,
+static bool find_layer_points(const reading *in, const cJSON *name, layer_places wanted,
                               bp_points *points) {
     name_book *names = in->names;
     if (!in->in_job)
@@ -167,7 +167,7 @@ static bool find_layer_points(const reading *in, const cJSON *name, layer_cells 
                     quote(name->valuestring).text);
     wanted.profile = *names->profile;
     for (size_t i = 0; i < names->layers.count; i++) {
-        const layer_cells *known = &names->layers.items[i];
+        const layer_places *known = &names->layers.items[i];
         if (known->profile == wanted.profile && known->layer == wanted.layer &&
             known->as_middles == wanted.as_middles)
             wanted = *known;
@@ -192,7 +192,7 @@ static bool read_points(const reading *in, const cJSON *value, bool as_middles, 
         return false;
     if (place.kind == BP_PLACE_LAYER)
         return find_layer_points(
-            in, value, (layer_cells){.layer = place.layer, .as_middles = as_middles}, points);
+            in, value, (layer_places){.layer = place.layer, .as_middles = as_middles}, points);
 
     bp_places members = members_of(&place);
     if (!count_named(in, members.count))

@@ -11,9 +11,9 @@ enum { GUESSES_KEPT = 64 };
 typedef struct name_book {
     const place_book *book;
     const bp_map *map;
-    const int *profile;              /* of the job that is being read, */
-    size_t places_named;             /* and how many its edits have named */
-    LIST(struct layer_cells) layers; /* that edits have asked for */
+    const int *profile;               /* of the job that is being read, */
+    size_t places_named;              /* and how many its edits have named */
+    LIST(struct layer_places) layers; /* that edits have asked for */
     struct known_guess {
         uint64_t hash; /* of a name that means nothing */
         const char *meant;

@@ -78,8 +78,8 @@ bool add_parts_as_place(place_draft *list, place_text text, bool is_read) {
     return true;
 }
 
-bool finish_places(place_draft *list, bool ok, place_list *out) {
-    *out = (place_list){0};
+bool finish_places(place_draft *list, bool ok, named_list *out) {
+    *out = (named_list){0};
     if (ok && settle_ids(list)) {
         out->places.items =
             arena_copy(list->in->pool, list->places.items, list->places.count * sizeof(bp_place));

@@ -65,7 +65,7 @@ bool settle_ids(place_draft *list);
 bool read_wkt(place_draft *list, const char *text);
 
 /* Frees the draft. If all is `ok` so far, it makes the list, with no name. */
-bool finish_places(place_draft *list, bool ok, place_list *out);
+bool finish_places(place_draft *list, bool ok, named_list *out);
 
 /* A place's property or column, whose key may be in any letter case; empty if it has none. */
 span find_property(span object, const char *key);

@@ -18,7 +18,7 @@ bool index_places(place_book *book, arena *pool) {
     LIST(index_entry) entries = {0};
     size_t order = 0;
     bool ok = true;
-    for (const place_list *list = book->lists; list < book->lists + book->count; list++)
+    for (const named_list *list = book->lists; list < book->lists + book->count; list++)
         for (size_t i = 0; i < list->places.count; i++, order++) {
             const bp_place *place = &list->places.items[i];
             const place_tag *tag = place->tag;
@@ -44,15 +44,7 @@ bool index_places(place_book *book, arena *pool) {
 
 /* The first place in the index whose id is not below the name, or with `past` is above it. */
 static size_t search_ids(const place_book *book, const char *name, bool past) {
-    size_t first = 0;
-    for (size_t end = book->by_id.count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if (strcmp(book->keys[middle], name) < (int)past)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
+    return FIRST_WHERE(i, 0, book->by_id.count, strcmp(book->keys[i], name) >= (int)past);
 }
 
 bool find_places(const place_book *book, const char *name, bp_places *found) {

@@ -28,10 +28,10 @@ static inline span place_properties(const bp_place *place) {
 typedef struct {
     const char *name;
     bp_places places;
-} place_list;
+} named_list;
 
 typedef struct {
-    const place_list *lists;
+    const named_list *lists;
     size_t count;
     bp_places by_id;         /* the places that have one, sorted by these: */
     const char *const *keys; /* their ids, and for second copies their aliases */

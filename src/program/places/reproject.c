@@ -6,10 +6,10 @@
 
 #define OFF_ANY_MAP 1e13
 
-typedef LIST(bp_point) point_list;
+typedef LIST(bp_point) moved_points;
 
 /* Copies all the points of the places to a list, or else back from it. */
-static bool copy_points(place_draft *list, point_list *points, bool back) {
+static bool copy_points(place_draft *list, moved_points *points, bool back) {
     size_t next = 0;
     for (size_t i = 0; i < list->places.count; i++) {
         bp_place *place = &list->places.items[i];
@@ -42,7 +42,7 @@ typedef struct {
     bp_point low, high;
 } extent;
 
-static extent extent_of(const point_list *points) {
+static extent extent_of(const moved_points *points) {
     extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (const bp_point *at = points->items; at != points->items + points->count; at++)
         if (isfinite(at->x))
@@ -71,7 +71,7 @@ static bool means_degrees(const char *name) {
 }
 
 /* Leaves the points as they are if the system is the map's. */
-static bool transform(const place_draft *list, const char *name, point_list *points) {
+static bool transform(const place_draft *list, const char *name, moved_points *points) {
     const crs_info *map = &list->map->crs;
     crs_info own;
     if (strcmp(code_of(name), code_of(map->name)) == 0 ||
@@ -83,7 +83,7 @@ static bool transform(const place_draft *list, const char *name, point_list *poi
            reproject_points(&own, map, points->items, points->count, list->in->error);
 }
 
-static bool reproject(place_draft *list, point_list *points) {
+static bool reproject(place_draft *list, moved_points *points) {
     const map_facts *map = list->map;
     extent box = extent_of(points);
     bool says_degrees = means_degrees(list->crs), is_on_map = meets_map(box, map);
@@ -107,7 +107,7 @@ static bool reproject(place_draft *list, point_list *points) {
 }
 
 bool reproject_places(place_draft *list) {
-    point_list points = {0};
+    moved_points points = {0};
     bool ok = copy_points(list, &points, false) && (points.count == 0 || reproject(list, &points));
     free(points.items);
     return ok;

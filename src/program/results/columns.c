@@ -70,14 +70,10 @@ typedef struct {
 
 /* Those whose names go on with a step, and then end or have a dot. */
 static column_range narrow(column_range range, span step) {
-    const result_column *first = range.first;
-    for (const result_column *end = range.end; first < end;) {
-        const result_column *middle = first + (end - first) / 2;
-        if (compare_names(middle->name + range.offset, step.text, step.length) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
+    const result_column *first =
+        range.first +
+        FIRST_WHERE(i, 0, range.end - range.first,
+                    compare_names(range.first[i].name + range.offset, step.text, step.length) >= 0);
     size_t offset = range.offset + step.length;
     const result_column *end = first;
     while (end < range.end && strncmp(end->name + range.offset, step.text, step.length) == 0 &&

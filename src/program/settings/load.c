@@ -48,7 +48,7 @@ static bool load_places(configuration *config, bp_error *error) {
     if (!cJSON_IsObject(value))
         return fail_expected(
             &in, "an object of lists by name, such as {\"clinics\": \"clinics.csv\"}", value);
-    place_list *lists = arena_allocate(in.pool, (size_t)cJSON_GetArraySize(value), sizeof *lists);
+    named_list *lists = arena_allocate(in.pool, (size_t)cJSON_GetArraySize(value), sizeof *lists);
     if (!lists)
         return FAIL_MEMORY(error);
     config->places.lists = lists;
@@ -59,7 +59,7 @@ static bool load_places(configuration *config, bp_error *error) {
             continue;
         if (is_repeated(value, member))
             return fail_repeated_key(error, member->string);
-        place_list *list = &lists[config->places.count++];
+        named_list *list = &lists[config->places.count++];
         place_draft draft = {&in, corners_left, &config->georeference};
         if (!finish_places(&draft, fill_list(config, &draft, member), list))
             return FAIL_UNDER(error, "[%s]", quote(member->string).text);

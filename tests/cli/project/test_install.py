@@ -50,13 +50,13 @@ def test_install_run_and_uninstall(fetch, prefix, flags):
     shell(f"{fetch}; umask 077; make -s -j2 -C source install CFLAGS='{flags}' {places}")
     shell("ln -s 'a stage/opt/b p&:' bp")
     assert shell("find 'a stage' ! -perm -o=r") == ""
-    assert "[libblurpath.so.2]" in shell("readelf -d bp/lib/libblurpath.so")
+    assert "[libblurpath.so.3]" in shell("readelf -d bp/lib/libblurpath.so")
     assert files_under("a stage/opt/b p&:") == [
         "bin/blurpath",
         "include/blurpath.h",
         "lib/libblurpath.a",
         "lib/libblurpath.so",
-        "lib/libblurpath.so.2",
+        "lib/libblurpath.so.3",
         "lib/pkgconfig/blurpath.pc",
         "share/bash-completion/completions/blurpath",
         "share/blurpath/blurpath.schema.json",

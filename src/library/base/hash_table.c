@@ -1,14 +1,14 @@
-#include "image/color_table.h"
+#include "base/hash_table.h"
 
 #include "base/memory.h"
 
-struct color_entry {
-    pixel key;
+struct hash_entry {
+    uint64_t key;
     int value_plus_one; /* 0 marks an empty entry */
 };
 
 /* The key's entry, or the empty one where it belongs. The table is never more than half full. */
-static struct color_entry *probe(const color_table *table, pixel key) {
+static struct hash_entry *probe(const hash_table *table, uint64_t key) {
     size_t mask = table->capacity - 1;
     size_t at = (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & mask;
     while (table->entries[at].value_plus_one && table->entries[at].key != key)
@@ -16,12 +16,12 @@ static struct color_entry *probe(const color_table *table, pixel key) {
     return &table->entries[at];
 }
 
-int color_table_find(const color_table *table, pixel key) {
+int hash_table_find(const hash_table *table, uint64_t key) {
     return table->entries ? probe(table, key)->value_plus_one - 1 : NOT_FOUND;
 }
 
-static bool enlarge(color_table *table) {
-    color_table larger = {.count = table->count, .capacity = MAX(2 * table->capacity, 256)};
+static bool enlarge(hash_table *table) {
+    hash_table larger = {.count = table->count, .capacity = MAX(2 * table->capacity, 256)};
     larger.entries = allocate_zeroed(larger.capacity, sizeof *larger.entries);
     if (!larger.entries)
         return false;
@@ -33,14 +33,14 @@ static bool enlarge(color_table *table) {
     return true;
 }
 
-bool color_table_add(color_table *table, pixel key, int value) {
+bool hash_table_add(hash_table *table, uint64_t key, int value) {
     if (2 * table->count >= table->capacity && !enlarge(table))
         return false;
-    *probe(table, key) = (struct color_entry){key, value + 1};
+    *probe(table, key) = (struct hash_entry){key, value + 1};
     table->count++;
     return true;
 }
 
-void color_table_free(color_table *table) {
+void hash_table_free(hash_table *table) {
     free(table->entries);
 }
