@@ -41,19 +41,19 @@ enum {
     BP_MAX_PENALTY = 30000, /* of a layer, of centering and of obstacle_penalty */
     BP_MAX_BLUR_RADIUS = 1000,
     BP_MAX_STRAIGHT_COST = 10000,
-    BP_MAX_EDITS = 100000,        /* in one list, */
-    BP_MAX_EDIT_POINTS = 1000000, /* with this many points */
+    BP_MAX_EDITS = 100000,        /* edits in one list */
+    BP_MAX_EDIT_POINTS = 1000000, /* points in one list of edits */
     BP_MAX_SLOPE_ROWS = 1024,
     BP_MAX_LINKS = 100000, /* of the settings and a profile together */
     BP_MAX_AGENT_SIZE = 255,
     BP_MAX_MATRIX_ENTRIES = 100000000,
     BP_MAX_VIA = 10000000,
-    BP_MAX_TOUR = 1000,      /* points to put in the best order, */
-    BP_MAX_PROVEN_TOUR = 16, /* and those for which it is sure to be the cheapest */
+    BP_MAX_TOUR = 1000,      /* stops that can be put in the best order */
+    BP_MAX_PROVEN_TOUR = 16, /* stops for which that order is sure to be the cheapest */
     BP_MAX_THREADS = 1024
 };
 
-/* Not stated, so that it follows from the other settings. */
+/* A member that holds this is not stated, and follows from the other settings. */
 enum { BP_UNSET = -1 };
 
 /* ---- Errors ---- */
@@ -68,9 +68,11 @@ typedef enum {
 typedef struct {
     bp_error_code code;
     char message[1992];
-    char key[44];   /* the setting or job key at fault, such as "layers"; or empty */
-    int key_length; /* of the path at the start of the message, such as "layers[2].penalty"; or 0 */
-    int job;        /* the index of the job that bp_solve failed on, or BP_UNSET */
+    char key[44]; /* the setting or job key at fault, such as "layers"; or empty */
+    /* The message may begin with the path to the fault, such as "layers[2].penalty". This is the
+     * length of that path, or 0. */
+    int key_length;
+    int job; /* the index of the job that bp_solve failed on, or BP_UNSET */
 } bp_error;
 
 /* ---- Images ---- */
@@ -93,8 +95,9 @@ typedef enum {
 typedef struct {
     int width, height;
     bp_pixel_format format;
-    uint8_t *pixels;       /* rows from the top, with no gaps between them */
-    bp_color palette[256]; /* an entry with the bit BP_TRANSPARENT is that, whatever its others */
+    uint8_t *pixels; /* rows from the top, with no gaps between them */
+    /* An entry that has the bit BP_TRANSPARENT is transparent, whatever its other bits are. */
+    bp_color palette[256];
 } bp_image;
 
 BP_API size_t bp_pixel_size(bp_pixel_format format);
@@ -184,17 +187,16 @@ typedef struct bp_place {
     const void *tag; /* the caller's own; results give it back */
 } bp_place;
 
-/* Its point, or the first corner of its shape. */
+/* Returns a place's point, or the first corner of its shape. */
 BP_API bp_point bp_place_point(const bp_place *place);
 
-/* A layer's friction is 1, its `friction`, or the number of each of its pixels. The last two are
- * the same as speeds in km/h, over lengths in metres. A stated speed of 0 blocks the layer. */
+/* Where a layer's friction comes from. Speeds are in km/h, over lengths in metres. */
 typedef enum {
-    BP_FRICTION_ONE,
-    BP_FRICTION_STATED,
-    BP_FRICTION_OF_PIXEL,
-    BP_SPEED_STATED,
-    BP_SPEED_OF_PIXEL
+    BP_FRICTION_ONE,      /* The friction is 1. */
+    BP_FRICTION_STATED,   /* It is the ground's `friction`. */
+    BP_FRICTION_OF_PIXEL, /* It is the number of each pixel. */
+    BP_SPEED_STATED,      /* The ground's `friction` is a speed, and 0 blocks the layer. */
+    BP_SPEED_OF_PIXEL     /* The number of each pixel is a speed. */
 } bp_friction_source;
 
 typedef enum {
@@ -216,8 +218,12 @@ typedef enum { BP_ANY_WAY, BP_ONLY_EAST, BP_ONLY_SOUTH, BP_ONLY_WEST, BP_ONLY_NO
 
 /* What a layer means under a profile. */
 typedef struct {
-    int penalty;         /* BP_UNSET is 0, but on an unwalkable layer it hides the ground */
-    int penalty_at_high; /* or BP_UNSET; it makes a gray or value layer a ramp from `penalty` */
+    /* BP_UNSET counts as 0. On an unwalkable layer, it means that the layer adds no penalty of its
+     * own to the blur. */
+    int penalty;
+    /* Unless this is BP_UNSET, the layer is a ramp: its penalty runs from `penalty` at its lowest
+     * grey or value to this at its highest. */
+    int penalty_at_high;
     int centering;
     bp_friction_source friction_source;
     float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
@@ -226,8 +232,8 @@ typedef struct {
     bool walkable, barrier, isolated;
 } bp_ground;
 
-/* Its pixels are those of one of `colors`, the greys and `value`. With none, only edits paint it.
- */
+/* A layer takes the pixels that have one of its `colors`, one of its greys, or a number in `value`.
+ * A layer with none of those is painted only by edits. */
 typedef struct {
     const char *name; /* may be NULL */
     const bp_color *colors;
@@ -290,7 +296,8 @@ typedef enum {
     BP_SHAPE_PLACES
 } bp_shape;
 
-/* The last two make an edit a *zone*, which leaves each pixel its layer. */
+/* BP_EDIT_ADD and BP_EDIT_SPEED_FACTOR make an edit a *zone*, which changes what pixels cost and
+ * leaves each its layer. */
 typedef enum { BP_EDIT_LAYER, BP_EDIT_ADD, BP_EDIT_SPEED_FACTOR } bp_edit_kind;
 
 /* A shape to paint with a layer, or to make dearer or slower. */
@@ -304,13 +311,14 @@ typedef struct {
     double width, radius;
 
     double amount; /* of a zone: its `add` or its `speed_factor` */
-    /* A ramp has that in its middle, and `last_amount` at its edge. Its mask is of doubles: 0 to 1
-     * along the ramp, and NAN outside the zone. */
+    /* A zone that is a ramp has `amount` in its middle, and `last_amount` at its edge. The mask of
+     * a ramp holds doubles: 0 to 1 along the ramp, and NAN outside the zone. */
     double last_amount;
     bool is_ramp;
 
-    /* `layer` replaces the layers in `over`. With none there it replaces all, but is refused if it
-     * would turn blocked ground into a one-way layer or a dear one, unless it is `over_any`. */
+    /* The edit paints `layer` on the pixels of the layers in `over`, or on every pixel if that list
+     * is empty. An edit with an empty list is refused if it would turn blocked ground into a dear
+     * or one-way layer, unless `over_any` is set. */
     bool over_any;
     int layer;
     const int *over;
@@ -337,7 +345,8 @@ typedef struct {
     size_t count;
 } bp_links;
 
-/* Its edits and links come after those of the settings, and its links are numbered so. */
+/* A profile's edits are painted after those of the settings, and its links are numbered after
+ * theirs. */
 typedef struct {
     const char *name; /* for messages; may be NULL */
     bp_rules rules;
@@ -354,7 +363,8 @@ typedef enum { BP_NO_CRS, BP_PROJECTED, BP_ANGLES } bp_crs_kind;
  * latitude. */
 typedef struct {
     bp_crs_kind kind;
-    double unit;   /* its metres, or its radians */
+    /* The metres in one unit of the coordinates, or under BP_ANGLES the radians. */
+    double unit;
     double radius; /* under BP_ANGLES: of the sphere, in metres */
     /* Of a projected map that is no true plane: for each row of pixels from the top, the metres on
      * the ground in a unit of x and in a unit of y. */
@@ -405,8 +415,8 @@ typedef struct {
     size_t profile_count;
 
     int threads; /* for making the map */
-    /* Whether images of floats and doubles outlive the map unchanged, which then need not copy
-     * them. */
+    /* Set this if the images of floats or doubles will outlive the map unchanged. The map then
+     * reads them in place, and makes no copy. */
     bool lends_numbers;
 } bp_settings;
 
@@ -414,9 +424,9 @@ BP_API bp_layer bp_default_layer(void);
 BP_API bp_world bp_default_world(void);
 BP_API bp_settings bp_default_settings(void);
 
-/* A profile that changes nothing, so call it once the settings have their rules. Its cost_model and
- * diagonal_cost are unset, and follow those of the settings unless its own changes rule that out.
- */
+/* Returns a profile that changes nothing. It copies the settings' rules, so set those first. Its
+ * cost_model and diagonal_cost are unset: they follow those of the settings, unless the profile's
+ * own changes call for another cost model. */
 BP_API bp_profile bp_default_profile(const bp_settings *settings);
 
 /* Checks all that does not depend on an image. bp_map_create does so too. */
@@ -432,8 +442,8 @@ BP_API bool bp_map_create(bp_map **map, const bp_image *image, const bp_settings
 BP_API bool bp_map_borrows(const bp_map *map, const bp_image *image);
 BP_API void bp_map_free(bp_map *map);
 
-/* What a profile, or for BP_UNSET the settings, came to once the defaults were filled in. They have
- * no rows of slopes. */
+/* These return the rules and the ground of a profile, or for BP_UNSET of the settings, with the
+ * defaults filled in. The rows of a table of slopes are left out. */
 BP_API const bp_rules *bp_map_rules(const bp_map *map, int profile);
 BP_API const bp_ground *bp_map_ground(const bp_map *map, int profile, int layer);
 
@@ -460,8 +470,9 @@ BP_API bool bp_map_layer_points(const bp_map *map, int profile, int layer, bool 
                                 bp_point **points, size_t *count, bp_error *error);
 BP_API void bp_free(void *memory);
 
-/* The layer of each pixel under a profile that the map has, row after row. It lasts as long as the
- * map. Those of a profile with edits are made on first use, and are NULL for lack of memory. */
+/* Returns the layer of each pixel under one of the map's profiles, row after row. The array lasts
+ * as long as the map. For a profile with edits it is made on first use, and the result is NULL if
+ * memory runs out. */
 BP_API const uint8_t *bp_map_pixel_layers(const bp_map *map, int profile);
 
 /* Receives the pixels of row y from `first` to `last`. */
@@ -490,10 +501,18 @@ typedef enum {
 } bp_path_form;
 typedef enum { BP_TIES_LINE, BP_TIES_FEWEST_TURNS } bp_ties;
 
-typedef enum { BP_VIA_PLAIN, BP_VIA_LISTED, BP_VIA_BEST } bp_via_order;
+typedef enum {
+    BP_VIA_PLAIN,  /* The route passes its via points in order, on its way to a goal. */
+    BP_VIA_LISTED, /* The route is a tour in the listed order, which needs no goal. */
+    BP_VIA_BEST    /* The route is a tour in the cheapest order that can be found. */
+} bp_via_order;
 
-/* The last is for a default: it yields where there are several goals, and the second is refused. */
-typedef enum { BP_WHOLE_ROUTE, BP_PARTIAL_ROUTE, BP_PARTIAL_IF_ONE_GOAL } bp_partial;
+/* What a route does when it cannot reach its goal. */
+typedef enum {
+    BP_WHOLE_ROUTE,        /* It fails. */
+    BP_PARTIAL_ROUTE,      /* It gets as near as it can. With several goals, the job is invalid. */
+    BP_PARTIAL_IF_ONE_GOAL /* It gets as near as it can to one goal, but fails with several. */
+} bp_partial;
 
 /* A route goes from its start through `via` to its goal, and a corridor has the same ends. A field
  * spreads from `goals` if it has any, and else from its start. A matrix with no `to` uses `from`.
@@ -510,15 +529,16 @@ typedef struct {
     bool needs_tagged_places;
 
     bp_point start;
-    bp_point goal;           /* NAN by default; a tour may do without one */
-    double within;           /* How near a goal, or a place of `to`, a path may end. */
-    bp_places starts, goals; /* in place of those; a route takes the cheapest pair */
-    bp_places from, to;      /* of a matrix */
-    double slack;            /* of a corridor; INFINITY by default */
+    bp_point goal; /* NAN by default; a tour may do without one */
+    double within; /* How near a goal, or a place of `to`, a path may end. */
+                   /* These replace `start` and `goal`. A route takes the cheapest pair. */
+    bp_places starts, goals;
+    bp_places from, to; /* of a matrix */
+    double slack;       /* of a corridor; INFINITY by default */
 
     /* Of a route: */
-    bp_places via;          /* no shapes */
-    bp_via_order via_order; /* any but the first makes it a tour */
+    bp_places via; /* no shapes */
+    bp_via_order via_order;
     bp_path_form path;
     double leeway; /* of a curve; BP_UNSET is 1.5 cells */
     bp_ties ties;
@@ -565,20 +585,21 @@ BP_API bool bp_status_has_path(bp_status status);
 typedef double bp_cost;
 enum { BP_COST_SCALE = 1000, BP_NO_COST = -1 };
 
-/* The places of one of a job's members as results count them, where a list or a layer is all of its
- * own. */
+/* The places of one of a job's members, numbered as results number them: a list or a layer counts
+ * as all the places that it stands for. */
 typedef struct {
     size_t count;
     const struct bp_listing_run *runs; /* the library's own */
     size_t run_count;
 } bp_listing;
 
-/* One that comes of a layer keeps its kind and tag, and has the point of its cell. */
+/* Returns one place of a listing. A place that comes from a layer keeps that kind and its tag, and
+ * has the point of its cell. */
 BP_API bp_place bp_listing_place(const bp_listing *listing, size_t index);
 
-/* A place that a job cannot use, and why. Of a route it is a via point, and the status is the
- * route's. Otherwise it is BP_START_OUTSIDE or BP_START_BLOCKED, and a matrix counts `from` and
- * then any `to`. */
+/* A place that a job cannot use, and why. For a route, it is a via point and `status` is the
+ * route's own. For other jobs `status` is BP_START_OUTSIDE or BP_START_BLOCKED. A matrix numbers
+ * the places of `from` first, and then those of `to`. */
 typedef struct {
     size_t index;
     bp_status status;
@@ -587,7 +608,7 @@ typedef struct {
 /* Where a route starts or ends. */
 typedef struct {
     size_t index; /* among the starts or the goals */
-    bool moved;   /* by snap, partial or within, to this: */
+    bool moved;   /* Whether snap, partial or within has moved the end to `point`. */
     bp_point point;
 } bp_end;
 
@@ -603,8 +624,9 @@ typedef struct {
 
 /* Where a route takes a link, or crosses a wrapped edge. Both ends are points of its path. */
 typedef struct {
-    size_t at;    /* the index of the first, in the path or the report's line */
-    size_t steps; /* before it */
+    /* The index of the point that it leaves, in the path or in the report's line. */
+    size_t at;
+    size_t steps; /* The steps that the route has taken before it. */
     int link;     /* or BP_UNSET */
     bp_cost cost; /* of a link, with report_breakdown */
 } bp_jump;
@@ -612,7 +634,8 @@ typedef struct {
 typedef struct {
     bp_cost cost, time;
     double length;
-    size_t end, steps; /* where it ends, as in a jump */
+    /* The index of the leg's last point, and the route's steps up to there. */
+    size_t end, steps;
 } bp_leg;
 
 /* A layer's part of a route. */
@@ -635,28 +658,30 @@ typedef struct {
     const bp_leg *legs;     /* report_legs */
     size_t leg_count;
     const bp_share *shares;      /* report_breakdown: indexed by layer */
-    const bp_cost *costs_so_far; /* report_along: for each point of the path, */
-    const double *heights;       /* as are these, on a map that has them */
+    const bp_cost *costs_so_far; /* report_along: for each point of the path */
+    const double *heights;       /* report_along: likewise, on a map with heights */
     const double *headings;      /* report_headings: likewise, in radians */
     const uint32_t *cells;       /* report_cells: those passed, each as y * the grid's width + x */
     size_t cell_count;
     bp_points line;      /* report_line: the path, or under BP_PATH_NONE that of BP_PATH_CELLS */
     const bp_run *reach; /* report_reach: under BP_NO_PATH, the cells that it can get to */
     size_t reach_count;
-    const bool *passed; /* for each of `passes`, whether it enters any of that */
+    const bool *passed; /* Whether the route enters each place of `passes`. */
 } bp_report;
 
 typedef struct {
     bp_status status;
     const char *error; /* why the job is BP_INVALID; nothing below is then set */
 
-    const bp_grid *grid;                     /* with the job's profile and edits */
-    bp_listing starts, goals, via, from, to; /* the first two hold a `start` and a `goal` too */
-    const bp_misplaced *misplaced;           /* by rising index */
+    const bp_grid *grid; /* with the job's profile and edits */
+                         /* The job's places. A single `start` or `goal` is listed too. */
+    bp_listing starts, goals, via, from, to;
+    const bp_misplaced *misplaced; /* by rising index */
     size_t misplaced_count;
-    int threads; /* that the callback may use, as the solver's others lie idle */
+    /* The threads that the callback may use, because the solver has no work for them. */
+    int threads;
 
-    /* Of a route. Those after the ends need a status that has a path. */
+    /* These describe a route. All but `start` and `goal` need a status that has a path. */
     bp_end start, goal;
     bp_cost cost; /* of a corridor too */
     bp_cost time; /* its cost without penalties; BP_NO_COST unless the grid `has_times` */
@@ -710,10 +735,9 @@ BP_API bool bp_solve(bp_solver *solver, const bp_job *jobs, size_t count,
  * solver expects as many as it has seen. */
 BP_API void bp_solver_expect(bp_solver *solver, size_t jobs);
 
-/* Makes the solver use less memory from now on: first without landmarks and tables, and then with
- * half as many threads. It does so itself when it runs short. Returns whether there was any to
- * save.
- */
+/* Makes the solver use less memory from now on. The first call drops its landmarks and tables, and
+ * later calls halve its threads. The solver does this itself when it runs short. Returns whether
+ * there was anything to save. */
 BP_API bool bp_solver_economize(bp_solver *solver);
 
 /* From now on, long work on the calling thread tells the callback what share of it is done, so that
@@ -746,15 +770,16 @@ typedef struct {
     double pixels_per_cell; /* along a side */
     bool wraps_x, wraps_y;
     bool costs_are_times; /* as with speeds, or with heights and no stated friction */
-    bool has_times;       /* whether they are, and some penalty makes a cost more than its time */
+    /* Whether costs are times, and some penalty makes a cost more than its time. */
+    bool has_times;
 } bp_grid_info;
 
 BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
 
-/* Whether a cell of it is walkable. */
+/* Whether a cell on the grid is walkable. */
 BP_API bool bp_grid_is_open(const bp_grid *grid, int x, int y);
 
-/* Whether a zone changes what it costs. */
+/* Whether a zone changes what a cell costs. */
 BP_API bool bp_grid_is_zoned(const bp_grid *grid, int x, int y);
 
 /* The layer of each cell, row after row from the top. It lasts as long as the grid. */
@@ -776,11 +801,12 @@ BP_API bool bp_solver_regions(bp_solver *solver, int profile, bp_region *top, si
                               size_t *count, bp_error *error);
 
 typedef struct {
-    bp_point from, to; /* their cells' */
-    bool is_shut; /* whether one of those is blocked, even after moving out of the body's way */
+    bp_point from, to; /* The points of the cells at its ends. */
+    /* Whether an end is blocked, even after moving to make room for the traveller. */
+    bool is_shut;
 } bp_link_ends;
 
-/* Those of all of a profile's links, in order. They last as long as the solver. */
+/* Gives the ends of all of a profile's links, in order. They last as long as the solver. */
 BP_API bool bp_solver_links(bp_solver *solver, int profile, const bp_link_ends **ends,
                             size_t *count, bp_error *error);
 

@@ -34,6 +34,7 @@ static bool enlarge(hash_table *table) {
 }
 
 bool hash_table_add(hash_table *table, uint64_t key, int value) {
+    assert(value >= 0 && hash_table_find(table, key) == NOT_FOUND);
     if (2 * table->count >= table->capacity && !enlarge(table))
         return false;
     *probe(table, key) = (struct hash_entry){key, value + 1};

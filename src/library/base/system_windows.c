@@ -54,10 +54,12 @@ void system_run_threads(size_t helpers, void *(*body)(void *), void (*own_part)(
     thread_start start = {body, context};
     uintptr_t threads[BP_MAX_THREADS];
     size_t started = 0;
-    while (started < helpers &&
-           (threads[started] = _beginthreadex(NULL, STACK_BYTES, run_thread, &start,
-                                              STACK_SIZE_PARAM_IS_A_RESERVATION, NULL)))
-        started++;
+    for (; started < helpers; started++) {
+        threads[started] = _beginthreadex(NULL, STACK_BYTES, run_thread, &start,
+                                          STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+        if (!threads[started])
+            break;
+    }
     own_part(context);
     for (size_t i = 0; i < started; i++) {
         WaitForSingleObject((HANDLE)threads[i], INFINITE);

@@ -49,9 +49,10 @@ INLINE void subtract_rows(const box_blur *blur, int entering, int leaving, bool 
                    memcmp(blocked + in, blocked + out, STRETCH) != 0;
         if (changed && !*changes)
             memset(change + first, 0, STRETCH * sizeof *change);
-        for (size_t x = 0; *changes && x < count; x++)
-            change[first + x] = cell_sums(blur, in + x, ramps) -
-                                (leaving < 0 ? 0 : cell_sums(blur, out + x, ramps));
+        if (*changes)
+            for (size_t x = 0; x < count; x++)
+                change[first + x] = cell_sums(blur, in + x, ramps) -
+                                    (leaving < 0 ? 0 : cell_sums(blur, out + x, ramps));
     }
 }
 
@@ -141,8 +142,9 @@ static bool copy_rows(void *context, int first, int end) {
             memcpy(row, blur->grid->ramped + y * width, width * sizeof *row);
         else if (!blur->has_penalties)
             memset(row, 0, width * sizeof *row);
-        for (size_t x = 0; !blur->grid->ramped && blur->has_penalties && x < width; x++)
-            row[x] = (uint16_t)blur->of_layer[layers[x]];
+        if (!blur->grid->ramped && blur->has_penalties)
+            for (size_t x = 0; x < width; x++)
+                row[x] = (uint16_t)blur->of_layer[layers[x]];
         for (size_t x = 0; x < width; x++)
             row[x] |= (uint16_t)(blocked[x] * BLOCKED);
     }

@@ -21,13 +21,14 @@ uint8_t *block_for_radius(const bp_grid *grid) {
     if (distances && distance_transform(grid->walls, 1, (int)width, (int)height, distances))
         blocked = allocate_large(width * height, 1);
     cell edges = grid_edge_walls(grid);
-    for (uint64_t y = 0; blocked && y < height; y++)
-        for (uint64_t x = 0; x < width; x++) {
-            uint64_t across = MIN(x + 1, width - x), down = MIN(y + 1, height - y);
-            blocked[y * width + x] = (distances[y * width + x] <= limit) |
-                                     (edges.x & (across * across <= limit)) |
-                                     (edges.y & (down * down <= limit));
-        }
+    if (blocked)
+        for (uint64_t y = 0; y < height; y++)
+            for (uint64_t x = 0; x < width; x++) {
+                uint64_t across = MIN(x + 1, width - x), down = MIN(y + 1, height - y);
+                blocked[y * width + x] = (distances[y * width + x] <= limit) |
+                                         (edges.x & (across * across <= limit)) |
+                                         (edges.y & (down * down <= limit));
+            }
     free(distances);
     return blocked;
 }

@@ -30,8 +30,9 @@ static void mark_fine_walls(const bp_grid *grid, const uint8_t *is_wall, int y,
         else
             for (size_t i = x; i < MIN(x + RUN, width); i++)
                 walls[i] = is_wall[pixels[i]];
-    for (size_t x = 0; heights && x < width; x++)
-        walls[x] |= !isfinite(heights[y * width + x]);
+    if (heights)
+        for (size_t x = 0; x < width; x++)
+            walls[x] |= !isfinite(heights[y * width + x]);
 }
 
 /* Whether a layer takes its friction from a cell's number, and that is none: a speed of 0, or
@@ -129,10 +130,12 @@ static void take_pixel(bp_grid *grid, size_t index, size_t pixel) {
 static bool sample_pixels(bp_grid *grid, bool barriers) {
     const bp_map *map = grid->map;
     grid->layers = grid->own_layers = allocate_large(map_cell_count(map), sizeof *grid->layers);
-    for (cell at = {0, 0}; grid->layers && at.y < map->height; at.y++)
-        for (at.x = 0; at.x < map->width; at.x++)
-            take_pixel(grid, map_index(map, at),
-                       barriers ? barrier_or_center_pixel(grid, at) : map_center_pixel(map, at));
+    if (grid->layers)
+        for (cell at = {0, 0}; at.y < map->height; at.y++)
+            for (at.x = 0; at.x < map->width; at.x++)
+                take_pixel(grid, map_index(map, at),
+                           barriers ? barrier_or_center_pixel(grid, at)
+                                    : map_center_pixel(map, at));
     return grid->layers != NULL;
 }
 
@@ -194,7 +197,8 @@ bool cells_lay(bp_grid *grid) {
     if (barriers || !frame_cells_are_pixels(&map->frame))
         return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
     grid->layers = grid->pixels;
-    for (size_t i = 0, count = map_cell_count(map); grid->ramped && i < count; i++)
-        grid->ramped[i] = pixel_penalty(grid, i);
+    if (grid->ramped)
+        for (size_t i = 0, count = map_cell_count(map); i < count; i++)
+            grid->ramped[i] = pixel_penalty(grid, i);
     return true;
 }

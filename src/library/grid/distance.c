@@ -53,6 +53,7 @@ static void measure_row(const uint8_t *labels, uint8_t ignored, int width, uint3
 
 bool distance_transform(const uint8_t *labels, uint8_t ignored, int width, int height,
                         uint32_t *distances) {
+    assert(width > 0 && height > 0);
     size_t count = (size_t)width * height;
     parabola *envelope = allocate_zeroed(width, sizeof *envelope);
     if (!envelope)

@@ -64,26 +64,28 @@ static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
 }
 
 static void add_zones(bp_grid *grid) {
-    for (cell at = {0, 0}; grid->zones.has_adds && at.y < grid->info.height; at.y++)
-        for (at.x = 0; at.x < grid->info.width; at.x++) {
-            uint16_t *penalty = &grid_row(grid, at.y)[at.x];
-            int sum = *penalty + zones_add(&grid->zones, map_center_pixel(grid->map, at));
-            if (*penalty != BLOCKED)
-                *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
-        }
+    if (grid->zones.has_adds)
+        for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
+            for (at.x = 0; at.x < grid->info.width; at.x++) {
+                uint16_t *penalty = &grid_row(grid, at.y)[at.x];
+                int sum = *penalty + zones_add(&grid->zones, map_center_pixel(grid->map, at));
+                if (*penalty != BLOCKED)
+                    *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
+            }
 }
 
 static double least_friction_of(const bp_grid *grid) {
     double least = INFINITY;
-    for (int i = 0; grid->profile->is_coded && i < LAYER_SLOTS; i++) {
-        const layer_friction *layer = &grid->profile->frictions[i];
-        double friction =
-            layer->form == FACTOR_ALONE ? layer->factor : grid->profile->least_friction;
-        if (friction < least && grid->profile->grounds[i].walkable &&
-            (i < (int)grid->map->layer_count || i == BP_UNKNOWN_LAYER) &&
-            memchr(grid->layers, i, map_cell_count(grid->map)))
-            least = friction;
-    }
+    if (grid->profile->is_coded)
+        for (int i = 0; i < LAYER_SLOTS; i++) {
+            const layer_friction *layer = &grid->profile->frictions[i];
+            double friction =
+                layer->form == FACTOR_ALONE ? layer->factor : grid->profile->least_friction;
+            if (friction < least && grid->profile->grounds[i].walkable &&
+                (i < (int)grid->map->layer_count || i == BP_UNKNOWN_LAYER) &&
+                memchr(grid->layers, i, map_cell_count(grid->map)))
+                least = friction;
+        }
     return MIN(least, MOST_FRICTION) / grid->zones.fastest;
 }
 
@@ -231,6 +233,7 @@ bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile
 }
 
 bp_grid *grid_build(const bp_map *map, int profile_index) {
+    assert(profile_index >= BP_UNSET && profile_index < (int)map->profile_count);
     bp_grid *grid = grid_build_penalties(map, &map->profiles[profile_index + 1],
                                          bp_map_pixel_layers(map, profile_index));
     return or_null(grid, grid && grid_label_regions(grid));
@@ -278,15 +281,19 @@ static bool add_runs(bp_grid *grid, int y, uint8_t *restrict blocked) {
     const uint16_t *penalties = grid_row(grid, y);
     const uint8_t *end = blocked + grid->info.width, *at = blocked;
     bool ok = true, is_unchanged = before && !grid->patch.changed_rows[y];
-    for (uint32_t i = is_unchanged ? before->row_starts[y] : 0;
-         is_unchanged && ok && i < before->row_starts[y + 1]; i++)
-        ok = regions_add_run(&grid->own_regions, before->runs.items[i].first,
-                             before->runs.items[i].last);
+    if (is_unchanged)
+        for (uint32_t i = is_unchanged ? before->row_starts[y] : 0;
+             ok && i < before->row_starts[y + 1]; i++)
+            ok = regions_add_run(&grid->own_regions, before->runs.items[i].first,
+                                 before->runs.items[i].last);
     if (is_unchanged)
         return ok;
     for (int x = 0, width = grid->info.width; x < width; x++)
         blocked[x] = penalties[x] == BLOCKED;
-    while (ok && at < end && (at = memchr(at, 0, end - at))) {
+    while (ok && at < end) {
+        at = memchr(at, 0, end - at);
+        if (!at)
+            break;
         const uint8_t *wall = memchr(at, 1, end - at), *stop = wall ? wall : end;
         ok = regions_add_run(&grid->own_regions, (int)(at - blocked), (int)(stop - blocked) - 1);
         at = stop;

@@ -154,6 +154,7 @@ static inline bool is_near_seam(const bp_grid *grid, cell at) {
 }
 
 static inline uint8_t grid_layer(const bp_grid *grid, cell at) {
+    assert(grid_holds(grid, at));
     return grid->layers[map_index(grid->map, at)];
 }
 
@@ -174,6 +175,7 @@ static inline double grid_number(const bp_grid *grid, cell at) {
 
 /* Where steps are coded, how an open cell's friction comes about. */
 static inline const layer_friction *grid_friction_rule(const bp_grid *grid, cell at) {
+    assert(grid->profile->is_coded);
     return friction_rule(grid->profile, grid_layer(grid, at), grid_number(grid, at));
 }
 

@@ -54,16 +54,16 @@ static void join_across_seams(const bp_grid *grid, int layer, bool as_point, reg
     for (cell at = {0, 0}; at.y < grid->info.height; at.y++) {
         int stride = at.y == 0 ? 1 : grid->info.width;
         for (at.x = 0; at.x < grid->info.width; at.x += stride)
-            for (int move = 0; move < MOVE_COUNT && is_of_layer(grid, at, layer, as_point);
-                 move++) {
-                cell beyond = cell_after(at, move), next = grid_wrap(grid, beyond);
-                if (same_cell(next, beyond) || !grid_holds(grid, next) ||
-                    !is_of_layer(grid, next, layer, as_point))
-                    continue;
-                uint32_t run = regions_run_from(patches, at);
-                regions_unite(patches, run, regions_run_from(patches, next));
-                crosses[run] = true;
-            }
+            if (is_of_layer(grid, at, layer, as_point))
+                for (int move = 0; move < MOVE_COUNT; move++) {
+                    cell beyond = cell_after(at, move), next = grid_wrap(grid, beyond);
+                    if (same_cell(next, beyond) || !grid_holds(grid, next) ||
+                        !is_of_layer(grid, next, layer, as_point))
+                        continue;
+                    uint32_t run = regions_run_from(patches, at);
+                    regions_unite(patches, run, regions_run_from(patches, next));
+                    crosses[run] = true;
+                }
     }
 }
 

@@ -110,18 +110,20 @@ static bool rework_all(bp_grid *grid) {
 
 /* Edits may have painted over the last penalty, which leaves a route no `time` beside its cost. */
 static bool has_any_penalty(const bp_grid *grid) {
-    for (int y = 0; y < grid->info.height && grid->info.penalty_max > 0; y++) {
-        const uint16_t *row = grid_row(grid, y);
-        uint16_t most_plus_one = 0; /* BLOCKED + 1 wraps to 0. */
-        for (int x = 0; x < grid->info.width; x++)
-            most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
-        if (most_plus_one > 1)
-            return true;
-    }
+    if (grid->info.penalty_max > 0)
+        for (int y = 0; y < grid->info.height; y++) {
+            const uint16_t *row = grid_row(grid, y);
+            uint16_t most_plus_one = 0; /* BLOCKED + 1 wraps to 0. */
+            for (int x = 0; x < grid->info.width; x++)
+                most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
+            if (most_plus_one > 1)
+                return true;
+        }
     return false;
 }
 
 bool grid_patch(bp_grid *copy, bp_edits edits) {
+    assert(copy->patch.base);
     patch_state *patch = &copy->patch;
     restore(copy);
     patch->records.count = edits.count;

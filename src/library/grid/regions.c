@@ -10,6 +10,7 @@ bool regions_begin(region_set *regions, int height) {
  * own.
  */
 bool regions_add_run(region_set *regions, int first, int last) {
+    assert(first >= 0 && first <= last);
     open_run run = {(uint16_t)first, (uint16_t)last, (uint32_t)regions->runs.count};
     return LIST_PUSH(regions->runs, run);
 }
@@ -22,6 +23,7 @@ uint32_t regions_root(region_set *regions, uint32_t run) {
 }
 
 void regions_unite(region_set *regions, uint32_t a, uint32_t b) {
+    assert(a < regions->runs.count && b < regions->runs.count);
     a = regions_root(regions, a);
     b = regions_root(regions, b);
     regions->runs.items[MAX(a, b)].region = MIN(a, b);
@@ -47,14 +49,15 @@ bool regions_number(region_set *regions) {
         runs[i].region =
             runs[i].region == i ? (uint32_t)regions->count++ : runs[runs[i].region].region;
     regions->summaries = allocate_zeroed(regions->count, sizeof *regions->summaries);
-    for (int y = 0; regions->summaries && y < regions->height; y++)
-        for (uint32_t i = regions->row_starts[y]; i < regions->row_starts[y + 1]; i++) {
-            region_summary *summary = &regions->summaries[runs[i].region];
-            if (summary->cells == 0)
-                summary->first = (cell){runs[i].first, y};
-            summary->last = (cell){runs[i].last, y};
-            summary->cells += runs[i].last - runs[i].first + 1;
-        }
+    if (regions->summaries)
+        for (int y = 0; y < regions->height; y++)
+            for (uint32_t i = regions->row_starts[y]; i < regions->row_starts[y + 1]; i++) {
+                region_summary *summary = &regions->summaries[runs[i].region];
+                if (summary->cells == 0)
+                    summary->first = (cell){runs[i].first, y};
+                summary->last = (cell){runs[i].last, y};
+                summary->cells += runs[i].last - runs[i].first + 1;
+            }
     return regions->summaries != NULL;
 }
 
@@ -122,6 +125,7 @@ static int in_reading_order(const void *left, const void *right) {
 }
 
 void cells_sort(cell_list *cells, size_t first) {
+    assert(first <= cells->count);
     size_t end = first;
     if (cells->count > first + 1)
         qsort(cells->items + first, cells->count - first, sizeof(cell), in_reading_order);

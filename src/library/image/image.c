@@ -61,10 +61,12 @@ pixel image_pixel(const bp_image *image, int x, int y) {
 }
 
 bp_color bp_image_color(const bp_image *image, int x, int y) {
+    assert(x >= 0 && x < image->width && y >= 0 && y < image->height);
     return pixel_color(image_pixel(image, x, y));
 }
 
 double bp_image_value(const bp_image *image, int x, int y) {
+    assert(x >= 0 && x < image->width && y >= 0 && y < image->height);
     if (image_has_floats(image))
         return band_at(band_of_floats(image), (size_t)y * image->width + x);
     pixel value = image_pixel(image, x, y);
@@ -86,7 +88,8 @@ bool image_next_run(const bp_image *image, pixel_run *run) {
     run->x += run->length;
     if (run->x == image->width) {
         run->x = 0;
-        if (++run->y == image->height)
+        run->y++;
+        if (run->y == image->height)
             return false;
     }
     /* A run lasts as long as the bytes equal those one pixel further on. */

@@ -193,9 +193,10 @@ static bool joins(const measured_path *path, size_t first, size_t last) {
     segment line = {from->position, to->position};
     size_t quarter = (last - first) / 4;
     double least_weight = MIN(from->own_weight, to->own_weight);
-    for (size_t i = 1; quarter > 0 && i <= 3; i++)
-        if (fails_abreast_of(path, line, least_weight, first + quarter * (i % 3 + 1)))
-            return false;
+    if (quarter > 0)
+        for (size_t i = 1; i <= 3; i++)
+            if (fails_abreast_of(path, line, least_weight, first + quarter * (i % 3 + 1)))
+                return false;
     line_limits limits = limits_of(path, first, last, line);
     double weight = weigh_line(grid, line, &limits);
     if (path->is_sloped && isfinite(weight))

@@ -189,10 +189,13 @@ static bool sort_runs(void *context, int first, int end) {
         size_t at = (size_t)run.y * classifier->image->width + run.x;
         uint16_t number;
         memset(classifier->map->layers + at, layer_of_run(classifier, &run, &number), run.length);
-        for (int i = 0; numbers.item_size == sizeof(uint16_t) && i < run.length; i++)
-            ((uint16_t *)numbers.items)[at + i] = number;
-        for (int i = 0; numbers.item_size == sizeof(float) && i < run.length; i++)
-            ((float *)numbers.items)[at + i] = run.value == BP_TRANSPARENT ? NAN : (float)number;
+        if (numbers.item_size == sizeof(uint16_t))
+            for (int i = 0; i < run.length; i++)
+                ((uint16_t *)numbers.items)[at + i] = number;
+        if (numbers.item_size == sizeof(float))
+            for (int i = 0; i < run.length; i++)
+                ((float *)numbers.items)[at + i] =
+                    run.value == BP_TRANSPARENT ? NAN : (float)number;
     }
     return true;
 }

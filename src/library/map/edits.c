@@ -112,6 +112,7 @@ typedef struct {
 } brush;
 
 static void paint_span(void *context, int y, int first, int last) {
+    assert(first >= 0 && first <= last);
     brush *paint = context;
     int width = paint->map->frame.x.pixels;
     size_t start = (size_t)y * width;
@@ -137,8 +138,9 @@ static void note_zone_span(void *context, int y, int first, int last) {
     int width = paint->map->frame.x.pixels;
     for (int x = first; x <= last; x++)
         paint->has_met[paint->layers[(size_t)y * width + x]] = true;
-    for (int block = first / BLOCK; paint->changed && block <= last / BLOCK; block++)
-        paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
+    if (paint->changed)
+        for (int block = first / BLOCK; block <= last / BLOCK; block++)
+            paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
 }
 
 static void load_brush(brush *paint, const bp_edit *edit) {

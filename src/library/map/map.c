@@ -227,12 +227,13 @@ void bp_map_free(bp_map *map) {
         return;
     band_free(map->numbers);
     band_free(map->heights);
-    for (size_t i = 0; map->profiles && i <= map->profile_count; i++) {
-        for (int k = 0; k < map->profiles[i].slope_count; k++)
-            slope_rule_free(&map->profiles[i].slopes[k]);
-        free(map->profiles[i].pixels);
-        zone_sheet_free(&map->profiles[i].zones);
-    }
+    if (map->profiles)
+        for (size_t i = 0; i <= map->profile_count; i++) {
+            for (int k = 0; k < map->profiles[i].slope_count; k++)
+                slope_rule_free(&map->profiles[i].slopes[k]);
+            free(map->profiles[i].pixels);
+            zone_sheet_free(&map->profiles[i].zones);
+        }
     free(map->layers);
     free(map->profiles);
     frame_free(&map->frame);

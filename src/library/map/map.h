@@ -98,6 +98,7 @@ static inline size_t map_index(const bp_map *map, cell at) {
 }
 
 static inline cell map_cell(const bp_map *map, size_t index) {
+    assert(index < map_cell_count(map));
     return (cell){(int)(index % map->width), (int)(index / map->width)};
 }
 

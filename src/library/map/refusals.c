@@ -73,7 +73,7 @@ bool refuse_numbers(const uint8_t *layers, const bp_image *image, bp_error *erro
     number_tally tally = {.others = {NAN, NAN}};
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++)
-            if (*layers++ == BP_UNKNOWN_LAYER)
+            if (layers[(size_t)y * image->width + x] == BP_UNKNOWN_LAYER)
                 tally_number(&tally, bp_image_value(image, x, y), x, y);
     error_set(error, BP_ERROR_UNKNOWN_COLOR, "the map has values that no layer names:");
     for (size_t i = 0; i < tally.count; i++) {

@@ -162,9 +162,11 @@ static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_erro
 
 static bool check_layer(const bp_layer *layers, size_t index, bp_error *error) {
     const bp_layer *layer = &layers[index];
-    for (size_t i = 0; layer->name && i < index; i++)
-        if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
-            return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text, i);
+    if (layer->name)
+        for (size_t i = 0; i < index; i++)
+            if (layers[i].name && strcmp(layers[i].name, layer->name) == 0)
+                return FAIL(error, "the name %s is taken by layers[%zu]", quote(layer->name).text,
+                            i);
     bool has_value = layer->value.count > 0;
     bool adds_no_data = has_value && layer->color_count == 1 && *layer->colors == BP_TRANSPARENT;
     int ways = layer_is_gray(layer) + (layer->color_count > 0 && !adds_no_data) + has_value;

@@ -34,12 +34,13 @@ static slope_bounds bounds_of(const slope_rule *rule, const bp_slope *given, boo
     if (rule->kind != SLOPE_NONE)
         bounds.factors = rule->kind == SLOPE_TABLE ? (bp_range){INFINITY, 0}
                                                    : (bp_range){tobler(-0.05F), tobler(1)};
-    for (size_t i = 0; rule->kind == SLOPE_TABLE && i < given->count; i++) {
-        double factor = given->rows[i].y;
-        bounds.factors = (bp_range){fmin(bounds.factors.low, factor > 0 ? factor : INFINITY),
-                                    fmax(bounds.factors.high, factor)};
-        bounds.may_be_zero |= factor == 0;
-    }
+    if (rule->kind == SLOPE_TABLE)
+        for (size_t i = 0; i < given->count; i++) {
+            double factor = given->rows[i].y;
+            bounds.factors = (bp_range){fmin(bounds.factors.low, factor > 0 ? factor : INFINITY),
+                                        fmax(bounds.factors.high, factor)};
+            bounds.may_be_zero |= factor == 0;
+        }
     bounds.least_factor = bounds.may_be_zero                          ? 0
                           : has_heights || rule->kind != SLOPE_TOBLER ? bounds.factors.low
                                                                       : tobler(0);

@@ -85,15 +85,17 @@ static inline float look_up(const slope_table *table, float slope) {
 /* Trying each of a few rows in vectors is faster than finding the right one. */
 static inline void interpolate(const slope_table *table, const float *restrict slopes, size_t count,
                                float *restrict factors) {
-    for (size_t i = 0; table->count > FEW_ROWS && i < count; i++)
-        factors[i] = look_up(table, slopes[i]);
-    for (size_t k = 0; table->count <= FEW_ROWS && k < table->count; k++) {
-        const slope_row row = table->rows[k];
-        for (size_t i = 0; i < count; i++) {
-            float factor = along_row(row, slopes[i]), before = factors[i];
-            factors[i] = ((k == 0) | (slopes[i] >= row.slope)) ? factor : before;
+    if (table->count > FEW_ROWS)
+        for (size_t i = 0; i < count; i++)
+            factors[i] = look_up(table, slopes[i]);
+    if (table->count <= FEW_ROWS)
+        for (size_t k = 0; k < table->count; k++) {
+            const slope_row row = table->rows[k];
+            for (size_t i = 0; i < count; i++) {
+                float factor = along_row(row, slopes[i]), before = factors[i];
+                factors[i] = ((k == 0) | (slopes[i] >= row.slope)) ? factor : before;
+            }
         }
-    }
 }
 
 /* Gives infinity where there is no step. The count is at most TOGETHER. */

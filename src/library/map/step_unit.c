@@ -182,18 +182,19 @@ static bool tabulate_lengths(bp_map *map, resolved_profile *profile) {
     int side = profile->reach + 1;
     profile->lengths =
         arena_allocate(&map->pool, (size_t)map->height * 2 * side * side, sizeof(step_length));
-    for (int i = 2; profile->lengths && i < 2 * side * side; i++) {
-        cell way = {i / 2 % side, i / 2 / side};
-        int pieces = MAX(way.x, way.y);
-        double *shortest = &profile->shortest[way.y][way.x];
-        *shortest = i % 2 ? *shortest : INFINITY;
-        for (int row = 0; row < map->height; row++) {
-            float length = (float)(length_of(profile, row, way, i % 2) / pieces);
-            step_lengths(profile, row, way)[i % 2] =
-                (step_length){length, length > 0 ? 1 / length : 0};
-            *shortest = MIN(*shortest, (double)length * pieces);
+    if (profile->lengths)
+        for (int i = 2; i < 2 * side * side; i++) {
+            cell way = {i / 2 % side, i / 2 / side};
+            int pieces = MAX(way.x, way.y);
+            double *shortest = &profile->shortest[way.y][way.x];
+            *shortest = i % 2 ? *shortest : INFINITY;
+            for (int row = 0; row < map->height; row++) {
+                float length = (float)(length_of(profile, row, way, i % 2) / pieces);
+                step_lengths(profile, row, way)[i % 2] =
+                    (step_length){length, length > 0 ? 1 / length : 0};
+                *shortest = MIN(*shortest, (double)length * pieces);
+            }
         }
-    }
     return profile->lengths != NULL;
 }
 

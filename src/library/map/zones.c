@@ -19,6 +19,7 @@ typedef struct {
 } span_gatherer;
 
 zone_stack zones_with(zone_stack stack, const zone_sheet *sheet) {
+    assert(stack.count < (int)COUNT_OF(stack.sheets));
     if (!sheet->has_adds && !sheet->has_factors)
         return stack;
     stack.sheets[stack.count++] = sheet;
@@ -112,6 +113,7 @@ static bool make_ready(zone_sheet *sheet, bp_edit_kind kind, size_t pixels) {
 
 bool zone_paint(zone_sheet *sheet, const bp_edit *edit, const map_metric *metric,
                 const zone_target *target) {
+    assert(edit->kind != BP_EDIT_LAYER);
     size_t width = metric->frame->x.pixels;
     span_gatherer gatherer = {0};
     double *shares = allocate_zeroed(width, sizeof *shares);

@@ -41,8 +41,10 @@ typedef struct {
         uint64_t version;
         const prepared_grid
             *base; /* The grid without the job's edits, if the set is the same there. */
-        const region_set *regions; /* If a point has snapped: the regions that were used, */
-        uint32_t origin;           /* and the one that held the origin. */
+        /* If a point has snapped, these are the regions that were used and the one that held the
+         * origin. */
+        const region_set *regions;
+        uint32_t origin;
     } made_of;
 
     const searcher *search; /* The search from these cells, for as long as it has `serial`. */

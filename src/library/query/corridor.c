@@ -10,7 +10,7 @@ static bool check(const job_query *query, bp_error *error) {
     return true;
 }
 
-/* Makes the status BP_NO_PATH if there is none. */
+/* Makes the status BP_NO_PATH if no path leads from the starts to the goals. */
 static bool rule_out(const job_query *query, certainty wanted) {
     const cell *connected;
     if (!set_find_connected(query, &query->workspace->starts, &query->workspace->goals, wanted,
@@ -35,7 +35,8 @@ static size_t line_count(const job_query *query) {
     return 2;
 }
 
-/* The hair keeps a decimal such as 0.4, which no double holds, inclusive. */
+/* A hair is added, so that a slack such as 0.4, which no double holds exactly, still includes a
+ * cell that lies just at the limit. */
 static uint64_t limit_for(const job_query *query, uint64_t least) {
     if (isinf(query->job->slack))
         return query->limit;

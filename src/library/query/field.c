@@ -5,7 +5,8 @@
 #include "base/progress.h"
 #include "query/sets.h"
 
-enum { PIECE = 510 }; /* of a row, in whole tiles */
+/* The cells of a row that are read at once, which make a whole number of tiles. */
+enum { PIECE = 510 };
 
 static bool check(const job_query *query, bp_error *error) {
     const bp_job *job = query->job;
@@ -21,14 +22,15 @@ uint64_t field_search_key(const bp_job *job, const bp_map *map) {
 static void read_costs(const table_source *field, cell at, int count, uint64_t *costs) {
     uint64_t others[PIECE];
     search_costs(field->search, at, count, field->limit, costs);
-    for (int done = 0; field->other && done < count; done += PIECE) {
-        int length = MIN(count - done, PIECE);
-        search_costs(field->other, (cell){at.x + done, at.y}, length, field->limit, others);
-        for (int i = 0; i < length; i++) {
-            uint64_t sum = costs[done + i] + others[i];
-            costs[done + i] = sum <= field->limit ? sum : UNREACHED;
+    if (field->other)
+        for (int done = 0; done < count; done += PIECE) {
+            int length = MIN(count - done, PIECE);
+            search_costs(field->other, (cell){at.x + done, at.y}, length, field->limit, others);
+            for (int i = 0; i < length; i++) {
+                uint64_t sum = costs[done + i] + others[i];
+                costs[done + i] = sum <= field->limit ? sum : UNREACHED;
+            }
         }
-    }
 }
 
 static bool has_cost_in(const table_source *field, cell first, cell last) {
@@ -62,6 +64,7 @@ static bp_table find_window(const table_source *field) {
 }
 
 void bp_result_row(const bp_result *result, size_t row, bp_cost *costs) {
+    assert(row < result->table.height);
     const bp_table *table = &result->table;
     const table_source *source = table->source;
     const cost_model model = *source->model;
@@ -110,7 +113,8 @@ static size_t entry_after(const job_query *query, size_t entry) {
     return (at.y - table->y) * table->width + at.x - table->x;
 }
 
-/* Each cell follows its moves to one whose source is known, and then tells all those on the way. */
+/* From each cell, it follows the moves to a cell whose source is known, and gives that source to
+ * every cell on the way. */
 static bool fill_nearest(const job_query *query, const cell_set *sources, const place_list *list) {
     query_workspace *workspace = query->workspace;
     const bp_table *table = &query->result->table;
@@ -121,7 +125,7 @@ static bool fill_nearest(const job_query *query, const cell_set *sources, const 
     for (size_t i = 0; i < count; i++)
         nearest[i] = BP_UNSET;
     for (size_t place = sources->ends.count;
-         place-- > 0;) { /* So the first place in a cell wins. */
+         place-- > 0;) { /* Going backwards lets the first place in a cell win. */
         cell_span cells = set_place(sources, place);
         for (const cell *at = cells.items; at < cells.items + cells.count; at++)
             nearest[(at->y - table->y) * table->width + at->x - table->x] =

@@ -12,7 +12,7 @@ static cell path_end(const route_plan *route) {
 
 /* ---- From cells to the result ---- */
 
-/* The cells of the workspace's path from `first` to `end`, and then any jump. */
+/* Writes the cells of the workspace's path from `first` to `end`, and then any jump. */
 static bool write_stretch(const job_query *query, size_t first, size_t end, const path_jump *jump,
                           bp_point last) {
     query_workspace *workspace = query->workspace;
@@ -67,7 +67,8 @@ static bool finish_leg(route_plan *route, bp_point last, const leg_request *foun
     return !lists_legs || LIST_PUSH(workspace->report.legs, leg);
 }
 
-/* How an end is written. A shape has no point of its own, so it takes its cell's. */
+/* Returns the point that is written for an end. A shape has no point of its own, so it takes its
+ * cell's. */
 static bp_point written_point(const job_query *query, const place_list *list, bp_end end, cell at) {
     bp_place place = list_place(list, end.index);
     if (end.moved || place.kind == BP_PLACE_SHAPE)

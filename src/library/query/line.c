@@ -3,7 +3,8 @@
 #include "base/trigonometry.h"
 #include "coordinates/segment.h"
 
-/* Where the piece that leaves a point ends, with `jump` as for jumps_from. */
+/* Returns the end of the piece that leaves a point. `jump` counts the jumps so far, as in
+ * jumps_from. */
 static bp_point piece_end(const query_workspace *workspace, size_t index, size_t *jump) {
     return jumps_from(workspace, index, jump) ? workspace->jump_ends.items[*jump - 1]
                                               : workspace->points.items[index + 1];
@@ -25,7 +26,8 @@ static bool list_corners(const job_query *query, line_point_list *corners) {
 
 /* ---- Curves ---- */
 
-/* The costs so far are the corners'. It goes backwards, as each moves to a later place. */
+/* Spreads the costs so far from the smooth line's corners over the curve's points. It goes
+ * backwards, since each cost moves to a later index. */
 static bool interpolate_costs(const job_query *query) {
     query_workspace *workspace = query->workspace;
     if (!LIST_RESERVE(workspace->report.costs_so_far, workspace->line.count))

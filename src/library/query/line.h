@@ -13,7 +13,8 @@ static inline bool is_drawn_freely(const bp_job *job) {
  */
 bool finish_line(const job_query *query, uint64_t cost);
 
-/* Of line_reports.c, for such a line. Its points are the workspace's line. */
+/* Makes the reports of a line at any angle, from the workspace's `line`. It is defined in
+ * line_reports.c. */
 bool report_line(const job_query *query, uint64_t cost);
 
 /* Whether a jump leaves from a point. `jump` counts those so far, so ask for each point in turn. */

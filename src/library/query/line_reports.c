@@ -5,7 +5,8 @@
 #include "query/line.h"
 #include "query/report.h"
 
-/* Bilinear between the centres of cells, of those around it that have a height. */
+/* Interpolates the height between the centres of the four cells around a point, leaving out any
+ * that has none. */
 static double height_at(const bp_grid *grid, bp_point position) {
     bp_point from_first = {MAX(position.x - 0.5, 0), MAX(position.y - 0.5, 0)};
     cell corner = {(int)from_first.x, (int)from_first.y};
@@ -69,7 +70,7 @@ static bool follow(const job_query *query, const line_point *from, cell *last, b
     return true;
 }
 
-/* The line's costs are scaled to what its jumps leave of the route's. */
+/* The costs along the line are scaled, so that with its jumps they add up to the route's cost. */
 static void add_shares(const job_query *query, const bp_share *of_line, uint64_t cost) {
     report_workspace *report = &query->workspace->report;
     double left = real_cost(query->costs, cost - report->spent_on_jumps);
@@ -78,11 +79,12 @@ static void add_shares(const job_query *query, const bp_share *of_line, uint64_t
         weight += of_line[i].cost;
         length += of_line[i].length;
     }
-    for (size_t i = 0; length > 0 && i < LAYER_SLOTS; i++) {
-        report->shares[i].length += of_line[i].length;
-        report->shares[i].cost +=
-            left * (weight > 0 ? of_line[i].cost / weight : of_line[i].length / length);
-    }
+    if (length > 0)
+        for (size_t i = 0; i < LAYER_SLOTS; i++) {
+            report->shares[i].length += of_line[i].length;
+            report->shares[i].cost +=
+                left * (weight > 0 ? of_line[i].cost / weight : of_line[i].length / length);
+        }
 }
 
 /* The line starts in its first cell, whose own clearance bounds how far to look. */
@@ -94,11 +96,12 @@ static void add_clearance(const job_query *query) {
     double cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
     double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2;
     double squared = bound * bound;
-    for (size_t i = 0, jump = 0; isfinite(bound) && i < workspace->line.count; i++) {
-        bool is_end = i + 1 == workspace->line.count || jumps_from(workspace, i, &jump);
-        segment piece = {line[i].position, line[i + !is_end].position};
-        squared = line_wall_distance(query->grid, piece, squared);
-    }
+    if (isfinite(bound))
+        for (size_t i = 0, jump = 0; i < workspace->line.count; i++) {
+            bool is_end = i + 1 == workspace->line.count || jumps_from(workspace, i, &jump);
+            segment piece = {line[i].position, line[i + !is_end].position};
+            squared = line_wall_distance(query->grid, piece, squared);
+        }
     *least = fmin(*least, frame_clearance(query->frame, squared) * query->metric->scale);
 }
 

@@ -3,10 +3,10 @@
 #include <string.h>
 
 enum {
-    NEIGHBOURS = 8, /* that a stop tries to go on to */
-    KICKS = 1500,   /* and this many more */
+    NEIGHBOURS = 8, /* The nearest stops that each stop tries as its next one. */
+    KICKS = 1500,   /* The kicks that even the shortest tour gets. */
     KICKS_PER_STOP = 5,
-    KICK_REACH = 30, /* the longest stretch that one moves */
+    KICK_REACH = 30, /* The longest stretch of stops that a kick moves. */
     SLOTS = BP_MAX_TOUR + 2
 };
 
@@ -94,7 +94,7 @@ static void wake(local_search *search, int slot) {
         }
 }
 
-/* Those after slot `a`, up to `b`. */
+/* Reverses the stops after slot `a`, up to slot `b`. */
 static void reverse(local_search *search, int a, int b) {
     for (a++; a < b; a++, b--) {
         uint16_t stop = search->stops[a];
@@ -103,8 +103,8 @@ static void reverse(local_search *search, int a, int b) {
     }
 }
 
-/* Swaps the two stretches between the legs that leave these slots. With `b` at `c`, it reverses the
- * one that there is. */
+/* Swaps the two stretches between the legs that leave these three slots. If `b` is `c` there is
+ * only one stretch, which is reversed. */
 static bool reconnect(local_search *search, int a, int b, int c) {
     wake(search, a);
     wake(search, b);
@@ -143,9 +143,11 @@ static bool improve_at(local_search *search, uint16_t stop) {
             return true;
         if (a > 0 && abs(next - a) > 1 && try_reversal(search, MIN(a, next) - 1, MAX(a, next) - 1))
             return true;
-        for (int k = 0; leg(search, a, next) < leg(search, a, a + 1) && k < NEIGHBOURS; k++)
-            if (try_swap(search, a, b, search->slots[search->neighbours[search->stops[b]][k]] - 1))
-                return true;
+        if (leg(search, a, next) < leg(search, a, a + 1))
+            for (int k = 0; k < NEIGHBOURS; k++)
+                if (try_swap(search, a, b,
+                             search->slots[search->neighbours[search->stops[b]][k]] - 1))
+                    return true;
     }
     return false;
 }
@@ -194,7 +196,8 @@ static void find_neighbours(local_search *search, uint16_t stop) {
     }
 }
 
-/* By Knuth's linear congruential generator, so that every machine draws the same. */
+/* Draws a number with Knuth's linear congruential generator, so that every machine draws the same.
+ */
 static int draw_below(local_search *search, int bound) {
     search->random = search->random * 6364136223846793005U + 1442695040888963407U;
     return (int)((search->random >> 33) % (unsigned)bound);
@@ -237,6 +240,7 @@ static bool order_by_search(tour_costs tour, size_t *order) {
 }
 
 bool find_best_order(tour_costs tour, size_t *order, uint64_t *total) {
+    assert(tour.count >= 1 && tour.count <= BP_MAX_TOUR);
     bool ordered = tour.count <= BP_MAX_PROVEN_TOUR ? order_exactly(tour, order)
                                                     : order_by_search(tour, order);
     if (!ordered)

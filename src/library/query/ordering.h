@@ -12,7 +12,8 @@ typedef struct {
     size_t count; /* from 1 to BP_MAX_TOUR */
 } tour_costs;
 
-/* The total is UNREACHED if it finds no order that has one. Fails for lack of memory. */
+/* The total is UNREACHED if every order that it finds has a leg with no path. Fails for lack of
+ * memory. */
 bool find_best_order(tour_costs tour, size_t *order, uint64_t *total);
 
 #endif

@@ -4,7 +4,7 @@ typedef struct {
     const map_frame *frame;
     cell_shape shape;
     cell aim, best;
-    uint64_t distance, cost; /* of the best */
+    uint64_t distance, cost; /* These are of the best cell so far. */
 } approach;
 
 static uint64_t distance_of(const approach *closest, cell at) {

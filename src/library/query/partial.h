@@ -8,7 +8,7 @@
  * then the first in reading order. */
 bool find_closest_approach(const job_query *query, cell from, uint64_t limit, cell *found);
 
-/* The same from any of the sources of a search outwards, within the job's limit. */
+/* Finds the same cell for a route from any source of an outward search, within the job's limit. */
 bool find_closest_in_search(const job_query *query, searcher *search, cell *found);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_REPEAT = 64 }; /* a shorter run is not worth looking for */
+enum { SHORTEST_REPEAT = 64 }; /* Repeats of a shorter run are not worth looking for. */
 
 static bool is_layer(const bp_place *place) {
     return place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES;
@@ -46,11 +46,12 @@ static bool add_points_and_shapes(place_list *list, bp_places places, const char
     const place_run *run = add_run(list, places.items, places.count);
     if (!run)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; !run->is_repeat && i < places.count; i++) {
-        if (!place_check(&places.items[i], key, error))
-            return false;
-        list->has_shapes |= places.items[i].kind == BP_PLACE_SHAPE;
-    }
+    if (!run->is_repeat)
+        for (size_t i = 0; i < places.count; i++) {
+            if (!place_check(&places.items[i], key, error))
+                return false;
+            list->has_shapes |= places.items[i].kind == BP_PLACE_SHAPE;
+        }
     return true;
 }
 
@@ -188,7 +189,7 @@ size_t list_index_of_distinct(const place_list *list, size_t distinct) {
     return run->first + (distinct - run->first_distinct);
 }
 
-/* A long list is told by some of its places. A shape or a list is told by its address. */
+/* A long list is hashed by a sample of its places. A shape or a list is hashed by its address. */
 uint64_t hash_places(bp_places places) {
     enum { SAMPLES = 64 };
     uint64_t hash = places.count;

@@ -7,11 +7,11 @@
 
 /* Places that lie side by side in the caller's memory, or the points of one layer. */
 typedef struct bp_listing_run {
-    const bp_place *places; /* or the layer */
+    const bp_place *places; /* For a layer, this is the one place that names it. */
     const bp_point *points; /* of the layer, once they are loaded */
     size_t count;
-    size_t first;          /* the index of its first place, */
-    size_t first_distinct; /* and the same if repeated runs are left out */
+    size_t first;          /* The index of its first place in the whole list. */
+    size_t first_distinct; /* That index, if repeated runs are left out. */
     bool is_repeat;        /* Whether an earlier run has the same places. */
     layer_question asked;  /* Which of a layer's points it stands for. */
 } place_run;
@@ -50,8 +50,8 @@ bool list_places(place_list *list, place_source source, const char *key, bp_erro
 /* The same for a job's own point. */
 bool list_point(place_list *list, bp_point point, const char *key, bp_error *error);
 
-/* Gives its layers their points, which may be many, so limits come first. Fails for lack of memory.
- */
+/* Loads the points of the list's layers. They may be many, so the job's limits are checked first.
+ * Fails for lack of memory. */
 bool list_load(place_list *list);
 
 static inline bp_listing listing_of(const place_list *list) {
@@ -65,7 +65,7 @@ bp_place list_place(const place_list *list, size_t index);
 /* From an index that leaves out repeated runs to one that counts them. */
 size_t list_index_of_distinct(const place_list *list, size_t distinct);
 
-/* Equal for equal places, and for others hardly ever. */
+/* Equal places have equal hashes, and others hardly ever do. */
 uint64_t hash_places(bp_places places);
 
 #endif

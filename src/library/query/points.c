@@ -52,8 +52,9 @@ static bp_point *list_smooth(const written_path *path, const path_smoother *smoo
 static double add_lengths(const map_metric *metric, double length, const bp_point *from,
                           const bp_point *end) {
     bool as_they_are = !metric_goes_by_rows(metric) && metric->crs.unit == 1;
-    for (; !as_they_are && from + 1 < end; from++)
-        length += metric_length(metric, from[0], from[1]);
+    if (!as_they_are)
+        for (; from + 1 < end; from++)
+            length += metric_length(metric, from[0], from[1]);
     for (; from + 1 < end; from++)
         length += segment_length((segment){from[0], from[1]});
     return length;

@@ -9,7 +9,7 @@
  * wants no points keeps only the last. */
 bool path_to_points(const job_query *query, const written_path *path);
 
-/* The same for a jump, which ends at `last`. */
+/* Appends the point of a jump, which ends at `last`. */
 bool jump_to_point(const job_query *query, const path_jump *jump, bp_point last);
 
 #endif

@@ -26,7 +26,8 @@ typedef struct {
     uint64_t spent, spent_on_jumps;
     LIST(bp_cost) costs_so_far;
     LIST(double) heights;
-    LIST(bp_leg) legs; /* kept for a curve too, which passes through their ends */
+    /* The legs are kept for a curve too, since it passes through their ends. */
+    LIST(bp_leg) legs;
     LIST(bp_run) reach;
 } report_workspace;
 
@@ -36,26 +37,30 @@ enum { STARTS, GOALS, VIA, FROM, TO, PASSES, LIST_COUNT };
 /* One thread's memory, reused from job to job. A result points into it. */
 typedef struct {
     searcher search;
-    searcher outward;           /* from a route's starts, */
-    source_labels start_labels; /* and which of them each cell is reached from */
-    searcher aside; /* for the other legs of a route whose last shares the first search */
+    searcher outward;           /* The search from a route's starts. */
+    source_labels start_labels; /* Which start each cell is reached from. */
+    /* The search for a route's earlier legs, while the first search is kept for its last. */
+    searcher aside;
     leg_finder legs;
-    uint64_t call; /* of bp_solve */
+    uint64_t call; /* The number of this call of bp_solve. */
     place_list lists[LIST_COUNT];
     arena pool; /* It is emptied for each job. */
     bp_misplaced blamed;
     cell_set starts, goals, vias; /* A matrix has its rows and columns in the first two. */
     cell_set table;               /* The stops of a tour, or any other cells for a moment. */
     table_source table_source;
-    cell_list path; /* of one leg, from the end of the one before */
+    cell_list path; /* The cells of one leg, from the end of the leg before. */
     jump_list path_jumps;
     LIST(bp_jump) jumps; /* of the whole route */
     cell_list candidates;
     path_smoother smoother;
     LIST(bp_point) points;
-    LIST(bp_point) jump_ends; /* which may lie past a wrapped edge; a link ends where it starts */
+    /* Where each jump ends. That may lie past a wrapped edge, and a link ends where it starts. */
+    LIST(bp_point) jump_ends;
     line_point_list corners,
-        line; /* of the smooth line under a curve, and of the one that is written */
+        /* The positions on the grid of the smooth line under a curve, and of the line that is
+           written. */
+        line;
     knot_list knots;
     LIST(uint64_t) cost_rows;
     LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
@@ -87,7 +92,8 @@ typedef struct job_query {
 typedef struct {
     /* The job's places have been counted, but layers have no points yet. */
     bool (*check)(const job_query *query, bp_error *error);
-    /* Equal for the jobs that can share a search; or one of those below. */
+    /* Returns a key that is equal for jobs that can share a search, or one of the special keys
+     * below. */
     uint64_t (*search_key)(const bp_job *job, const bp_map *map);
     /* The whole answer; or its start, if there are lines to fill. Those may be filled in any order,
      * each thread with a workspace of its own. */
@@ -98,8 +104,8 @@ typedef struct {
 } query_kind;
 
 #define ALONE (UINT64_MAX - 3)
-#define BY_A_TEAM (ALONE + 1)      /* alone too, but threads that have no job can help it */
-#define ON_ALL_THREADS (ALONE + 2) /* it runs after all others, on any grid */
+#define BY_A_TEAM (ALONE + 1)      /* The job shares no search, but idle threads can help it. */
+#define ON_ALL_THREADS (ALONE + 2) /* The job runs after all others, and uses every thread. */
 enum { CELLS_WORTH_A_TEAM = 1 << 19 };
 
 static inline bool has_goal_point(const bp_job *job) {
@@ -112,8 +118,8 @@ const query_kind *kind_of_job(const bp_job *job);
  * begun. */
 bool job_check(const bp_job *job, const bp_map *map, bp_error *error);
 
-/* Lists its places, which may yet make the result BP_INVALID, and else answers it as
- * far as the kind's `answer` does. */
+/* Lists the job's places, which may yet make the result BP_INVALID. Otherwise it calls the `answer`
+ * function of the job's kind. */
 bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                  query_workspace *workspace, bp_result *result);
 

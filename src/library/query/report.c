@@ -67,7 +67,8 @@ bool report_start(const job_query *query, cell start) {
 
 /* ---- One step ---- */
 
-/* Half of one of a step's pieces goes to the two cells beside a cut, as they are interpolated. */
+/* Shares half of one piece of a step between the two cells beside a cut, by their weights in the
+ * interpolation. */
 static void share_cut(const job_query *query, cell from, line_cut cut, int pieces, bp_share half) {
     double far = (double)cut.share / pieces;
     for (int side = 0; side < 2; side++) {
@@ -204,7 +205,8 @@ static bool enters(const job_query *query, const bp_place *place, const uint32_t
     place_list *list = &workspace->lists[PASSES];
     if (!list_places(list, (place_source){{place, 1}, query->prepared, workspace->call}, "passes",
                      &workspace->error))
-        return workspace->error.code != BP_ERROR_MEMORY; /* No route passes what is no place. */
+        /* A wrong place is not passed, and only lack of memory is a failure. */
+        return workspace->error.code != BP_ERROR_MEMORY;
     if (!set_update(query, set, list, (place_keys){.keeps_each = true}))
         return false;
     for (size_t i = 0; !*found && i < set->cells.count; i++) {

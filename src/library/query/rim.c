@@ -19,6 +19,7 @@ static bool is_on_rim(const set_rim *rim, cell at, int reach) {
 }
 
 bool rim_find(set_rim *rim, const cell_list *set, int reach) {
+    assert(set->count > 0 && !rim->is_inside);
     rim->bounds = (cell_box){set->items[0], set->items[0]};
     for (size_t i = 1; i < set->count; i++)
         rim->bounds = box_around(rim->bounds, (cell_box){set->items[i], set->items[i]});

@@ -8,12 +8,12 @@
 /* Zero it to start. */
 typedef struct {
     cell_list cells;
-    LIST(size_t) indexes; /* of those in the set */
+    LIST(size_t) indexes; /* The index in the set of each cell of the rim. */
     cell_box bounds;
     uint8_t *is_inside; /* for each cell of the bounds; NULL until the rim is found */
 } set_rim;
 
-/* `reach` is that of a step. Fails for lack of memory. */
+/* `reach` is the most cells that a step goes along an axis. Fails for lack of memory. */
 bool rim_find(set_rim *rim, const cell_list *set, int reach);
 bool rim_encloses(const set_rim *rim, cell at);
 void rim_free(set_rim *rim);

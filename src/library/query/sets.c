@@ -33,7 +33,7 @@ void set_free(cell_set *set) {
 
 /* ---- Making one ---- */
 
-/* Even a place with no cells needs an address. */
+/* Reserves one cell, so that even an empty set has an array to point into. */
 static bool end_place(cell_set *set) {
     return LIST_RESERVE(set->cells, 1) && LIST_PUSH(set->ends, set->cells.count);
 }

@@ -12,7 +12,7 @@ static inline place_keys goal_keys(const job_query *query, const cell *origin) {
                         .origin = origin};
 }
 
-/* Makes it the set of a list, unless it is that already. */
+/* Makes a set hold the cells of a list's places, unless it holds them already. */
 bool set_update(const job_query *query, cell_set *set, const place_list *list, place_keys keys);
 
 void set_clear(cell_set *set);

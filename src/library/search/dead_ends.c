@@ -25,18 +25,21 @@ static unsigned ways_on(const bp_grid *grid, const uint32_t *ways_out, cell at) 
 }
 
 uint32_t *find_dead_ends(const bp_grid *grid) {
+    assert(grid->regions);
     uint32_t *ways_out = allocate_large(map_cell_count(grid->map), sizeof *ways_out), rank = 0;
-    for (size_t i = 0; ways_out && i < map_cell_count(grid->map); i++)
-        ways_out[i] = NO_DEAD_END;
-    for (int y = 0; ways_out && y < grid->info.height; y++)
-        for (int x = 0; x < grid->info.width; x++)
-            for (cell at = {x, y};
-                 grid_is_open(grid, at) && ways_out[map_index(grid->map, at)] == NO_DEAD_END;) {
-                unsigned moves = ways_on(grid, ways_out, at);
-                if (!moves || moves & (moves - 1))
-                    break;
-                ways_out[map_index(grid->map, at)] = rank++ * MOVE_COUNT + __builtin_ctz(moves);
-                at = cell_after(at, __builtin_ctz(moves));
-            }
+    if (ways_out)
+        for (size_t i = 0; i < map_cell_count(grid->map); i++)
+            ways_out[i] = NO_DEAD_END;
+    if (ways_out)
+        for (int y = 0; y < grid->info.height; y++)
+            for (int x = 0; x < grid->info.width; x++)
+                for (cell at = {x, y};
+                     grid_is_open(grid, at) && ways_out[map_index(grid->map, at)] == NO_DEAD_END;) {
+                    unsigned moves = ways_on(grid, ways_out, at);
+                    if (!moves || moves & (moves - 1))
+                        break;
+                    ways_out[map_index(grid->map, at)] = rank++ * MOVE_COUNT + __builtin_ctz(moves);
+                    at = cell_after(at, __builtin_ctz(moves));
+                }
     return ways_out;
 }

@@ -8,7 +8,7 @@
 /* A cell's way out is its rank x MOVE_COUNT + the move that leads on. Ranks rise on the way out. */
 #define NO_DEAD_END UINT32_MAX
 
-/* A quick guess at whether finding them can pay. */
+/* Guesses quickly whether finding the dead ends can pay. */
 bool looks_like_maze(const bp_grid *grid, const cost_model *costs);
 
 /* A new array of each cell's way out, or NULL. */

@@ -49,7 +49,7 @@ static cell rim_point(const bp_grid *grid, int index) {
 /* The first stand round the rim. The rest are spread evenly inside by the R2 sequence, and serve
  * the routes that have no rim behind them in a straight line. */
 static cell landmark_point(const bp_grid *grid, int index) {
-    if (frame_wraps(&grid->map->frame)) /* it has no rim, or only half of one */
+    if (frame_wraps(&grid->map->frame)) /* A wrapped map has no rim, or only half of one. */
         index += ON_RIM;
     if (index < ON_RIM)
         return rim_point(grid, index);

@@ -10,9 +10,12 @@ typedef struct {
     const bp_grid *grid;
     step_reader *steps;
     travel way;
-    uint64_t cap; /* on estimates, for the links */
+    /* No estimate is higher than this, the least that a path through a link can cost. */
+    uint64_t cap;
     uint64_t *values;
-    uint32_t *marks; /* `stamp` once reached and one more once settled, so nothing is cleared */
+    /* A cell's mark is `stamp` once it is reached, and one more once it is settled. So no array
+     * needs clearing between searches. */
+    uint32_t *marks;
     uint32_t stamp;
     queue open;
     cell first, last; /* the corners of a rectangle that holds every cell reached */
@@ -31,7 +34,8 @@ static inline uint32_t plain_index(const plain_engine *engine, cell at) {
     return (uint32_t)((at.y + 1) * engine->grid->stride + at.x + 1);
 }
 
-/* Never too low. The cell may lie one step off the grid. */
+/* Returns a cell's value so far, which is never below its true one. The cell may lie one step off
+ * the grid. */
 static inline uint64_t plain_value(const plain_engine *engine, cell at) {
     uint32_t index = plain_index(engine, at);
     return engine->marks[index] >= engine->stamp ? engine->values[index] : UNREACHED;

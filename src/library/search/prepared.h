@@ -19,7 +19,7 @@ typedef enum {
     LAYER_QUESTIONS
 } layer_question;
 
-/* What is known of one such question. Cells are counted first, as they may be too many to list. */
+/* The answer to one such question. Its cells are counted first, as they may be too many to list. */
 typedef struct {
     bool is_counted;
     point_list points; /* Its items are NULL until they are listed. */
@@ -30,13 +30,13 @@ typedef struct prepared_grid {
     step_graph graph;
     link_index links; /* a copy uses its base's, unless its edits have moved an end */
     const bp_point *middles;
-    struct prepared_grid *base; /* of a copy */
+    struct prepared_grid *base; /* The grid that a copy was made from, or NULL. */
     buffer edits_key;           /* of the edits that it holds */
 
-    /* What only makes searches faster. The solver adds these between searches. */
+    /* The members below only make searches faster. The solver adds them between searches. */
     landmark_set landmarks;
     ground_bits ground;
-    uint32_t *ways_out; /* of dead ends */
+    uint32_t *ways_out; /* Each cell's way out of its dead end. */
 
     thread_lock lock;
     _Atomic(reach_map *) parts;
@@ -61,7 +61,7 @@ bool prepared_patch(prepared_grid *copy, bp_edits edits, span key, uint64_t vers
 /* Frees all that only makes searches faster. Returns whether there was any. */
 bool prepared_lighten(prepared_grid *prepared);
 
-/* Its own, or its base's if no step has become cheaper; or NULL. */
+/* Returns the grid's own landmarks, or its base's if no step has become cheaper, or NULL. */
 const landmark_set *prepared_landmarks(const prepared_grid *prepared);
 
 /* Gives the grid's parts, which it finds if they are not just its regions; or NULL for lack of

@@ -18,7 +18,8 @@ enum {
 };
 
 void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu) {
-    bool low_byte_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; /* as tiles' lanes need */
+    /* The tiles' lanes need this order of bytes. */
+    bool low_byte_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     *search = (searcher){.on_tiles = engine != BP_ENGINE_PLAIN && low_byte_first};
     tiles_init(&search->tiles, map, cpu);
 }
@@ -106,7 +107,8 @@ static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
     tile_engine *tiles = &search->tiles;
     if (tiles->open.count == 0)
         return true;
-    /* Once aiming at one target after another has cost as much as the whole field, take that. */
+    /* Once aiming at one target after another has cost as much as the whole field would, flood the
+     * field. */
     if (tiles->requeued > REQUEUES_PER_VISIT * tiles->tile_count)
         return tiles_advance(tiles, NULL, NULL, tiles->costs->most_cost);
     return tiles_advance(tiles, &target,
@@ -123,9 +125,11 @@ static void count_detours(searcher *search, cell target, uint64_t visits) {
         value_of(search, target) ==
             estimate + surplus(search, grid_penalty(search->prepared->grid, target)))
         search->counts.tie_visits += visits;
-    if (is_distant(search, target) && search->targets++ == 0 &&
-        (value_of(search, target) > estimate + estimate / DETOUR_FRACTION ||
-         search->prepared->graph.links->count > 0))
+    if (!is_distant(search, target))
+        return;
+    search->targets++;
+    if (search->targets == 1 && (value_of(search, target) > estimate + estimate / DETOUR_FRACTION ||
+                                 search->prepared->graph.links->count > 0))
         search->counts.detour_visits += visits - MIN(visits, needed);
 }
 
@@ -142,9 +146,10 @@ static bool has_any_path(searcher *search, cell target, bool *leads) {
     return true;
 }
 
-/* Behind a cliff, a search would cover the whole map in vain. So once it has cost as much as asking
- * would, it asks. */
+/* If the target lies behind a cliff, a search would cover the whole map in vain. So once the search
+ * has cost as much as working out what can be reached, it works that out. */
 bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost) {
+    assert(search->prepared && grid_is_open(search->prepared->grid, target));
     uint64_t value_limit = limit + surplus(search, grid_penalty(search->prepared->grid, target));
     tile_engine *tiles = &search->tiles;
     uint64_t visits_before = tiles->visits;
@@ -178,9 +183,10 @@ static uint64_t least_known(const searcher *search, const cell *cells, size_t co
     return least;
 }
 
-/* The cost of any of them bounds the flood that settles all those that could be cheaper. */
+/* The cost of any one target bounds the flood that settles every target that could be cheaper. */
 bool search_cheapest(searcher *search, const cell *cells, size_t count, uint64_t limit,
                      size_t *index, uint64_t *cost) {
+    assert(search->prepared);
     cell source = search->sources.items[0];
     *index = 0;
     for (size_t i = 1; i < count; i++)
@@ -209,6 +215,7 @@ static bool flood_as_team(searcher *search, uint64_t limit) {
 }
 
 bool search_flood(searcher *search, uint64_t limit) {
+    assert(search->prepared);
     uint64_t value_limit =
         limit + surplus(search, (uint16_t)search->prepared->grid->info.penalty_max);
     if (!search->on_tiles)
@@ -230,6 +237,7 @@ void search_disband(searcher *search) {
 }
 
 void search_costs(const searcher *search, cell at, int count, uint64_t limit, uint64_t *costs) {
+    assert(search->prepared && count >= 0);
     const uint16_t *penalties = grid_row(search->prepared->grid, at.y) + at.x;
     /* The surplus is either one number for all cells, or each cell's own penalty. */
     uint64_t fixed = surplus(search, 0), own = surplus(search, 1) > fixed ? UINT16_MAX : 0;
@@ -247,13 +255,14 @@ static unsigned try_each_move(searcher *search, cell at) {
     const bp_grid *grid = search->prepared->grid;
     uint64_t own = value_of(search, at);
     unsigned moves = 0;
-    for (int move = 0; own < UNREACHED && move < grid->profile->rules.directions; move++) {
-        cell next;
-        uint64_t value = grid_step(grid, at, move, &next) ? value_of(search, next) : UNREACHED;
-        if (value < own &&
-            value + spread_value(&search->steps, next, opposite_move(move), search->way) == own)
-            moves |= 1U << move;
-    }
+    if (own < UNREACHED)
+        for (int move = 0; move < grid->profile->rules.directions; move++) {
+            cell next;
+            uint64_t value = grid_step(grid, at, move, &next) ? value_of(search, next) : UNREACHED;
+            if (value < own &&
+                value + spread_value(&search->steps, next, opposite_move(move), search->way) == own)
+                moves |= 1U << move;
+        }
     return moves;
 }
 
@@ -270,6 +279,7 @@ const link_step *search_next_link(const searcher *search, cell at, const link_st
 
 /* A cell on a border lies in two tiles, or four, and each knows the moves inside it. */
 unsigned search_find_moves(searcher *search, cell at) {
+    assert(grid_holds(search->prepared->grid, at));
     tile_engine *tiles = &search->tiles;
     if (!search->on_tiles || is_near_seam(search->prepared->grid, at))
         return try_each_move(search, at);
@@ -288,7 +298,7 @@ unsigned search_find_moves(searcher *search, cell at) {
     return search->failed ? 0 : moves;
 }
 
-/* Adds the moves that one row of tiles knows for a line of theirs. */
+/* Adds the moves that one row of tiles knows for one row of their cells. */
 static void add_tile_moves(searcher *search, tile_state **tiles, int line, int first_lane,
                            int count, uint8_t *restrict moves) {
     if (first_lane == 0) { /* the tile before has that column too */
@@ -298,8 +308,9 @@ static void add_tile_moves(searcher *search, tile_state **tiles, int line, int f
     for (int x = -first_lane; x < count; x += TILE_STRIDE, tiles++) {
         const tile_moves *found = *tiles ? tiles_find_moves(&search->tiles, *tiles) : NULL;
         search->failed |= *tiles && !found;
-        for (int lane = MAX(-x, 0), end = MIN(TILE, count - x); found && lane < end; lane++)
-            moves[x + lane] |= found->rows[line][lane];
+        if (found)
+            for (int lane = MAX(-x, 0), end = MIN(TILE, count - x); lane < end; lane++)
+                moves[x + lane] |= found->rows[line][lane];
     }
 }
 
@@ -353,6 +364,7 @@ cell_box search_extent(const searcher *search) {
 }
 
 bool search_build_landmark(searcher *search, prepared_grid *prepared, int landmark) {
+    assert(landmark >= 0 && landmark < prepared->landmarks.count);
     search->prepared = NULL;
     const region_set *regions = prepared->graph.costs.has_far_steps
                                     ? prepared_regions(prepared, &search->steps)

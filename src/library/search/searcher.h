@@ -12,15 +12,17 @@
 typedef struct {
     uint64_t tile_searches, plain_searches;
     uint64_t
-        detour_visits;   /* those beyond the tiles of a straight path, which landmarks can save */
-    uint64_t tie_visits; /* of searches that found no detour at all */
+        /* The visits beyond those that a straight path needs. Landmarks can save these. */
+        detour_visits;
+    uint64_t tie_visits; /* The visits of searches that found no detour at all. */
 } search_counts;
 
 typedef struct searcher {
     struct searcher
-        *helper; /* the first of a list of idle ones, which may help it flood; or NULL */
+        /* The first of a list of idle searchers that may help this one to flood, or NULL. */
+        *helper;
     prepared_grid *prepared; /* NULL if there is no search to take further */
-    uint64_t version;        /* of that */
+    uint64_t version;        /* The version of that grid. */
     uint64_t serial;         /* counts the searches */
     cell_list sources;
     travel way;
@@ -52,7 +54,7 @@ bool search_reachable(searcher *search, prepared_grid *prepared, cell from, cert
 void searcher_init(searcher *search, const bp_map *map, bp_engine engine, bp_cpu cpu);
 void searcher_free(searcher *search);
 
-/* The sources are walkable. */
+/* Begins a search from at least one source. Every source must be walkable. */
 bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources, size_t count,
                   travel way);
 
@@ -60,14 +62,16 @@ bool search_begin(searcher *search, prepared_grid *prepared, const cell *sources
  * `limit`. */
 bool search_reach(searcher *search, cell target, uint64_t limit, uint64_t *cost);
 
-/* The same for the first of the cheapest of some open cells, whose index it gives too. */
+/* Gives the cost and the index of the cheapest of some open cells. Of equal cells it takes the
+ * first. */
 bool search_cheapest(searcher *search, const cell *cells, size_t count, uint64_t limit,
                      size_t *index, uint64_t *cost);
 
 /* Makes every cost up to `limit` exact. */
 bool search_flood(searcher *search, uint64_t limit);
 
-/* Lets its helpers go, and forgets the search, which lies in their memory too. */
+/* Releases the searcher's helpers. The search is forgotten, since part of it lies in their memory.
+ */
 void search_disband(searcher *search);
 
 /* After a flood: the costs of `count` cells from `at` rightwards, UNREACHED above `limit`. The
@@ -88,11 +92,12 @@ INLINE unsigned search_moves(searcher *search, cell at) {
     return known ? known->rows[y][x] : search_find_moves(search, at);
 }
 
-/* The next link after another, or for NULL the first, that continues such a path; or NULL. */
+/* Returns the next link from a cell that continues a cheapest path, or NULL. Pass NULL to get the
+ * first. */
 const link_step *search_next_link(const searcher *search, cell at, const link_step *after);
 
-/* The first such move of `count` cells from `at` rightwards, or BY_LINK or NO_MOVE. That of a cell
- * with no cost means nothing. */
+/* Gives the first move of a cheapest path, or BY_LINK or NO_MOVE, for `count` cells from `at`
+ * rightwards. The move of a cell that has no cost means nothing. */
 void search_moves_of_row(searcher *search, cell at, int count, uint8_t *moves);
 
 /* After a flood: a rectangle of the grid that holds every cost. */

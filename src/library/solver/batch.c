@@ -169,9 +169,10 @@ static bool run_large_jobs(batch *run) {
     for (size_t i = solver->task_starts.items[solver->task_starts.count - 1];
          i < solver->order.count; i++) {
         job_order *entry = &solver->order.items[i];
-        for (int k = 1; k < solver->threads && !kind_of_job(&run->jobs[entry->index])->fill_line;
-             k++)
-            solver->workers[k - 1].workspace.search.helper = &solver->workers[k].workspace.search;
+        if (!kind_of_job(&run->jobs[entry->index])->fill_line)
+            for (int k = 1; k < solver->threads; k++)
+                solver->workers[k - 1].workspace.search.helper =
+                    &solver->workers[k].workspace.search;
         bool ok = run_job(run, entry, 0);
         search_disband(&solver->workers[0].workspace.search);
         if (!ok)

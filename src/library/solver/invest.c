@@ -108,7 +108,10 @@ static bool invest_in(bp_solver *solver, grid_slot *slot, double tasks_left) {
         if (!prepared->ways_out)
             return false;
     }
-    for (int more; !maze && (more = landmarks_worth_adding(solver, slot, tasks_left)) > 0;) {
+    while (!maze) {
+        int more = landmarks_worth_adding(solver, slot, tasks_left);
+        if (more <= 0)
+            break;
         if (!add_landmarks(solver, slot, more))
             return false;
         if (prepared->landmarks.count >= MAX(4 * before, BLIND_GUESS))

@@ -90,10 +90,12 @@ static void worker_free(worker *self) {
 void bp_solver_free(bp_solver *solver) {
     if (!solver)
         return;
-    for (int i = 0; solver->workers && i < solver->options.threads; i++)
-        worker_free(&solver->workers[i]);
-    for (int i = solver_slot_count(solver) - 1; solver->slots && i >= 0; i--) /* bases last */
-        prepared_free(solver->slots[i].prepared);
+    if (solver->workers)
+        for (int i = 0; i < solver->options.threads; i++)
+            worker_free(&solver->workers[i]);
+    if (solver->slots)
+        for (int i = solver_slot_count(solver) - 1; i >= 0; i--) /* bases last */
+            prepared_free(solver->slots[i].prepared);
     free(solver->workers);
     free(solver->slots);
     free(solver->order.items);

@@ -15,8 +15,9 @@ static bool read_cut(const bp_grid *grid, cell from, cell way, int index, cut_gr
         (cut_ground){.cells = {grid_wrap(grid, (cell){from.x + cut.near.x, from.y + cut.near.y}),
                                grid_wrap(grid, (cell){from.x + cut.far.x, from.y + cut.far.y})},
                      .parts = {1 - share, share}};
-    for (int i = 0; grid->map->heights.items && grid_has_friction(grid) && i < 2; i++)
-        ground->height += map_height(grid->map, ground->cells[i]) * ground->parts[i];
+    if (grid->map->heights.items && grid_has_friction(grid))
+        for (int i = 0; i < 2; i++)
+            ground->height += map_height(grid->map, ground->cells[i]) * ground->parts[i];
     return grid_is_open(grid, ground->cells[0]) && grid_is_open(grid, ground->cells[1]);
 }
 
@@ -59,6 +60,7 @@ static double price_line(const bp_grid *grid, cell from, cell to, bool with_pena
 }
 
 double line_cost(const bp_grid *grid, cell from, cell to, double *piece_costs) {
+    assert(grid->profile->is_coded);
     return price_line(grid, from, to, true, piece_costs);
 }
 

@@ -111,10 +111,11 @@ link_range links_at(const link_index *links, cell from, travel way) {
 uint64_t estimate_by_links(const link_index *links, const cost_model *costs, cell target,
                            travel way) {
     uint64_t least = links->count > MOST_LINKS_TRIED ? links->least_cost : UNREACHED;
-    for (size_t i = 0; links->count <= MOST_LINKS_TRIED && i < links->count; i++) {
-        uint64_t estimate =
-            links->steps[way][i].cost + estimate_cost(costs, links->steps[way][i].to, target);
-        least = MIN(least, estimate);
-    }
+    if (links->count <= MOST_LINKS_TRIED)
+        for (size_t i = 0; i < links->count; i++) {
+            uint64_t estimate =
+                links->steps[way][i].cost + estimate_cost(costs, links->steps[way][i].to, target);
+            least = MIN(least, estimate);
+        }
     return least;
 }

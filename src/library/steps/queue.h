@@ -31,6 +31,7 @@ static inline void queue_rise(queue_entry *entries, size_t at, queue_entry entry
 /* There must be room. To give every entry a new key, zero the count and push them again in order:
  * a push touches no entry past the count. */
 static inline void queue_push(queue *heap, queue_entry entry) {
+    assert(heap->count < heap->capacity);
     queue_rise(heap->items, heap->count++, entry);
 }
 
@@ -41,9 +42,10 @@ static inline bool queue_has_key_up_to(const queue *heap, uint64_t limit) {
 /* The hole sinks to the bottom, which takes no unpredictable branch, and the last entry rises from
  * there, seldom far. */
 static inline queue_entry queue_pop(queue *heap) {
+    assert(heap->count > 0);
     queue_entry *entries = heap->items, top = entries[0];
     size_t count = --heap->count, at = 0;
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
         child += comes_before(entries[child + 1], entries[child]);
         entries[at] = entries[child];
     }

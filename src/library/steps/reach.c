@@ -26,8 +26,10 @@ static bool digraph_create(digraph *graph, size_t nodes, const edge_list *edges,
         graph->starts[reversed ? edges->items[i].to : edges->items[i].from]++;
     for (size_t i = 0; i < nodes; i++)
         graph->starts[i + 1] += graph->starts[i];
-    for (const edge *at = edges->items; edges->count > 0 && at < edges->items + edges->count; at++)
-        graph->ends[--graph->starts[reversed ? at->to : at->from]] = reversed ? at->from : at->to;
+    if (edges->count > 0)
+        for (const edge *at = edges->items; at < edges->items + edges->count; at++)
+            graph->ends[--graph->starts[reversed ? at->to : at->from]] =
+                reversed ? at->from : at->to;
     return true;
 }
 
@@ -44,8 +46,10 @@ static void mark_from(const digraph *graph, uint32_t root, uint32_t *marks, edge
             if (finished)
                 *(*finished)++ = top->from;
             depth--;
-        } else if (!marks[graph->ends[top->to++]]) {
-            uint32_t next = graph->ends[top->to - 1];
+        } else if (marks[graph->ends[top->to]]) {
+            top->to++;
+        } else {
+            uint32_t next = graph->ends[top->to++];
             marks[next] = root + 1;
             stack[depth++] = (edge){next, graph->starts[next]};
         }
@@ -143,11 +147,12 @@ static bool join_run(part_finder *finder, uint32_t own, int y, int move) {
     for (; other < parts->row_starts[y + way.y + 1] && runs[other].first <= runs[own].last + way.x;
          other++)
         for (int x = MAX(runs[own].first, runs[other].first - way.x);
-             x <= MIN(runs[own].last, runs[other].last - way.x) &&
-             regions_root(parts, own) != regions_root(parts, other);
-             x++)
+             x <= MIN(runs[own].last, runs[other].last - way.x); x++) {
+            if (regions_root(parts, own) == regions_root(parts, other))
+                break;
             if (!join(finder, own, other, ways_between(finder, (cell){x, y}, move)))
                 return false;
+        }
     return true;
 }
 
@@ -160,14 +165,15 @@ static bool find_edges(part_finder *finder) {
         if (y > 0 && !has_cliffs)
             regions_join_to_row_above(
                 parts, y, finder->grid->profile->rules.diagonals == BP_DIAGONALS_ALWAYS);
-        for (int move = 0; has_cliffs && move < finder->grid->profile->rules.directions; move++) {
-            int from = y - MOVES[move].y; /* the row from which the move ends in this one */
-            if (from < 0 || from > y || move == WEST)
-                continue;
-            for (uint32_t i = parts->row_starts[from]; i < parts->row_starts[from + 1]; i++)
-                if (!join_run(finder, i, from, move))
-                    return false;
-        }
+        if (has_cliffs)
+            for (int move = 0; move < finder->grid->profile->rules.directions; move++) {
+                int from = y - MOVES[move].y; /* the row from which the move ends in this one */
+                if (from < 0 || from > y || move == WEST)
+                    continue;
+                for (uint32_t i = parts->row_starts[from]; i < parts->row_starts[from + 1]; i++)
+                    if (!join_run(finder, i, from, move))
+                        return false;
+            }
     }
     return true;
 }
@@ -187,24 +193,27 @@ static bool find_far_edges(part_finder *finder) {
         ok = !grid_is_open(grid, step->from) || !grid_is_open(grid, step->to) ||
              add_edge(finder, step->from, step->to);
     }
-    for (cell at = {0, 0}, to; frame_wraps(&grid->map->frame) && at.y < grid->info.height; at.y++)
-        for (at.x = 0; ok && at.x < grid->info.width; at.x++) {
-            if (!is_near_seam(grid, at))
-                at.x = MAX(at.x, grid->info.width - LONGEST_REACH - 1);
-            for (int move = 0;
-                 ok && grid_is_open(grid, at) && move < grid->profile->rules.directions; move++)
-                ok = grid_holds(grid, cell_after(at, move)) || !grid_step(grid, at, move, &to) ||
-                     seam_value(finder->steps, at, move, FROM_SOURCES) == UNREACHED ||
-                     add_edge(finder, at, to);
-        }
+    if (frame_wraps(&grid->map->frame))
+        for (cell at = {0, 0}, to; at.y < grid->info.height; at.y++)
+            for (at.x = 0; ok && at.x < grid->info.width; at.x++) {
+                if (!is_near_seam(grid, at))
+                    at.x = MAX(at.x, grid->info.width - LONGEST_REACH - 1);
+                if (grid_is_open(grid, at))
+                    for (int move = 0; ok && move < grid->profile->rules.directions; move++)
+                        ok = grid_holds(grid, cell_after(at, move)) ||
+                             !grid_step(grid, at, move, &to) ||
+                             seam_value(finder->steps, at, move, FROM_SOURCES) == UNREACHED ||
+                             add_edge(finder, at, to);
+            }
     return ok;
 }
 
 static void rename_ends(edge_list *edges, region_set *parts, bool are_numbered) {
-    for (edge *at = edges->items; edges->count > 0 && at < edges->items + edges->count; at++)
-        *at = are_numbered
-                  ? (edge){parts->runs.items[at->from].region, parts->runs.items[at->to].region}
-                  : (edge){regions_root(parts, at->from), regions_root(parts, at->to)};
+    if (edges->count > 0)
+        for (edge *at = edges->items; at < edges->items + edges->count; at++)
+            *at = are_numbered
+                      ? (edge){parts->runs.items[at->from].region, parts->runs.items[at->to].region}
+                      : (edge){regions_root(parts, at->from), regions_root(parts, at->to)};
 }
 
 reach_map *reach_map_create(step_reader *steps) {

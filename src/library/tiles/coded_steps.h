@@ -115,7 +115,8 @@ static void lay_planes(laid_steps *laid, const step_planes *planes, const tile_e
         lay_coded(laid, planes, engine->way, WIDEST);
 }
 
-/* For either axis, in wide lanes. */
+/* Lays out a tile whose steps all cost the same. The result is in wide lanes, and serves either
+ * axis. */
 static void lay_even(laid_steps *laid, const tile_codes *tile) {
     vec straight = vec_splat(cost_of_code(tile->straight), WIDE),
         diagonal = vec_splat(cost_of_code(tile->diagonal), WIDE);

@@ -22,12 +22,13 @@ static bool offer(tile_engine *engine, cell to, uint64_t value) {
 static bool offer_across_seams(tile_engine *engine, cell from) {
     const bp_grid *grid = engine->graph->grid;
     uint64_t value = tiles_value(engine, from);
-    for (int move = 0; value < UNREACHED && move < engine->costs->directions; move++) {
-        cell to;
-        if (!grid_holds(grid, cell_after(from, move)) && grid_step(grid, from, move, &to) &&
-            !offer(engine, to, value + seam_value(engine->steps, from, move, engine->way)))
-            return false;
-    }
+    if (value < UNREACHED)
+        for (int move = 0; move < engine->costs->directions; move++) {
+            cell to;
+            if (!grid_holds(grid, cell_after(from, move)) && grid_step(grid, from, move, &to) &&
+                !offer(engine, to, value + seam_value(engine->steps, from, move, engine->way)))
+                return false;
+        }
     return true;
 }
 
@@ -42,8 +43,9 @@ bool offer_far_steps(tile_engine *engine, const tile_state *tile) {
         ok = value >= UNREACHED || value + step->cost >= tiles_value(engine, step->to) ||
              offer(engine, step->to, value + link_value(grid, engine->costs, step, step->to));
     }
-    for (cell at = box.first; has_seam && at.y <= box.last.y; at.y++)
-        for (at.x = box.first.x; ok && at.x <= box.last.x; at.x++)
-            ok = !is_near_seam(grid, at) || offer_across_seams(engine, at);
+    if (has_seam)
+        for (cell at = box.first; at.y <= box.last.y; at.y++)
+            for (at.x = box.first.x; ok && at.x <= box.last.x; at.x++)
+                ok = !is_near_seam(grid, at) || offer_across_seams(engine, at);
     return ok;
 }

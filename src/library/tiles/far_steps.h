@@ -4,11 +4,11 @@
 
 #include "tiles/tiles.h"
 
-/* Whether a search that goes this way has any from the tile, and so one that goes the other way to
- * it. */
+/* Whether a search that goes this way has far steps that leave the tile. A search the other way
+ * then has far steps that enter it. */
 bool has_far_steps(const step_graph *graph, uint32_t index, cell corner, travel way);
 
-/* Offers them from a tile that has just been visited. Fails for lack of memory. */
+/* Offers the far steps of a tile that has just been visited. Fails for lack of memory. */
 bool offer_far_steps(tile_engine *engine, const tile_state *tile);
 
 #endif

@@ -96,9 +96,9 @@ typedef struct {
 
 /* Some cells of a tile whose values have fallen. The others are FAR_FLOAT. */
 typedef struct {
-    floats rows[TILE][FLOAT_PARTS]; /* only those in `fed`, */
+    floats rows[TILE][FLOAT_PARTS]; /* Only the rows in `fed` are set. */
     unsigned fed;
-    int first_part, last_part; /* and only these parts of them */
+    int first_part, last_part; /* Only these parts of each row are set. */
     uint64_t base;
 } fallen_cells;
 
@@ -367,7 +367,7 @@ INLINE void offer_floats(const halo_visitor *visitor, const window_of_floats *wi
 
 /* ---- Visits ---- */
 
-/* Of its reached cells. */
+/* Returns the range of the values of a window's reached cells. */
 static bp_range range_of(const window_of_floats *window) {
     floats least = FAR_FLOATS, most = {0};
     for (unsigned rows = window->touched; rows; rows &= rows - 1) {

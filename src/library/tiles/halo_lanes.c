@@ -47,16 +47,18 @@ void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values
         cell corner = home_corner(at, true);
         int first = (at.y - corner.y) * TILE + at.x - corner.x;
         length = MIN(count, corner.x + TILE - at.x);
-        if (count > AHEAD * TILE && home[AHEAD]) { /* its lanes most likely follow it */
+        /* A tile's lanes most likely follow it in memory. */
+        if (count > AHEAD * TILE && home[AHEAD]) {
             __builtin_prefetch(home[AHEAD]);
             __builtin_prefetch((const float *)(home[AHEAD] + 1) + first);
         }
-        if (tile && length == TILE) /* unrolled */
+        if (tile && length == TILE) /* A constant length lets the compiler unroll the loop. */
             halo_read_row(tile, first, TILE, values);
         else if (tile)
             halo_read_row(tile, first, length, values);
-        for (int i = 0; !tile && i < length; i++)
-            values[i] = UNREACHED;
+        if (!tile)
+            for (int i = 0; i < length; i++)
+                values[i] = UNREACHED;
     }
 }
 
@@ -87,13 +89,15 @@ unsigned halo_tight_moves(const tile_engine *engine, cell at) {
     cell first = home_corner(near.first, true);
     uint64_t value = tiles_value(engine, at);
     unsigned moves = 0;
-    for (cell corner = first; value < UNREACHED && corner.y <= near.last.y; corner.y += TILE)
-        for (corner.x = first.x; corner.x <= near.last.x; corner.x += TILE) {
-            const tile_state *tile = engine->tiles[home_index(engine->columns, corner, true)];
-            if (tile && engine->costs->directions > 16)
-                moves |= tight_moves_into(engine, tile, at, value, 32);
-            else if (tile)
-                moves |= tight_moves_into(engine, tile, at, value, 16);
-        }
+    if (value < UNREACHED) {
+        for (cell corner = first; corner.y <= near.last.y; corner.y += TILE)
+            for (corner.x = first.x; corner.x <= near.last.x; corner.x += TILE) {
+                const tile_state *tile = engine->tiles[home_index(engine->columns, corner, true)];
+                if (tile && engine->costs->directions > 16)
+                    moves |= tight_moves_into(engine, tile, at, value, 32);
+                else if (tile)
+                    moves |= tight_moves_into(engine, tile, at, value, 16);
+            }
+    }
     return moves;
 }

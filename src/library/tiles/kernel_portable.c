@@ -116,7 +116,7 @@ INLINE unsigned native_least_and_lane(native a, int half) {
 
 typedef float floats __attribute__((vector_size(16)));
 
-/* None here is ever no number. */
+/* No lane is ever NAN, so a plain comparison finds the least. */
 INLINE floats least_of_floats(floats a, floats b) {
 #if defined(__SSE2__)
     return _mm_min_ps(a, b);

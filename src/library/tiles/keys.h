@@ -148,7 +148,8 @@ INLINE vec landmark_estimates(const tile_engine *engine, const landmark_choice *
                    NARROW);
 }
 
-/* Lanes that hold 0 do not count. The penalties may be too high. */
+/* Returns the queue's key for a border. Lanes that hold 0 are unreached and do not count. The
+ * penalties that it is given may be too high. */
 INLINE uint64_t border_key(const tile_engine *engine, const tile_state *tile, int side,
                            const border *cells, const landmark_choice *choice, vec penalties,
                            int width) {

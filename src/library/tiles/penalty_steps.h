@@ -12,7 +12,8 @@ typedef struct {
     int width;
     bool by_step;
     bool by_distance;
-    bp_diagonals corners; /* where a tile has no wall, any rule with diagonals comes to ALWAYS */
+    /* In a tile with no wall, every rule that allows diagonals is the same as ALWAYS. */
+    bp_diagonals corners;
 } variant;
 
 /* Transposing is one square of lanes after another, each a perfect shuffle. */
@@ -78,7 +79,7 @@ static bool load_rows(const bp_grid *grid, cell corner, vec *restrict rows) {
 }
 
 INLINE unsigned highest_penalty(const vec *rows) {
-    vec highest = vec_zero(); /* plus one, which takes BLOCKED to 0 */
+    vec highest = vec_zero(); /* The highest penalty plus one, in which BLOCKED wraps to 0. */
     UNROLL
     for (int i = 0; i < FOLDS * NARROW; i++)
         highest = vec_max(highest, vec_add_wrapping(rows[i], vec_splat(1, NARROW), NARROW), NARROW);
@@ -210,7 +211,7 @@ INLINE void lay_arrivals_by_price(vec *restrict steps, const priced_line *from,
     }
 }
 
-/* With `along`, it also lays what finding moves needs. */
+/* With `along`, it also lays out the steps along each line, which finding the moves needs. */
 INLINE void lay_priced_steps(laid_steps *restrict laid, const vec *restrict penalties,
                              const cost_model *costs, bool along, int width) {
     priced_line lines[2];
@@ -228,13 +229,16 @@ INLINE void lay_priced_steps(laid_steps *restrict laid, const vec *restrict pena
             lay_arrivals_by_price(&laid->across[outwards][(fold + !outwards) * ARRIVALS * width],
                                   outwards ? inner : own, outwards ? own : inner, costs->corners,
                                   width);
-        for (int k = 0; along && k < width; k++) {
-            vec entering = own->entering[0][k];
-            laid->along[0][fold * width + k] = vec_or(
-                vec_add(cells_before(own->leaving[0], k, width), entering, width), own->walls[k]);
-            laid->along[1][fold * width + k] = vec_or(
-                vec_add(cells_after(own->leaving[0], k, width), entering, width), own->walls[k]);
-        }
+        if (along)
+            for (int k = 0; k < width; k++) {
+                vec entering = own->entering[0][k];
+                laid->along[0][fold * width + k] =
+                    vec_or(vec_add(cells_before(own->leaving[0], k, width), entering, width),
+                           own->walls[k]);
+                laid->along[1][fold * width + k] =
+                    vec_or(vec_add(cells_after(own->leaving[0], k, width), entering, width),
+                           own->walls[k]);
+            }
     }
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     uint16_t bars[WINDOW_CELLS];
     float weights[WINDOW_CELLS];  /* over twice the unit; infinite where blocked */
     float rises[4][WINDOW_CELLS]; /* to the cell in the east, south-west, south and south-east */
-    uint8_t rules[WINDOW_CELLS], rules_present[LAYER_SLOTS]; /* for slopes; the latter in order */
+    /* Each cell's rule for slopes, and a sorted list of the rules that occur. */
+    uint8_t rules[WINDOW_CELLS], rules_present[LAYER_SLOTS];
     int rule_count;
 } cell_window;
 
@@ -58,18 +59,23 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
     double frictions[WINDOW] = {0}, per_unit = window->per_unit;
     uint8_t others = 0;
     read_centers(grid->map, grid->map->numbers, first, count, 1, frictions);
-    for (int i = 0; profile->slope_count > 1 && i < count; i++)
-        window->rules[at + i] = (uint8_t)friction_rule(profile, layers[i], frictions[i])->slope;
+    if (profile->slope_count > 1)
+        for (int i = 0; i < count; i++)
+            window->rules[at + i] = (uint8_t)friction_rule(profile, layers[i], frictions[i])->slope;
     for (int i = 0; i < count; i++)
         others |= layers[i] ^ layers[0];
     const layer_friction only = profile->frictions[layers[0]];
     others |= only.has_fast_pixels;
-    for (int i = 0; !others && i < count; i++)
-        frictions[i] = friction_at(&only, frictions[i]);
-    for (int i = 0; others && i < count; i++)
-        frictions[i] = friction_at(friction_rule(profile, layers[i], frictions[i]), frictions[i]);
-    for (int i = 0; (grid->frictions || grid->zones.has_factors) && i < count; i++)
-        frictions[i] = grid_friction(grid, (cell){first.x + i, first.y});
+    if (!others)
+        for (int i = 0; i < count; i++)
+            frictions[i] = friction_at(&only, frictions[i]);
+    if (others)
+        for (int i = 0; i < count; i++)
+            frictions[i] =
+                friction_at(friction_rule(profile, layers[i], frictions[i]), frictions[i]);
+    if (grid->frictions || grid->zones.has_factors)
+        for (int i = 0; i < count; i++)
+            frictions[i] = grid_friction(grid, (cell){first.x + i, first.y});
     for (int i = 0; i < count; i++) {
         float weight = (float)(profile_weight(profile, frictions[i], penalties[i]) * per_unit);
         window->weights[at + i] = penalties[i] == BLOCKED ? INFINITY : fabsf(weight);
@@ -87,32 +93,34 @@ INLINE void load_cells(cell_window *restrict window, cell first, int count, ptrd
 static void list_rules(cell_window *window) {
     const resolved_profile *profile = window->grid->profile;
     bool present[LAYER_SLOTS] = {profile->slope_count == 1};
-    for (int i = 0; profile->slope_count > 1 && i < WINDOW_CELLS; i++)
-        present[window->rules[i]] |= window->weights[i] < INFINITY;
+    if (profile->slope_count > 1)
+        for (int i = 0; i < WINDOW_CELLS; i++)
+            present[window->rules[i]] |= window->weights[i] < INFINITY;
     window->rule_count = window->rules_present[0] = 0;
     for (int rule = 0; rule < profile->slope_count; rule++)
         if (present[rule])
             window->rules_present[window->rule_count++] = (uint8_t)rule;
 }
 
-/* Its rows lie far apart, and would otherwise come from memory one after another. */
+/* A window's rows lie far apart, and would otherwise be fetched from memory one after another. */
 INLINE void prefetch_window(const bp_grid *grid, cell corner) {
     const bp_map *map = grid->map;
     cell_box box = grid_widen(grid, (cell_box){corner, {corner.x + TILE - 1, corner.y + TILE - 1}},
                               RIM, grid->profile->reach);
-    for (int y = box.first.y; y <= box.last.y && box.first.x <= box.last.x; y++)
-        for (int i = 0; i < 3; i++) {
-            cell at = {box.first.x + i * (box.last.x - box.first.x) / 2, y};
-            size_t pixel = map_center_pixel(map, at);
-            __builtin_prefetch(grid_row(grid, y) + at.x);
-            __builtin_prefetch(grid->layers + map_index(map, at));
-            if (map->numbers.items)
-                __builtin_prefetch((const char *)map->numbers.items +
-                                   pixel * map->numbers.item_size);
-            if (map->heights.items)
-                __builtin_prefetch((const char *)map->heights.items +
-                                   pixel * map->heights.item_size);
-        }
+    if (box.first.x <= box.last.x)
+        for (int y = box.first.y; y <= box.last.y; y++)
+            for (int i = 0; i < 3; i++) {
+                cell at = {box.first.x + i * (box.last.x - box.first.x) / 2, y};
+                size_t pixel = map_center_pixel(map, at);
+                __builtin_prefetch(grid_row(grid, y) + at.x);
+                __builtin_prefetch(grid->layers + map_index(map, at));
+                if (map->numbers.items)
+                    __builtin_prefetch((const char *)map->numbers.items +
+                                       pixel * map->numbers.item_size);
+                if (map->heights.items)
+                    __builtin_prefetch((const char *)map->heights.items +
+                                       pixel * map->heights.item_size);
+            }
 }
 
 static void load_window(cell_window *restrict window) {
@@ -134,10 +142,11 @@ static void load_window(cell_window *restrict window) {
             else if (grid_holds(grid, at))
                 load_cells(window, at, count, line * WINDOW + x, heights);
         }
-    for (int k = 0; window->has_heights && k < 4; k++)
-        for (int i = (RIM - reach) * WINDOW, ahead = k == 0 ? 1 : WINDOW + k - 2;
-             i < (RIM + TILE + reach) * WINDOW; i++)
-            window->rises[k][i] = (float)(heights[i + ahead] - heights[i]);
+    if (window->has_heights)
+        for (int k = 0; k < 4; k++)
+            for (int i = (RIM - reach) * WINDOW, ahead = k == 0 ? 1 : WINDOW + k - 2;
+                 i < (RIM + TILE + reach) * WINDOW; i++)
+                window->rises[k][i] = (float)(heights[i + ahead] - heights[i]);
     list_rules(window);
 }
 
@@ -205,8 +214,8 @@ INLINE float slope_at(const step_sheaf *steps, const piece_terms *terms, int y, 
     return rise * (steps->lengths[y].inverse * steps->sign);
 }
 
-/* The weight of a cell with another rule is -0. That stays so in sums, and then the rule bars
- * nothing. */
+/* A cell that has another rule for slopes has the weight -0. A sum of such weights stays -0, and
+ * this rule then adds nothing and bars nothing. */
 INLINE float cost_at(const step_sheaf *steps, const piece_terms *terms, int y, int x, float factor,
                      bool is_long) {
     const window_term *beside = terms->weights;
@@ -292,11 +301,12 @@ static void cost_steps(step_sheaf *steps, bool to_last, float *restrict costs) {
         bar_sheaf(steps, costs);
     for (int k = 0; k < MAX(window->rule_count, 1); k++) {
         float own[WINDOW_CELLS];
-        for (int i = 0; window->rule_count > 1 && i < WINDOW_CELLS; i++)
-            own[i] =
-                ((window->rules[i] == window->rules_present[k]) | (window->weights[i] == INFINITY))
-                    ? window->weights[i]
-                    : -0.0F;
+        if (window->rule_count > 1)
+            for (int i = 0; i < WINDOW_CELLS; i++)
+                own[i] = ((window->rules[i] == window->rules_present[k]) |
+                          (window->weights[i] == INFINITY))
+                             ? window->weights[i]
+                             : -0.0F;
         add_pieces(steps, window->rule_count > 1 ? own : window->weights,
                    &profile->slopes[window->rules_present[k]], costs);
     }
@@ -321,7 +331,7 @@ static void cost_move(const cell_window *window, int move, code_set set, float *
         costs[y * TILE + at_last] = shorter[y * TILE + at_last];
 }
 
-/* Rounds to the nearest. Anything dearer than `most`, and what is no number, is NO_STEP. */
+/* Rounds a cost to the nearest code. A cost above `most`, or NAN, becomes NO_STEP. */
 INLINE int32_t encode(float cost, int32_t most) {
     enum { DROPPED = 23 - STEP_FRACTION_BITS, ONE = 127 << 23 };
     int32_t code = ((bits_of_float(cost) & INT32_MAX) - ONE + (1 << (DROPPED - 1))) >> DROPPED;
@@ -359,8 +369,9 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         plane costs;
         uint16_t codes[TILE_CELLS];
         cost_move(&window, move, set, costs);
-        for (int i = 0; disjoint && may_be_cheap && i < TILE_CELLS; i++)
-            costs[i] = costs[i] < STEP_ONE ? costs[i] + 0x1p23F - 0x1p23F : costs[i];
+        if (disjoint && may_be_cheap)
+            for (int i = 0; i < TILE_CELLS; i++)
+                costs[i] = costs[i] < STEP_ONE ? costs[i] + 0x1p23F - 0x1p23F : costs[i];
         for (int i = 0; i < TILE_CELLS; i++) {
             codes[i] = (uint16_t)encode(costs[i], most);
             least = MIN(least, codes[i]);
@@ -368,9 +379,10 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         }
         if (!disjoint)
             fold_rows(codes, TILE, (vec *)out->codes[move]);
-        for (int y = 0; disjoint && y < TILE; y++)
-            memcpy(codes_of_row(out, graph->costs.directions, y) + move * TILE, codes + y * TILE,
-                   TILE * sizeof *codes);
+        if (disjoint)
+            for (int y = 0; y < TILE; y++)
+                memcpy(codes_of_row(out, graph->costs.directions, y) + move * TILE,
+                       codes + y * TILE, TILE * sizeof *codes);
     }
     out->dearest = dearest_plus_one - 1;
     if (!disjoint)

@@ -26,11 +26,11 @@ typedef struct {
     queue aside;
     LIST(uint32_t) far; /* the tiles whose far steps wait for the end of the round */
     size_t visits, new_tiles;
-    atomic_int round; /* the next that it is to work in */
+    atomic_int round; /* The next round that the member is to work in. */
 } team_member;
 
 typedef struct {
-    _Alignas(64) atomic_int round; /* -1 after the last */
+    _Alignas(64) atomic_int round; /* The present round, or -1 after the last. */
     atomic_int finished;
     atomic_bool failed;
     _Alignas(64) team_member *members;
@@ -45,7 +45,7 @@ static cell position_of(const tile_engine *engine, uint32_t index) {
     return (cell){(int)(index % engine->columns), (int)(index / engine->columns)};
 }
 
-/* Mixed, so that no straight front falls to one thread. */
+/* Plots are dealt in a mixed order, so that no straight front falls to one thread. */
 static int owner_of(const tile_team *team, cell at) {
     uint32_t hash = (uint32_t)(at.x / PLOT) * 0x9e3779b9U + (uint32_t)(at.y / PLOT) * 0x6a09e667U;
     return (int)((uint64_t)hash * team->count >> 32);
@@ -90,10 +90,11 @@ static bool work_round(const tile_team *team, team_member *self) {
 
 static bool hand_over(const tile_team *team) {
     for (team_member *self = team->members; self < team->members + team->count; self++)
-        while (self->far.count > 0)
-            if (!offer_far_steps(self->engine,
-                                 self->engine->tiles[self->far.items[--self->far.count]]))
+        while (self->far.count > 0) {
+            tile_state *tile = self->engine->tiles[self->far.items[--self->far.count]];
+            if (!offer_far_steps(self->engine, tile))
                 return false;
+        }
     for (team_member *self = team->members; self < team->members + team->count; self++)
         while (self->aside.count > 0) {
             queue_entry entry = self->aside.items[--self->aside.count];
@@ -106,7 +107,7 @@ static bool hand_over(const tile_team *team) {
     return true;
 }
 
-/* Returns whether there is another. */
+/* Returns whether there is another round. */
 static bool plan_round(tile_team *team) {
     uint64_t least = NOT_QUEUED;
     size_t visits = 0;
@@ -133,7 +134,7 @@ static bool plan_round(tile_team *team) {
 static bool work(void *context, size_t index, int worker) {
     tile_team *team = context;
     (void)worker;
-    for (int round; (round = team->round) >= 0;) {
+    for (int round = team->round; round >= 0; round = team->round) {
         for (int i = 0; i < team->count; i++) {
             team_member *member = &team->members[(index + i) % team->count];
             if (!atomic_compare_exchange_strong(&member->round, &(int){round}, round + 1))
@@ -176,6 +177,7 @@ static bool leave(tile_engine *helper, tile_engine *first) {
 }
 
 bool team_flood(tile_engine *const *engines, int count, uint64_t limit) {
+    assert(count >= 1);
     tile_team team = {.limit = limit,
                       .step = (double)engines[0]->costs->least_straight * TILE,
                       .members = allocate_aligned(count, sizeof(team_member)),
@@ -194,8 +196,9 @@ bool team_flood(tile_engine *const *engines, int count, uint64_t limit) {
         free(team.members[i].aside.items);
         free(team.members[i].far.items);
     }
-    for (int i = 0; has_memory && i < LOCKS_ALONG * LOCKS_ALONG; i++)
-        lock_free(&team.locks[i].lock);
+    if (has_memory)
+        for (int i = 0; i < LOCKS_ALONG * LOCKS_ALONG; i++)
+            lock_free(&team.locks[i].lock);
     free_aligned(team.members);
     free_aligned(team.locks);
     return ok;

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* Left above a tile's values, so that one refit is nearly always enough. */
+/* Room for this many steps is left above a tile's values, so that one refit is nearly always
+ * enough. */
 enum { HEADROOM_STEPS = 24 };
 
 typedef struct {
@@ -37,7 +38,8 @@ static void read_line(const tile_state *tile, int line, int first, int end, uint
     if (!tile || tile->width == 0)
         for (int x = first; x < end; x++)
             values[x - first] = UNREACHED;
-    else if (tile->width == NARROW && end - first == TILE_STRIDE && first == 0) /* unrolled */
+    /* A constant length lets the compiler unroll the loop. */
+    else if (tile->width == NARROW && end - first == TILE_STRIDE && first == 0)
         read_cells(tile, line, 0, TILE_STRIDE, values, NARROW);
     else if (tile->width == WIDE && end - first == TILE_STRIDE && first == 0)
         read_cells(tile, line, 0, TILE_STRIDE, values, WIDE);
@@ -76,7 +78,8 @@ void tiles_values(const tile_engine *engine, cell at, int count, uint64_t *value
         int first = lane_along(at.x);
         tile_state *const *home = &engine->tiles[tile_index(engine->columns, at)];
         length = MIN(count, TILE_STRIDE - first);
-        if (count > AHEAD * TILE_STRIDE && home[AHEAD]) { /* its lanes most likely follow it */
+        /* A tile's lanes most likely follow it in memory. */
+        if (count > AHEAD * TILE_STRIDE && home[AHEAD]) {
             const char *line =
                 (const char *)(home[AHEAD] + 1) +
                 half_offset(fold_of(lane_along(at.y)), 0, 0, *home ? (*home)->width : 0);

@@ -194,10 +194,10 @@ static bool aim_guide(tile_engine *engine, cell target, const landmark_set *land
     guide->cap =
         is_tiny ? 0 : estimate_by_links(engine->graph->links, engine->costs, target, engine->way);
     guide->only_behind = false;
-    for (int way = 0; landmarks && engine->costs->has_far_steps && !engine->disjoint && way < 2;
-         way++)
-        guide->only_behind |= has_far_steps(engine->graph, tile_index(engine->columns, target),
-                                            tile_corner(target), (travel)way);
+    if (landmarks && engine->costs->has_far_steps && !engine->disjoint)
+        for (int way = 0; way < 2; way++)
+            guide->only_behind |= has_far_steps(engine->graph, tile_index(engine->columns, target),
+                                                tile_corner(target), (travel)way);
     guide->target = target;
     guide->target_penalty =
         grid_penalty((landmarks ? landmarks->graph : engine->graph)->grid, target);

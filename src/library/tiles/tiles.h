@@ -17,7 +17,7 @@
 #include "steps/queue.h"
 
 enum { HALF_BYTES = 16 };
-enum { AHEAD = 6 };                        /* tiles, which are fetched while a row is read */
+enum { AHEAD = 6 }; /* This many tiles ahead are fetched while a row is read. */
 enum { NARROW = 2, WIDE = 4, WIDEST = 8 }; /* bytes in a lane */
 
 /* The dearest step for each width. Dearer ones would fit, but raise the ceiling every few tiles. */
@@ -39,15 +39,16 @@ typedef struct tile_state {
     _Alignas(64) uint64_t key; /* its place in the queue, or NOT_QUEUED */
     union {
         uint64_t ceiling;
-        uint64_t base; /* if it is disjoint */
+        uint64_t base; /* What a disjoint tile's lanes are counted from. */
     };
     void *lanes;              /* the folds of its rows, then one of its first and last columns */
     tile_moves *moves;        /* NULL until asked for */
-    struct tile_state *older; /* in the list of all */
+    struct tile_state *older; /* The tile that was reached before this one. */
     cell corner;              /* its top left cell */
     uint32_t index;
-    uint8_t width;      /* 0 while it has no lanes */
-    uint8_t step_width; /* that its steps alone call for; 0 before its first visit */
+    uint8_t width; /* 0 while it has no lanes */
+    /* The width that the tile's steps alone call for, or 0 before its first visit. */
+    uint8_t step_width;
     /* A bit for each side that was lowered since its last visit, or SEEDED; or if it is disjoint,
      * for each such row. */
     uint16_t fed;
@@ -68,10 +69,11 @@ enum { ROUNDINGS = 6 };
 /* Borders are numbered 2 x a tile's index for its top, and one more for its left. In their place a
  * disjoint tile has the least values of its blocks, and numbers above their greatest. */
 typedef struct {
-    /* What they were measured on. They also bound any grid on which no step is cheaper. */
+    /* The graph that the landmarks were measured on. They also bound any grid on which no step is
+     * cheaper. */
     const step_graph *graph;
     int count;
-    int shift; /* the unit is 2 to this; the first landmark sets it */
+    int shift; /* The unit of the tables is 2 to this power. The first landmark sets it. */
     landmark_border *tables[MAX_LANDMARKS];
     bool starts_block[MAX_LANDMARKS]; /* the tables added together are one allocation */
     const landmark_border *by_slot[MAX_LANDMARKS];
@@ -98,15 +100,17 @@ typedef struct {
     bool aimed;
     cell target;
     uint64_t straight, slant; /* the estimate for each cell along the longer and shorter axis */
-    uint64_t cap;             /* on that, for the links; or UNREACHED */
+    uint64_t cap; /* The most that an estimate may be, because of links; or UNREACHED. */
     bool wraps;
     /* Whether `at_target` may be too high, as far steps enter the target's tile. */
     bool only_behind;
     int shift;
     const landmark_set *landmarks; /* or NULL */
     uint16_t target_penalty;
-    uint16_t at_target[MAX_LANDMARKS];    /* by slot; 0 in one that is not in use, as in samples */
-    uint16_t above_target[MAX_LANDMARKS]; /* where tiles are disjoint, the other end of its range */
+    /* The target's value in each landmark's slot. An unused slot holds 0, as in `samples`. */
+    uint16_t at_target[MAX_LANDMARKS];
+    /* Where tiles are disjoint, the target's value is a range, and this is its other end. */
+    uint16_t above_target[MAX_LANDMARKS];
 } tile_guide;
 
 typedef struct tile_engine tile_engine;
@@ -117,7 +121,7 @@ typedef struct {
     /* The key that a queued tile has under the present guide. */
     uint64_t (*key)(const tile_engine *engine, const tile_state *tile);
     void (*find_moves)(const tile_engine *engine, tile_state *tile);
-    /* Its top and left borders, as a landmark keeps them. */
+    /* Stores a tile's top and left borders as a landmark keeps them. */
     void (*store_borders)(const tile_engine *engine, const tile_state *tile, int shift,
                           landmark_border borders[2]);
     /* Sets the guide's `at_target`, given a spare tile that is seeded at the target. Where steps
@@ -135,21 +139,23 @@ typedef struct {
 
 struct tile_engine {
     const tile_kernel *kernels;
-    const tile_kernel *kernel; /* for tiles that share borders and disjoint ones; and in use */
+    /* The kernel for tiles that share borders, the one for disjoint tiles, and the one in use. */
+    const tile_kernel *kernel;
     bool disjoint;
     step_reader *steps;
-    const step_graph *graph; /* these two are the reader's */
+    const step_graph *graph; /* The graph and the costs are those of the step reader. */
     const cost_model *costs;
     travel way;
     int columns;
     size_t tile_count;
-    tile_state **tiles;     /* by index, with a spare row above and below; NULL if not reached */
-    tile_state **own_tiles; /* while those are another engine's, in a team */
+    tile_state **tiles; /* by index, with a spare row above and below; NULL if not reached */
+                        /* The engine's own tiles, while it works on another engine's in a team. */
+    tile_state **own_tiles;
     tile_state *newest;
     tile_pool pool;
     queue open; /* of indexes */
     uint64_t dearest_step;
-    uint64_t visits, last_visit; /* a search pauses once the first is the second */
+    uint64_t visits, last_visit; /* A search pauses when `visits` reaches `last_visit`. */
     uint64_t requeued;           /* tiles given a new key for a new target, in this search */
     tile_guide guide;
 };
@@ -178,7 +184,8 @@ int tiles_least_shift(const cost_model *costs);
 /* The least rectangle of cells around the tiles that were reached; it may overlap the margin. */
 void tiles_extent(const tile_engine *engine, cell *first, cell *last);
 
-/* Never too low. Gives `count` cells from `at` rightwards, which may lie one step off the grid. */
+/* Gives the values so far of `count` cells from `at` rightwards. None is below its true value. The
+ * cells may lie one step off the grid. */
 void tiles_values(const tile_engine *engine, cell at, int count, uint64_t *values);
 
 /* A visited tile's moves, or NULL for lack of memory. */
@@ -197,14 +204,15 @@ bool tiles_lower(tile_engine *engine, cell at, uint64_t value, uint64_t key);
  * drawn closer, so that no cell of the tile has a nearer one. */
 static inline cell target_for(const tile_engine *engine, cell corner) {
     cell target = engine->guide.target;
-    for (int i = 0; engine->guide.wraps && i < 2; i++) {
-        const frame_axis *axis = i ? &engine->costs->frame->y : &engine->costs->frame->x;
-        int *along = i ? &target.y : &target.x;
-        int middle = (i ? corner.y : corner.x) + TILE / 2;
-        int most = axis->cells / 2 - TILE;
-        int offset = axis_shortest(axis, *along - middle);
-        *along = axis->wraps ? middle + CLAMP(offset, -most, most) : *along;
-    }
+    if (engine->guide.wraps)
+        for (int i = 0; i < 2; i++) {
+            const frame_axis *axis = i ? &engine->costs->frame->y : &engine->costs->frame->x;
+            int *along = i ? &target.y : &target.x;
+            int middle = (i ? corner.y : corner.x) + TILE / 2;
+            int most = axis->cells / 2 - TILE;
+            int offset = axis_shortest(axis, *along - middle);
+            *along = axis->wraps ? middle + CLAMP(offset, -most, most) : *along;
+        }
     return target;
 }
 
@@ -224,11 +232,12 @@ bool tiles_lower_border(tile_engine *engine, const tile_state *from, tile_state 
  * costs, which processors widen at once. */
 
 #define HALO_UNIT (1.0 / (1 << HALF_BIAS))
-#define HALO_EXACT (0x1p24 * HALO_UNIT) /* floats are, below this */
-#define HALO_FAR ((int64_t)1 << 59)     /* above any value, and nine times it is still a number */
+#define HALO_EXACT (0x1p24 * HALO_UNIT) /* Floats hold every value below this exactly. */
+/* This is above any value, and nine times it still does not overflow. */
+#define HALO_FAR ((int64_t)1 << 59)
 #define FAR_FLOAT ((float)(HALO_FAR * HALO_UNIT))
 
-enum { BLOCK_SIDE = 4 }; /* of the squares for which landmarks keep a range */
+enum { BLOCK_SIDE = 4 }; /* The side of the squares for which landmarks keep a range. */
 
 static inline int block_of(int x, int y) {
     return y / BLOCK_SIDE * (TILE / BLOCK_SIDE) + x / BLOCK_SIDE;

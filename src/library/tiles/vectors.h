@@ -154,7 +154,7 @@ INLINE bool vec_any(vec a) {
     return native_any(a.parts[0] | a.parts[PARTS - 1]);
 }
 
-/* Of narrow lanes. */
+/* Returns the least of a vector's narrow lanes. */
 INLINE unsigned vec_least(vec a) {
     return native_least(PARTS == 1 ? a.parts[0]
                                    : ~native_max(~a.parts[0], ~a.parts[PARTS - 1], NARROW));
@@ -165,7 +165,7 @@ INLINE unsigned vec_least_and_lane(vec a, int half) {
     return native_least_and_lane(a.parts[half % PARTS], half);
 }
 
-/* Of lanes that are not negative. */
+/* Returns the greatest lane. No lane may be negative. */
 INLINE uint64_t vec_greatest(vec a, int width) {
     if (width == NARROW)
         return UINT16_MAX - vec_least(vec_not(a));

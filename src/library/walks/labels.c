@@ -8,7 +8,8 @@ typedef struct label_step {
     cell at;
     unsigned untried;
     uint32_t least;
-    const link_step *link; /* the last that was tried; NULL while steps are */
+    /* The last link that was tried, or NULL while steps are being tried. */
+    const link_step *link;
 } label_step;
 
 static bool label_sources(source_labels *known, const searcher *search) {
@@ -26,7 +27,8 @@ static bool label_sources(source_labels *known, const searcher *search) {
     known->link_ends.count = 0;
     known->search = search;
     known->serial = search->serial;
-    for (size_t i = search->sources.count; i-- > 0;) /* so the first in a cell wins */
+    /* Going backwards lets the first source in a cell win. */
+    for (size_t i = search->sources.count; i-- > 0;)
         known->labels[map_index(map, search->sources.items[i])] = known->base + (uint32_t)i;
     return true;
 }
@@ -47,8 +49,8 @@ static bool comes_first(const source_labels *known, uint32_t label, uint32_t oth
                                           : a.link < b.link;
 }
 
-/* Tells a cell the label of one that it leads to. A link must lead to an earlier source to count.
- */
+/* Gives a cell the label of a cell that it leads to. A link counts only if it leads to an earlier
+ * source. */
 static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
     walk_end by_link = {end_of(known, label).source, step->link};
     if (!step->link) {
@@ -62,7 +64,7 @@ static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
     return LIST_PUSH(known->link_ends, by_link);
 }
 
-/* Returns whether there is another cell that it leads to. */
+/* Steps to the next cell that a cheapest path leads to. Returns false if there is none. */
 static bool try_next(const source_labels *known, searcher *search, label_step *step, cell *next) {
     if (step->untried) {
         *next =

@@ -13,16 +13,19 @@ typedef struct {
 
 /* One thread's memory. Zero it to start. Labels are kept for as long as the search is. */
 typedef struct {
-    uint32_t *labels; /* of each cell: `base` + the index of its end; any less is out of date */
+    /* Each cell's label is `base` plus the index of the end that it leads to. A lower label is out
+     * of date. */
+    uint32_t *labels;
     uint32_t base;
     const searcher *search;
     uint64_t serial;
     size_t source_count;
-    LIST(walk_end) link_ends; /* which follow those of the sources */
+    LIST(walk_end) link_ends; /* The ends at links, which are numbered after the sources. */
     LIST(struct label_step) stack;
 } source_labels;
 
-/* Labels all cells on the cheapest paths from one whose cost is exact, and gives its end. */
+/* Labels every cell on the cheapest paths from a cell whose cost is exact, and gives the end that
+ * the cell leads to. */
 bool find_walk_end(source_labels *known, searcher *search, cell from, walk_end *end);
 void source_labels_free(source_labels *known);
 

@@ -20,14 +20,16 @@ static bool leave_dead_ends(const prepared_grid *space, cell ends[2], uint64_t l
             cell next = cell_after(start, start_way % MOVE_COUNT);
             spent += step_value(&rules, start_way % MOVE_COUNT, grid_penalty(grid, start),
                                 grid_penalty(grid, next));
-            ok = LIST_PUSH(*path, start = next);
+            start = next;
+            ok = LIST_PUSH(*path, start);
             start_way = space->ways_out[map_index(grid->map, start)];
         } else {
             cell next = cell_after(goal, goal_way % MOVE_COUNT);
             spent += step_value(&rules, goal_way % MOVE_COUNT, grid_penalty(grid, next),
                                 grid_penalty(grid, goal));
             ok = LIST_PUSH(*tail, goal);
-            goal_way = space->ways_out[map_index(grid->map, goal = next)];
+            goal = next;
+            goal_way = space->ways_out[map_index(grid->map, goal)];
         }
     }
     ends[0] = start;
@@ -36,17 +38,18 @@ static bool leave_dead_ends(const prepared_grid *space, cell ends[2], uint64_t l
     return ok;
 }
 
-/* Brings the cells after one back on to the grid. */
+/* Wraps the path's cells after `first` back on to the grid, and notes a jump at each seam. */
 static bool wrap_cells(const bp_grid *grid, const leg_request *leg, size_t first) {
     cell *cells = leg->path->items, last = cells[first];
-    for (size_t i = first + 1; frame_wraps(&grid->map->frame) && i < leg->path->count; i++) {
-        cell way = {cells[i].x - last.x, cells[i].y - last.y};
-        last = cells[i];
-        cells[i] = grid_wrap(grid, last);
-        if (!same_cell(cells[i], (cell){cells[i - 1].x + way.x, cells[i - 1].y + way.y}) &&
-            !LIST_PUSH(*leg->jumps, ((path_jump){.at = i - 1, .way = way})))
-            return false;
-    }
+    if (frame_wraps(&grid->map->frame))
+        for (size_t i = first + 1; i < leg->path->count; i++) {
+            cell way = {cells[i].x - last.x, cells[i].y - last.y};
+            last = cells[i];
+            cells[i] = grid_wrap(grid, last);
+            if (!same_cell(cells[i], (cell){cells[i - 1].x + way.x, cells[i - 1].y + way.y}) &&
+                !LIST_PUSH(*leg->jumps, ((path_jump){.at = i - 1, .way = way})))
+                return false;
+        }
     return true;
 }
 
@@ -113,6 +116,7 @@ static bool search_leg(leg_finder *finder, searcher *search, prepared_grid *prep
 
 bool find_leg(leg_finder *finder, searcher *search, prepared_grid *prepared, cell goal,
               leg_request *leg) {
+    assert(leg->path->count > 0 && grid_is_open(prepared->grid, goal));
     cell_list *path = leg->path;
     size_t before = path->count;
     cell start = path->items[before - 1];
@@ -135,6 +139,7 @@ bool find_leg(leg_finder *finder, searcher *search, prepared_grid *prepared, cel
 }
 
 bool find_leg_to_sources(leg_finder *finder, searcher *search, leg_request *leg) {
+    assert(leg->path->count > 0 && search->sources.count > 0);
     cell start = leg->path->items[leg->path->count - 1];
     if (!search_reach(search, start, leg->limit, &leg->cost))
         return false;
@@ -142,6 +147,7 @@ bool find_leg_to_sources(leg_finder *finder, searcher *search, leg_request *leg)
 }
 
 uint64_t leg_time(const leg_request *leg, step_reader *steps) {
+    assert(steps->graph->costs.kind == CODED);
     const step_graph *graph = steps->graph;
     const cell *cells = leg->path->items;
     const path_jump *jump = leg->jumps->items;
@@ -159,8 +165,8 @@ uint64_t leg_time(const leg_request *leg, step_reader *steps) {
             time += link->cost;
             continue;
         }
-        /* The two are rounded apart, and a step at the limit of slope may be barred in one alone.
-         */
+        /* The cost and the time are rounded separately, so a step at the limit of slope may be
+         * barred in only one of them. */
         uint64_t cost = spread_value(steps, cells[i], move_along(way), FROM_SOURCES);
         uint64_t bare = step_time(graph->grid, graph->costs.unit, cells[i], way);
         time += MIN(bare, cost);

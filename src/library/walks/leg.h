@@ -11,14 +11,14 @@ typedef struct {
     turn_counter turns;
     source_labels labels;
     line_bits reach;
-    cell_list tail; /* of a leg, backwards */
+    cell_list tail; /* The last cells of a leg, from the goal backwards. */
 } leg_finder;
 
 /* A step of a path that takes a link or crosses a seam. */
 typedef struct {
     size_t at;             /* the index of the cell that it leaves */
-    const link_step *link; /* or NULL, and then */
-    cell way;              /* its move */
+    const link_step *link; /* It is NULL at a seam. */
+    cell way;              /* The move that crosses a seam. */
 } path_jump;
 
 typedef LIST(path_jump) jump_list;
@@ -27,16 +27,18 @@ typedef LIST(path_jump) jump_list;
 typedef struct {
     bp_ties ties;
     uint64_t limit;
-    cell_list *path;  /* not empty; it is extended from its last cell */
-    jump_list *jumps; /* likewise, but it may be empty */
-    uint64_t cost;    /* UNREACHED if there is no path up to the limit, and the path is as it was */
-    size_t source;    /* which of the search's it leads to */
+    cell_list *path;  /* The leg is appended to this path, from its last cell. */
+    jump_list *jumps; /* The leg's jumps are appended to these. */
+    /* If there is no path within the limit, this is UNREACHED and the path is unchanged. */
+    uint64_t cost;
+    size_t source; /* The index of the search's source that the leg leads to. */
 } leg_request;
 
 bool find_leg(leg_finder *finder, searcher *search, prepared_grid *prepared, cell goal,
               leg_request *leg);
 
-/* To the first of the cheapest sources of a search that has begun. */
+/* Finds a leg to the cheapest source of a search that has begun. Of equal sources it takes the
+ * first. */
 bool find_leg_to_sources(leg_finder *finder, searcher *search, leg_request *leg);
 /* The cost of a leg's whole path without penalties. Its steps are coded, and the reader is open. */
 uint64_t leg_time(const leg_request *leg, step_reader *steps);

@@ -7,10 +7,11 @@
 typedef struct {
     const bp_grid *grid;
     cell start, goal;
-    int moves[2], counts[2]; /* straight, and the other */
-    bool by_rows;            /* whether the lines are rows */
-    int line, position;      /* of the start */
-    int forward, sideways;   /* 1 or -1 */
+    /* The straight move comes first, and then the one that goes sideways. */
+    int moves[2], counts[2];
+    bool by_rows;          /* whether the lines are rows */
+    int line, position;    /* of the start */
+    int forward, sideways; /* 1 or -1 */
     int first_word, pitch;
     uint64_t
         *reach; /* for each line from the start's, a bit for each cell that leads on to the goal */
@@ -126,7 +127,8 @@ INLINE size_t walk_leg(const open_leg *leg, bool knows_reach, cell *out) {
             return 0;
         off += drifts[turns];
         turned += turns;
-        out[step] = at = next;
+        at = next;
+        out[step] = at;
     }
     return (size_t)steps;
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* Counts are kept in blocks that are taken as they are needed, so a leg's stay in the cache. */
 typedef struct turn_block {
     uint64_t counted; /* a bit for each cell */
-    size_t on_map;    /* its index there */
+    size_t on_map;    /* The block's index among those of the map. */
     run_count counts[BLOCK_CELLS];
 } turn_block;
 
@@ -59,7 +59,7 @@ INLINE bool are_in_line(cell a, cell b, int directions) {
     return found;
 }
 
-/* NULL if it has not been counted. */
+/* Returns a cell's count of runs, or NULL if it has not been counted yet. */
 INLINE const run_count *count_at(const turn_search *leg, cell at) {
     uint32_t number = leg->counter->block_numbers[block_on_map(leg, at)];
     if (number == 0)
@@ -157,6 +157,7 @@ static unsigned straightest_moves(const turn_search *leg, cell at, int last_move
 
 bool walk_fewest_turns(turn_counter *counter, const cheapest_paths *paths, cell start, cell goal,
                        cell_list *path) {
+    assert(path->count > 0);
     const bp_grid *grid = paths->search->prepared->grid;
     turn_search leg = {.counter = counter,
                        .paths = paths,

@@ -1,4 +1,4 @@
-/* "ties": "fewest_turns". */
+/* The walk for "ties": "fewest_turns". */
 #ifndef WALKS_TURNS_H
 #define WALKS_TURNS_H
 
@@ -6,7 +6,9 @@
 
 /* One thread's memory. Zero it to start. */
 typedef struct {
-    uint32_t *block_numbers; /* for each square block of the map, 1 + its index below; or 0 */
+    /* For each square block of the map, this holds 1 plus its index among the blocks in use, or 0.
+     */
+    uint32_t *block_numbers;
     LIST(struct turn_block) blocks;
     LIST(struct open_cell) stack;
 } turn_counter;

@@ -6,9 +6,10 @@
 static cell *walk_inside(const cheapest_paths *paths, const tile_state *tile, cell at, cell goal,
                          cell heading, const int *drifts, cell *out) {
     cell own = grid_wrap(paths->search->prepared->grid, at);
-    unsigned x = own.x - tile->corner.x, y = own.y - tile->corner.y, moves;
+    unsigned x = own.x - tile->corner.x, y = own.y - tile->corner.y;
     int64_t off = (int64_t)(at.x - goal.x) * heading.y - (int64_t)(at.y - goal.y) * heading.x;
-    while (x - 1 < TILE - 2 && y - 1 < TILE - 2 && (moves = tile->moves->rows[y][x])) {
+    while (x - 1 < TILE - 2 && y - 1 < TILE - 2 && tile->moves->rows[y][x]) {
+        unsigned moves = tile->moves->rows[y][x];
         own = (cell){tile->corner.x + (int)x, tile->corner.y + (int)y};
         if (paths->labels && same_cell(own, paths->end))
             break;
@@ -21,24 +22,29 @@ static cell *walk_inside(const cheapest_paths *paths, const tile_state *tile, ce
         off += drifts[move];
         x += MOVES[move].x;
         y += MOVES[move].y;
-        *out++ = at = cell_after(at, move);
+        at = cell_after(at, move);
+        *out++ = at;
     }
     return out;
 }
 
 bool walk_by_line(const cheapest_paths *paths, cell start, cell goal, cell heading,
                   cell_list *path) {
+    assert(path->count > 0);
     searcher *search = paths->search;
-    int drifts[MOVE_COUNT]; /* from the line */
+    int drifts[MOVE_COUNT]; /* How far each move drifts from the line. */
     for (int move = 0; move < MOVE_COUNT; move++)
         drifts[move] = MOVES[move].x * heading.y - MOVES[move].y * heading.x;
     const bp_grid *grid = search->prepared->grid;
-    for (cell at = start, own; !same_cell(own = grid_wrap(grid, at), paths->end);
+    for (cell at = start; !same_cell(grid_wrap(grid, at), paths->end);
          at = path->items[path->count - 1]) {
+        cell own = grid_wrap(grid, at);
         unsigned moves = moves_to_end(paths, own, search_moves(search, own));
         if (!moves || !LIST_RESERVE(*path, path->count + TILE * TILE))
             return false;
-        path->items[path->count++] = at = cell_after(at, nearest_to_line(moves, at, goal, heading));
+        int move = nearest_to_line(moves, at, goal, heading);
+        at = cell_after(at, move);
+        path->items[path->count++] = at;
         own = grid_wrap(grid, at);
         const tile_state *tile = search_has_tile_moves(search)
                                      ? search->tiles.tiles[tile_index(search->tiles.columns, own)]

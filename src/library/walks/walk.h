@@ -1,4 +1,4 @@
-/* The canonical walk. */
+/* The canonical walk, which reads one path off a search's costs and breaks ties by a fixed rule. */
 #ifndef WALKS_WALK_H
 #define WALKS_WALK_H
 
@@ -12,7 +12,7 @@ typedef struct {
     const uint32_t *labels; /* as in labels.h; NULL if there is no other end */
 } cheapest_paths;
 
-/* Of some moves that continue a cheapest path, those that lead to the end. */
+/* Takes moves that continue a cheapest path, and returns those that lead to the chosen end. */
 static inline unsigned moves_to_end(const cheapest_paths *paths, cell at, unsigned moves) {
     const bp_grid *grid = paths->search->prepared->grid;
     const bp_map *map = grid->map;
@@ -23,13 +23,14 @@ static inline unsigned moves_to_end(const cheapest_paths *paths, cell at, unsign
     return moves;
 }
 
-/* Appends the canonical one from `start`, which is left out. Ties go by the line through `goal`
- * along `heading`. */
+/* Appends the canonical path from `start`, which is left out. Of equal steps it takes the one
+ * nearest the line through `goal` along `heading`. */
 bool walk_by_line(const cheapest_paths *paths, cell start, cell goal, cell heading,
                   cell_list *path);
 
 /* The first of the moves that end nearest the line through the goal along `heading`. */
 INLINE int nearest_to_line(unsigned moves, cell at, cell goal, cell heading) {
+    assert(moves != 0);
     int best = __builtin_ctz(moves);
     if (!(moves & (moves - 1)))
         return best;

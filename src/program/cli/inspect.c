@@ -79,7 +79,8 @@ static size_t put_layer_names(buffer *text, const char *prefix, const bp_setting
     size_t count = 0;
     for (int i = 0; i < (int)settings->layer_count; i++) {
         label_digits scratch;
-        if (marked[i] && count++ < NAMES_SHOWN)
+        count += marked[i];
+        if (marked[i] && count <= NAMES_SHOWN)
             put_format(text, "%s%s", count == 1 ? prefix : ", ",
                        quote(layer_label(settings, i, &scratch)).text);
     }
@@ -331,16 +332,17 @@ static bool show_georeference(const run_scene *scene, bp_error *error) {
 static void mention_world_file(const run_scene *scene) {
     static const char *const EXTENSIONS[] = {"pgw", "pngw", "wld", "PGW"};
     const char *map = scene->options->map;
-    for (size_t i = 0; !scene->config.settings.world && i < COUNT_OF(EXTENSIONS); i++) {
-        char name[LONGEST_NAME];
-        snprintf(name, sizeof name, "%.*s%s", (int)(strlen(map) - strlen(extension_of(map))), map,
-                 EXTENSIONS[i]);
-        if (file_exists(name))
-            say_note(
-                scene->console,
-                "A world file lies beside it. For points in its coordinates, add -D world.file=%s",
-                quote(name).text);
-    }
+    if (!scene->config.settings.world)
+        for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+            char name[LONGEST_NAME];
+            snprintf(name, sizeof name, "%.*s%s", (int)(strlen(map) - strlen(extension_of(map))),
+                     map, EXTENSIONS[i]);
+            if (file_exists(name))
+                say_note(scene->console,
+                         "A world file lies beside it. For points in its coordinates, add -D "
+                         "world.file=%s",
+                         quote(name).text);
+        }
 }
 
 /* Until its numbers mean something, all of a map counts as walkable. That is enough to find its

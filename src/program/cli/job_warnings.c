@@ -103,7 +103,9 @@ static void warn_of_points(job_warnings *state, const job_entry *entry, const jo
                            span first_misplaced) {
     bool has_path = kind_of(entry)->has_path;
     bool is_meant = entry->expect && entry->expect->status == item->status;
-    if (item->misplaced > 0 && has_path && !is_meant && state->via_warnings++ < JOBS_WARNED_OF)
+    bool passes_over = item->misplaced > 0 && has_path && !is_meant;
+    state->via_warnings += passes_over;
+    if (passes_over && state->via_warnings <= JOBS_WARNED_OF)
         warn_of_job(state, entry, first_misplaced, false);
     if (!has_path && !entry->expect && count_points(&state->misplaced, item->misplaced)) {
         error_append(&state->misplaced.first, "%s", first_misplaced.text);
@@ -187,7 +189,8 @@ static bool take(output_sink *sink, const packed_result *packed) {
         warn_of_format(&messages, state, packed->entry);
     if (!messages.failed)
         warn_of_job(state, packed->entry, buffer_span(&messages), false);
-    if (complaints.length > 0 && sink->faults++ < JOBS_WARNED_OF)
+    sink->faults += complaints.length > 0;
+    if (complaints.length > 0 && sink->faults <= JOBS_WARNED_OF)
         warn_of_job(state, packed->entry, complaints, item->status != BP_INVALID);
     free(messages.items);
     return !messages.failed;

@@ -22,18 +22,19 @@ typedef struct {
 } program_run;
 
 static bool check_not_written(const run_options *options, const char *input, bp_error *error) {
-    for (size_t i = 0; input && i < options->outputs.count; i++) {
-        const char *name = options->outputs.items[i].name;
-        bool is_raster = name && !options->outputs.items[i].type->is_text;
-        if (is_raster && side_files_include(name, input))
-            return FAIL(error,
-                        "%s: is an input, and would be removed as a side file of %s; write to "
-                        "another file",
-                        input, name);
-        if (name && would_overwrite(name, input))
-            return FAIL(error, "%s: is also an input, and would be lost; write to another file",
-                        is_standard_stream(name) ? "standard output" : name);
-    }
+    if (input)
+        for (size_t i = 0; i < options->outputs.count; i++) {
+            const char *name = options->outputs.items[i].name;
+            bool is_raster = name && !options->outputs.items[i].type->is_text;
+            if (is_raster && side_files_include(name, input))
+                return FAIL(error,
+                            "%s: is an input, and would be removed as a side file of %s; write to "
+                            "another file",
+                            input, name);
+            if (name && would_overwrite(name, input))
+                return FAIL(error, "%s: is also an input, and would be lost; write to another file",
+                            is_standard_stream(name) ? "standard output" : name);
+        }
     return true;
 }
 

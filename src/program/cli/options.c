@@ -73,13 +73,13 @@ static bool take_engine(run_options *options, void *member, const char *argument
 static bool scan_numbers(const char *text, const char *separators, double *numbers) {
     if (text[strspn(text, NUMBER_LETTERS)])
         return false;
-    do {
+    for (size_t i = 0; i <= strlen(separators); i++) {
         char *end;
-        *numbers = strtod(text, &end);
-        if (end == text || !isfinite(*numbers++) || end[strspn(end, " ")] != *separators)
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || end[strspn(end, " ")] != separators[i])
             return false;
         text = end + strspn(end, " ") + 1;
-    } while (*separators++);
+    }
     return true;
 }
 

@@ -41,7 +41,9 @@ static void warn_of_edits(const run_scene *scene) {
     for (int i = BP_UNSET; i < (int)settings->profile_count; i++) {
         bp_edits edits = i == BP_UNSET ? settings->edits : settings->profiles[i].edits;
         for (size_t k = 0; k < edits.count; k++) {
-            if (bp_map_edit_paints(scene->map, i, k) || idle++ > 0)
+            bool paints = bp_map_edit_paints(scene->map, i, k);
+            idle += !paints;
+            if (paints || idle > 1)
                 continue;
             append_list_item(&first, settings, i, "edits", k);
             error_append(&first, ": paints nothing");
@@ -69,7 +71,8 @@ bool warn_of_shut_links(const run_scene *scene, bp_error *error) {
             return false;
         for (size_t k = start; k < start + own; k++) {
             const char *name = link_at(&config->settings, i, k)->name;
-            if (!ends[k].is_shut || shut++ > 0)
+            shut += ends[k].is_shut;
+            if (!ends[k].is_shut || shut > 1)
                 continue;
             append_list_item(&first, &config->settings, i, "links", k - start);
             error_append(&first, "%s%s, from %.15g,%.15g to %.15g,%.15g, has a blocked end",

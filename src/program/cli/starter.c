@@ -163,8 +163,9 @@ bool guess_text_settings(settings_stack *stack, const configuration *config,
     put_format(&assignment, "layers=%.*s", (int)strlen(own) - 1, own);
     for (size_t i = 0, count = config->settings.layer_count; i < colors->count; i++) {
         quoted letter = quote_character(colors->top[i].color);
-        if (layer_of_color(&config->settings, colors->top[i].color) == BP_UNSET &&
-            count++ < BP_MAX_LAYERS)
+        bool is_new = layer_of_color(&config->settings, colors->top[i].color) == BP_UNSET;
+        count += is_new;
+        if (is_new && count <= BP_MAX_LAYERS)
             put_format(&assignment, ",{\"name\":%s,\"char\":%s,\"penalty\":0}", letter.text,
                        letter.text);
     }

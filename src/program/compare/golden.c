@@ -109,8 +109,9 @@ static bool publish(output_sink *sink, const golden *file, const char *subject, 
     const span parts[] = {span_of(file->label), span_of(subject),          id,
                           span_of(": "),        buffer_span(&set->report), span_of("\n")};
     bool differs = set->report.count > 0 && !set->report.failed;
-    for (size_t i = 0; differs && i < COUNT_OF(parts); i++)
-        output_write_safely(sink->file, parts[i]);
+    if (differs)
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            output_write_safely(sink->file, parts[i]);
     sink->faults += differs;
     set->report.count = 0;
     return !set->report.failed;

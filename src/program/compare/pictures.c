@@ -32,7 +32,8 @@ static void put_pixel_changes(buffer *out, const bp_image *before, const bp_imag
                 continue;
             if (changed)
                 changed[(size_t)y * after->width + x] = 1;
-            if (count++ == 0) {
+            count++;
+            if (count == 1) {
                 first_x = x;
                 top = y;
             }

@@ -32,8 +32,9 @@ static bool add_entry(written_table *table, span entry, bool is_flat) {
 static bool add_row(written_table *table, span row) {
     bool ok = true;
     span entry;
-    for (size_t i = 1; json_is_string(row) && i + 1 < row.length; i++)
-        ok &= add_entry(table, (span){row.text + i, 1}, false);
+    if (json_is_string(row))
+        for (size_t i = 1; i + 1 < row.length; i++)
+            ok &= add_entry(table, (span){row.text + i, 1}, false);
     for (json_cursor entries = json_enter(row); json_next_item(&entries, &entry);)
         ok &= add_entry(table, entry, false);
     return ok;
@@ -117,8 +118,9 @@ static bool pair_by_name(const comparison *pair, const char *key, table_side *si
             line.indexes[0] = lines[0].items[next[0]++].number;
             line.indexes[1] = line.number;
             ok = LIST_PUSH(*side, line);
-        } else if (alone[taken]++ == 0) {
-            first_alone[taken] = line.name;
+        } else {
+            first_alone[taken] = alone[taken] == 0 ? line.name : first_alone[taken];
+            alone[taken]++;
         }
     }
     LIST_SORT(*side, by_number);

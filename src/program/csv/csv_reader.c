@@ -53,11 +53,14 @@ static void decode_last_cell(csv_row *row, size_t start) {
 
 /* Returns whether the quotes close at the end of the cell. */
 static bool scan_quoted(row_scanner *text) {
-    for (text->at++; text->at < text->end; put_letter(text))
-        if (*text->at == '"' && (++text->at == text->end || *text->at != '"')) {
+    for (text->at++; text->at < text->end; put_letter(text)) {
+        bool is_quote = *text->at == '"';
+        text->at += is_quote;
+        if (is_quote && (text->at == text->end || *text->at != '"')) {
             skip_padding(text);
             return at_cell_end(text);
         }
+    }
     return false;
 }
 
@@ -89,7 +92,8 @@ static bool scan_row(const text_input *input, size_t at, char delimiter, csv_row
     bool cut = text.end < all + input->length, valid;
     row->text.count = row->starts.count = 0;
     row->fault = NULL;
-    while ((valid = scan_cell(&text)) && text.at < text.end && *text.at == delimiter)
+    for (valid = scan_cell(&text); valid && text.at < text.end && *text.at == delimiter;
+         valid = scan_cell(&text))
         text.at++;
     if (text.at == text.end && !cut && !input->file.ended)
         return false;
@@ -202,9 +206,9 @@ bool csv_count(csv_reader *reader, uint64_t *count, bp_error *error) {
     text_input before = *reader->input; /* with nothing left to read, the text stays where it is */
     size_t at = reader->at;
     csv_state state;
-    bool ok;
-    for (*count = 0; (ok = csv_next(reader, true, &state, error)) && state == ROW_READY;)
-        ++*count;
+    bool ok = csv_next(reader, true, &state, error);
+    for (*count = 0; ok && state == ROW_READY; ++*count)
+        ok = csv_next(reader, true, &state, error);
     *reader->input = before;
     reader->at = at;
     return ok;

@@ -224,8 +224,9 @@ bool gdal_open(gdal_file *file, input_file *input, unsigned kind, bp_error *erro
 bool gdal_has_side_file(const gdal_file *file, const char *extension) {
     char **names = gdal.GDALGetFileList(file->dataset);
     bool has_it = false;
-    for (size_t i = 0; names && names[i]; i++)
-        has_it |= has_extension(names[i], extension);
+    if (names)
+        for (size_t i = 0; names[i]; i++)
+            has_it |= has_extension(names[i], extension);
     gdal.CSLDestroy(names);
     return has_it;
 }

@@ -123,7 +123,8 @@ static bool assign(tree_slot slot, char *path, bp_error *error) {
     int depth = 0;
     for (const char *step = strtok_r(path, ".[]", &rest); step;
          step = strtok_r(NULL, ".[]", &rest)) {
-        if (++depth > JSON_MAX_DEPTH)
+        depth++;
+        if (depth > JSON_MAX_DEPTH)
             return FAIL(error, "nested past the limit of %d levels deep", JSON_MAX_DEPTH);
         if (!step_into(&slot, step, error))
             return false;

@@ -228,10 +228,9 @@ bool stream_count(json_stream *stream, uint64_t *count, bp_error *error) {
         return false;
     json_stream ahead = *stream; /* with nothing left to read, it leaves the text where it is */
     json_item item;
-    bool ok;
-    for (*count = 0;
-         (ok = stream_next(&ahead, true, &item, error)) && item.state != ITEM_NONE_LEFT;)
-        ++*count;
+    bool ok = stream_next(&ahead, true, &item, error);
+    for (*count = 0; ok && item.state != ITEM_NONE_LEFT; ++*count)
+        ok = stream_next(&ahead, true, &item, error);
     stream->members = ahead.members;
     return ok;
 }

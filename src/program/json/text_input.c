@@ -86,12 +86,13 @@ text_position text_locate(text_input *input, size_t offset) {
         odd |= (signed char)input->file.bytes.items[at] < ' ';
     column += odd ? 0 : offset - MIN(offset, input->counted);
     after_return &= odd || offset <= input->counted;
-    for (size_t at = input->counted; odd && at < offset; at++) {
-        unsigned char byte = (unsigned char)input->file.bytes.items[at];
-        lines += byte == '\r' || (byte == '\n' && !after_return);
-        column = byte == '\r' || byte == '\n' ? 0 : column + ((byte & 0xc0) != 0x80);
-        after_return = byte == '\r';
-    }
+    if (odd)
+        for (size_t at = input->counted; at < offset; at++) {
+            unsigned char byte = (unsigned char)input->file.bytes.items[at];
+            lines += byte == '\r' || (byte == '\n' && !after_return);
+            column = byte == '\r' || byte == '\n' ? 0 : column + ((byte & 0xc0) != 0x80);
+            after_return = byte == '\r';
+        }
     input->counted = MAX(input->counted, offset);
     input->after_return = after_return;
     input->lines = lines;

@@ -78,8 +78,10 @@ static unsigned long escaped_unit(const char *escape) {
 /* The first escape that cJSON would misread or refuse: a zero, or half a surrogate pair. */
 static const char *find_unreadable_escape(span value) {
     const char *end = value.text + value.length;
-    for (const char *at = value.text; at < end && (at = memchr(at, '\\', (size_t)(end - at)));
-         at += 2) {
+    for (const char *at = value.text; at < end; at += 2) {
+        at = memchr(at, '\\', (size_t)(end - at));
+        if (!at)
+            break;
         unsigned long unit = at[1] == 'u' ? escaped_unit(at) : 1;
         if (unit >> 10 == 0xd800 >> 10 && at[6] == '\\' && at[7] == 'u' &&
             escaped_unit(at + 6) >> 10 == 0xdc00 >> 10)
@@ -171,6 +173,7 @@ bool json_plain_pair(span value, bp_point *point) {
 }
 
 void put_unquoted(buffer *out, span string) {
+    assert(json_is_string(string));
     if (!memchr(string.text, '\\', string.length) || find_unreadable_escape(string)) {
         put_span(out, (span){string.text + 1, string.length - 2});
         return;

@@ -141,9 +141,12 @@ void put_angle(buffer *out, double radians) {
 }
 
 void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none) {
-    char *at, word[8] = {0};
+    char word[8] = {0};
     size_t length = strlen(strncpy(word, none, sizeof word - 1));
-    for (size_t i = 0; i < count && (at = buffer_reserve(out, MIN(count, BATCH) * NUMBER_BYTES));) {
+    for (size_t i = 0; i < count;) {
+        char *at = buffer_reserve(out, MIN(count, BATCH) * NUMBER_BYTES);
+        if (!at)
+            return;
         for (size_t end = MIN(i + BATCH, count); i < end; i++) {
             at = costs[i] == BP_NO_COST ? (char *)memcpy(at, word, sizeof word) + length
                                         : write_cost(at, costs[i]);
@@ -154,9 +157,10 @@ void put_costs(buffer *out, const bp_cost *costs, size_t count, const char *none
 }
 
 INLINE void put_points(buffer *out, bp_points points, bool json) {
-    char *at;
-    for (size_t i = 0; i < points.count &&
-                       (at = buffer_reserve(out, MIN(points.count, BATCH) * 2 * NUMBER_BYTES));) {
+    for (size_t i = 0; i < points.count;) {
+        char *at = buffer_reserve(out, MIN(points.count, BATCH) * 2 * NUMBER_BYTES);
+        if (!at)
+            return;
         for (size_t end = MIN(i + BATCH, points.count); i < end; i++) {
             if (json)
                 *at++ = '[';
@@ -184,9 +188,10 @@ INLINE char *write_text(char *at, const char *text) {
 }
 
 void put_object_points(buffer *out, bp_points points, bool by_z) {
-    char *at;
-    for (size_t i = 0; i < points.count && (at = buffer_reserve(out, 3 * (size_t)NUMBER_BYTES));
-         i++) {
+    for (size_t i = 0; i < points.count; i++) {
+        char *at = buffer_reserve(out, 3 * (size_t)NUMBER_BYTES);
+        if (!at)
+            return;
         at = write_coordinate(write_text(at, i > 0 ? ",{\"x\":" : "{\"x\":"), points.items[i].x);
         at = write_coordinate(write_text(at, by_z ? ",\"y\":0,\"z\":" : ",\"y\":"),
                               points.items[i].y);

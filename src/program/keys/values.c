@@ -245,7 +245,9 @@ bool read_ranges(const reading *in, const cJSON *value, const key_spec *spec, bp
         bool is_one_number = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 1;
         if (has_no_data && is_no_data(item))
             *has_no_data = true;
-        else if (!read_range(in, is_one_number ? item->child : item, spec, &items[ranges->count++]))
+        else if (read_range(in, is_one_number ? item->child : item, spec, &items[ranges->count]))
+            ranges->count++;
+        else
             return is_list ? FAIL_UNDER(in->error, "[%zu]", i) : false;
     }
     return true;

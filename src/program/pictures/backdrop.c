@@ -20,8 +20,9 @@ color_scale scale_of(bp_range costs) {
 color_scale scale_of_costs(const overlay *picture) {
     size_t count = (size_t)picture->run->grid->width * picture->run->grid->height;
     bp_range range = NO_COSTS;
-    for (size_t i = 0; picture->costs && i < count; i++)
-        widen_range(&range, picture->costs[i]);
+    if (picture->costs)
+        for (size_t i = 0; i < count; i++)
+            widen_range(&range, picture->costs[i]);
     return picture->costs ? scale_of(range) : (color_scale){0};
 }
 
@@ -233,8 +234,9 @@ static void draw_outlines(const overlay *picture, int zoom, double radius, bp_co
 
 int opacity_of_changes(const run_facts *run) {
     size_t cells = (size_t)run->grid->width * run->grid->height, changed = 0;
-    for (size_t i = 0; run->differences->changed_cells && i < cells; i++)
-        changed += run->differences->changed_cells[i];
+    if (run->differences->changed_cells)
+        for (size_t i = 0; i < cells; i++)
+            changed += run->differences->changed_cells[i];
     return changed > cells / 4 ? 20 : 70;
 }
 
@@ -248,7 +250,7 @@ static void tint_cells(const run_facts *run, const uint8_t *cells, cell_tint tin
                        bp_image *canvas) {
     for (int y = 0; cells && y < run->grid->height; y++)
         for (int x = 0; x < run->grid->width; x++) {
-            if (!*cells++)
+            if (!cells[(size_t)y * run->grid->width + x])
                 continue;
             bp_point first = cell_on_canvas(run, zoom, x, y);
             bp_point last = cell_on_canvas(run, zoom, x + 1, y + 1);

@@ -141,9 +141,10 @@ void draw_marks(const pen *out, const drawing *sheet, const figure *job) {
     emphasis weight = emphasis_of(sheet, job);
     pen own = *out;
     own.dot *= weight.scale;
-    for (size_t i = job->first_mark; !weight.is_bare && i < job->end_mark; i++) {
-        const mark *sign = &sheet->marks.items[i];
-        if (sign->shape != MARK_ARROW || weight.has_arrows)
-            draw_mark(sign->number > 0 ? out : &own, sign);
-    }
+    if (!weight.is_bare)
+        for (size_t i = job->first_mark; i < job->end_mark; i++) {
+            const mark *sign = &sheet->marks.items[i];
+            if (sign->shape != MARK_ARROW || weight.has_arrows)
+                draw_mark(sign->number > 0 ? out : &own, sign);
+        }
 }

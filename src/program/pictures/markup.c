@@ -28,11 +28,12 @@ void put_png_address(buffer *out, const bp_image *image, int threads) {
 void put_array(buffer *out, const void *items, size_t count, size_t size) {
     uint8_t *planes = allocate_large(count, size);
     buffer packed = {.failed = !planes};
-    for (size_t plane = 0; planes && plane < size; plane++) {
-        size_t byte = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? plane : size - 1 - plane;
-        for (size_t i = 0; i < count; i++)
-            planes[plane * count + i] = ((const uint8_t *)items)[i * size + byte];
-    }
+    if (planes)
+        for (size_t plane = 0; plane < size; plane++) {
+            size_t byte = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? plane : size - 1 - plane;
+            for (size_t i = 0; i < count; i++)
+                planes[plane * count + i] = ((const uint8_t *)items)[i * size + byte];
+        }
     put_deflated(&packed, (span){(const char *)planes, count * size});
     put_char(out, '"');
     put_base64(out, buffer_span(&packed));

@@ -59,7 +59,8 @@ static void count_missing(buffer *out, const answer *done, matrix_side *from, ma
                 continue;
             from->missing[rows.y]++;
             to->missing[x]++;
-            if (++count > MOST_PAIRS)
+            count++;
+            if (count > MOST_PAIRS)
                 continue;
             put_text(out, count > 1 ? ",[" : "[");
             put_place_name(out, done, from->key, rows.y);
@@ -77,14 +78,15 @@ static void count_missing(buffer *out, const answer *done, matrix_side *from, ma
 static void find_cut_off(buffer *out, const answer *done, matrix_side *from, matrix_side *to) {
     row_reader rows = {done->result};
     while (next_row(&rows, out)) {
-        for (size_t x = 0; from->missing[rows.y] > 0 && x < to->count; x++) {
-            if (rows.costs[x] != BP_NO_COST)
-                continue;
-            size_t row_share = from->missing[rows.y] * from->count;
-            size_t column_share = to->missing[x] * to->count;
-            from->is_cut_off[rows.y] |= row_share >= column_share;
-            to->is_cut_off[x] |= column_share >= row_share;
-        }
+        if (from->missing[rows.y] > 0)
+            for (size_t x = 0; x < to->count; x++) {
+                if (rows.costs[x] != BP_NO_COST)
+                    continue;
+                size_t row_share = from->missing[rows.y] * from->count;
+                size_t column_share = to->missing[x] * to->count;
+                from->is_cut_off[rows.y] |= row_share >= column_share;
+                to->is_cut_off[x] |= column_share >= row_share;
+            }
     }
     free(rows.costs);
 }
@@ -147,8 +149,9 @@ static void pack_matrix(buffer *marks, buffer *details, const answer *done) {
 static void pack_catchments(buffer *marks, buffer *details, const answer *done) {
     place_key key = done->result->goals.count > 0 ? OF_GOALS : OF_STARTS;
     size_t count = key == OF_GOALS ? done->result->goals.count : done->result->starts.count;
-    for (size_t i = 0; count <= MOST_ENDS_MARKED && i < count; i++)
-        pack_mark(marks, done, key, i, key == OF_GOALS ? MARK_GOAL : MARK_START);
+    if (count <= MOST_ENDS_MARKED)
+        for (size_t i = 0; i < count; i++)
+            pack_mark(marks, done, key, i, key == OF_GOALS ? MARK_GOAL : MARK_START);
     put_key(details, "names");
     put_place_names(details, done, key, MIN(count, MOST_CATCHMENT_NAMES));
 }

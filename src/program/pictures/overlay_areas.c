@@ -44,10 +44,11 @@ static bool keep_field(overlay *picture, kept_field field) {
                        NO_COSTS};
     float *costs = allocate_large(count, sizeof *costs);
     buffer text = {.failed = !costs};
-    for (size_t i = 0; costs && i < count; i++) {
-        costs[i] = (float)kept_cost(&field, i);
-        widen_range(&kept.range, costs[i]);
-    }
+    if (costs)
+        for (size_t i = 0; i < count; i++) {
+            costs[i] = (float)kept_cost(&field, i);
+            widen_range(&kept.range, costs[i]);
+        }
     put_key(&text, "costs");
     if (costs)
         put_array(&text, costs, count, sizeof *costs);

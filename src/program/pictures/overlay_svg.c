@@ -14,7 +14,8 @@ enum { STRIP_PIXELS = 1 << 21, STROKE_POINTS = 1 << 16, PARSER_LOOKAHEAD = 4096 
 /* XML cannot hold control characters, or U+FFFE and U+FFFF, even as references. */
 static void put_xml_text(buffer *out, const char *text, size_t most_letters) {
     for (size_t letters = 0; *text; text++) {
-        if ((*text & 0xc0) != 0x80 && letters++ == most_letters) {
+        letters += (*text & 0xc0) != 0x80;
+        if (letters > most_letters) {
             put_text(out, "...");
             return;
         }
@@ -46,8 +47,9 @@ static void put_strip(buffer *out, const bp_image *canvas, int top, int rows) {
 static void put_map(buffer *out, const overlay *picture) {
     bp_image canvas;
     out->failed |= !render_backdrop(picture, &canvas);
-    for (int top = 0; canvas.pixels && top < canvas.height; top += STRIP_PIXELS / canvas.width)
-        put_strip(out, &canvas, top, STRIP_PIXELS / canvas.width + 2);
+    if (canvas.pixels)
+        for (int top = 0; top < canvas.height; top += STRIP_PIXELS / canvas.width)
+            put_strip(out, &canvas, top, STRIP_PIXELS / canvas.width + 2);
     bp_image_free(&canvas);
 }
 
@@ -198,8 +200,10 @@ static void add_job_rows(legend *key, const drawing *sheet) {
     for (int first = 1; first >= 0; first--)
         for (size_t i = 0; i < sheet->figures.count; i++) {
             const figure *job = &sheet->figures.items[i];
-            if (stands_out(job) == first &&
-                (first || (!isnan(job->length) && !sheet->is_compared)) && count++ < LEGEND_LIST)
+            bool is_listed =
+                stands_out(job) == first && (first || (!isnan(job->length) && !sheet->is_compared));
+            count += is_listed;
+            if (is_listed && count <= LEGEND_LIST)
                 add_job_row(key, job);
         }
     end_list(key, count);

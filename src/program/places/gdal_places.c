@@ -158,7 +158,8 @@ static OGRLayerH choose_layer(const place_draft *list, GDALDatasetH dataset) {
             (count > 1 && gdal.OGR_L_GetFeatureCount(layer, true) == 0))
             continue;
         chosen = layer;
-        if (choices++ < LAYERS_NAMED)
+        choices++;
+        if (choices <= LAYERS_NAMED)
             error_append(&names, "%s%s", choices > 1 ? ", " : "", quote(name).text);
     }
     if (choices == 0)

@@ -44,8 +44,8 @@ static bool read_part(geojson_reader *reader, bp_part_kind kind, span list, bool
     if (!points || alone)
         return points && read_position(reader, list, points);
     span position;
-    for (json_cursor positions = json_enter(list); json_next_item(&positions, &position);)
-        if (!read_position(reader, position, points++))
+    for (json_cursor positions = json_enter(list); json_next_item(&positions, &position); points++)
+        if (!read_position(reader, position, points))
             return false;
     return true;
 }

@@ -50,8 +50,9 @@ static bool try_property(place_draft *list, span key, id_entry *entries) {
     bool are_unique = sort_ids(list, entries) == list->places.count;
     for (size_t i = 1; are_unique && i < list->places.count; i++)
         are_unique = strcmp(entries[i - 1].id, entries[i].id) != 0;
-    for (size_t i = 0; !are_unique && i < list->places.count; i++)
-        tag_in_draft(list, i)->id = NULL;
+    if (!are_unique)
+        for (size_t i = 0; i < list->places.count; i++)
+            tag_in_draft(list, i)->id = NULL;
     return ok && !scratch.failed;
 }
 
@@ -76,13 +77,14 @@ static void tell_namesakes_apart(place_draft *list, const id_entry *entries, siz
         bool differ = false;
         for (; end < count && are_same(entries[end].id, entries[first].id); end++)
             differ |= !are_same(tag_in_draft(list, entries[end].index)->alias, first_alias);
-        for (size_t i = first; differ && i < end; i++) {
-            place_tag *tag = tag_in_draft(list, entries[i].index);
-            if (tag->alias) {
-                tag->id = tag->alias;
-                tag->alias = entries[i].id;
+        if (differ)
+            for (size_t i = first; i < end; i++) {
+                place_tag *tag = tag_in_draft(list, entries[i].index);
+                if (tag->alias) {
+                    tag->id = tag->alias;
+                    tag->alias = entries[i].id;
+                }
             }
-        }
     }
 }
 

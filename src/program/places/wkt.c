@@ -43,11 +43,12 @@ static bool read_part(place_draft *list, const char *text, bp_part_kind kind, co
     for (const char *letter = *at; *letter && *letter != ')'; letter++)
         count += *letter == ',';
     bp_point *points = add_part(list, kind, count);
-    for (size_t i = 0; points && i < count; i++) {
-        *at = read_position(*at + (i > 0), &points[i]);
-        if (!*at || **at != (i + 1 < count ? ',' : ')'))
-            return fail_in_wkt(list, text);
-    }
+    if (points)
+        for (size_t i = 0; i < count; i++) {
+            *at = read_position(*at + (i > 0), &points[i]);
+            if (!*at || **at != (i + 1 < count ? ',' : ')'))
+                return fail_in_wkt(list, text);
+        }
     return points != NULL;
 }
 
@@ -55,7 +56,7 @@ static bool read_part(place_draft *list, const char *text, bp_part_kind kind, co
 bool read_wkt(place_draft *list, const char *text) {
     int kind = BP_UNSET, depth = 0;
     char last = '\0', before_last = '\0'; /* of the brackets and commas */
-    for (const char *at = text; *(at += strspn(at, SPACES));) {
+    for (const char *at = text + strspn(text, SPACES); *at; at += strspn(at, SPACES)) {
         span word = {at, 0};
         while (isalpha((unsigned char)at[word.length]))
             word.length++;

@@ -45,13 +45,14 @@ static bool read_row(csv_grid *grid, bp_error *error) {
     grid->width = count;
     for (size_t x = 0; x < count; x++)
         csv_note_number(&grid->reader, x);
-    for (size_t x = 0; x < count && (grid->image || grid->height == 0); x++) {
-        double number;
-        if (!read_cell(grid, x, &number, error))
-            return false;
-        if (grid->image)
-            ((double *)grid->image->pixels)[grid->height * count + x] = number;
-    }
+    if (grid->image || grid->height == 0)
+        for (size_t x = 0; x < count; x++) {
+            double number;
+            if (!read_cell(grid, x, &number, error))
+                return false;
+            if (grid->image)
+                ((double *)grid->image->pixels)[grid->height * count + x] = number;
+        }
     grid->height++;
     return true;
 }
@@ -61,10 +62,11 @@ static bool read_rows(csv_grid *grid, text_input input, bp_error *error) {
     csv_state state = ROW_READY;
     grid->height = 0;
     csv_begin_without_header(&grid->reader, &input);
-    bool ok = true;
-    while (ok && (ok = csv_next(&grid->reader, true, &state, error)) && state == ROW_READY)
-        ok = read_row(grid, error) ||
-             FAIL_WITHIN(error, "line %" PRIu64 ": ", grid->reader.row.line);
+    bool ok = csv_next(&grid->reader, true, &state, error);
+    while (ok && state == ROW_READY)
+        ok = read_row(grid, error)
+                 ? csv_next(&grid->reader, true, &state, error)
+                 : FAIL_WITHIN(error, "line %" PRIu64 ": ", grid->reader.row.line);
     csv_free(&grid->reader);
     if (!ok)
         return false;

@@ -165,9 +165,10 @@ static const file_kind *recognise(span start, const char *name) {
                                     .is_sure = true};
     static const file_kind OTHER = {.read = read_with_gdal, .is_sure = true};
     start.length = MIN(start.length, SNIFFED_BYTES);
-    for (const file_kind *kind = KINDS; start.length > 0 && kind < KINDS + COUNT_OF(KINDS); kind++)
-        if (fits(kind, start, name))
-            return kind;
+    if (start.length > 0)
+        for (const file_kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++)
+            if (fits(kind, start, name))
+                return kind;
     return start.length == 0 ? &EMPTY : &OTHER;
 }
 

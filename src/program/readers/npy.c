@@ -111,8 +111,9 @@ static bool read_lines(const input_file *file, const npy_array *array, const sam
         if (array->is_swapped)
             swap_bytes(bytes, count, size);
         unpack_numbers(array->type, bytes, count, numbers);
-        for (size_t y = 0; array->by_columns && y < count; y++)
-            samples_store(image, layout, y * width + line, 0, numbers + y, 1);
+        if (array->by_columns)
+            for (size_t y = 0; y < count; y++)
+                samples_store(image, layout, y * width + line, 0, numbers + y, 1);
         if (!array->by_columns)
             samples_store(image, layout, line * width, 0, numbers, count);
     }

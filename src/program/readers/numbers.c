@@ -45,15 +45,17 @@ bool hide_numbers(map_file *map, bp_range range, bp_error *error) {
     if (range.low == range.high)
         range = rounded.no_data;
     map->facts.has_no_data = true;
-    for (size_t i = 0; image_has_palette(image) && i < COUNT_OF(image->palette); i++)
-        image->palette[i] = is_within(range, (double)i) ? BP_TRANSPARENT : image->palette[i];
+    if (image_has_palette(image))
+        for (size_t i = 0; i < COUNT_OF(image->palette); i++)
+            image->palette[i] = is_within(range, (double)i) ? BP_TRANSPARENT : image->palette[i];
     if ((image->format == BP_PIXELS_RGB || image->format == BP_PIXELS_GRAY16) &&
         !add_alpha(image, error))
         return false;
-    for (int y = 0; !image_has_palette(image) && y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            if (pixel_is_in_range(image, x, y, range))
-                image_hide_pixel(image, (size_t)y * image->width + x);
+    if (!image_has_palette(image))
+        for (int y = 0; y < image->height; y++)
+            for (int x = 0; x < image->width; x++)
+                if (pixel_is_in_range(image, x, y, range))
+                    image_hide_pixel(image, (size_t)y * image->width + x);
     return true;
 }
 
@@ -61,8 +63,9 @@ bool ignore_alpha(map_file *map, bp_error *error) {
     bp_image *image = &map->image;
     for (size_t i = 0; i < COUNT_OF(image->palette); i++)
         image->palette[i] &= BP_TRANSPARENT - 1;
-    for (size_t i = 0; image_has_alpha(image) && i < image_pixel_count(image); i++)
-        *image_alpha(image, i) = UINT8_MAX;
+    if (image_has_alpha(image))
+        for (size_t i = 0; i < image_pixel_count(image); i++)
+            *image_alpha(image, i) = UINT8_MAX;
     return !map->facts.states_no_data || hide_numbers(map, map->facts.no_data, error);
 }
 
@@ -91,11 +94,12 @@ void strip_tile_flags(map_file *map, const bp_layer *layers, size_t layer_count)
 
 void show_greys(map_file *map) {
     size_t size = bp_pixel_size(map->image.format), count = image_pixel_count(&map->image);
-    for (uint8_t *at = map->image.pixels; map->zero_is_white && count > 0; count--, at += size) {
-        unsigned grey = (unsigned)map->white - (at[0] << 8 | at[1]);
-        at[0] = (uint8_t)(grey >> 8);
-        at[1] = (uint8_t)grey;
-    }
+    if (map->zero_is_white)
+        for (uint8_t *at = map->image.pixels; count > 0; count--, at += size) {
+            unsigned grey = (unsigned)map->white - (at[0] << 8 | at[1]);
+            at[0] = (uint8_t)(grey >> 8);
+            at[1] = (uint8_t)grey;
+        }
     map->zero_is_white = false;
 }
 

@@ -82,10 +82,11 @@ bool samples_begin(map_file *map, int width, int height, const sample_layout *la
         return false;
     map->white = layout->white;
     map->facts.has_no_data |= layout->has_alpha;
-    for (int i = 0; layout->type == SAMPLES_WHOLE && i <= MIN(layout->white, UINT8_MAX); i++)
-        map->image.palette[i] = is_no_data(layout, i) ? BP_TRANSPARENT
-                                : layout->palette     ? layout->palette[i]
-                                                      : to_8_bits(i, layout->white) * GRAY_STEP;
+    if (layout->type == SAMPLES_WHOLE)
+        for (int i = 0; i <= MIN(layout->white, UINT8_MAX); i++)
+            map->image.palette[i] = is_no_data(layout, i) ? BP_TRANSPARENT
+                                    : layout->palette     ? layout->palette[i]
+                                                          : to_8_bits(i, layout->white) * GRAY_STEP;
     return true;
 }
 

@@ -27,8 +27,8 @@ static bool is_blank(int byte) {
 }
 
 bool next_token(token_reader *tokens, bp_error *error) {
-    int byte;
-    for (bool in_comment = false; (byte = peek(tokens, error)) >= 0; tokens->at++) {
+    int byte = peek(tokens, error);
+    for (bool in_comment = false; byte >= 0; tokens->at++, byte = peek(tokens, error)) {
         in_comment =
             (in_comment || (byte == '#' && tokens->has_comments)) && !is_line_end((char)byte);
         if (!in_comment && !is_blank(byte))

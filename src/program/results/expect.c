@@ -63,11 +63,13 @@ static void check_route(buffer *out, const answer *done, const expectation *expe
                  isinf(done->result->report.clearance)
                      ? INFINITY
                      : round_distance(done->result->report.clearance));
-    for (size_t i = 0; has_path(done) && i < expect->passes.count; i++)
-        if (!done->result->report.passed[i])
-            put_format(out, "the path does not pass %s%c", expect->pass_names[i], '\0');
-    for (size_t i = 0; has_path(done) && i < expect->avoid_count; i++)
-        check_avoided(out, done, expect->avoids[i]);
+    if (has_path(done))
+        for (size_t i = 0; i < expect->passes.count; i++)
+            if (!done->result->report.passed[i])
+                put_format(out, "the path does not pass %s%c", expect->pass_names[i], '\0');
+    if (has_path(done))
+        for (size_t i = 0; i < expect->avoid_count; i++)
+            check_avoided(out, done, expect->avoids[i]);
 }
 
 /* ---- Tables. Each kind of fault gets one message, which names the first and counts the rest. ----
@@ -79,8 +81,9 @@ typedef struct {
 } fault_tally;
 
 static void tally(fault_tally *faults, size_t index, bp_cost cost) {
-    if (faults->count++ == 0)
-        *faults = (fault_tally){1, index, cost};
+    if (faults->count == 0)
+        *faults = (fault_tally){0, index, cost};
+    faults->count++;
 }
 
 static void put_others(buffer *out, size_t count) {

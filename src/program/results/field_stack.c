@@ -62,16 +62,17 @@ static bool pack_rows(void *context, int first, int end) {
     const field_packer *packer = context;
     size_t width = packer->result->table.width;
     bp_cost *row = allocate_large(width, sizeof *row);
-    for (size_t y = first; row && y < (size_t)end; y++) {
-        bp_result_row(packer->result, y, row);
-        for (size_t x = 0; x < width; x++) {
-            double cost = row[x] == BP_NO_COST ? NO_DATA : cost_as_written(row[x]);
-            if (packer->in_floats)
-                ((float *)packer->costs)[y * width + x] = (float)cost;
-            else
-                ((double *)packer->costs)[y * width + x] = cost;
+    if (row)
+        for (size_t y = first; y < (size_t)end; y++) {
+            bp_result_row(packer->result, y, row);
+            for (size_t x = 0; x < width; x++) {
+                double cost = row[x] == BP_NO_COST ? NO_DATA : cost_as_written(row[x]);
+                if (packer->in_floats)
+                    ((float *)packer->costs)[y * width + x] = (float)cost;
+                else
+                    ((double *)packer->costs)[y * width + x] = cost;
+            }
         }
-    }
     free(row);
     return row != NULL;
 }
@@ -144,11 +145,14 @@ static void get_row(const raster_bands *bands, size_t index, int y, double *row)
     bool is_inside = y >= window->y && (size_t)(y - window->y) < window->height;
     size_t width = is_inside ? window->width : 0, at = is_inside ? (y - window->y) * width : 0;
     bool of_costs = band->kind == BAND_OF_COSTS;
-    for (size_t x = 0; of_costs && x < width; x++)
-        row[window->x + x] = kept_cost(&band->field, at + x);
-    for (size_t x = 0; !of_costs && x < width; x++)
-        row[window->x + x] = band->kind == BAND_OF_NEAREST ? band->field.table.nearest[at + x]
-                                                           : number_of_move(window->moves[at + x]);
+    if (of_costs)
+        for (size_t x = 0; x < width; x++)
+            row[window->x + x] = kept_cost(&band->field, at + x);
+    if (!of_costs)
+        for (size_t x = 0; x < width; x++)
+            row[window->x + x] = band->kind == BAND_OF_NEAREST
+                                     ? band->field.table.nearest[at + x]
+                                     : number_of_move(window->moves[at + x]);
     for (int x = 0; x < window->x; x++)
         row[x] = NO_DATA;
     for (size_t x = window->x + width; x < (size_t)bands->grid->width; x++)
@@ -192,7 +196,9 @@ static bool take(output_sink *sink, const packed_result *packed) {
     if (packed->holder && packed->holder->count == bytes.length &&
         LIST_PUSH(stack->packed, packed->holder->items))
         *packed->holder = (buffer){0};
-    else if (!(bytes.text = arena_copy(&stack->pool, bytes.text, bytes.length)))
+    else
+        bytes.text = arena_copy(&stack->pool, bytes.text, bytes.length);
+    if (!bytes.text)
         return false;
     kept_field field = unpack_field(bytes);
     if (!kind_of(entry)->has_window)
@@ -210,12 +216,13 @@ static cell_type choose_type(const field_stack *stack) {
     for (size_t i = 0; i < stack->bands.count; i++) {
         const field_band *band = &stack->bands.items[i];
         const bp_table *window = &band->field.table;
-        for (size_t k = 0; band->kind != BAND_OF_MOVES && k < window->width * window->height; k++) {
-            double number =
-                band->kind == BAND_OF_NEAREST ? window->nearest[k] : kept_cost(&band->field, k);
-            if (number != floor(number) || number > LARGEST_WHOLE_FLOAT)
-                return CELLS_DOUBLE;
-        }
+        if (band->kind != BAND_OF_MOVES)
+            for (size_t k = 0; k < window->width * window->height; k++) {
+                double number =
+                    band->kind == BAND_OF_NEAREST ? window->nearest[k] : kept_cost(&band->field, k);
+                if (number != floor(number) || number > LARGEST_WHOLE_FLOAT)
+                    return CELLS_DOUBLE;
+            }
     }
     return CELLS_FLOAT;
 }

@@ -44,9 +44,9 @@ static bool write_header(const output_sink *sink) {
     state->begun = !header.failed;
     if (state->begun)
         output_write(sink->file, buffer_span(&header));
-    for (size_t at = 0; state->begun && at < state->held.count;
-         at += strlen(state->held.items + at) + 1)
-        write_text(sink, span_of(state->held.items + at), true);
+    if (state->begun)
+        for (size_t at = 0; at < state->held.count; at += strlen(state->held.items + at) + 1)
+            write_text(sink, span_of(state->held.items + at), true);
     free(header.items);
     return state->begun;
 }

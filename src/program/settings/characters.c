@@ -34,7 +34,8 @@ int layer_of_color(const bp_settings *settings, bp_color color) {
 bool check_layer_characters(const bp_settings *settings, bp_error *error) {
     size_t total = 0; /* past the limit, which is the library's to tell of, this would be slow */
     for (size_t i = 0; i < settings->layer_count; i++)
-        for (size_t k = 0; k < settings->layers[i].color_count && total++ < BP_MAX_COLORS; k++) {
+        for (size_t k = 0; k < settings->layers[i].color_count && total < BP_MAX_COLORS;
+             k++, total++) {
             bp_color color = settings->layers[i].colors[k];
             int first = layer_of_color(settings, color);
             if (first == (int)i)

@@ -18,12 +18,13 @@ static bool read_layer_under(const reading *in, const cJSON *value, const key_sp
     const int others[] = {(int)settings->layer_count, BP_UNKNOWN_LAYER};
     if (read_layer_name(in, value, spec, out))
         return true;
-    for (size_t i = 0; cJSON_IsString(value) && i < COUNT_OF(others); i++)
-        if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_digits){""})) ==
-            0) {
-            *(int *)out = others[i];
-            return true;
-        }
+    if (cJSON_IsString(value))
+        for (size_t i = 0; i < COUNT_OF(others); i++)
+            if (strcmp(value->valuestring, layer_label(settings, others[i], &(label_digits){""})) ==
+                0) {
+                *(int *)out = others[i];
+                return true;
+            }
     return false;
 }
 

@@ -75,11 +75,12 @@ static bool convert_speed(const reading *in, const cJSON *value, cJSON *converte
     unit += strspn(unit, " ");
     if (has_number && !*unit)
         return true;
-    for (size_t i = 0; has_number && i < COUNT_OF(UNITS); i++)
-        if (strcasecmp(unit, UNITS[i].name) == 0) {
-            *converted = (cJSON){.type = cJSON_Number, .valuedouble = number * UNITS[i].kmh};
-            return true;
-        }
+    if (has_number)
+        for (size_t i = 0; i < COUNT_OF(UNITS); i++)
+            if (strcasecmp(unit, UNITS[i].name) == 0) {
+                *converted = (cJSON){.type = cJSON_Number, .valuedouble = number * UNITS[i].kmh};
+                return true;
+            }
     return fail_expected(in, "km/h, or text such as \"0.5 m/s\", \"5 km/h\" or \"3 mph\"", value);
 }
 

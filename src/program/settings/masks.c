@@ -84,10 +84,11 @@ static bool lay_mask(configuration *config, const map_file *file, const bp_image
         columns[x] = placed ? facts_index_under(&file->facts, &map, false, x) : x;
     for (int y = 0; y < height; y++) {
         int row = placed ? facts_index_under(&file->facts, &map, true, y) : y;
-        for (int x = 0; row >= 0 && x < width; x++)
-            if (columns[x] >= 0)
-                memcpy(laid->pixels + ((size_t)y * width + x) * size,
-                       marks->pixels + ((size_t)row * marks->width + columns[x]) * size, size);
+        if (row >= 0)
+            for (int x = 0; x < width; x++)
+                if (columns[x] >= 0)
+                    memcpy(laid->pixels + ((size_t)y * width + x) * size,
+                           marks->pixels + ((size_t)row * marks->width + columns[x]) * size, size);
     }
     return true;
 }

@@ -138,8 +138,9 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
     colors->may_be_transparent = colors->distinct > colors->count && image->format != BP_PIXELS_RGB;
     for (size_t i = 0; i < colors->count; i++)
         colors->may_be_transparent |= colors->top[i].color == BP_TRANSPARENT;
-    for (size_t i = 0; image_alpha(image, 0) && i < image_pixel_count(image); i++)
-        colors->part_transparent += *image_alpha(image, i) % UINT8_MAX != 0;
+    if (image_alpha(image, 0))
+        for (size_t i = 0; i < image_pixel_count(image); i++)
+            colors->part_transparent += *image_alpha(image, i) % UINT8_MAX != 0;
     if (is_raster(colors, image))
         colors->look = LOOKS_LIKE_RASTER;
     else if (has_soft_edges(colors, image))

@@ -83,14 +83,15 @@ static bool is_mix_of_ground(const color_search *search, int x, int y, rgb own) 
         is_near[nearest] |= rgb_gap(other, color_split(items[nearest])) <= RINGING;
     }
     for (size_t i = 0; i < search->ground_count; i++)
-        for (size_t k = 0; is_near[i] && k < search->ground_count; k++) {
-            rgb a = color_split(items[i]), b = color_split(items[k]);
-            if (k != i && is_near[k] && gap_to_mix(own, a, b) <= RINGING)
-                return true;
-            if ((k == i || color_is_dark(items[k])) &&
-                rgb_gap_to_blend(own, a, b) <= (k == i ? NOISE : FLAT))
-                return true;
-        }
+        if (is_near[i])
+            for (size_t k = 0; k < search->ground_count; k++) {
+                rgb a = color_split(items[i]), b = color_split(items[k]);
+                if (k != i && is_near[k] && gap_to_mix(own, a, b) <= RINGING)
+                    return true;
+                if ((k == i || color_is_dark(items[k])) &&
+                    rgb_gap_to_blend(own, a, b) <= (k == i ? NOISE : FLAT))
+                    return true;
+            }
     return false;
 }
 
@@ -133,8 +134,9 @@ static void fill_bins(const color_search *search) {
         for (int x = 0; x < search->image->width; x++)
             count_pixel(search, x, y);
     for (color_bin *bin = bins; bin < bins + BINS; bin++)
-        for (int channel = 0; bin->pixels > 0 && channel < 3; channel++)
-            bin->color = bin->color << 8 | (bp_color)(bin->sums[channel] / bin->pixels + 0.5);
+        if (bin->pixels > 0)
+            for (int channel = 0; channel < 3; channel++)
+                bin->color = bin->color << 8 | (bp_color)(bin->sums[channel] / bin->pixels + 0.5);
     for (size_t i = search->colors->count; i-- > 0;) {
         const bp_color_count *entry = &search->colors->top[i];
         color_bin *bin = bin_of(search, entry->color);
@@ -144,11 +146,12 @@ static void fill_bins(const color_search *search) {
         }
     }
     for (color_bin *bin = bins; bin < bins + BINS; bin++)
-        for (const color_bin *other = bins; bin->pixels > 0 && other < bins + BINS; other++)
-            if (rgb_gap(color_split(bin->color), color_split(other->color)) <= NOISE / 2) {
-                bin->near_pixels += other->pixels;
-                bin->near_flat_pixels += other->flat_pixels;
-            }
+        if (bin->pixels > 0)
+            for (const color_bin *other = bins; other < bins + BINS; other++)
+                if (rgb_gap(color_split(bin->color), color_split(other->color)) <= NOISE / 2) {
+                    bin->near_pixels += other->pixels;
+                    bin->near_flat_pixels += other->flat_pixels;
+                }
 }
 
 /* How strongly a bin asks to be the next main colour; 0 if it does not. */

@@ -40,8 +40,9 @@ number_survey survey_numbers(const bp_image *image) {
 }
 
 bool image_is_plain_numbers(const bp_image *image) {
-    for (bp_color i = 0; image_has_palette(image) && i < COUNT_OF(image->palette); i++)
-        if (image->palette[i] != i * GRAY_STEP && image->palette[i] < BP_TRANSPARENT)
-            return false;
+    if (image_has_palette(image))
+        for (bp_color i = 0; i < COUNT_OF(image->palette); i++)
+            if (image->palette[i] != i * GRAY_STEP && image->palette[i] < BP_TRANSPARENT)
+                return false;
     return image_is_one_band(image);
 }

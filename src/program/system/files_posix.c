@@ -117,8 +117,8 @@ static bool is_worth_waiting(void) {
 }
 
 ptrdiff_t file_read(int fd, void *bytes, size_t count) {
-    ssize_t fresh;
-    while ((fresh = read(fd, bytes, count)) < 0 && is_worth_waiting())
+    ssize_t fresh = read(fd, bytes, count);
+    for (; fresh < 0 && is_worth_waiting(); fresh = read(fd, bytes, count))
         wait_for(fd, POLLIN, -1);
     return fresh;
 }
@@ -186,9 +186,10 @@ bool open_target(write_target *target, const char *name) {
     target->fd = NO_DESCRIPTOR;
     if (!follow_links(target, name))
         return false;
-    for (int fd = STDOUT_FILENO; exists && target->fd == NO_DESCRIPTOR && fd <= STDERR_FILENO; fd++)
-        if (!S_ISCHR(old.st_mode) && fstat(fd, &standard) == 0 && same_file(&old, &standard))
-            target->fd = fd;
+    if (exists)
+        for (int fd = STDOUT_FILENO; target->fd == NO_DESCRIPTOR && fd <= STDERR_FILENO; fd++)
+            if (!S_ISCHR(old.st_mode) && fstat(fd, &standard) == 0 && same_file(&old, &standard))
+                target->fd = fd;
     target->owns_fd = target->fd == NO_DESCRIPTOR;
     if (target->owns_fd && (!exists || S_ISREG(old.st_mode)))
         return open_beside(target, exists ? &old : NULL);
@@ -210,8 +211,9 @@ int file_create_unique(char *name) {
 }
 
 ptrdiff_t file_write(int fd, span bytes) {
-    ssize_t count;
-    while ((count = write(fd, bytes.text, MIN(bytes.length, INT_MAX))) < 0 && is_worth_waiting())
+    size_t length = MIN(bytes.length, INT_MAX);
+    ssize_t count = write(fd, bytes.text, length);
+    for (; count < 0 && is_worth_waiting(); count = write(fd, bytes.text, length))
         wait_for(fd, POLLOUT, -1);
     return count;
 }

@@ -22,20 +22,21 @@ bool write_ascii_grid(output_file *file, const raster_bands *bands, bp_error *er
     double *row = allocate_zeroed(width, sizeof *row);
     buffer text = {.failed = !row};
     put_header(&text, bands);
-    for (int y = 0; row && !text.failed && y < height; y++) {
-        bands->get_row(bands, 0, upside_down ? height - 1 - y : y, row);
-        for (int x = 0; x < width; x++) {
-            put_text(&text, row[x] < 0 ? "-" : "");
-            double size = fabs(row[x]);
-            if (size < 1)
-                put_cost(&text, size * BP_COST_SCALE);
-            else
-                put_distance(&text, size);
-            put_char(&text, x + 1 < width ? ' ' : '\n');
+    if (row)
+        for (int y = 0; !text.failed && y < height; y++) {
+            bands->get_row(bands, 0, upside_down ? height - 1 - y : y, row);
+            for (int x = 0; x < width; x++) {
+                put_text(&text, row[x] < 0 ? "-" : "");
+                double size = fabs(row[x]);
+                if (size < 1)
+                    put_cost(&text, size * BP_COST_SCALE);
+                else
+                    put_distance(&text, size);
+                put_char(&text, x + 1 < width ? ' ' : '\n');
+            }
+            output_write(file, buffer_span(&text));
+            text.count = 0;
         }
-        output_write(file, buffer_span(&text));
-        text.count = 0;
-    }
     free(row);
     return output_take(file, &text, error);
 }

@@ -49,8 +49,9 @@ static void describe(GDALDatasetH dataset, const raster_bands *bands) {
                       bands->crs ? bands->crs->wkt : NULL);
     if (bands->type != CELLS_RGB) /* a TIFF has one for all its bands */
         gdal.GDALSetRasterNoDataValue(gdal.GDALGetRasterBand(dataset, 1), bands->no_data);
-    for (size_t i = 0; bands->names && i < bands->band_count; i++)
-        gdal.GDALSetDescription(gdal.GDALGetRasterBand(dataset, (int)i + 1), bands->names[i]);
+    if (bands->names)
+        for (size_t i = 0; i < bands->band_count; i++)
+            gdal.GDALSetDescription(gdal.GDALGetRasterBand(dataset, (int)i + 1), bands->names[i]);
 }
 
 static bool write_strips(GDALDatasetH dataset, const raster_bands *bands, int strip_rows,

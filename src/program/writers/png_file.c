@@ -29,8 +29,9 @@ static void filter_row(const png_writer *out, int y, uint8_t *restrict line) {
     *line++ = y > 0 ? PNG_FILTER_VALUE_UP : PNG_FILTER_VALUE_NONE;
     if (y == 0)
         memcpy(line, row, out->row_bytes);
-    for (size_t i = 0, count = out->row_bytes; y > 0 && i < count; i++)
-        line[i] = (uint8_t)(row[i] - (row - count)[i]);
+    if (y > 0)
+        for (size_t i = 0, count = out->row_bytes; i < count; i++)
+            line[i] = (uint8_t)(row[i] - (row - count)[i]);
 }
 
 static bool deflate_band(void *context, size_t index, int worker) {
@@ -48,8 +49,11 @@ static bool deflate_band(void *context, size_t index, int worker) {
     band->checksum = ok ? adler32(1, lines, (uInt)band->length) : 0;
     stream.next_in = lines;
     stream.avail_in = (uInt)band->length;
-    while (ok && stream.avail_out == 0 &&
-           (ok = (stream.next_out = (Bytef *)buffer_reserve(&band->bytes, UINT16_MAX)))) {
+    while (ok && stream.avail_out == 0) {
+        stream.next_out = (Bytef *)buffer_reserve(&band->bytes, UINT16_MAX);
+        ok = stream.next_out != NULL;
+        if (!ok)
+            break;
         stream.avail_out = UINT16_MAX;
         deflate(&stream, end == out->image->height ? Z_FINISH : Z_SYNC_FLUSH);
         band->bytes.count = stream.total_out;
@@ -95,11 +99,12 @@ void put_png(buffer *out, const bp_image *image, int threads) {
                    !parallel_for(threads, count, deflate_band, &writer);
     put_header(out, image);
     put_chunk(out, "IDAT", "\x78\x01", 2); /* zlib's header */
-    for (deflated_band *band = writer.bands; writer.bands && band < writer.bands + count; band++) {
-        put_chunk(out, "IDAT", band->bytes.items, band->bytes.count);
-        checksum = adler32_combine(checksum, band->checksum, (z_off_t)band->length);
-        free(band->bytes.items);
-    }
+    if (writer.bands)
+        for (deflated_band *band = writer.bands; band < writer.bands + count; band++) {
+            put_chunk(out, "IDAT", band->bytes.items, band->bytes.count);
+            checksum = adler32_combine(checksum, band->checksum, (z_off_t)band->length);
+            free(band->bytes.items);
+        }
     png_save_uint_32(ending, (png_uint_32)checksum);
     put_chunk(out, "IDAT", ending, sizeof ending);
     put_chunk(out, "IEND", "", 0);
