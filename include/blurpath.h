@@ -241,6 +241,7 @@ typedef struct {
     int gray_low, gray_high; /* or BP_UNSET */
     bp_ranges value;
     bp_ground ground;
+    int bridge; /* 1 for true, 0 for false, or BP_UNSET */
 } bp_layer;
 
 typedef enum {
@@ -383,11 +384,19 @@ typedef struct {
     bp_crs crs;
 } bp_world;
 
+/* What becomes of a walkable cell that has no height. */
+typedef enum {
+    BP_MISSING_REFUSED, /* The profile or the job that has such a cell is refused. */
+    BP_MISSING_BLOCKED,
+    BP_MISSING_LEVEL /* A step that touches the cell has no slope. */
+} bp_missing;
+
 /* Heights are the numbers of an image of the map's size, times the scale. */
 typedef struct {
     const bp_image *image; /* or NULL */
     double scale;          /* or NAN */
     double unit;           /* the metres in one of its numbers, if its file says so; or 0 */
+    bp_missing missing;
 } bp_elevation;
 
 typedef enum { BP_UNITS_UNSET, BP_UNITS_MAP, BP_UNITS_METRES } bp_units;
@@ -400,6 +409,8 @@ typedef struct {
     /* Whether transparent pixels are no-data, rather than a colour that needs a layer. They always
      * are in an image of floats or doubles, and where a layer has a value. */
     bool has_no_data;
+    /* Whether the image's colours are codes, such as characters, of which none is a blend. */
+    bool has_no_soft_edges;
     bp_elevation elevation;
 
     const bp_world *world; /* NULL for points in pixels */

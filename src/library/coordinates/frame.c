@@ -259,6 +259,16 @@ bp_point frame_pixel(const map_frame *frame, bp_point point) {
     return (bp_point){pixel_along(&frame->x, point.x), pixel_along(&frame->y, point.y)};
 }
 
+static double exact_pixel_along(const frame_axis *axis, double coordinate) {
+    double along = pixels_along(axis, coordinate);
+    along = to_millionths(CLAMP(along, -FARTHEST_PIXEL, FARTHEST_PIXEL));
+    return (axis->upwards ? axis->pixels - along : along) - 0.5;
+}
+
+bp_point frame_exact_pixel(const map_frame *frame, bp_point point) {
+    return (bp_point){exact_pixel_along(&frame->x, point.x), exact_pixel_along(&frame->y, point.y)};
+}
+
 /* The first and the last column or row of cells over some pixels. */
 static void cells_over(const frame_axis *axis, int first_pixel, int last_pixel, int *first,
                        int *last) {

@@ -125,6 +125,9 @@ static inline cell frame_wrap(const map_frame *frame, cell at) {
 /* The column and row of the pixel that holds a point, on a lattice that goes on past the image. */
 bp_point frame_pixel(const map_frame *frame, bp_point point);
 
+/* The same with its fractions, for a map with a world. Whole numbers are the middles of pixels. */
+bp_point frame_exact_pixel(const map_frame *frame, bp_point point);
+
 void frame_extent(const map_frame *frame, bp_point *low, bp_point *high);
 
 /* Sets where a grid's cells lie. */

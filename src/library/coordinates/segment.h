@@ -66,4 +66,13 @@ static inline index_range segment_columns(segment line, int y, double margin, in
                         width);
 }
 
+/* This is more than the error of segment_x_at, and less than any true gap on a map. */
+static inline double segment_slack(segment line) {
+    return 1e-9 + 1e-15 * (fabs(line.from.x) + fabs(line.to.x));
+}
+
+/* Gives the pixels of an image whose insides a segment passes through, and not those that it only
+ * runs along. Whole numbers are the middles of pixels. */
+void segment_cover(segment line, int width, int height, bp_span_callback *callback, void *context);
+
 #endif

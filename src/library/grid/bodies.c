@@ -46,8 +46,7 @@ typedef struct {
 
 /* Of a cell that agent_radius has blocked, and so has not been blurred. */
 static uint32_t penalty_beside_wall(const bp_grid *grid, cell at) {
-    int sum = grid_own_penalty(grid, map_index(grid->map, at)) +
-              zones_add(&grid->zones, map_center_pixel(grid->map, at));
+    int sum = grid_own_penalty(grid, map_index(grid->map, at)) + grid_zone_add(grid, at);
     return MIN(sum, MOST_PENALTY_WITH_ZONES);
 }
 

@@ -5,6 +5,28 @@
 #include <math.h>
 #include <string.h>
 
+int grid_zone_add(const bp_grid *grid, cell at) {
+    const map_frame *frame = &grid->map->frame;
+    int most = 0;
+    for (int y = frame->y.spans[at.y].first; y <= frame->y.spans[at.y].last; y++)
+        for (int x = frame->x.spans[at.x].first; x <= frame->x.spans[at.x].last; x++)
+            most = MAX(most, zones_add(&grid->zones, (size_t)y * frame->x.pixels + x));
+    return most;
+}
+
+double grid_zone_factor(const bp_grid *grid, cell at) {
+    const map_frame *frame = &grid->map->frame;
+    double least = INFINITY;
+    for (int y = frame->y.spans[at.y].first; y <= frame->y.spans[at.y].last; y++)
+        for (int x = frame->x.spans[at.x].first; x <= frame->x.spans[at.x].last; x++)
+            least = MIN(least, zones_factor(&grid->zones, (size_t)y * frame->x.pixels + x));
+    return least;
+}
+
+static bool blocks_gaps(const bp_map *map) {
+    return map->heights.items && map->missing_heights != BP_MISSING_LEVEL;
+}
+
 static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, int y, uint8_t *walls) {
     const bp_map *map = grid->map;
     const frame_axis *across = &map->frame.x, *down = &map->frame.y;
@@ -14,7 +36,7 @@ static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, int y
             for (size_t at = row * across->pixels + across->spans[x].first;
                  at <= row * across->pixels + across->spans[x].last; at++)
                 walls[x] |= is_wall[grid->pixels[at]] |
-                            (map->heights.items && !isfinite(band_at(map->heights, at)));
+                            (blocks_gaps(map) && !isfinite(band_at(map->heights, at)));
 }
 
 /* The usual case, where cells are pixels and any heights are floats. */
@@ -30,33 +52,22 @@ static void mark_fine_walls(const bp_grid *grid, const uint8_t *is_wall, int y,
         else
             for (size_t i = x; i < MIN(x + RUN, width); i++)
                 walls[i] = is_wall[pixels[i]];
-    if (heights)
+    if (blocks_gaps(grid->map))
         for (size_t x = 0; x < width; x++)
             walls[x] |= !isfinite(heights[y * width + x]);
-}
-
-/* Whether a layer takes its friction from a cell's number, and that is none: a speed of 0, or
- * no-data that has been painted over. */
-static bool is_standstill(const bp_grid *grid, uint8_t layer, size_t pixel) {
-    const layer_friction *friction = &grid->profile->frictions[layer];
-    return friction->form != FACTOR_ALONE &&
-           !is_passable_number(friction, band_at(grid->map->numbers, pixel));
 }
 
 static void mark_standstills(const bp_grid *grid, int y, uint8_t *walls) {
     for (cell at = {0, y}; at.x < grid->info.width; at.x++) {
         size_t pixel = map_center_pixel(grid->map, at);
-        walls[at.x] |= is_standstill(grid, grid->pixels[pixel], pixel);
+        walls[at.x] |= !is_walkable_pixel(grid->map, grid->profile, grid->pixels[pixel], pixel);
     }
 }
 
 /* Where a zone's speed_factor is 0, in any of a cell's pixels. */
 static void mark_stopped(const bp_grid *grid, int y, uint8_t *walls) {
-    const frame_axis *across = &grid->map->frame.x, *down = &grid->map->frame.y;
-    for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)
-        for (int x = 0; x < grid->info.width; x++)
-            for (int column = across->spans[x].first; column <= across->spans[x].last; column++)
-                walls[x] |= zones_factor(&grid->zones, row * across->pixels + column) == 0;
+    for (cell at = {0, y}; at.x < grid->info.width; at.x++)
+        walls[at.x] |= grid_zone_factor(grid, at) == 0;
 }
 
 static bool reads_numbers(const resolved_profile *profile) {
@@ -172,8 +183,8 @@ static bool close_corners(bp_grid *grid) {
         uint8_t layer = grid->layers[at];
         if (grounds[layer].barrier)
             grid->walls[at] |=
-                !grounds[layer].walkable ||
-                is_standstill(grid, layer, map_center_pixel(grid->map, map_cell(grid->map, at)));
+                !is_walkable_pixel(grid->map, grid->profile, layer,
+                                   map_center_pixel(grid->map, map_cell(grid->map, at)));
     }
     free(before);
     return true;

@@ -68,7 +68,7 @@ static void add_zones(bp_grid *grid) {
         for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
             for (at.x = 0; at.x < grid->info.width; at.x++) {
                 uint16_t *penalty = &grid_row(grid, at.y)[at.x];
-                int sum = *penalty + zones_add(&grid->zones, map_center_pixel(grid->map, at));
+                int sum = *penalty + grid_zone_add(grid, at);
                 if (*penalty != BLOCKED)
                     *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
             }
@@ -328,8 +328,7 @@ bool bp_grid_is_open(const bp_grid *grid, int x, int y) {
 }
 
 bool bp_grid_is_zoned(const bp_grid *grid, int x, int y) {
-    size_t center = map_center_pixel(grid->map, (cell){x, y});
-    return zones_add(&grid->zones, center) > 0 || zones_factor(&grid->zones, center) != 1;
+    return grid_zone_add(grid, (cell){x, y}) > 0 || grid_zone_factor(grid, (cell){x, y}) != 1;
 }
 
 const uint8_t *bp_grid_layers(const bp_grid *grid) {

@@ -179,12 +179,16 @@ static inline const layer_friction *grid_friction_rule(const bp_grid *grid, cell
     return friction_rule(grid->profile, grid_layer(grid, at), grid_number(grid, at));
 }
 
+/* A cell has the greatest `add` and the least `speed_factor` of its pixels. */
+int grid_zone_add(const bp_grid *grid, cell at);
+double grid_zone_factor(const bp_grid *grid, cell at);
+
 /* Likewise, the friction that its layer, its number and any zones give it. */
 static inline double grid_own_friction(const bp_grid *grid, cell at) {
     double friction = friction_at(grid_friction_rule(grid, at), grid_number(grid, at));
     if (!grid->zones.has_factors)
         return friction;
-    return friction / zones_factor(&grid->zones, map_center_pixel(grid->map, at));
+    return friction / grid_zone_factor(grid, at);
 }
 
 /* Likewise, that for the traveller's whole square. */

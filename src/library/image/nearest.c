@@ -14,6 +14,7 @@ enum {
     RINGING = 4, /* squared; how many times further than the nearest layer an overshoot may be from
                     its own */
     EDGE_CONTRAST = 16 * 16, /* squared; less is noise */
+    SOFT_EDGE = 12 * 12,     /* squared; how far from a blend of two layers a soft edge may be */
     BLEND_SLACK = 32 * 32    /* squared; how far compression may push a pixel off its blend */
 };
 
@@ -202,6 +203,60 @@ bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, u
         for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
             *layer_at(&resolver, at) = choose_layer(&resolver, at);
     }
+    swatches_free(&resolver.set);
+    free(resolver.suspects.items);
+    return ok;
+}
+
+/* Returns the layer of a pixel on a soft edge between two layers, or else BP_UNKNOWN_LAYER. */
+static uint8_t layer_of_soft_edge(edge_resolver *resolver, spot at) {
+    const swatch *ends[2];
+    if (bp_image_color(resolver->image, at.x, at.y) == BP_TRANSPARENT)
+        return BP_UNKNOWN_LAYER;
+    slope edge = strongest_slope(resolver->image, at);
+    if (edge.contrast < EDGE_CONTRAST)
+        return BP_UNKNOWN_LAYER;
+    name_ends(resolver, &edge, ends);
+    rgb here = color_at(resolver->image, at);
+    if (ends[0] == ends[1] || rgb_gap_to_blend(here, ends[0]->color, ends[1]->color) > SOFT_EDGE)
+        return BP_UNKNOWN_LAYER;
+    return swatch_nearer(here, ends[0], ends[1])->layer;
+}
+
+/* A grey label has the colours of a soft black wall, but no black. So a pixel joins a layer only
+ * beside one that has that layer already, and then its neighbours are tried again. */
+static bool spread_soft_edge(edge_resolver *resolver, spot start) {
+    bool ok = LIST_PUSH(resolver->suspects, start);
+    while (ok && resolver->suspects.count > 0) {
+        spot at = resolver->suspects.items[--resolver->suspects.count];
+        if (*layer_at(resolver, at) != BP_UNKNOWN_LAYER)
+            continue;
+        uint8_t layer = layer_of_soft_edge(resolver, at);
+        size_t before = resolver->suspects.count;
+        bool joins = false;
+        for (int i = 0; i < 9; i++) {
+            spot next = {at.x + i % 3 - 1, at.y + i / 3 - 1};
+            if (!is_inside(resolver->image, next))
+                continue;
+            if (*layer_at(resolver, next) == BP_UNKNOWN_LAYER)
+                ok &= LIST_PUSH(resolver->suspects, next);
+            else
+                joins |= *layer_at(resolver, next) == layer;
+        }
+        if (joins)
+            *layer_at(resolver, at) = layer;
+        else
+            resolver->suspects.count = before;
+    }
+    return ok;
+}
+
+bool assign_soft_edges(const bp_image *image, const bp_settings *settings, uint8_t *layers) {
+    edge_resolver resolver = {.image = image, .layers = layers};
+    bool ok = swatches_create(&resolver.set, settings, image_is_gray16(image));
+    if (ok && resolver.set.all.count > 1)
+        for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
+            ok = spread_soft_edge(&resolver, at);
     swatches_free(&resolver.set);
     free(resolver.suspects.items);
     return ok;

@@ -225,6 +225,9 @@ static bool sort_colors(pixel_classifier *classifier, bp_error *error) {
         return classifier->by_value && image_is_one_band(image)
                    ? refuse_numbers(layers, image, error)
                    : refuse_colors(&classifier->refused, mode, error);
+    if (mode == BP_UNKNOWN_SURROUNDINGS && !classifier->settings->has_no_soft_edges &&
+        !classifier->by_value && !assign_soft_edges(image, classifier->settings, layers))
+        return FAIL_MEMORY(error);
     if (mode == BP_UNKNOWN_NEAREST && !assign_nearest_layers(image, classifier->settings, layers))
         return FAIL_MEMORY(error);
     return true;

@@ -153,11 +153,24 @@ static void load_brush(brush *paint, const bp_edit *edit) {
     paint->has_met_standstill = false;
 }
 
+static bool has_only_lines(bp_places places) {
+    for (const bp_place *place = places.items; place < places.items + places.count; place++) {
+        if (place->kind != BP_PLACE_SHAPE)
+            return false;
+        for (size_t i = 0; i < place->shape.count; i++)
+            if (place->shape.items[i].kind != BP_PART_LINE)
+                return false;
+    }
+    return true;
+}
+
 static edit_record record_of(const brush *paint, const bp_edit *edit) {
-    edit_record record = {.layer = edit->layer,
-                          .is_trusted =
-                              edit->over_any || edit->over_count > 0 || edit->kind != BP_EDIT_LAYER,
-                          .covered_standstill = paint->has_met_standstill};
+    edit_record record = {
+        .layer = edit->layer,
+        .is_trusted = edit->over_any || edit->over_count > 0 || edit->kind != BP_EDIT_LAYER,
+        .is_road = edit->shape == BP_SHAPE_PLACES && paint->map->crs.kind != BP_NO_CRS &&
+                   has_only_lines(edit->places),
+        .covered_standstill = paint->has_met_standstill};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         if (paint->has_met[layer] && paint->may_cover[layer]) {
             record.covered[layer / 64] |= (uint64_t)1 << layer % 64;
@@ -175,9 +188,8 @@ bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *prof
     for (size_t i = 0; i < edits.count; i++) {
         const bp_edit *edit = &edits.items[i];
         load_brush(&paint, edit);
-        bool ok = edit->kind == BP_EDIT_LAYER
-                      ? cover_shape(&profile->metric, edit, paint_span, &paint)
-                      : zone_paint(canvas.zones, edit, &profile->metric, &target);
+        bool ok = edit->kind == BP_EDIT_LAYER ? cover_shape(profile, edit, paint_span, &paint)
+                                              : zone_paint(canvas.zones, edit, profile, &target);
         if (!ok)
             return false;
         canvas.records[i] = record_of(&paint, edit);
@@ -187,17 +199,22 @@ bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *prof
 
 /* ---- Walls that were opened ---- */
 
-/* A bridge or an open door is as cheap as any ground, and can be crossed both ways. */
-static bool may_open_walls(const bp_map *map, const resolved_profile *profile, int layer) {
-    if (profile->grounds[layer].one_way != BP_ANY_WAY)
-        return false;
+/* A bridge or an open door can be crossed both ways, and is as cheap as any ground. A road from a
+ * file has bridges too, so it need only be as cheap as some of the ground in the map's file. */
+static bool may_open_walls(const bp_map *map, const resolved_profile *profile,
+                           const edit_record *record) {
+    const bp_ground *ground = &profile->grounds[record->layer];
+    double weight = profile->least_weights[record->layer];
+    bool is_cheapest = true, is_like_ground = false;
     for (size_t other = 0; other < LAYER_SLOTS; other++) {
-        bool is_on_map = other < map->layer_count || other == BP_UNKNOWN_LAYER;
-        if (is_on_map && profile->grounds[other].walkable &&
-            profile->least_weights[other] < profile->least_weights[layer])
-            return false;
+        bool is_layer = other < map->layer_count || other == BP_UNKNOWN_LAYER;
+        if (!is_layer || !profile->grounds[other].walkable)
+            continue;
+        is_cheapest &= weight <= profile->least_weights[other];
+        is_like_ground |= map->is_in_file[other] && weight <= profile->most_weights[other];
     }
-    return true;
+    return ground->one_way == BP_ANY_WAY &&
+           (is_cheapest || (record->is_road && !ground->barrier && is_like_ground));
 }
 
 /* The first blocked layer that an edit has made walkable, or BP_UNSET. */
@@ -223,7 +240,7 @@ bool edits_keep_walls(const edit_record *records, size_t count, const bp_map *ma
         if (records[i].is_trusted || !profile->grounds[layer].walkable)
             continue;
         int opened = opened_layer(&records[i], map, profile);
-        if (opened == BP_UNSET || may_open_walls(map, profile, layer))
+        if (opened == BP_UNSET || may_open_walls(map, profile, &records[i]))
             continue;
         error_set(error, BP_ERROR_INVALID, "would let paths cross blocked ground");
         if (map->layer_names[opened] && *map->layer_names[opened])
@@ -310,7 +327,7 @@ bool bp_map_cover(const bp_map *map, int profile, const bp_edit *edit, bp_span_c
         return FAIL_AT(error, "profile", "there is no profile %d", profile);
     if (!check_shape(edit, &map->frame, error))
         return false;
-    if (!cover_shape(&map->profiles[profile + 1].metric, edit, callback, context))
+    if (!cover_shape(&map->profiles[profile + 1], edit, callback, context))
         return FAIL_MEMORY(error);
     return true;
 }

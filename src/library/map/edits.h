@@ -22,6 +22,7 @@ bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error
 typedef struct edit_record {
     int layer;
     bool is_trusted; /* not to open a wall by mistake: it states `over`, or is a zone */
+    bool is_road;    /* Whether it paints only lines from a file of places, on a map with a CRS. */
     bool has_painted;
     uint64_t covered[LAYER_SLOTS / 64]; /* a bit for each layer */
     bool covered_standstill;            /* a pixel whose speed is 0 */

@@ -8,28 +8,6 @@
 
 #define WARP_SQUARE "`gdalwarp -t_srs EPSG:CODE -tr SIDE SIDE IN OUT.tif`"
 
-/* ---- Heights ---- */
-
-bool read_heights(bp_map *map, const bp_settings *settings, bp_error *error) {
-    const bp_image *image = settings->elevation.image;
-    if (!image_check(image, error))
-        return false;
-    if (image->width != map->frame.x.pixels || image->height != map->frame.y.pixels)
-        return FAIL(error, "has %d x %d pixels, and the map %d x %d", image->width, image->height,
-                    map->frame.x.pixels, map->frame.y.pixels);
-    if (image_has_floats(image))
-        map->heights = keep_floats(image, settings->lends_numbers);
-    else
-        map->heights =
-            (number_band){allocate_large(image_pixel_count(image), sizeof(float)), sizeof(float)};
-    if (!map->heights.items)
-        return FAIL_MEMORY(error);
-    if (!image_has_floats(image) && !image_to_floats(image, map->heights.items))
-        return FAIL(error, "has colours, where heights need one band of numbers; pick one with "
-                           "`gdal_translate -b 1 IN OUT.tif`");
-    return settle_height_scale(settings, &map->height_scale, error);
-}
-
 /* ---- Frictions ---- */
 
 #define KMH_IN_METRES_A_SECOND 3.6

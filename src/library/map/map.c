@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "coordinates/moves.h"
+#include "map/bridges.h"
 #include "map/classify.h"
 #include "map/edits.h"
 #include "map/friction.h"
+#include "map/heights.h"
 #include "map/links.h"
 #include "map/settings.h"
 
@@ -73,6 +75,22 @@ static bool allocate_pixels(bp_map *map, const bp_image *image, bool is_lent) {
     return map->numbers.items != NULL;
 }
 
+/* What is right for one traveller may be wrong for another, so this only bars the profile. */
+static bool bar_profile(bp_map *map, resolved_profile *profile, const bp_error *refusal) {
+    profile->refusal = arena_copy(&map->pool, refusal, sizeof *refusal);
+    return profile->refusal != NULL;
+}
+
+/* Prepares what depends on the layers of a profile's pixels. */
+static bool prepare_pixels(bp_map *map, resolved_profile *profile, const uint8_t *pixels,
+                           bp_error *error) {
+    bp_error refusal;
+    if (!check_gaps_in_heights(map, profile, pixels, NULL, &refusal) &&
+        !bar_profile(map, profile, &refusal))
+        return FAIL_MEMORY(error);
+    return prepare_steps(map, profile, pixels, error);
+}
+
 /* A profile keeps only the blocks that its edits change. They are painted on `scratch`, a copy of
  * the map that is made when it is first needed, and taken off again. */
 static bool prepare_edited(bp_map *map, resolved_profile *profile, bp_edits edits,
@@ -92,7 +110,7 @@ static bool prepare_edited(bp_map *map, resolved_profile *profile, bp_edits edit
     profile->packed_pixels = arena_allocate(&map->pool, changed_count, 1);
     if (!profile->packed_pixels)
         return FAIL_MEMORY(error);
-    bool ok = prepare_steps(map, profile, *scratch, error);
+    bool ok = prepare_pixels(map, profile, *scratch, error);
     copy_changed_pixels(frame, profile->changed, profile->packed_pixels, *scratch, PACK_TO);
     copy_changed_pixels(frame, profile->changed, *scratch, map->layers, PACK_NEITHER);
     return ok;
@@ -112,10 +130,9 @@ static bool paint_profile(bp_map *map, resolved_profile *profile, bp_edits edits
     edit_canvas canvas = {map->layers, &profile->zones, NULL, profile->edit_records, NO_ZONES};
     if (!edits_paint(edits, map, profile, canvas))
         return FAIL_MEMORY(error);
-    return prepare_steps(map, profile, map->layers, error);
+    return prepare_pixels(map, profile, map->layers, error);
 }
 
-/* An edit may be right for one traveller and wrong for another, so this only bars the profile. */
 static bool judge_edits(bp_map *map, const bp_settings *settings, int index) {
     resolved_profile *profile = &map->profiles[index + 1];
     const resolved_profile *common = map->profiles;
@@ -133,8 +150,7 @@ static bool judge_edits(bp_map *map, const bp_settings *settings, int index) {
     } else {
         return true;
     }
-    profile->refusal = arena_copy(&map->pool, &refusal, sizeof refusal);
-    return profile->refusal != NULL;
+    return bar_profile(map, profile, &refusal);
 }
 
 static bool prepare_profile(bp_map *map, const bp_settings *settings, int index, uint8_t **scratch,
@@ -145,6 +161,8 @@ static bool prepare_profile(bp_map *map, const bp_settings *settings, int index,
     if (!choose_metric(map, profile, settings, error))
         return false;
     if (!resolve_frictions(map, profile, settings->time_unit))
+        return FAIL_MEMORY(error);
+    if (index == BP_UNSET && !widen_bridges(map, settings))
         return FAIL_MEMORY(error);
     if (!keep_links(map, links, index, error))
         return false;

@@ -9,6 +9,8 @@
 #include "map/slope.h"
 #include "map/zones.h"
 
+#include <math.h>
+
 enum { LAYER_SLOTS = BP_UNKNOWN_LAYER + 1 };
 
 #define MOST_FRICTION 1e15
@@ -34,7 +36,7 @@ typedef struct {
 } layer_friction;
 
 /* The settings' own rules, or a profile's. */
-typedef struct {
+typedef struct resolved_profile {
     bp_rules rules;
     bp_ground grounds[LAYER_SLOTS];
     map_metric metric;
@@ -60,8 +62,9 @@ typedef struct {
                    [LONGEST_REACH + 1]; /* step of each kind, by rows and columns */
     double least_friction;              /* of the pixels that have their own, or less */
     double least_weights[LAYER_SLOTS];  /* of each walkable layer, before the blur */
-    double unit;                        /* the real cost of 1 in a search */
-    double dearest_step, dearest_path;  /* in that unit */
+    double most_weights[LAYER_SLOTS];
+    double unit;                       /* the real cost of 1 in a search */
+    double dearest_step, dearest_path; /* in that unit */
     double dearest_ground; /* the real cost of the dearest step, or more, before any zones */
     double dearest_free;   /* a real cost up to this is that of steps that should cost nothing */
 } resolved_profile;
@@ -78,6 +81,7 @@ struct bp_map {
     number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
     number_band heights; /* of each pixel, before their scale; empty if there are none */
     double height_scale;
+    bp_missing missing_heights;
     bool has_ramps;
     int threads;                  /* for work on the whole of it */
     bp_range ranges[LAYER_SLOTS]; /* of the numbers of gray and value layers; empty for others */
@@ -148,6 +152,21 @@ static inline double profile_weight(const resolved_profile *profile, double fric
 
 static inline double map_height(const bp_map *map, cell at) {
     return band_at(map->heights, map_center_pixel(map, at)) * map->height_scale;
+}
+
+/* Whether a pixel of some layer can be crossed. One that takes its friction from its number cannot
+ * be if that is a speed of 0, or no-data that has been painted over. */
+static inline bool is_walkable_pixel(const bp_map *map, const resolved_profile *profile,
+                                     uint8_t layer, size_t index) {
+    const layer_friction *friction = &profile->frictions[layer];
+    return profile->grounds[layer].walkable &&
+           (friction->form == FACTOR_ALONE ||
+            is_passable_number(friction, band_at(map->numbers, index)));
+}
+
+/* A slope or a rise that involves a missing height counts as none. */
+static inline float level_if_missing(float slope) {
+    return isnan(slope) ? 0 : slope;
 }
 
 #endif

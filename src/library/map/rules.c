@@ -9,7 +9,7 @@
 enum { DEFAULT_BLUR_RADIUS = 3 };
 
 #define DEFAULT_LAYER(is_walkable)                                                                 \
-    .gray_low = BP_UNSET, .gray_high = BP_UNSET,                                                   \
+    .gray_low = BP_UNSET, .gray_high = BP_UNSET, .bridge = BP_UNSET,                               \
     .ground = {.penalty = BP_UNSET, .penalty_at_high = BP_UNSET, .walkable = (is_walkable)}
 
 bp_layer bp_default_layer(void) {

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "image/color.h"
 #include "image/image.h"
-#include "map/map.h"
+#include "map/polygons.h"
 
 #include <math.h>
 
@@ -22,12 +22,8 @@ typedef struct {
     shape_core *core;
     double shift;          /* that is added to each x, in whole turns of longitude */
     bool turns_each_point; /* in place of that */
+    polygon_rule polygons;
 } pen;
-
-/* More than the error of arithmetic on such a coordinate, and less than any true gap on the map. */
-static double slack(bp_point a, bp_point b) {
-    return 1e-9 + 1e-15 * (fabs(a.x) + fabs(b.x));
-}
 
 static void cover_span(const pen *out, int y, double low, double high) {
     double first = fmax(ceil(low), 0), last = fmin(floor(high), out->width - 1);
@@ -42,11 +38,14 @@ static pixel_span rows_between(const pen *out, double low, double high) {
 }
 
 /* The point after the last is the first again. */
-static bp_point pixel_of(const pen *out, bp_points points, size_t index) {
+static bp_point point_of(const pen *out, bp_points points, size_t index) {
     bp_point point = points.items[index < points.count ? index : 0];
     point.x += out->shift;
-    return frame_pixel(out->metric->frame,
-                       out->turns_each_point ? frame_in_turn(out->metric->frame, point) : point);
+    return out->turns_each_point ? frame_in_turn(out->metric->frame, point) : point;
+}
+
+static bp_point pixel_of(const pen *out, bp_points points, size_t index) {
+    return frame_pixel(out->metric->frame, point_of(out, points, index));
 }
 
 static void cover_box(const pen *out, bp_point a, bp_point b) {
@@ -57,16 +56,12 @@ static void cover_box(const pen *out, bp_point a, bp_point b) {
 
 /* ---- Lines and circles ---- */
 
-static double x_at(bp_point a, bp_point b, double y) {
-    return a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y);
-}
-
 static void cover_touched(const pen *out, bp_point a, bp_point b) {
-    double top = MIN(a.y, b.y), bottom = MAX(a.y, b.y), half = 0.5 + slack(a, b);
+    double top = MIN(a.y, b.y), bottom = MAX(a.y, b.y), half = 0.5 + segment_slack((segment){a, b});
     pixel_span rows = rows_between(out, top, bottom);
     for (int y = rows.first; y <= rows.last; y++) {
-        double enters = top < bottom ? x_at(a, b, MAX(y - 0.5, top)) : a.x;
-        double leaves = top < bottom ? x_at(a, b, MIN(y + 0.5, bottom)) : b.x;
+        double enters = top < bottom ? segment_x_at((segment){a, b}, MAX(y - 0.5, top)) : a.x;
+        double leaves = top < bottom ? segment_x_at((segment){a, b}, MIN(y + 0.5, bottom)) : b.x;
         cover_span(out, y, MIN(enters, leaves) - half, MAX(enters, leaves) + half);
     }
 }
@@ -138,60 +133,41 @@ static void cover_line(const pen *out, bp_points points, bool joined, double wid
     }
 }
 
-/* ---- Polygons: scan lines over a list of active edges ---- */
+/* ---- Polygons ---- */
 
-typedef struct {
-    bp_point top, bottom; /* it crosses the rows from the first to before the second */
-    double x;             /* in the present row */
-} edge;
-
-static int by_top(const void *left, const void *right) {
-    return COMPARE(((const edge *)left)->top.y, ((const edge *)right)->top.y);
-}
-
-static int by_x(const void *left, const void *right) {
-    return COMPARE(((const edge *)left)->x, ((const edge *)right)->x);
-}
-
-/* The edges from `first` to `end` are active. */
-static void fill_rows(const pen *out, edge *edges, size_t count) {
-    size_t first = 0, end = 0;
-    for (int y = rows_between(out, edges[0].top.y, 0).first; y < out->height && first < count;
-         y++) {
-        while (end < count && edges[end].top.y <= y)
-            end++;
-        bool sorted = true;
-        for (size_t i = first; i < end; i++) {
-            edges[i].x = x_at(edges[i].top, edges[i].bottom, y);
-            if (edges[i].bottom.y <= y)
-                edges[i] = edges[first++];
-        }
-        for (size_t i = first + 1; i < end; i++)
-            sorted &= edges[i - 1].x <= edges[i].x;
-        if (!sorted)
-            qsort(edges + first, end - first, sizeof *edges, by_x);
-        for (const edge *left = edges + first; left + 1 < edges + end; left += 2)
-            cover_span(out, y, left->x - slack(left->top, left->bottom),
-                       left[1].x + slack(left[1].top, left[1].bottom));
-    }
-}
-
-/* A ring and its holes. The scan lines leave out only corners and level edges, of the outline. */
+/* Takes a ring and its holes. */
 static bool cover_polygon(const pen *out, bp_parts rings) {
-    LIST(edge) edges = {0};
+    const map_frame *frame = out->metric->frame;
+    bp_point (*to_pixel)(const map_frame *, bp_point) =
+        out->polygons == WITH_OUTLINE ? frame_pixel : frame_exact_pixel;
+    polygon shape = {.width = out->width,
+                     .height = out->height,
+                     .rule = out->polygons,
+                     .callback = out->callback,
+                     .context = out->context};
     bool ok = true;
     for (const bp_part *ring = rings.items; ring < rings.items + rings.count; ring++)
         for (size_t i = 0; ok && i < ring->points.count; i++) {
-            bp_point a = pixel_of(out, ring->points, i), b = pixel_of(out, ring->points, i + 1);
-            cover_box(out, a, a.y == b.y ? b : a);
-            ok = a.y == b.y || LIST_PUSH(edges, (a.y < b.y ? (edge){a, b} : (edge){b, a}));
+            polygon_edge edge = {{to_pixel(frame, point_of(out, ring->points, i)),
+                                  to_pixel(frame, point_of(out, ring->points, i + 1))},
+                                 .is_of_hole = ring != rings.items};
+            ok = LIST_PUSH(shape.edges, edge);
         }
-    if (ok && edges.count > 0) {
-        qsort(edges.items, edges.count, sizeof *edges.items, by_top);
-        fill_rows(out, edges.items, edges.count);
-    }
-    free(edges.items);
+    if (ok)
+        polygon_fill(&shape);
+    free(shape.edges.items);
     return ok;
+}
+
+static polygon_rule rule_for_polygons(const resolved_profile *profile, const bp_edit *edit) {
+    if (edit->shape != BP_SHAPE_PLACES || !profile->metric.frame->world)
+        return WITH_OUTLINE;
+    if (edit->kind == BP_EDIT_SPEED_FACTOR)
+        return edit->amount == 0 ? BY_MIDDLES_SEALED : BY_MIDDLES;
+    if (edit->kind != BP_EDIT_LAYER || edit->layer < 0 || edit->layer >= LAYER_SLOTS)
+        return BY_MIDDLES;
+    const bp_ground *ground = &profile->grounds[edit->layer];
+    return ground->barrier ? BY_OVERLAP : ground->walkable ? BY_MIDDLES : BY_MIDDLES_SEALED;
 }
 
 static bool is_finite(const bp_part *first, const bp_part *end) {
@@ -302,9 +278,16 @@ static void cover_numbers(const pen *out, const bp_image *mask) {
         }
 }
 
-bool cover_shape_with_cores(const map_metric *metric, const bp_edit *edit, shape_core *core,
+bool cover_shape_with_cores(const resolved_profile *profile, const bp_edit *edit, shape_core *core,
                             bp_span_callback *callback, void *context) {
-    pen out = {metric, metric->frame->x.pixels, metric->frame->y.pixels, callback, context, core};
+    const map_metric *metric = &profile->metric;
+    pen out = {metric,
+               metric->frame->x.pixels,
+               metric->frame->y.pixels,
+               callback,
+               context,
+               core,
+               .polygons = rule_for_polygons(profile, edit)};
     if (edit->shape == BP_SHAPE_PLACES)
         return cover_places(&out, edit->places, edit->width);
     if (edit->shape == BP_SHAPE_MASK) {
@@ -319,7 +302,7 @@ bool cover_shape_with_cores(const map_metric *metric, const bp_edit *edit, shape
     return cover_figure(&out, (figure){edit->shape, {&part, 1}, size});
 }
 
-bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback *callback,
+bool cover_shape(const resolved_profile *profile, const bp_edit *edit, bp_span_callback *callback,
                  void *context) {
-    return cover_shape_with_cores(metric, edit, &(shape_core){0}, callback, context);
+    return cover_shape_with_cores(profile, edit, &(shape_core){0}, callback, context);
 }

@@ -3,11 +3,11 @@
 #ifndef MAP_SHAPES_H
 #define MAP_SHAPES_H
 
-#include "coordinates/metric.h"
 #include "coordinates/segment.h"
+#include "map/map.h"
 
 /* The edit has passed its check. Fails for lack of memory. */
-bool cover_shape(const map_metric *metric, const bp_edit *edit, bp_span_callback *callback,
+bool cover_shape(const resolved_profile *profile, const bp_edit *edit, bp_span_callback *callback,
                  void *context);
 
 /* The middle of a round shape, from which a ramp runs to its edge. */
@@ -17,7 +17,7 @@ typedef struct {
 } shape_core;
 
 /* The same, and before each span it sets the core of the part which that belongs to. */
-bool cover_shape_with_cores(const map_metric *metric, const bp_edit *edit, shape_core *core,
+bool cover_shape_with_cores(const resolved_profile *profile, const bp_edit *edit, shape_core *core,
                             bp_span_callback *callback, void *context);
 
 /* From 0 in the middle to 1 at the edge. */

@@ -32,6 +32,10 @@ static int least_penalty(const bp_ground *ground) {
     return ground->penalty_at_high == BP_UNSET ? penalty : MIN(penalty, ground->penalty_at_high);
 }
 
+static int most_penalty(const bp_ground *ground) {
+    return MAX(MAX(ground->penalty, 0), ground->penalty_at_high);
+}
+
 static void widen(friction_range *range, double friction) {
     range->has_zero |= friction == 0;
     if (friction > 0 && friction < range->above_zero.low)
@@ -130,13 +134,14 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         if (!profile->grounds[i].walkable || (i >= map->layer_count && i != BP_UNKNOWN_LAYER))
             continue;
-        double least = INFINITY;
+        double least = INFINITY, most = 0;
         if (!survey.of_pixel[i] || numbers.high > 0) {
             double at_low = friction_at(&layers[i], numbers.low);
             double at_high = friction_at(&layers[i], numbers.high);
             widen(range, at_low);
             widen(range, at_high);
             least = MIN(at_low, at_high);
+            most = MAX(at_low, at_high);
             if (layers[i].has_fast_pixels)
                 widen(range, friction_at(&profile->fast_pixels, numbers.high));
         }
@@ -146,6 +151,8 @@ static bool measure_frictions(const bp_map *map, resolved_profile *profile, cons
         }
         profile->least_weights[i] =
             profile_weight(profile, least * layers[i].divisor, least_penalty(&profile->grounds[i]));
+        profile->most_weights[i] =
+            profile_weight(profile, most * layers[i].divisor, most_penalty(&profile->grounds[i]));
     }
     return true;
 }
@@ -246,8 +253,10 @@ static bool choose_unit(const bp_map *map, resolved_profile *profile, friction_r
 
 bool prepare_steps(bp_map *map, resolved_profile *profile, const uint8_t *pixels, bp_error *error) {
     friction_range frictions;
-    for (size_t i = 0; i < LAYER_SLOTS; i++)
+    for (size_t i = 0; i < LAYER_SLOTS; i++) {
         profile->least_weights[i] = least_penalty(&profile->grounds[i]);
+        profile->most_weights[i] = most_penalty(&profile->grounds[i]);
+    }
     if (!profile->is_coded)
         return true;
     if (!tabulate_lengths(map, profile))

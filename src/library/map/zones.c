@@ -111,14 +111,15 @@ static bool make_ready(zone_sheet *sheet, bp_edit_kind kind, size_t pixels) {
     return sheet->has_factors;
 }
 
-bool zone_paint(zone_sheet *sheet, const bp_edit *edit, const map_metric *metric,
+bool zone_paint(zone_sheet *sheet, const bp_edit *edit, const resolved_profile *profile,
                 const zone_target *target) {
     assert(edit->kind != BP_EDIT_LAYER);
-    size_t width = metric->frame->x.pixels;
+    const map_frame *frame = profile->metric.frame;
+    size_t width = frame->x.pixels;
     span_gatherer gatherer = {0};
     double *shares = allocate_zeroed(width, sizeof *shares);
-    bool ok = shares && make_ready(sheet, edit->kind, width * metric->frame->y.pixels) &&
-              cover_shape_with_cores(metric, edit, &gatherer.core, gather, &gatherer) &&
+    bool ok = shares && make_ready(sheet, edit->kind, width * frame->y.pixels) &&
+              cover_shape_with_cores(profile, edit, &gatherer.core, gather, &gatherer) &&
               !gatherer.failed;
     covered_span *spans = gatherer.spans.items;
     size_t count = ok ? gatherer.spans.count : 0;

@@ -41,7 +41,8 @@ typedef struct {
 } zone_target;
 
 /* The edit has passed its check. Fails for lack of memory. */
-bool zone_paint(zone_sheet *sheet, const bp_edit *edit, const map_metric *metric,
+struct resolved_profile;
+bool zone_paint(zone_sheet *sheet, const bp_edit *edit, const struct resolved_profile *profile,
                 const zone_target *target);
 
 /* Takes all zones off some pixels. */

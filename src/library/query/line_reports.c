@@ -19,7 +19,7 @@ static double height_at(const bp_grid *grid, bp_point position) {
             shares += share;
         }
     }
-    return shares > 0 ? sum / shares : 0;
+    return shares > 0 ? sum / shares : NAN;
 }
 
 /* Adds to the ascent and descent along the part of a line in one cell, and returns its slope's
@@ -36,7 +36,8 @@ static double climb(const job_query *query, segment line, const line_trace *trac
     if (!grid_has_friction(grid) || !grid_is_open(grid, trace->at) || length == 0)
         return 1;
     const slope_rule *rule = &grid->profile->slopes[grid_friction_rule(grid, trace->at)->slope];
-    double slope = CLAMP((heights[2] - heights[0]) / length, rule->lowest, rule->highest);
+    double slope = CLAMP(level_if_missing((float)((heights[2] - heights[0]) / length)),
+                         rule->lowest, rule->highest);
     return MIN(slope_factor(rule, (float)slope), rule->bounds.factors.high);
 }
 

@@ -148,9 +148,9 @@ static void walk_span(void *context, int y, int first, int last) {
 
 /* Returns whether the shape covers any cell. */
 static bool walk_shape(cell_finder *finder, const bp_place *place, run_handler *handle) {
-    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
+    const bp_edit edit = {.shape = BP_SHAPE_PLACES, .places = {place, 1}, .layer = BP_UNSET};
     shape_walker walker = {finder, handle};
-    finder->failed |= !cover_shape(finder->query->metric, &edit, walk_span, &walker);
+    finder->failed |= !cover_shape(finder->query->grid->profile, &edit, walk_span, &walker);
     return walker.has_covered;
 }
 

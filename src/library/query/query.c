@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "map/edits.h"
 #include "map/friction.h"
+#include "map/heights.h"
 #include "query/report.h"
 #include "query/sets.h"
 
@@ -44,6 +45,9 @@ static bool list_and_check(job_query *query) {
     bool has_start =
         job->kind != BP_JOB_MATRIX && (job->kind != BP_JOB_FIELD || job->goals.count == 0);
     if (!zones_check(query->grid->profile, &query->grid->zones, &workspace->error))
+        return false;
+    if (patch->base && !check_gaps_in_heights(query->grid->map, query->grid->profile, patch->pixels,
+                                              patch->changed, &workspace->error))
         return false;
     if (!edits_keep_walls(patch->records.items, patch->records.count, query->grid->map,
                           query->grid->profile, &workspace->error))

@@ -29,7 +29,7 @@ bool report_cell(const job_query *query, cell at) {
 }
 
 void report_rise(const job_query *query, double rise) {
-    if (!query->job->report_clearance)
+    if (!query->job->report_clearance || isnan(rise))
         return;
     if (rise > 0)
         query->result->report.ascent += rise;

@@ -44,7 +44,8 @@ static double price_line(const bp_grid *grid, cell from, cell to, bool with_pena
     for (int i = 1; i <= pieces; i++, ends[0] = ends[1]) {
         if (!read_cut(grid, from, way, i, &ends[1]))
             return INFINITY;
-        float slope = (float)((ends[1].height - ends[0].height) * pieces / length);
+        float slope =
+            level_if_missing((float)((ends[1].height - ends[0].height) * pieces / length));
         for (int k = 0; k < 4; k++) {
             cell at = ends[k / 2].cells[k % 2];
             const slope_rule *rule = &profile->slopes[grid_friction_rule(grid, at)->slope];

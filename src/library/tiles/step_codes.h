@@ -211,7 +211,7 @@ INLINE float slope_at(const step_sheaf *steps, const piece_terms *terms, int y, 
     float rise = term_at(terms->rises[0], y, x);
     if (is_long)
         rise = rise + term_at(terms->rises[1], y, x) + term_at(terms->rises[2], y, x);
-    return rise * (steps->lengths[y].inverse * steps->sign);
+    return level_if_missing(rise * (steps->lengths[y].inverse * steps->sign));
 }
 
 /* A cell that has another rule for slopes has the weight -0. A sum of such weights stays -0, and

@@ -103,13 +103,34 @@ static void append_shell_word(bp_error *text, const char *word) {
     error_append(text, "'");
 }
 
-/* Only lengths on the ground can be wrong. */
+static bool needs_true_lengths(const run_scene *scene) {
+    for (int i = BP_UNSET; i < (int)scene->config.settings.profile_count; i++)
+        if (bp_map_rules(scene->map, i)->cost_model == BP_COST_FRICTION)
+            return true;
+    return false;
+}
+
+/* A grid in degrees that has lost its CRS would take a degree for a metre. */
+static bool check_unit_is_known(const run_scene *scene, bp_error *error) {
+    const configuration *config = &scene->config;
+    const map_facts *place = &config->georeference;
+    if (!scene->file.facts.is_georeferenced || scene->file.image_name || !config->settings.world ||
+        place->crs.name || config->settings.units != BP_UNITS_UNSET || !needs_true_lengths(scene))
+        return true;
+    bp_point low = facts_low_corner(place), high = facts_far_corner(place);
+    bp_point pixel = facts_pixel_size(place);
+    if (MAX(pixel.x, pixel.y) >= 0.5 || MAX(-low.x, high.x) > 360 + pixel.x ||
+        MAX(-low.y, high.y) > 90 + pixel.y)
+        return true;
+    return FAIL(error,
+                "has no CRS, and its pixels of %.3g may be degrees. If they are, add -D "
+                "world.crs=EPSG:4326; if they are metres, add -D units=metres",
+                pixel.x);
+}
+
 static bool check_distortion(const run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
-    bool has_friction = false;
-    for (int i = BP_UNSET; i < (int)config->settings.profile_count; i++)
-        has_friction |= bp_map_rules(scene->map, i)->cost_model == BP_COST_FRICTION;
-    if (config->distortion <= MOST_DISTORTION || !has_friction ||
+    if (config->distortion <= MOST_DISTORTION || !needs_true_lengths(scene) ||
         config->settings.units == BP_UNITS_MAP)
         return true;
     error_set(error, BP_ERROR_INVALID,
@@ -144,7 +165,7 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (!has_value_layers(&config->settings))
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
-        check_distortion(scene, error))
+        check_unit_is_known(scene, error) && check_distortion(scene, error))
         return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR && is_text)
         explain_unknown_characters(config, error);

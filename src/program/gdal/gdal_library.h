@@ -20,7 +20,7 @@
     F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler) \
     F(GDALVersionInfo) F(GDALIdentifyDriverEx) F(GDALGetFileList) F(GDALFlushCache) F(CSLDestroy) \
     F(GDALAllRegister) F(GDALGetDriverCount) F(GDALGetDriver) F(GDALGetDriverByName) \
-    F(GDALGetDescription) F(GDALSetDescription) F(GDALDeregisterDriver) F(GDALSetCacheMax64) \
+    F(GDALGetDescription) F(GDALSetDescription) F(GDALSetRasterUnitType) F(GDALDeregisterDriver) F(GDALSetCacheMax64) \
     F(GDALOpenEx) F(GDALCreate) F(GDALAddBand) F(GDALClose) F(GDALGetDatasetDriver) \
     F(GDALGetMetadataItem) F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALGetRasterCount) \
     F(GDALGetRasterBand) F(GDALGetGeoTransform) F(GDALSetGeoTransform) F(GDALGetGCPCount) \

@@ -108,3 +108,32 @@ int facts_index_under(const map_facts *below, const map_facts *above, bool is_ro
                ? flipped(below, is_row, (int)along)
                : -1;
 }
+
+/* Joins two ranges of pixels along one axis. Returns how many pixels lie before the first range. */
+static double join_along(double offset, double count, double other_count, double *joined) {
+    bool is_in_line =
+        fabs(offset - round(offset)) < 0.01 && fabs(other_count - round(other_count)) < 0.01;
+    double first = fmin(round(offset), 0);
+    *joined = is_in_line ? fmax(round(offset + other_count), count) - first : INFINITY;
+    return -first;
+}
+
+bool facts_join(const map_facts *a, const map_facts *b, map_facts *both) {
+    affine_transform own = facts_transform(a), other = facts_transform(b);
+    bp_point count = {b->width * other.across.x / own.across.x,
+                      b->height * other.down.y / own.down.y};
+    bp_point size,
+        before = {
+            join_along((other.corner.x - own.corner.x) / own.across.x, a->width, count.x, &size.x),
+            join_along((other.corner.y - own.corner.y) / own.down.y, a->height, count.y, &size.y)};
+    if (round(count.x) != b->width || round(count.y) != b->height ||
+        MAX(size.x, size.y) > BP_MAX_SIDE || size.x * size.y > BP_MAX_PIXELS)
+        return false;
+    *both = *a;
+    both->width = (int)size.x;
+    both->height = (int)size.y;
+    own.corner.x -= before.x * own.across.x;
+    own.corner.y -= before.y * own.down.y;
+    facts_set_transform(both, own);
+    return true;
+}

@@ -58,6 +58,10 @@ bp_point facts_far_corner(const map_facts *facts);
 affine_transform facts_transform(const map_facts *facts);
 bool facts_cover_same_ground(const map_facts *a, const map_facts *b);
 
+/* If two maps have pixels of one size that lie in line, this gives a map of such pixels that covers
+ * both. Returns false if they do not, or if that map would be too large. */
+bool facts_join(const map_facts *a, const map_facts *b, map_facts *both);
+
 /* The column, or else the row, of one map under the middle of another's; -1 if there is none. */
 int facts_index_under(const map_facts *below, const map_facts *above, bool is_row, int index);
 

@@ -75,9 +75,10 @@ static bool rebase_names(cJSON *value, const key_spec *spec, bool is_item, const
         return has_items || !(spec->form & AS_FILE) || rebase(value, base, error);
     cJSON_ArrayForEach (inner, value) {
         const char *key = inner->string ? inner->string : "";
-        const key_spec *next = has_items     ? spec
-                               : spec->inner ? find_key(spec->inner, ANYWHERE, key)
-                                             : NULL;
+        bool is_of_files = spec->form & AS_FILE && !spec->inner;
+        const key_spec *next = has_items || is_of_files ? spec
+                               : spec->inner            ? find_key(spec->inner, ANYWHERE, key)
+                                                        : NULL;
         if (next && !key_is_remark(key) && !rebase_names(inner, next, has_items, base, error))
             return false;
     }

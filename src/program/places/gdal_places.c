@@ -114,7 +114,10 @@ static bool add_feature(place_draft *list, OGRLayerH layer, OGRFeatureH feature,
     put_properties(properties, layer, feature);
     if (properties->failed)
         return FAIL_MEMORY(list->in->error);
-    return add_parts_as_feature(list, buffer_span(properties), (span){0}, is_read);
+    char fid[32] = "";
+    if (list->has_row_numbers)
+        snprintf(fid, sizeof fid, "%lld", gdal.OGR_F_GetFID(feature));
+    return add_parts_as_feature(list, buffer_span(properties), span_of(fid), is_read);
 }
 
 static bool read_layer(place_draft *list, const gdal_file *file, OGRLayerH layer) {
@@ -128,6 +131,7 @@ static bool read_layer(place_draft *list, const gdal_file *file, OGRLayerH layer
     list->states_crs = crs.wkt && !strstr(crs.wkt, "\"Undefined ");
     list->crs = list->states_crs ? crs.name : NULL;
 
+    list->has_row_numbers = *gdal.OGR_L_GetFIDColumn(layer) != '\0';
     buffer properties = {0};
     bool ok = true;
     gdal_watch();

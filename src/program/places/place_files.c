@@ -90,7 +90,8 @@ bool finish_places(place_draft *list, bool ok, named_list *out) {
     }
     free(list->places.items);
     free(list->parts.items);
-    return out->places.items != NULL;
+    return out->places.items &&
+           (!list->where || choose_places(list->in, list->where, &out->places));
 }
 
 /* ---- In the settings ---- */
@@ -167,8 +168,9 @@ bool add_parts_as_feature(place_draft *list, span properties, span own_id, bool 
     buffer scratch = {0};
     span id = list->columns.id ? find_property(properties, list->columns.id)
                                : find_id_property(properties, &scratch);
-    place_text text = {.id = id.text ? property_text(id, &scratch) : own_id,
-                       .properties = properties};
+    place_text text = {.id = list->has_row_numbers ? (span){0} : own_id, .properties = properties};
+    if (id.text)
+        text.id = property_text(id, &scratch);
     if (!span_equals(text.id, own_id))
         text.alias = own_id;
     list->has_chosen_ids |= id.text != NULL;
@@ -384,5 +386,9 @@ bool read_place_file(place_draft *list, input_file *file) {
         ok = FAIL(error, "has no layers; remove \"layer\"");
     else if (ok)
         ok = read_text_of_places(list, file);
+    if (list->columns.crs) {
+        list->crs = list->columns.crs;
+        list->states_crs = true;
+    }
     return (ok && reproject_places(list)) || FAIL_WITHIN(error, "%s: ", file->label);
 }

@@ -9,7 +9,7 @@
 
 /* Those that the user has chosen; each may be NULL. */
 typedef struct {
-    const char *id, *x, *y, *layer;
+    const char *id, *x, *y, *layer, *crs;
 } place_columns;
 
 /* A list being read. Start with the first three members set, and end with finish_places. */
@@ -22,8 +22,10 @@ typedef struct {
     LIST(bp_place) places;
     LIST(bp_part) parts;       /* of the next place */
     size_t features, left_out; /* the latter have no geometry */
+    const cJSON *where;        /* Which of the places to keep, or NULL for all. */
     bool has_chosen_ids;
-    const char *crs; /* that its file states or implies; or NULL */
+    bool has_row_numbers; /* Whether features' own ids only number a table's rows. */
+    const char *crs;      /* that its file states or implies; or NULL */
     bool states_crs;
 } place_draft;
 

@@ -88,16 +88,27 @@ static void tell_namesakes_apart(place_draft *list, const id_entry *entries, siz
     }
 }
 
+/* A row's number waits as its alias, and names only a place that has no other id. */
+static void fall_back_on_row_numbers(place_draft *list) {
+    for (size_t i = 0; i < list->places.count; i++) {
+        place_tag *tag = tag_in_draft(list, i);
+        tag->id = tag->id ? tag->id : tag->alias;
+        tag->alias = NULL;
+    }
+}
+
 bool settle_ids(place_draft *list) {
     id_entry *entries = allocate_zeroed(list->places.count, sizeof *entries);
     if (!entries)
         return FAIL_MEMORY(list->in->error);
     size_t count = sort_ids(list, entries);
     bool ok = true;
-    if (count > 0)
-        tell_namesakes_apart(list, entries, count);
-    else if (list->places.count > 0)
+    if (count == 0 && list->places.count > 0)
         ok = take_ids_from_a_property(list, entries);
+    if (list->has_row_numbers)
+        fall_back_on_row_numbers(list);
+    else
+        tell_namesakes_apart(list, entries, count);
     free(entries);
     return ok || FAIL_MEMORY(list->in->error);
 }

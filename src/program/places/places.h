@@ -43,7 +43,9 @@ bool index_places(place_book *book, arena *pool);
 /* A list with this name, or else the places with this id. Returns whether there is either. */
 bool find_places(const place_book *book, const char *name, bp_places *found);
 
-/* Keeps the places whose properties match an edit's "where". */
+value_reader read_where; /* const cJSON * */
+
+/* Keeps the places whose properties match a "where". */
 bool choose_places(const reading *in, const cJSON *where, bp_places *places);
 
 bool check_places(const place_book *book, const crs_info *crs, const bp_map *map, bp_error *error);

@@ -67,3 +67,12 @@ bool choose_places(const reading *in, const cJSON *where, bp_places *places) {
         return FAIL_MEMORY(in->error);
     return true;
 }
+
+bool read_where(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    (void)spec;
+    *(const cJSON **)out = value;
+    if (!cJSON_IsObject(value))
+        return fail_expected(in, "an object of values by property, such as {\"class\": [1, 2]}",
+                             value);
+    return true;
+}

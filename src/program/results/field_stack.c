@@ -21,7 +21,7 @@ typedef struct {
     size_t bands_admitted;
     bp_grid_info matrix; /* the size of one, which stands in place of the grid */
     LIST(field_band) bands;
-    LIST(const char *) names;
+    LIST(const char *) names, units;
     LIST(char *) packed;
     arena pool;
 } field_stack;
@@ -159,12 +159,14 @@ static void get_row(const raster_bands *bands, size_t index, int y, double *row)
         row[x] = NO_DATA;
 }
 
-static bool add_band(field_stack *stack, field_band band, span id, const char *suffix) {
+static bool add_band(field_stack *stack, field_band band, span id, const char *suffix,
+                     const char *unit) {
     char *name = arena_allocate(&stack->pool, id.length + strlen(suffix) + 1, 1);
     if (!name)
         return false;
     memcpy((char *)memcpy(name, id.text, id.length) + id.length, suffix, strlen(suffix) + 1);
-    return LIST_PUSH(stack->bands, band) && LIST_PUSH(stack->names, name);
+    return LIST_PUSH(stack->bands, band) && LIST_PUSH(stack->names, name) &&
+           LIST_PUSH(stack->units, band.kind == BAND_OF_COSTS ? unit : NULL);
 }
 
 static bool admit(output_sink *sink, const job_entry *entry, bp_error *error) {
@@ -187,6 +189,14 @@ static void pack(buffer *out, const output_sink *sink, const answer *done) {
     pack_field(out, done, sink->format == &TIFF_FORMAT && are_all_rounded(sink->run));
 }
 
+/* Returns NULL unless costs are times. */
+static const char *unit_of_costs(const run_facts *run, const job_entry *entry) {
+    double seconds = run->config->settings.time_unit;
+    if (!bp_map_costs_are_times(run->map, entry->job.profile))
+        return NULL;
+    return seconds == 1 ? "seconds" : seconds == 60 ? "minutes" : "hours";
+}
+
 /* A large field is nearly always alone in its buffer, and need not be copied. */
 static bool take(output_sink *sink, const packed_result *packed) {
     field_stack *stack = sink->state;
@@ -206,7 +216,8 @@ static bool take(output_sink *sink, const packed_result *packed) {
             (bp_grid_info){.width = (int)field.table.width, .height = (int)field.table.height};
     for (int kind = 0; kind < BAND_KINDS; kind++)
         if (has_band(entry, kind) &&
-            !add_band(stack, (field_band){(band_kind)kind, field}, entry->id_text, SUFFIXES[kind]))
+            !add_band(stack, (field_band){(band_kind)kind, field}, entry->id_text, SUFFIXES[kind],
+                      unit_of_costs(sink->run, entry)))
             return false;
     return true;
 }
@@ -244,6 +255,7 @@ static bool finish(output_sink *sink, bp_error *error) {
         bands.grid = &stack->matrix;
     bands.band_count = stack->bands.count;
     bands.names = stack->names.items;
+    bands.units = stack->units.items;
     return sink->format->write_raster(sink->file, &bands, error);
 }
 
@@ -254,6 +266,7 @@ static void release(output_sink *sink) {
     free(stack->packed.items);
     free(stack->bands.items);
     free(stack->names.items);
+    free(stack->units.items);
     arena_free(&stack->pool);
 }
 

@@ -138,24 +138,24 @@ bool settings_parse(configuration *config, const key_values *given, map_file *ma
 }
 
 static bool resolve_keys(configuration *config, const reading *in, waiting_keys waiting,
-                         bp_edits *edits, bp_links *links) {
+                         const bp_ground *grounds, bp_edits *edits, bp_links *links) {
     if (waiting.edits && !read_edits(in, waiting.edits, NULL, edits))
         return FAIL_UNDER(in->error, "edits");
     if (waiting.links && !read_links(in, waiting.links, NULL, links))
         return FAIL_UNDER(in->error, "links");
-    return load_masks(config, *edits, in->error);
+    return load_masks(config, grounds, *edits, in->error);
 }
 
 bool settings_resolve(configuration *config, bp_error *error) {
     bp_settings *settings = &config->settings;
     name_book names = {&config->places};
     reading in = reading_of(config, &names, &config->pool, error);
-    if (!resolve_keys(config, &in, config->waiting, &settings->edits, &settings->links))
+    if (!resolve_keys(config, &in, config->waiting, NULL, &settings->edits, &settings->links))
         return false;
     for (size_t i = 0; i < settings->profile_count; i++) {
         bp_profile *profile = (bp_profile *)&settings->profiles[i];
-        if (!resolve_keys(config, &in, config->waiting_in_profiles[i], &profile->edits,
-                          &profile->links)) {
+        if (!resolve_keys(config, &in, config->waiting_in_profiles[i], profile->grounds,
+                          &profile->edits, &profile->links)) {
             error_under_key(error, "[%s]", quote(profile->name).text);
             return FAIL_UNDER(error, "profiles");
         }

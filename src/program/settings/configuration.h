@@ -34,7 +34,10 @@ typedef struct {
     values_meaning values;
     bp_range no_data; /* or NAN */
     enum { ALPHA_HIDES, ALPHA_MEANS_NOTHING } alpha;
-    const char *heights_name; /* or NULL */
+    struct {
+        const char *const *names;
+        size_t count;
+    } height_files;
     bp_range heights_no_data; /* or NAN */
     bool states_no_data,
         states_heights_no_data; /* if only as null; the caller sets these after parsing */

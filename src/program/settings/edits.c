@@ -89,15 +89,6 @@ static bool read_mask_values(const reading *in, const cJSON *value, const key_sp
     return read_ranges(in, value, spec, out, NULL);
 }
 
-static bool read_where(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
-    (void)spec;
-    *(const cJSON **)out = value;
-    if (!cJSON_IsObject(value))
-        return fail_expected(in, "an object of values by property, such as {\"class\": [1, 2]}",
-                             value);
-    return true;
-}
-
 static bool read_place(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     edit_draft *draft = out;
     if (!read_place_name(in, value, spec, &draft->edit.places))

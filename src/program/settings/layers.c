@@ -92,6 +92,14 @@ static bool read_speed(const reading *in, const cJSON *value, const key_spec *sp
     return true;
 }
 
+static bool read_bridge(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    bool is_bridge;
+    if (!read_flag(in, value, spec, &is_bridge))
+        return false;
+    ((bp_layer *)out)->bridge = is_bridge;
+    return true;
+}
+
 #define GROUND offsetof(bp_layer, ground), 0
 
 const key_spec LAYER_KEYS[] = {
@@ -109,6 +117,7 @@ const key_spec LAYER_KEYS[] = {
      WORDS("none", "E", "S", "W", "N")},
     {"isolated", ANYWHERE, read_flag, MEMBER(bp_layer, ground.isolated)},
     {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
+    {"bridge", IN_SETTINGS, read_bridge},
     {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
     {0}};
 

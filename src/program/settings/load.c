@@ -10,6 +10,7 @@
 typedef struct {
     const char *file;
     place_columns columns;
+    const cJSON *where;
 } place_source;
 
 const key_spec PLACE_FILE_KEYS[] = {
@@ -18,6 +19,8 @@ const key_spec PLACE_FILE_KEYS[] = {
     {"x", ANYWHERE, read_text, MEMBER(place_source, columns.x)},
     {"y", ANYWHERE, read_text, MEMBER(place_source, columns.y)},
     {"layer", ANYWHERE, read_text, MEMBER(place_source, columns.layer)},
+    {"crs", ANYWHERE, read_text, MEMBER(place_source, columns.crs)},
+    {"where", ANYWHERE, read_where, POINTER_MEMBER(place_source, where)},
     {0}};
 
 static bool fill_list(configuration *config, place_draft *draft, const cJSON *value) {
@@ -39,6 +42,7 @@ static bool fill_list(configuration *config, place_draft *draft, const cJSON *va
     bool ok =
         open_named_file(config, source.file, &file, in->error) && read_place_file(draft, &file);
     input_close(&file);
+    draft->where = source.where;
     return ok;
 }
 
@@ -106,6 +110,7 @@ bool settings_load(configuration *config, bp_error *error) {
         return FAIL_UNDER(error, "elevation");
     if (config->place_lists && !load_places(config, error))
         return FAIL_UNDER(error, "places");
+    config->settings.has_no_soft_edges = config->map->content == OF_CHARACTERS;
     config->settings.has_no_data = config->map->facts.has_no_data;
     return true;
 }

@@ -39,6 +39,6 @@ typedef struct {
     bool is_ramp;
 } mask_file;
 
-bool load_masks(configuration *config, bp_edits edits, bp_error *error);
+bool load_masks(configuration *config, const bp_ground *grounds, bp_edits edits, bp_error *error);
 
 #endif

@@ -50,8 +50,12 @@ static void describe(GDALDatasetH dataset, const raster_bands *bands) {
     if (bands->type != CELLS_RGB) /* a TIFF has one for all its bands */
         gdal.GDALSetRasterNoDataValue(gdal.GDALGetRasterBand(dataset, 1), bands->no_data);
     if (bands->names)
-        for (size_t i = 0; i < bands->band_count; i++)
-            gdal.GDALSetDescription(gdal.GDALGetRasterBand(dataset, (int)i + 1), bands->names[i]);
+        for (size_t i = 0; i < bands->band_count; i++) {
+            GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, (int)i + 1);
+            gdal.GDALSetDescription(band, bands->names[i]);
+            if (bands->units && bands->units[i])
+                gdal.GDALSetRasterUnitType(band, bands->units[i]);
+        }
 }
 
 static bool write_strips(GDALDatasetH dataset, const raster_bands *bands, int strip_rows,

@@ -17,6 +17,7 @@ typedef struct raster_bands {
     double no_data;      /* but for colours */
     size_t band_count;
     const char *const *names; /* of the bands; or NULL */
+    const char *const *units; /* With names: each band's unit, or NULL if it has none. */
     void (*get_row)(const struct raster_bands *bands, size_t band, int y, double *row);
     const void *context;
     int threads;

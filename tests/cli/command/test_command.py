@@ -97,6 +97,7 @@ def test_a_terminal_gets_no_control_characters_from_a_user(options):
         stdin=subprocess.DEVNULL,
         stdout=its_end,
         stderr=its_end,
+        env=os.environ | {"NO_COLOR": "1"},
     )
     shown = os.read(terminal, 4096).decode().replace("\r\n", "\n")
     assert "a\\u001b[2J\\u009b\\u007f" in shown and not set(shown) & set("\x1b\x9b\x7f\r")
