@@ -167,6 +167,22 @@ def convert_valley() -> None:
         subprocess.run(command.split(), cwd=TESTDATA / "valley", check=True)
 
 
+def valley_people() -> None:
+    """People who live round four villages, on a grid of its own in degrees."""
+    lon, lat = np.meshgrid(15.003 + 0.002 * np.arange(45), 46.995 - 0.002 * np.arange(20))
+    people = np.zeros(lon.shape)
+    for row in (TESTDATA / "valley/census.csv").read_text().splitlines()[1:]:
+        x, y, count = map(float, row.split(",")[1:])
+        near = np.exp(-((lon - x) ** 2 + (lat - y) ** 2) / 0.006**2)
+        people += count * near / near.sum()
+    header = "ncols 45\nnrows 20\nxllcorner 15.002\nyllcorner 46.956\ncellsize 0.002\n"
+    rows = "\n".join(" ".join(f"{count:.2f}" for count in row) for row in people)
+    command = "gdal_translate -q -a_srs EPSG:4326 -co COMPRESS=DEFLATE /vsistdin/ people.tif"
+    subprocess.run(
+        command.split(), input=header + rows, text=True, cwd=TESTDATA / "valley", check=True
+    )
+
+
 if __name__ == "__main__":
     for example in (village, warehouse, ridge, maze):
         example().save(TESTDATA / example.__name__ / "map.png", optimize=True)
@@ -175,3 +191,4 @@ if __name__ == "__main__":
     save_geotiff(valley_cover(), "cover.tif", 255)
     save_geotiff(Image.fromarray(valley_heights().round().astype(np.uint16)), "heights.tif", 0)
     convert_valley()
+    valley_people()

@@ -98,7 +98,10 @@ void put_heights(buffer *out, const answer *done) {
         put_char(out, i == 0 ? '[' : ',');
         if (height <= -0.0005)
             put_char(out, '-');
-        put_distance(out, fabs(height));
+        if (isnan(height))
+            put_text(out, "null");
+        else
+            put_distance(out, fabs(height));
     }
     put_char(out, ']');
 }

@@ -403,14 +403,15 @@ def test_heights_on_another_grid_are_as_gdalwarp_makes_them(crs):
         **fitted,
     )
     line = f"""-D 'layers=[{{"value": [0, 99]}}]' -r 500800,5204100:505900,5201500 {ground}"""
-    assert ask(f"{line} -D elevation=other.tif")["cost"] == near(
-        ask(f"{line} -D elevation=fitted.tif")["cost"]
+    line += " -D elevation.missing=blocked"
+    assert ask(f"-D elevation=other.tif {line}")["cost"] == near(
+        ask(f"-D elevation=fitted.tif {line}")["cost"]
     )
 
 
-def test_heights_that_cover_a_part_block_the_rest():
+def test_heights_that_cover_a_part_may_block_the_rest():
     tiff(FLAT, (500050, 10, 0, 5000050, 0, -10), name="east.tif")
-    line = f"{FRICTION} -D elevation=east.tif {tiff(FLAT + 1)} "
+    line = f"{FRICTION} -D elevation=east.tif -D elevation.missing=blocked {tiff(FLAT + 1)} "
     assert ask(line + ACROSS)["status"] == "start_blocked"
     assert ask(line + "-r 500055,5000025:500095,5000025")["cost"] == 40
 
@@ -423,6 +424,7 @@ def test_undeclared_voids(void):
     on_it = "-r 500055,5000025:500055,5000025"
     own = f"{HIKE} {on_it} {tiff(walled(void))}"
     apart = f"{FRICTION} -D elevation=map.tif {on_it} {tiff(FLAT + 1, name='f.tif')}"
+    apart += " -D elevation.missing=blocked"
     for line, key in (own, "no_data"), (apart, "elevation.no_data"):
         assert ask(line)["status"] == "start_blocked"
         assert ask(f"{line} -D {key}=null")["status"] == "ok"
@@ -558,21 +560,21 @@ def test_a_pixel_goes_by_the_mask_under_its_middle(seed):
     place = 500000 + rng.uniform(-30, 30), side, 0, 5000026 - down * 4 * side, 0, down * side
     values = rng.integers(1, 4, (9, 7))
     tiff(values, place, kind="Byte", name="mask.tif")
-    edits = '-Dedits=[{"layer": "black", "mask": "mask.tif", "value": [2, 3]}]'
+    edits = '-Dedits=[{"add": 7, "mask": "mask.tif", "value": [2, 3]}]'
     run(edits, "-P", "own.png", tiff(FLAT + 255, kind="Byte"))
     for (y, x), own in np.ndenumerate(numbers_in("own.png")):
         middle = gdal.ApplyGeoTransform(UTM, x + 0.5, y + 0.5)
         column, row = gdal.ApplyGeoTransform(gdal.InvGeoTransform(place), *middle)
         under = 0 <= column < 7 and 0 <= row < 9 and values[int(row), int(column)]
-        assert (own == 65535) == (under >= 2)
+        assert (own == 7) == (under >= 2)
 
 
 def test_a_mask_in_another_crs():
     tiff(walled(0, 255), kind="Byte", name="own.tif")
     gdal.Warp("mask.tif", "own.tif", dstSRS="EPSG:32634", width=100, height=60, dstNodata=255)
-    edits = '-Dedits=[{"layer": "black", "mask": "mask.tif"}]'
+    edits = '-Dedits=[{"add": 7, "mask": "mask.tif", "value": 0}]'
     run("-W", edits, "-P", "own.png", tiff(FLAT + 255, kind="Byte"))
-    np.testing.assert_array_equal(numbers_in("own.png") == 65535, FLAT + COLUMNS == 5)
+    np.testing.assert_array_equal(numbers_in("own.png") == 7, FLAT + COLUMNS == 5)
 
 
 def test_a_ros_mask_of_another_size_on_a_picture():

@@ -64,12 +64,29 @@ def test_gdal_is_never_taken_from_the_current_folder():
 
 
 @pytest.mark.parametrize(
-    "start", [b"\x22\x01", b"#\x01", b"<\x01", b"[\x01", b"{\"a\":1", b"\xfe\xff", b"\x1f\x8b", b"P5 9 ", b"CDF"]
+    "start",
+    [
+        b"\x22\x01",
+        b"#\x01",
+        b"<\x01",
+        b"[\x01",
+        b'{"a":1',
+        b"\xfe\xff",
+        b"\x1f\x8b",
+        b"P5 9 ",
+        b"CDF",
+    ],
 )
 def test_a_raster_with_no_header_may_start_like_anything(start):
     numbers = np.frombuffer(start.ljust(50, b"\7"), np.uint8).reshape(5, 10)
     translate(tiff(numbers, kind="Byte"), "map.bil", "-of EHdr")
-    run("-W", '-Dlayers=[{"value": [0, 255], "penalty": [0, 255]}]', "-Pown.png", "map.bil", "-Dblur_radius=0")
+    run(
+        "-W",
+        '-Dlayers=[{"value": [0, 255], "penalty": [0, 255]}]',
+        "-Pown.png",
+        "map.bil",
+        "-Dblur_radius=0",
+    )
     np.testing.assert_array_equal(numbers_in("own.png"), numbers)
 
 
@@ -98,7 +115,9 @@ def test_a_palette_has_the_same_colours_in_every_version(scale, wanted):
     assert read_back(write("map.tif", content)) == [[wanted] * 2]
 
 
-@pytest.mark.parametrize("options", ["JPEG", "JPEG -b 1 -b 1 -b 1 -colorinterp red,green,blue", "PACKBITS", "LZW"])
+@pytest.mark.parametrize(
+    "options", ["JPEG", "JPEG -b 1 -b 1 -b 1 -colorinterp red,green,blue", "PACKBITS", "LZW"]
+)
 def test_a_decoder_may_not_make_up_pixels(options):
     numbers = np.random.default_rng(1).integers(0, 256, (64, 64))
     translate(tiff(numbers, kind="Byte"), "cut.tif", f"-co BLOCKYSIZE=32 -co COMPRESS={options}")

@@ -98,6 +98,7 @@ class Ground:
         self.settings["elevation"] = {
             "file": npy(self.heights * 4, "heights.npy"),
             "scale": 0.25,
+            "missing": "blocked",
         }
         self.settings |= [
             {},

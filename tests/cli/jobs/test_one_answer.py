@@ -49,16 +49,22 @@ def test_a_painted_layer_leaves_walking_times_as_they_are(painted, factor, slope
 
 def test_a_listed_point_on_blocked_ground_is_not_passed_over():
     write("clinics.csv", "id,x,y\nshore,2,1\nfar,9,0\nabroad,70,0\n")
-    study = f"-D places.clinics=clinics.csv -r 0,0:clinics {drawn('a.txt', '........../..#.......')}"
+    study = (
+        f"-D places.clinics=clinics.csv -r 0,0:clinics {drawn('a.txt', '........../..#.......')}"
+    )
     check_case(study, {"refused": "shore"})
     check_case(f"-D snap=1 {study}", {"cost": 14})
     check_case(f"-D snap=0 {study}", {"cost": 90, "lax": True})
 
 
 def test_a_golden_route_meets_no_wall_that_is_not_there():
-    files = drawn("a.txt", "....#/....#"), write("j", {"start": [0, 1], "via": [[3.7, 1]], "goal": [0, 0]})
+    files = drawn("a.txt", "....#/....#"), write(
+        "j", {"start": [0, 1], "via": [[3.7, 1]], "goal": [0, 0]}
+    )
     run("-Dpath=cells", "-o", "golden.json", *files)
-    done = run("-Dpath=cells", "-Dstraight_cost=11", "-c", "golden.json", "-O", "a.html", *files, code=1)
+    done = run(
+        "-Dpath=cells", "-Dstraight_cost=11", "-c", "golden.json", "-O", "a.html", *files, code=1
+    )
     assert "cost changed" in done.out and "blocked at" not in done.out + Path("a.html").read_text()
 
 

@@ -150,7 +150,9 @@ def test_walls_on_a_transparent_floor_or_an_island_in_a_transparent_sea(color, b
 def test_colours_have_swatches_on_a_terminal(environment, swatches):
     save(np.array([[[200, 16, 1], [3, 120, 250]]]))
     ours, theirs = os.openpty()
-    subprocess.run([*PROGRAM, "-i", "map.png"], stdout=subprocess.PIPE, stderr=theirs, env=environment)
+    subprocess.run(
+        [*PROGRAM, "-i", "map.png"], stdout=subprocess.PIPE, stderr=theirs, env=environment
+    )
     said = os.read(ours, 1 << 16).decode()
     assert said.count("\x1b[48;2;") == swatches
     assert not swatches or "\x1b[48;2;200;16;1m  \x1b[0m  #c81001" in said

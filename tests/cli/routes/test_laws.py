@@ -100,6 +100,7 @@ LAYER = {
     "speed": lambda level: level.rng.choice([1, 5, 50]) if BY_FRICTION(level) else None,
     "slope": sometimes("none", when=has("elevation")),
     "barrier": sometimes(True),
+    "bridge": sometimes(True),
     **dict.fromkeys(["name", "color", "walkable", "one_way", "isolated"], IN_EVERY_MIX),
     **dict.fromkeys(["char", "gray", "value"], "only sorts the pixels"),
     "friction": "is the inverse of a speed",
@@ -152,7 +153,9 @@ class Level:
         ]
         self.settings["profiles"] = {"other": {"blur_radius": 2}}
         shares = [8, 3, 2, *rng.choice([(0, 0), (1, 0), (1, 1)]), rng.choice([1, 3, 8])]
-        colors = np.reshape(rng.choices([*COLORS.values()], shares, k=np.prod(self.shape)), self.shape)
+        colors = np.reshape(
+            rng.choices([*COLORS.values()], shares, k=np.prod(self.shape)), self.shape
+        )
         save(np.stack([colors >> 16, colors >> 8 & 255, colors & 255], -1))
 
     def mix(self, table, drawn=None):

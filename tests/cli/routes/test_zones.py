@@ -51,6 +51,11 @@ def random_zone(rng, pixels, key):
     return edit, np.floor(amounts + 0.5 + 1e-9) if key == "add" else amounts
 
 
+def over_cells(choose, pixels, side):
+    rows = choose.reduceat(pixels, range(0, HEIGHT, side))
+    return choose.reduceat(rows, range(0, WIDTH, side), axis=1)
+
+
 def step_costs(model, penalty, friction, side):
     """A graph of the cells, in which no diagonal cuts a corner."""
     padded = np.pad(np.where(penalty == 65535, np.inf, penalty), 1, constant_values=np.inf)
@@ -100,8 +105,9 @@ def test_zones_in_the_settings_a_profile_and_jobs(seed, model):
     zones = [random_zone(rng, pixels, keys[i % 2]) for i in range(6)]
     adds = np.nansum([amounts for edit, amounts in zones if "add" in edit], axis=0)
     factors = np.nanprod([X * 0 + 1] + [a for edit, a in zones if "add" not in edit], axis=0)
-    penalty = np.where(blurred == 65535, 65535, blurred + adds[centers])
-    friction = (3.6 / np.where(pixels == ROAD, KMH[ROAD], KMH[GRASS]) / factors)[centers]
+    penalty = np.where(blurred == 65535, 65535, blurred + over_cells(np.maximum, adds, side))
+    friction = (3.6 / np.where(pixels == ROAD, KMH[ROAD], KMH[GRASS]))[centers]
+    friction /= over_cells(np.minimum, factors, side)
     edits = [edit for edit, _ in zones]
     np.testing.assert_array_equal(penalties(settings | {"edits": edits}), penalty)
 
