@@ -216,6 +216,9 @@ typedef struct {
 /* North is up the image. */
 typedef enum { BP_ANY_WAY, BP_ONLY_EAST, BP_ONLY_SOUTH, BP_ONLY_WEST, BP_ONLY_NORTH } bp_one_way;
 
+/* This is "centering": true, which is 3 times the sum of straight_cost and the layer's penalty. */
+enum { BP_CENTERING_AUTO = -2 };
+
 /* What a layer means under a profile. */
 typedef struct {
     /* BP_UNSET counts as 0. On an unwalkable layer, it means that the layer adds no penalty of its
@@ -224,7 +227,7 @@ typedef struct {
     /* Unless this is BP_UNSET, the layer is a ramp: its penalty runs from `penalty` at its lowest
      * grey or value to this at its highest. */
     int penalty_at_high;
-    int centering;
+    int centering; /* or BP_CENTERING_AUTO */
     bp_friction_source friction_source;
     float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
     bp_slope slope;
@@ -551,14 +554,16 @@ typedef struct {
     bp_places via; /* no shapes */
     bp_via_order via_order;
     bp_path_form path;
-    double leeway; /* of a curve; BP_UNSET is 1.5 cells */
+    double leeway;      /* of a curve; BP_UNSET is its turn_radius, or else 1.5 cells */
+    double spacing;     /* of a curve; BP_UNSET is one cell */
+    double turn_radius; /* of a curve; 0 for none */
     bp_ties ties;
     bp_partial partial;
 
     /* What a route is to tell in its bp_report. None of these changes the rest of its result. */
     bp_places passes;
     bool report_layers, report_clearance, report_legs, report_breakdown, report_along;
-    bool report_headings, report_cells, report_line, report_reach;
+    bool report_headings, report_turn_radius, report_cells, report_line, report_reach;
 
     bool nearest, report_moves; /* of a field */
 } bp_job;
@@ -581,7 +586,8 @@ typedef enum {
     BP_NO_PATH,
     BP_OVER_MAX_COST,
     BP_OK,
-    BP_PARTIAL
+    BP_PARTIAL,
+    BP_TOO_TIGHT /* The route has a path, but its curve turns tighter than turn_radius. */
 } bp_status;
 
 /* "ok", "no_path" and so on; NULL for a value that is no status. */
@@ -666,7 +672,11 @@ typedef struct {
     int start_layer;
     double clearance;       /* report_clearance: INFINITY on a map with no walls */
     double ascent, descent; /* on a map with heights */
-    const bp_leg *legs;     /* report_legs */
+    /* A curve's tightest turn and where it is, with report_turn_radius or a turn_radius. The radius
+     * is INFINITY if the curve is straight. */
+    double turn_radius;
+    bp_point tightest;
+    const bp_leg *legs; /* report_legs */
     size_t leg_count;
     const bp_share *shares;      /* report_breakdown: indexed by layer */
     const bp_cost *costs_so_far; /* report_along: for each point of the path */

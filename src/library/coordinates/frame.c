@@ -394,11 +394,7 @@ uint64_t frame_reach(const map_frame *frame, double distance) {
     return (uint64_t)reach_within(frame, round(distance / frame->resolution * 1e6));
 }
 
-double frame_agent_reach(const map_frame *frame, double agent_radius) {
-    double pixels = agent_radius / frame->resolution + frame->cell_pixels / 2;
-    return reach_within(frame, round(pixels * 1e6) - 1);
-}
-
-double frame_clearance(const map_frame *frame, double squared_cells) {
-    return fmax(sqrt(squared_cells) - 0.5, 0) * frame->cell_pixels * frame->resolution;
+double frame_agent_room(const map_frame *frame, double agent_radius) {
+    double millionths = round(agent_radius / frame->resolution * 1e6) - 0.5;
+    return CLAMP(millionths / 1e6 / frame->cell_pixels, 0, BP_MAX_SIDE);
 }

@@ -162,10 +162,8 @@ bp_point round_position(const point_rounding *rounding, bp_point *position);
 /* The greatest squared distance in cells that is within a distance in units. */
 uint64_t frame_reach(const map_frame *frame, double distance);
 
-/* A wall blocks an agent that is at most this squared distance in cells from its centre. */
-double frame_agent_reach(const map_frame *frame, double agent_radius);
-
-/* The room, in units, beside a wall whose centre is this squared distance in cells away. */
-double frame_clearance(const map_frame *frame, double squared_cells);
+/* The room in cells that an agent needs. It is a hair less than its radius, so that an agent fits
+ * where it fits on paper. */
+double frame_agent_room(const map_frame *frame, double agent_radius);
 
 #endif

@@ -40,6 +40,13 @@ cell_shape metric_shape(const map_metric *metric, int row);
 /* The sides of the pixels near a row of them, which are equal unless pixels are oblong. */
 cell_shape metric_pixel(const map_metric *metric, double row);
 
+/* The sides of the cells at a position's y, in the metric's unit of length. */
+static inline cell_shape metric_cell(const map_metric *metric, double y) {
+    double pixels = metric->frame->cell_pixels;
+    cell_shape sides = metric_pixel(metric, y * pixels);
+    return (cell_shape){sides.across * pixels, sides.down * pixels};
+}
+
 /* Doubles that are not negative sort as their bits do. */
 static inline uint64_t rank_of_double(double number) {
     uint64_t bits;

@@ -13,3 +13,27 @@ void segment_cover(segment line, int width, int height, bp_span_callback *callba
             callback(context, y, (int)first, (int)last);
     }
 }
+
+/* Unless the two meet, they are nearest at an end of the segment or at a corner of the rectangle.
+ */
+double segment_squared_gap(segment line, rectangle box) {
+    bp_point way = {line.to.x - line.from.x, line.to.y - line.from.y};
+    bp_point apart = rectangle_gap(segment_bounds(line), box);
+    bool has_left = false, has_right = false;
+    double least = INFINITY;
+    for (int i = 0; i < 4; i++) {
+        bp_point corner = {i % 2 ? box.high.x : box.low.x, i / 2 ? box.high.y : box.low.y};
+        double side = (corner.x - line.from.x) * way.y - (corner.y - line.from.y) * way.x;
+        double distance = segment_squared_distance(line, corner);
+        has_left |= side <= 0;
+        has_right |= side >= 0;
+        least = MIN(least, distance);
+    }
+    if (has_left && has_right && apart.x == 0 && apart.y == 0)
+        return 0;
+    for (int i = 0; i < 2; i++) {
+        bp_point end = i ? line.to : line.from, gap = rectangle_gap((rectangle){end, end}, box);
+        least = MIN(least, gap.x * gap.x + gap.y * gap.y);
+    }
+    return least;
+}

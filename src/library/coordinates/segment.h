@@ -66,6 +66,28 @@ static inline index_range segment_columns(segment line, int y, double margin, in
                         width);
 }
 
+typedef struct {
+    bp_point low, high;
+} rectangle;
+
+static inline rectangle rectangle_with(rectangle box, bp_point at) {
+    return (rectangle){{MIN(box.low.x, at.x), MIN(box.low.y, at.y)},
+                       {MAX(box.high.x, at.x), MAX(box.high.y, at.y)}};
+}
+
+static inline rectangle segment_bounds(segment line) {
+    return rectangle_with((rectangle){line.from, line.from}, line.to);
+}
+
+/* How far two rectangles are apart along each axis. */
+static inline bp_point rectangle_gap(rectangle a, rectangle b) {
+    return (bp_point){MAX(MAX(a.low.x - b.high.x, b.low.x - a.high.x), 0),
+                      MAX(MAX(a.low.y - b.high.y, b.low.y - a.high.y), 0)};
+}
+
+/* The square of the least distance from a segment to a rectangle. */
+double segment_squared_gap(segment line, rectangle box);
+
 /* This is more than the error of segment_x_at, and less than any true gap on a map. */
 static inline double segment_slack(segment line) {
     return 1e-9 + 1e-15 * (fabs(line.from.x) + fabs(line.to.x));

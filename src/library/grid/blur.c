@@ -170,14 +170,14 @@ static bool blur_rows(void *context, int first, int end) {
 }
 
 /* A band starts by summing a square's rows, so under a wide blur it must count as narrower. */
-bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
+static bool blur_layers(bp_grid *grid, const uint8_t *blocked, size_t layer_count) {
     int width = grid->info.width, radius = grid->profile->rules.blur_radius;
     box_blur blur = {.grid = grid,
                      .blocked = blocked,
                      .width = width,
                      .radius = radius,
                      .reach = MIN(radius, width)};
-    for (size_t i = 0; i < LAYER_SLOTS; i++) {
+    for (size_t i = 0; i < layer_count; i++) {
         const bp_ground *ground = &grid->profile->grounds[i];
         blur.has_penalties |= ground->penalty > 0;
         if (ground->penalty == BP_UNSET)
@@ -187,4 +187,13 @@ bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
     }
     return parallel_bands(grid->map->threads, width / (1 + radius / 2) + 1, grid->info.height,
                           radius > 0 ? blur_rows : copy_rows, &blur);
+}
+
+bool blur_penalties(bp_grid *grid, const uint8_t *blocked) {
+    return blur_layers(grid, blocked, LAYER_SLOTS);
+}
+
+bool blur_walls(bp_grid *grid, const uint8_t *blocked) {
+    assert(!grid->ramped);
+    return blur_layers(grid, blocked, 0);
 }

@@ -1,35 +1,64 @@
 #include "grid/bodies.h"
 
-#include "grid/distance.h"
 #include "grid/passage.h"
 
 #include <math.h>
 
-static double squared_reach(const bp_grid *grid) {
-    return frame_agent_reach(&grid->map->frame, grid->profile->agent_radius);
+/* The most cells along one axis that a wall may be away and still block a cell, if it is `aside`
+ * cells away along the other; or -1. Cells count from centre to centre. */
+static int blocking_reach(const bp_grid *grid, int aside) {
+    double room = frame_agent_room(&grid->map->frame, grid->profile->agent_radius);
+    double gap = MAX(aside - 0.5, 0);
+    return gap >= room ? -1 : (int)ceil(sqrt(room * room - gap * gap) + 0.5) - 1;
 }
 
 int radius_reach(const bp_grid *grid) {
-    return (int)fmin(sqrt(squared_reach(grid)), BP_MAX_SIDE);
+    return MAX(blocking_reach(grid, 0), 0);
+}
+
+/* Gives each cell the rows from it to the nearest wall in its column, up to `most`. */
+static void measure_columns(const bp_grid *grid, uint16_t most, uint16_t *rows) {
+    size_t width = grid->info.width, count = width * grid->info.height;
+    bool edge_is_wall = grid_edge_walls(grid).y;
+    for (size_t i = 0; i < count; i++) {
+        bool is_at_edge = edge_is_wall && (i < width || i >= count - width);
+        rows[i] = grid->walls[i] ? 0 : is_at_edge ? 1 : most;
+    }
+    for (size_t i = width; i < count; i++)
+        rows[i] = (uint16_t)MIN(rows[i], rows[i - width] + 1);
+    for (size_t i = count - width; i > 0; i--)
+        rows[i - 1] = (uint16_t)MIN(rows[i - 1], rows[i - 1 + width] + 1);
+}
+
+/* Each column's nearest wall blocks some cells of the row to either side. */
+static void block_row(const bp_grid *grid, const uint16_t *rows, const int *reaches,
+                      uint8_t *blocked) {
+    int width = grid->info.width, from_edge = grid_edge_walls(grid).x ? reaches[0] : -1;
+    for (int x = 0, left = from_edge; x < width; x++) {
+        left = MAX(left - 1, reaches[rows[x]]);
+        blocked[x] = left >= 0;
+    }
+    for (int x = width - 1, left = from_edge; x >= 0; x--) {
+        left = MAX(left - 1, reaches[rows[x]]);
+        blocked[x] |= left >= 0;
+    }
 }
 
 uint8_t *block_for_radius(const bp_grid *grid) {
-    uint64_t width = grid->info.width, height = grid->info.height;
-    uint32_t limit = (uint32_t)fmin(squared_reach(grid), NO_DISTANCE - 1);
-    uint32_t *distances = allocate_large(width * height, sizeof *distances);
-    uint8_t *blocked = NULL;
-    if (distances && distance_transform(grid->walls, 1, (int)width, (int)height, distances))
-        blocked = allocate_large(width * height, 1);
-    cell edges = grid_edge_walls(grid);
-    if (blocked)
-        for (uint64_t y = 0; y < height; y++)
-            for (uint64_t x = 0; x < width; x++) {
-                uint64_t across = MIN(x + 1, width - x), down = MIN(y + 1, height - y);
-                blocked[y * width + x] = (distances[y * width + x] <= limit) |
-                                         (edges.x & (across * across <= limit)) |
-                                         (edges.y & (down * down <= limit));
-            }
-    free(distances);
+    size_t width = grid->info.width, height = grid->info.height;
+    int most = MIN(radius_reach(grid) + 1, UINT16_MAX);
+    uint16_t *rows = allocate_large(width * height, sizeof *rows);
+    int *reaches = allocate_zeroed((size_t)most + 1, sizeof *reaches);
+    uint8_t *blocked = rows && reaches ? allocate_large(width * height, 1) : NULL;
+    if (blocked) {
+        for (int i = 0; i <= most; i++)
+            reaches[i] = i < most ? blocking_reach(grid, i) : -1;
+        measure_columns(grid, (uint16_t)most, rows);
+        for (size_t y = 0; y < height; y++)
+            block_row(grid, rows + y * width, reaches, blocked + y * width);
+    }
+    free(rows);
+    free(reaches);
     return blocked;
 }
 

@@ -132,6 +132,19 @@ static uint16_t pixel_penalty(const bp_grid *grid, size_t pixel) {
     return (uint16_t)((2 * sum + (high - low)) / (2 * (high - low)));
 }
 
+double grid_dearness(const bp_grid *grid, cell at) {
+    size_t center = map_center_pixel(grid->map, at);
+    uint8_t layer = grid_layer(grid, at);
+    int penalty = layer == grid->pixels[center] ? pixel_penalty(grid, center)
+                                                : MAX(grid->profile->grounds[layer].penalty, 0);
+    if (grid->zones.has_adds)
+        penalty += grid_zone_add(grid, at);
+    double friction = grid_has_friction(grid)
+                          ? grid_own_friction(grid, at) * grid_friction_rule(grid, at)->divisor
+                          : 1;
+    return friction * (grid->profile->rules.straight_cost + penalty);
+}
+
 static void take_pixel(bp_grid *grid, size_t index, size_t pixel) {
     grid->own_layers[index] = grid->pixels[pixel];
     if (grid->ramped)

@@ -11,6 +11,7 @@
  * Depths are whole numbers from a correctly rounded square root, so every machine gets the same. */
 #include "grid/centering.h"
 
+#include "grid/blur.h"
 #include "grid/distance.h"
 
 #include <math.h>
@@ -36,15 +37,37 @@ typedef struct {
     uint32_t *least_ridges; /* of each square block; 0 until known */
 } depth_relief;
 
+static bool cost_the_same(const bp_ground *a, const bp_ground *b) {
+    bool states_friction =
+        a->friction_source == BP_FRICTION_STATED || a->friction_source == BP_SPEED_STATED;
+    return MAX(a->penalty, 0) == MAX(b->penalty, 0) && a->penalty_at_high == b->penalty_at_high &&
+           a->friction_source == b->friction_source &&
+           (!states_friction || a->friction == b->friction);
+}
+
+/* Ground that costs what a centred layer does, such as a painted marker, is no edge of it. */
+static uint8_t label_of_layer(const bp_grid *grid, size_t layer) {
+    const bp_ground *grounds = grid->profile->grounds;
+    if (grounds[layer].centering > 0)
+        return (uint8_t)layer;
+    for (size_t road = 0; road < grid->map->layer_count; road++)
+        if (grounds[road].centering > 0 && grounds[road].walkable &&
+            cost_the_same(&grounds[road], &grounds[layer]))
+            return (uint8_t)road;
+    return PLAIN;
+}
+
 static void label_cells(const depth_relief *relief, const bp_grid *grid) {
+    uint8_t labels[LAYER_SLOTS];
+    for (size_t i = 0; i < LAYER_SLOTS; i++)
+        labels[i] = label_of_layer(grid, i);
     for (ptrdiff_t y = 0; y < relief->height; y++)
         for (ptrdiff_t x = 0; x < relief->width; x++) {
             cell nearest = {(int)CLAMP(x - 1, 0, relief->width - 3),
                             (int)CLAMP(y - 1, 0, relief->height - 3)};
             size_t index = map_index(grid->map, nearest);
-            uint8_t layer = grid->layers[index];
-            bool centered = grid->profile->grounds[layer].centering > 0 && !grid->walls[index];
-            relief->labels[y * relief->width + x] = centered ? layer : PLAIN;
+            relief->labels[y * relief->width + x] =
+                grid->walls[index] ? PLAIN : labels[grid->layers[index]];
         }
 }
 
@@ -315,21 +338,24 @@ static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t 
     return across > blended_depth(relief, x, y, label);
 }
 
-static void apply_terms(const depth_relief *relief, bp_grid *grid) {
+/* `beside_walls` holds what obstacle_penalty adds to each cell. */
+static void apply_terms(const depth_relief *relief, bp_grid *grid, const bp_grid *beside_walls) {
     int covered = grid->profile->rules.agent_size / 2; /* by the squares of the focus */
     cell_box box = grid_widen(grid, grid->focus, covered, covered);
     for (int y = box.first.y; y <= box.last.y; y++)
         for (int x = box.first.x; x <= box.last.x; x++) {
             ptrdiff_t at = (y + 1) * relief->width + x + 1;
             uint16_t *penalty = &grid_row(grid, y)[x];
-            if (relief->labels[at] == PLAIN || *penalty == BLOCKED)
+            uint64_t centering = grid->profile->grounds[grid_layer(grid, (cell){x, y})].centering;
+            if (centering == 0 || *penalty == BLOCKED)
                 continue;
             uint64_t crest = crest_above(relief, at), lack = crest - MIN(relief->depths[at], crest);
             lack += crest == relief->depths[at] && is_beside_middle(relief, x + 1, y + 1);
-            uint64_t centering = grid->profile->grounds[relief->labels[at]].centering;
             int own = grid_own_penalty(grid, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */
-            *penalty = (uint16_t)(own + (centering * lack + crest - 1) / crest);
+            uint64_t sum =
+                own + (centering * lack + crest - 1) / crest + grid_row(beside_walls, y)[x];
+            *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
         }
 }
 
@@ -358,7 +384,7 @@ cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth) {
                        meets_side ? MIN(alongside, most.y) : 0);
 }
 
-bool center_penalties(bp_grid *grid) {
+bool center_penalties(bp_grid *grid, const uint8_t *blocked) {
     if (!wants_centering(grid->profile))
         return true;
     depth_relief relief = {.width = grid->info.width + 2, .height = grid->info.height + 2};
@@ -369,16 +395,21 @@ bool center_penalties(bp_grid *grid) {
     relief.is_ridge = allocate_zeroed(count, 1);
     relief.least_ridges = allocate_zeroed(
         blocks_across(relief.width) * blocks_across(relief.height), sizeof(uint32_t));
-    bool ok =
-        relief.labels && relief.depths && relief.crests && relief.is_ridge && relief.least_ridges;
+    bp_grid beside_walls = *grid;
+    beside_walls.ramped = NULL;
+    beside_walls.penalties =
+        allocate_large((size_t)grid->stride * grid->info.height, sizeof(uint16_t));
+    bool ok = relief.labels && relief.depths && relief.crests && relief.is_ridge &&
+              relief.least_ridges && beside_walls.penalties && blur_walls(&beside_walls, blocked);
     if (ok) {
         label_cells(&relief, grid);
         ok = measure_depths(&relief, grid);
     }
     if (ok) {
         start_crests(&relief);
-        apply_terms(&relief, grid);
+        apply_terms(&relief, grid, &beside_walls);
     }
+    free(beside_walls.penalties);
     free(relief.labels);
     free(relief.depths);
     free(relief.crests);

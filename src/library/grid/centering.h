@@ -5,7 +5,7 @@
 #include "grid/grid.h"
 
 /* Replaces the blurred penalty of each walkable cell whose layer has `centering`. */
-bool center_penalties(bp_grid *grid);
+bool center_penalties(bp_grid *grid, const uint8_t *blocked);
 
 bool wants_centering(const resolved_profile *profile);
 

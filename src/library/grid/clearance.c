@@ -1,6 +1,6 @@
 #include "grid/clearance.h"
 
-enum { SHORTEST_STRETCH = 8 }; /* of a path, in cells, whose walls are sought together */
+enum { SHORTEST_STRETCH = 8 }; /* The walls beside at least this many cells are sought together. */
 
 /* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
  * open runs, so wide ground is passed over at once. */
@@ -54,93 +54,87 @@ static bool next_walls(const bp_grid *grid, int y, int last, index_range *walls)
     return false;
 }
 
-/* The rows that may have walls within a distance of some others. */
-static index_range rows_near(const bp_grid *grid, double top, double bottom, double reach) {
-    int edge = walls_beyond(&grid->map->frame.y, grid_edge_walls(grid).y);
-    return (index_range){(int)fmax(floor(top - reach), -edge),
-                         (int)fmin(bottom + reach, grid->info.height - 1 + edge)};
+bool visit_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *visit,
+                 void *context) {
+    int beyond = walls_beyond(&grid->map->frame.y, grid_edge_walls(grid).y);
+    if (y < -beyond || y >= grid->info.height + beyond)
+        return true;
+    for (index_range walls = {0, first - 1}; next_walls(grid, y, last, &walls);)
+        if (!visit(context, (rectangle){{walls.first, y}, {walls.last + 1, y + 1}}))
+            return false;
+    return true;
 }
 
-/* Along a row, the distance falls to where the line is nearest and then rises. So of a run of
- * walls, only the two cells around that place can be the nearest. */
-static double distance_to_run(segment line, int y, index_range walls) {
-    int left = (int)floor(segment_x_at(line, y + 0.5) - 0.5);
-    cell before = {CLAMP(left, walls.first, walls.last), y};
-    cell after = {CLAMP(left + 1, walls.first, walls.last), y};
-    return fmin(segment_squared_distance(line, cell_center(before)),
-                segment_squared_distance(line, cell_center(after)));
-}
+/* ---- Chains ---- */
 
-double line_wall_distance(const bp_grid *grid, segment line, double bound) {
-    index_range rows =
-        rows_near(grid, MIN(line.from.y, line.to.y), MAX(line.from.y, line.to.y), sqrt(bound));
-    for (int y = rows.first; y <= rows.last; y++) {
-        double reach = fmin(sqrt(bound), 2 * BP_MAX_SIDE);
-        double a = segment_x_at(line, y - reach), b = segment_x_at(line, y + 1 + reach);
-        for (index_range walls = {0, (int)floor(MIN(a, b) - reach) - 1};
-             next_walls(grid, y, (int)(MAX(a, b) + reach), &walls);)
-            bound = fmin(bound, distance_to_run(line, y, walls));
-    }
-    return bound;
-}
-
-/* The sides of cells, and half the shorter, which a wall takes up. */
+/* A part of a chain, along which cells have one size. */
 typedef struct {
-    double across, down, half;
-} cell_size;
+    bp_points positions;
+    rectangle bounds;
+    cell_shape side;
+    double least; /* The square of the least distance so far. */
+} chain_part;
 
-static cell_size size_in_row(const bp_grid *grid, int y) {
-    cell_shape shape = metric_shape(&grid->profile->metric, y);
-    return shape.down == 0
-               ? (cell_size){1, 1, 0.5}
-               : (cell_size){shape.across, shape.down, fmin(shape.across, shape.down) / 2};
+static bp_point scaled(bp_point position, cell_shape side) {
+    return (bp_point){position.x * side.across, position.y * side.down};
 }
 
-static double clearance_between(cell_size size, cell_box cells, int y, index_range walls) {
-    double dx = MAX(MAX(walls.first - cells.last.x, cells.first.x - walls.last), 0) * size.across;
-    double dy = MAX(MAX(y - cells.last.y, cells.first.y - y), 0) * size.down;
-    return sqrt(dx * dx + dy * dy) - size.half;
+static bool may_be_nearer(const chain_part *part, rectangle bounds, rectangle wall) {
+    bp_point gap = scaled(rectangle_gap(bounds, wall), part->side);
+    return gap.x * gap.x + gap.y * gap.y < part->least;
 }
 
-/* Cells have one size along a stretch. Rows are tried from its middle outwards. */
-static double clearance_beside(const bp_grid *grid, const cell *cells, size_t count, cell_size size,
-                               double least) {
-    cell_box box = {cells[0], cells[0]};
-    for (size_t i = 1; i < count; i++)
-        box = box_around(box, (cell_box){cells[i], cells[i]});
-    for (int i = 0, middle = (box.first.y + box.last.y) / 2;; i++) {
-        index_range rows =
-            rows_near(grid, box.first.y, box.last.y, (least + size.half) / size.down);
-        int y = middle + (i % 2 ? (i + 1) / 2 : -i / 2);
-        int reach = (int)fmin((least + size.half) / size.across, BP_MAX_SIDE);
-        if (i / 2 > MAX(middle - rows.first, rows.last - middle))
-            return least;
-        for (index_range walls = {0, box.first.x - reach - 1};
-             y >= rows.first && y <= rows.last && next_walls(grid, y, box.last.x + reach, &walls);)
-            for (size_t k = clearance_between(size, box, y, walls) < least ? 0 : count; k < count;
-                 k++) {
-                double clearance =
-                    clearance_between(size, (cell_box){cells[k], cells[k]}, y, walls);
-                least = MIN(least, clearance); /* fmin here crashes GCC 12 for aarch64 */
-            }
+static bool measure_to_wall(void *context, rectangle wall) {
+    chain_part *part = context;
+    if (!may_be_nearer(part, part->bounds, wall))
+        return true;
+    const bp_point *positions = part->positions.items;
+    rectangle true_wall = {scaled(wall.low, part->side), scaled(wall.high, part->side)};
+    for (size_t i = part->positions.count > 1; i < part->positions.count; i++) {
+        segment piece = {positions[i - (i > 0)], positions[i]};
+        if (!may_be_nearer(part, segment_bounds(piece), wall))
+            continue;
+        segment true_piece = {scaled(piece.from, part->side), scaled(piece.to, part->side)};
+        double distance = segment_squared_gap(true_piece, true_wall);
+        part->least = MIN(part->least, distance);
+    }
+    return true;
+}
+
+/* Rows are tried from the part's middle outwards, so that the reach soon shrinks. */
+static void measure_part(const bp_grid *grid, chain_part *part) {
+    rectangle bounds = part->bounds;
+    int middle = (int)((bounds.low.y + bounds.high.y) / 2);
+    for (int aside = 0; aside <= 2 * grid->info.height + 1; aside++) {
+        double reach = sqrt(part->least);
+        if (aside - 1 > (bounds.high.y - bounds.low.y) / 2 + reach / part->side.down)
+            return;
+        int columns = (int)MIN(reach / part->side.across + 1, BP_MAX_SIDE);
+        for (int y = middle - aside; y <= middle + aside; y += MAX(2 * aside, 1))
+            visit_walls(grid, y, (int)bounds.low.x - columns, (int)bounds.high.x + columns,
+                        measure_to_wall, part);
     }
 }
 
-double path_clearance(const bp_grid *grid, const cell *cells, size_t count, double bound) {
+double chain_clearance(const bp_grid *grid, bp_points chain, double bound) {
     const map_metric *metric = &grid->profile->metric;
-    double least = INFINITY; /* in cells, unless they are oblong */
-    for (size_t first = 0, end; first < count; first = end) {
-        cell_size size = size_in_row(grid, cells[first].y);
-        double longest = first == 0 ? 1 : SHORTEST_STRETCH + least / size.down;
-        bool by_rows = metric->oblong && metric_goes_by_rows(metric);
-        for (end = first + 1; end < count && (double)(end - first) < longest &&
-                              (!by_rows || cells[end].y == cells[first].y);)
-            end++;
-        least = clearance_beside(grid, cells + first, end - first, size, least);
-        if (isinf(least))
-            break; /* there is no wall */
+    bool by_rows = metric->oblong && metric_goes_by_rows(metric);
+    chain_part part = {.least = bound * bound};
+    assert(chain.count > 0);
+    for (size_t first = 0, last = 0; last < chain.count; first = last++) {
+        const bp_point *start = &chain.items[first];
+        part.side = metric_cell(metric, start->y);
+        part.bounds = segment_bounds((segment){*start, chain.items[last]});
+        double longest = SHORTEST_STRETCH + sqrt(part.least) / part.side.down;
+        while (last > 0 && last + 1 < chain.count && (double)(last - first) < longest &&
+               (!by_rows || (int)chain.items[last].y == (int)start->y)) {
+            last++;
+            part.bounds = rectangle_with(part.bounds, chain.items[last]);
+        }
+        part.positions = (bp_points){start, last - first + 1};
+        measure_part(grid, &part);
+        if (isinf(part.least))
+            break; /* The map has no wall. */
     }
-    return fmin(bound, metric->oblong ? least
-                                      : least * metric->frame->cell_pixels *
-                                            metric->frame->resolution * metric->scale);
+    return MIN(sqrt(part.least), bound);
 }

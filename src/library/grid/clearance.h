@@ -1,17 +1,21 @@
-/* How far cells and lines are from the centres of walls. Under "map_edge": "wall", the cells just
- * outside the grid count as walls. */
+/* How far lines are from walls. A wall is the whole square of its cell. Under "map_edge": "wall",
+ * the cells just outside the grid are walls too. Positions are as in coordinates/segment.h. */
 #ifndef GRID_CLEARANCE_H
 #define GRID_CLEARANCE_H
 
 #include "coordinates/segment.h"
 #include "grid/grid.h"
 
-/* The least squared distance in cells from any point of a line, or `bound` if that is less. */
-double line_wall_distance(const bp_grid *grid, segment line, double bound);
+/* Takes a rectangle that is all wall, and returns whether to go on. */
+typedef bool wall_visitor(void *context, rectangle wall);
 
-/* The least room beside a path's cells, in the profile's unit of length; or `bound` if that is
- * less.
- */
-double path_clearance(const bp_grid *grid, const cell *cells, size_t count, double bound);
+/* Visits the walls in one row from one column to another, all of which may lie off the grid.
+ * Returns false if the visitor does. */
+bool visit_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *visit,
+                 void *context);
+
+/* Returns the least distance from a chain of positions to a wall, in the profile's unit of length,
+ * or `bound` if that is less. */
+double chain_clearance(const bp_grid *grid, bp_points chain, double bound);
 
 #endif

@@ -101,9 +101,10 @@ static bool fill(bp_grid *grid) {
         if (!near_walls)
             return false;
     }
-    bool ok = spread_penalties(grid, near_walls ? near_walls : grid->walls);
+    const uint8_t *blocked = near_walls ? near_walls : grid->walls;
+    bool ok = spread_penalties(grid, blocked) && center_penalties(grid, blocked);
     free(near_walls);
-    if (!ok || !center_penalties(grid))
+    if (!ok)
         return false;
     add_zones(grid);
     if (!cover_with_square(grid) || (grid->bars && !passage_bar(grid)))

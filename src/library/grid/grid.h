@@ -179,6 +179,9 @@ static inline const layer_friction *grid_friction_rule(const bp_grid *grid, cell
     return friction_rule(grid->profile, grid_layer(grid, at), grid_number(grid, at));
 }
 
+/* A number in proportion to an open cell's weight before the blur, with zones. */
+double grid_dearness(const bp_grid *grid, cell at);
+
 /* A cell has the greatest `add` and the least `speed_factor` of its pixels. */
 int grid_zone_add(const bp_grid *grid, cell at);
 double grid_zone_factor(const bp_grid *grid, cell at);

@@ -22,8 +22,15 @@ typedef struct {
     int x, y;
 } spot;
 
+/* Along an axis that wraps, a spot may lie past the image's edge. */
 typedef struct {
-    const bp_image *image;
+    const bp_image *pixels;
+    int width, height;
+    bool wraps_x, wraps_y;
+} picture;
+
+typedef struct {
+    const picture *image;
     uint8_t *layers;
     swatches set;
     LIST(spot) suspects; /* named pixels that touch a soft edge */
@@ -41,25 +48,40 @@ static spot moved(spot at, spot step, int times) {
     return (spot){at.x + times * step.x, at.y + times * step.y};
 }
 
-static bool is_inside(const bp_image *image, spot at) {
-    return at.x >= 0 && at.y >= 0 && at.x < image->width && at.y < image->height;
+static bool is_inside(const picture *image, spot at) {
+    return (image->wraps_x || (at.x >= 0 && at.x < image->width)) &&
+           (image->wraps_y || (at.y >= 0 && at.y < image->height));
 }
 
-static rgb color_at(const bp_image *image, spot at) {
-    return color_split(bp_image_color(image, at.x, at.y));
+static spot on_image(const picture *image, spot at) {
+    if (image->wraps_x)
+        at.x = (at.x % image->width + image->width) % image->width;
+    if (image->wraps_y)
+        at.y = (at.y % image->height + image->height) % image->height;
+    return at;
 }
 
-static rgb color_or(const bp_image *image, spot at, rgb otherwise) {
-    bp_color color = is_inside(image, at) ? bp_image_color(image, at.x, at.y) : BP_TRANSPARENT;
+static bp_color stored_color(const picture *image, spot at) {
+    at = on_image(image, at);
+    return bp_image_color(image->pixels, at.x, at.y);
+}
+
+static rgb color_at(const picture *image, spot at) {
+    return color_split(stored_color(image, at));
+}
+
+static rgb color_or(const picture *image, spot at, rgb otherwise) {
+    bp_color color = is_inside(image, at) ? stored_color(image, at) : BP_TRANSPARENT;
     return color == BP_TRANSPARENT ? otherwise : color_split(color);
 }
 
 static uint8_t *layer_at(const edge_resolver *resolver, spot at) {
+    at = on_image(resolver->image, at);
     return &resolver->layers[(size_t)at.y * resolver->image->width + at.x];
 }
 
 /* The last pixel reached from `at` while the colours go on changing towards `heading`. */
-static spot slope_end(const bp_image *image, spot at, spot step, rgb heading) {
+static spot slope_end(const picture *image, spot at, spot step, rgb heading) {
     rgb color = color_at(image, at);
     int steepest = rgb_dot(heading, heading);
     for (int i = 0; i < SLOPE_REACH; i++, at = moved(at, step, 1)) {
@@ -73,7 +95,7 @@ static spot slope_end(const bp_image *image, spot at, spot step, rgb heading) {
     return at;
 }
 
-static slope slope_along(const bp_image *image, spot at, spot step) {
+static slope slope_along(const picture *image, spot at, spot step) {
     rgb here = color_at(image, at), ahead = color_or(image, moved(at, step, 1), here);
     rgb behind = color_or(image, moved(at, step, -1), here);
     if (rgb_gap(ahead, here) < rgb_gap(behind, here))
@@ -83,7 +105,7 @@ static slope slope_along(const bp_image *image, spot at, spot step) {
     return (slope){{first, last}, step, rgb_gap(color_at(image, first), color_at(image, last))};
 }
 
-static slope strongest_slope(const bp_image *image, spot at) {
+static slope strongest_slope(const picture *image, spot at) {
     slope best = {0};
     for (size_t i = 0; i < COUNT_OF(AXES); i++) {
         slope other = slope_along(image, at, AXES[i]);
@@ -94,7 +116,7 @@ static slope strongest_slope(const bp_image *image, spot at) {
 }
 
 /* Along some axis, no pixel two away is like it. At the border there may be only one to ask. */
-static bool is_on_thin_line(const bp_image *image, spot at) {
+static bool is_on_thin_line(const picture *image, spot at) {
     rgb here = color_at(image, at);
     for (size_t i = 0; i < COUNT_OF(AXES); i++) {
         int inside = 0, unlike = 0;
@@ -115,9 +137,8 @@ static const swatch *past_ringing(edge_resolver *resolver, spot end, spot step,
     spot beyond = moved(end, step, 2);
     rgb color = color_at(resolver->image, end);
     int miss = rgb_gap(color, near_side->color);
-    bp_color later = is_inside(resolver->image, beyond)
-                         ? bp_image_color(resolver->image, beyond.x, beyond.y)
-                         : BP_TRANSPARENT;
+    bp_color later =
+        is_inside(resolver->image, beyond) ? stored_color(resolver->image, beyond) : BP_TRANSPARENT;
     if (miss <= EDGE_CONTRAST || !near_side->walkable || later == BP_TRANSPARENT)
         return near_side;
     const swatch *settled = swatch_nearest(&resolver->set, later);
@@ -130,8 +151,7 @@ static const swatch *past_ringing(edge_resolver *resolver, spot end, spot step,
 static void name_ends(edge_resolver *resolver, const slope *edge, const swatch *ends[2]) {
     int misses[2];
     for (int i = 0; i < 2; i++) {
-        ends[i] = swatch_nearest(&resolver->set,
-                                 bp_image_color(resolver->image, edge->ends[i].x, edge->ends[i].y));
+        ends[i] = swatch_nearest(&resolver->set, stored_color(resolver->image, edge->ends[i]));
         misses[i] = rgb_gap(color_at(resolver->image, edge->ends[i]), ends[i]->color);
     }
     int faint = misses[1] > misses[0];
@@ -144,7 +164,7 @@ static void name_ends(edge_resolver *resolver, const slope *edge, const swatch *
 }
 
 static uint8_t choose_layer(edge_resolver *resolver, spot at) {
-    bp_color color = bp_image_color(resolver->image, at.x, at.y);
+    bp_color color = stored_color(resolver->image, at);
     const swatch *nearest = swatch_nearest(&resolver->set, color), *ends[2];
     slope edge = strongest_slope(resolver->image, at);
     if (edge.contrast < EDGE_CONTRAST)
@@ -174,7 +194,7 @@ static bool unname_accidents_around(edge_resolver *resolver, spot at, const bp_s
         spot next = resolver->suspects.items[--resolver->suspects.count];
         uint8_t *layer = layer_at(resolver, next);
         if (*layer >= settings->layer_count || settings->layers[*layer].color_count == 0 ||
-            bp_image_color(resolver->image, next.x, next.y) == BP_TRANSPARENT ||
+            stored_color(resolver->image, next) == BP_TRANSPARENT ||
             choose_layer(resolver, next) == *layer)
             continue;
         *layer = BP_UNKNOWN_LAYER;
@@ -195,7 +215,8 @@ static bool next_unknown(const edge_resolver *resolver, spot *at) {
 }
 
 bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, uint8_t *layers) {
-    edge_resolver resolver = {.image = image, .layers = layers};
+    picture flat = {image, image->width, image->height};
+    edge_resolver resolver = {.image = &flat, .layers = layers};
     bool ok = swatches_create(&resolver.set, settings, image_is_gray16(image));
     if (ok && resolver.set.all.count > 0) {
         for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)
@@ -211,7 +232,7 @@ bool assign_nearest_layers(const bp_image *image, const bp_settings *settings, u
 /* Returns the layer of a pixel on a soft edge between two layers, or else BP_UNKNOWN_LAYER. */
 static uint8_t layer_of_soft_edge(edge_resolver *resolver, spot at) {
     const swatch *ends[2];
-    if (bp_image_color(resolver->image, at.x, at.y) == BP_TRANSPARENT)
+    if (stored_color(resolver->image, at) == BP_TRANSPARENT)
         return BP_UNKNOWN_LAYER;
     slope edge = strongest_slope(resolver->image, at);
     if (edge.contrast < EDGE_CONTRAST)
@@ -251,8 +272,10 @@ static bool spread_soft_edge(edge_resolver *resolver, spot start) {
     return ok;
 }
 
-bool assign_soft_edges(const bp_image *image, const bp_settings *settings, uint8_t *layers) {
-    edge_resolver resolver = {.image = image, .layers = layers};
+bool assign_soft_edges(const bp_image *image, const map_frame *frame, const bp_settings *settings,
+                       uint8_t *layers) {
+    picture wrapped = {image, image->width, image->height, frame->x.wraps, frame->y.wraps};
+    edge_resolver resolver = {.image = &wrapped, .layers = layers};
     bool ok = swatches_create(&resolver.set, settings, image_is_gray16(image));
     if (ok && resolver.set.all.count > 1)
         for (spot at = {-1, 0}; ok && next_unknown(&resolver, &at);)

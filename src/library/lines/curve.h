@@ -2,23 +2,25 @@
 #ifndef LINES_CURVE_H
 #define LINES_CURVE_H
 
-#include "grid/grid.h"
+#include "lines/spline.h"
+#include "lines/turning.h"
 
+/* One thread's memory. Zero it to start. */
 typedef struct {
-    bp_point point;    /* as it is written, */
-    bp_point position; /* and where that lies, in cells */
-    bool is_fixed;     /* whether a curve must pass through it */
-    size_t index;      /* of the curve's point that comes of it */
-} line_point;
+    line_point_list points; /* The answer: the curve, with both ends. */
+    /* Its tightest turn, if the job has a turn_radius or reports it; or else INFINITY. */
+    double radius;
+    bp_point tightest;
 
-typedef LIST(line_point) line_point_list;
+    spline spline;
+    line_point_list trial, spare;
+    turn_list turns;
+} curve_bender;
 
-/* One thread's memory. Zero it to start, and free the items. */
-typedef LIST(struct curve_knot) knot_list;
+/* Bends a route's smooth line as a job's keys ask. Fails for lack of memory. */
+bool bend_line(curve_bender *bender, const route_stretch *route, const line_point_list *corners,
+               const bp_job *job);
 
-/* Appends the curve along some corners, with both ends, and gives each corner its index. The leeway
- * is a distance, or BP_UNSET. Fails for lack of memory. */
-bool bend_line(const bp_grid *grid, line_point *corners, size_t count, double leeway,
-               knot_list *knots, line_point_list *curve);
+void bender_free(curve_bender *bender);
 
 #endif

@@ -1,9 +1,9 @@
-/* String pulling. A line may replace a stretch of the path if it is clear, enters only the
- * stretch's layers, is no dearer, leaves the agent its room, and strays from the stretch only over
- * ground as cheap as the stretch's cheapest. It is judged as it will be written. */
+/* String pulling. A line may replace a stretch of the path if it keeps the promises of every line,
+ * enters only the stretch's layers, is no dearer, and strays from the stretch only over ground as
+ * cheap as the stretch's cheapest. It is judged as it will be written. */
 #include "lines/smooth.h"
 
-#include "lines/trace.h"
+#include "lines/slopes.h"
 #include "steps/line.h"
 
 /* Over blurred ground a longer line often passes where a shorter one failed. The look ahead grows
@@ -11,6 +11,7 @@
 enum { GROWTH = 8, PATIENCE = 12 };
 
 #define FARTHEST_STRAY 1.0 /* in cells */
+#define MOST_SLOWER 1.005  /* How many times as long a line may take for its slope. */
 #define ROUNDING 1e-9      /* lets a straight stretch equal its own line */
 
 /* A cell of the path, with the sums of the steps up to it. */
@@ -24,13 +25,20 @@ typedef struct path_vertex {
 
 typedef struct {
     const bp_grid *grid;
-    const cell *cells;
+    const route_stretch *route;
     const path_vertex *vertices;
     const uint8_t *layers;
-    size_t last;
-    bool is_sloped;
-    bool is_centered; /* whether cells are written as their centres */
+    size_t last; /* The stop that the present leg ends at. */
 } measured_path;
+
+static cell cell_at(const measured_path *path, size_t index) {
+    return path->route->vertices[index].at;
+}
+
+static double cost_on_slopes(const measured_path *path, size_t first, size_t last) {
+    cell from = cell_at(path, first), to = cell_at(path, last);
+    return same_cell(from, to) ? 0 : line_cost(path->grid, from, to, NULL);
+}
 
 /* A line's true length over its length in cells, where those may be oblong. */
 static double stretch_factor(const bp_grid *grid, segment line, double in_cells) {
@@ -47,24 +55,17 @@ static double total_weight(const bp_grid *grid, segment line, const line_trace *
     return sum / trace->ticks * trace->length * stretch_factor(grid, line, trace->length);
 }
 
-static segment between_centers(const measured_path *path, size_t first, size_t last) {
-    return (segment){cell_center(path->cells[first]), cell_center(path->cells[last])};
-}
-
-static bool is_between_centers(const measured_path *path, size_t first, size_t last) {
-    return path->is_centered && first > 0 && last < path->last;
-}
-
 /* ---- Measuring the path ---- */
 
 static double step_weight(const measured_path *path, size_t index) {
     const bp_grid *grid = path->grid;
     const path_vertex *to = &path->vertices[index], *from = to - 1;
-    cell before = path->cells[index - 1], at = path->cells[index];
+    cell before = cell_at(path, index - 1), at = cell_at(path, index);
     segment line = {from->position, to->position};
-    if (path->is_sloped)
-        return line_cost(grid, before, at, NULL);
-    if (is_between_centers(path, index - 1, index) && squared_distance(before, at) <= 2) {
+    if (path->route->is_sloped)
+        return cost_on_slopes(path, index - 1, index);
+    if (same_point(line.from, cell_center(before)) && same_point(line.to, cell_center(at)) &&
+        squared_distance(before, at) <= 2 && !same_cell(before, at)) {
         double length = before.x != at.x && before.y != at.y ? sqrt(2) : 1;
         return (from->own_weight + to->own_weight) / 2 * length *
                stretch_factor(grid, line, length);
@@ -86,18 +87,13 @@ static void note_cell(path_smoother *smoother, path_vertex *vertex, const bp_gri
     vertex->least_weight = MIN(vertex->least_weight, vertex->own_weight);
 }
 
-static void measure(path_smoother *smoother, const measured_path *path,
-                    const written_path *written) {
+static void measure(path_smoother *smoother, const measured_path *path) {
     smoother->layers.count = 0;
-    for (size_t i = 0; i <= path->last; i++) {
+    for (size_t i = 0; i < path->route->count; i++) {
         path_vertex *vertex = &smoother->vertices.items[i];
-        *vertex = (path_vertex){cell_center(path->cells[i]), .least_weight = INFINITY};
-        if (!is_between_centers(path, i, i))
-            vertex->position = frame_position(&path->grid->map->frame, path_point(written, i));
-        cell crossed[MOST_CROSSED] = {path->cells[i]};
-        size_t count = 1;
-        if (i > 0 && squared_distance(path->cells[i - 1], path->cells[i]) > 2)
-            count = cells_crossed(path->cells[i - 1], path->cells[i], crossed);
+        *vertex = (path_vertex){path->route->vertices[i].position, .least_weight = INFINITY};
+        cell crossed[MOST_CROSSED];
+        size_t count = cells_entered(path->route, i, crossed);
         for (size_t k = 0; k < count; k++)
             note_cell(smoother, vertex, path->grid, crossed[k]);
         if (i > 0)
@@ -199,14 +195,16 @@ static bool joins(const measured_path *path, size_t first, size_t last) {
                 return false;
     line_limits limits = limits_of(path, first, last, line);
     double weight = weigh_line(grid, line, &limits);
-    if (path->is_sloped && isfinite(weight))
-        weight = line_cost(grid, path->cells[first], path->cells[last], NULL);
+    if (path->route->is_sloped && isfinite(weight))
+        weight = cost_on_slopes(path, first, last);
     if (isinf(weight) || !(weight <= (to->weight - from->weight) * (1 + ROUNDING)))
         return false;
-    segment centers = between_centers(path, first, last);
-    if (same_point(line.from, centers.from) && same_point(line.to, centers.to))
-        return grid->profile->agent_radius == 0 || keeps_clearance(grid, centers);
-    return !touches_blocked_cell(grid, line) && keeps_clearance(grid, centers);
+    const route_vertex *own = path->route->vertices;
+    if (path->route->is_sloped &&
+        measure_climb(grid, line).time > (own[last].time - own[first].time) * MOST_SLOWER)
+        return false;
+    return keeps_promises(path->route, &(line_point){.position = line.from, .along = (double)first},
+                          &(line_point){.position = line.to, .along = (double)last});
 }
 
 /* ---- Pulling ---- */
@@ -240,28 +238,23 @@ static size_t farthest_join(const measured_path *path, size_t first) {
     return good;
 }
 
-bool smooth_path(path_smoother *smoother, const written_path *written) {
-    const bp_grid *grid = written->grid;
-    if (!LIST_RESERVE(smoother->kept, written->count) ||
-        !LIST_RESERVE(smoother->vertices, written->count) ||
-        !LIST_RESERVE(smoother->layers, written->count * MOST_CROSSED))
+bool smooth_route(path_smoother *smoother, const route_stretch *route) {
+    assert(route->count > 0 && route->vertices[route->count - 1].is_stop);
+    if (!LIST_RESERVE(smoother->kept, route->count) ||
+        !LIST_RESERVE(smoother->vertices, route->count) ||
+        !LIST_RESERVE(smoother->layers, route->count * MOST_CROSSED))
         return false;
-    measured_path path = {.grid = grid,
-                          .cells = written->cells,
-                          .vertices = smoother->vertices.items,
-                          .layers = smoother->layers.items,
-                          .last = written->count - 1,
-                          .is_sloped = grid->map->heights.items && grid_has_friction(grid),
-                          .is_centered =
-                              grid->map->frame.nodes || grid->map->frame.cell_pixels == 1};
-    measure(smoother, &path, written);
+    measured_path path = {route->grid, route, smoother->vertices.items, smoother->layers.items};
+    measure(smoother, &path);
 
     size_t *kept = smoother->kept.items, count = 1;
     kept[0] = 0;
-    for (size_t at = 0; at < path.last;) {
+    for (size_t at = 0; at + 1 < route->count;) {
+        while (path.last <= at || !route->vertices[path.last].is_stop)
+            path.last++;
         at = farthest_join(&path, at);
-        while (count > 1 &&
-               joins(&path, kept[count - 2], at)) /* it may make earlier ones needless */
+        /* The new corner may make earlier ones needless. */
+        while (!route->vertices[kept[count - 1]].is_stop && joins(&path, kept[count - 2], at))
             count--;
         kept[count++] = at;
     }

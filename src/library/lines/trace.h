@@ -1,4 +1,4 @@
-/* Following a straight line over the grid, and the one test of whether it may be travelled. Lines
+/* Following a straight line over the grid. Lines
  * run between positions, as coordinates/segment.h counts them. All arithmetic is correctly rounded,
  * so every machine agrees. */
 #ifndef LINES_TRACE_H
@@ -88,13 +88,5 @@ INLINE double line_weight(const bp_grid *grid, cell at) {
         return grid_weight(grid, at);
     return grid->profile->rules.straight_cost + grid_penalty(grid, at);
 }
-
-/* A line may also touch a cell that it never enters, if an end lies on a side. */
-bool touches_blocked_cell(const bp_grid *grid, segment line);
-
-bool enters_blocked_cell(const bp_grid *grid, segment line);
-
-/* Whether it comes no nearer to a wall than agent_radius allows a cell to be. */
-bool keeps_clearance(const bp_grid *grid, segment line);
 
 #endif

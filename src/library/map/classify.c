@@ -226,7 +226,8 @@ static bool sort_colors(pixel_classifier *classifier, bp_error *error) {
                    ? refuse_numbers(layers, image, error)
                    : refuse_colors(&classifier->refused, mode, error);
     if (mode == BP_UNKNOWN_SURROUNDINGS && !classifier->settings->has_no_soft_edges &&
-        !classifier->by_value && !assign_soft_edges(image, classifier->settings, layers))
+        !classifier->by_value &&
+        !assign_soft_edges(image, &classifier->map->frame, classifier->settings, layers))
         return FAIL_MEMORY(error);
     if (mode == BP_UNKNOWN_NEAREST && !assign_nearest_layers(image, classifier->settings, layers))
         return FAIL_MEMORY(error);

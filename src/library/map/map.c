@@ -27,6 +27,9 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
                                             : bp_default_layer().ground;
         if (ground->friction_source == BP_SPEED_STATED && ground->friction == 0)
             ground->walkable = false;
+        if (ground->centering == BP_CENTERING_AUTO)
+            ground->centering =
+                MIN(3 * (rules->straight_cost + MAX(ground->penalty, 0)), BP_MAX_PENALTY);
         resolved->has_bars |= ground->one_way != BP_ANY_WAY || ground->isolated;
     }
     resolved->grounds[settings->layer_count].walkable = false; /* no-data */

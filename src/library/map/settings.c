@@ -155,7 +155,8 @@ static bool check_ground(const bp_ground *ground, const bp_layer *layer, bp_erro
                        WIDEST_RAMP);
     return in_range("penalty", ground->penalty, ramp ? 0 : BP_UNSET, BP_MAX_PENALTY, error) &&
            in_range("penalty", ground->penalty_at_high, BP_UNSET, BP_MAX_PENALTY, error) &&
-           in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error) &&
+           (ground->centering == BP_CENTERING_AUTO ||
+            in_range("centering", ground->centering, 0, BP_MAX_PENALTY, error)) &&
            in_range("one_way", ground->one_way, 0, BP_ONLY_NORTH, error) &&
            check_slope(ground->slope, error) && check_friction(ground, layer, error);
 }

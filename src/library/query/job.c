@@ -9,19 +9,20 @@ bp_job bp_default_job(void) {
                     .max_cost = INFINITY,
                     .goal = {NAN, NAN},
                     .slack = INFINITY,
-                    .leeway = BP_UNSET};
+                    .leeway = BP_UNSET,
+                    .spacing = BP_UNSET};
 }
 
 const char *bp_status_name(bp_status status) {
     static const char *const NAMES[] = {"invalid",      "start_outside", "start_blocked",
                                         "via_outside",  "via_blocked",   "goal_outside",
                                         "goal_blocked", "no_path",       "over_max_cost",
-                                        "ok",           "partial"};
+                                        "ok",           "partial",       "too_tight"};
     return (size_t)status < COUNT_OF(NAMES) ? NAMES[status] : NULL;
 }
 
 bool bp_status_has_path(bp_status status) {
-    return status == BP_OK || status == BP_PARTIAL;
+    return status == BP_OK || status == BP_PARTIAL || status == BP_TOO_TIGHT;
 }
 
 /* ---- Which jobs take which members ---- */
@@ -48,6 +49,10 @@ static bool has_goal_or_columns(const bp_job *job) {
     return job->kind == BP_JOB_MATRIX || job->goals.count > 0 || has_goal_point(job);
 }
 
+static bool is_curve(const bp_job *job) {
+    return job->path == BP_PATH_CURVE;
+}
+
 #define MEMBER(name) #name, offsetof(bp_job, name), sizeof(((bp_job *)0)->name)
 #define PLACES(name) #name, offsetof(bp_job, name.count), sizeof(size_t)
 
@@ -67,6 +72,8 @@ static const job_member MEMBERS[] = {
     {MEMBER(via_order), ROUTE},
     {MEMBER(path), ROUTE},
     {MEMBER(leeway), ROUTE},
+    {MEMBER(spacing), ROUTE},
+    {MEMBER(turn_radius), ROUTE, is_curve, "\"path\": \"curve\""},
     {MEMBER(ties), ROUTE},
     {MEMBER(partial), ROUTE},
     {PLACES(passes), ROUTE},
@@ -76,6 +83,7 @@ static const job_member MEMBERS[] = {
     {MEMBER(report_breakdown), ROUTE},
     {MEMBER(report_along), ROUTE},
     {MEMBER(report_headings), ROUTE},
+    {MEMBER(report_turn_radius), ROUTE},
     {MEMBER(report_cells), ROUTE},
     {MEMBER(report_line), ROUTE},
     {MEMBER(report_reach), ROUTE | CORRIDOR}};
@@ -119,6 +127,8 @@ static bool check_amounts(const bp_job *job, bp_error *error) {
                    {"snap", job->snap},
                    {"within", job->within},
                    {"slack", job->slack},
+                   {"spacing", job->spacing == BP_UNSET ? 0 : job->spacing},
+                   {"turn_radius", job->turn_radius},
                    {"leeway", job->leeway == BP_UNSET ? 0 : job->leeway}};
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
         if (!(amounts[i].value >= 0))

@@ -63,7 +63,7 @@ static bool finish_leg(route_plan *route, bp_point last, const leg_request *foun
                   .length = query->result->length - before,
                   .end = workspace->points.count - 1,
                   .steps = query->result->steps};
-    bool lists_legs = query->job->report_legs || query->job->path == BP_PATH_CURVE;
+    bool lists_legs = query->job->report_legs || is_drawn_freely(query->job);
     return !lists_legs || LIST_PUSH(workspace->report.legs, leg);
 }
 

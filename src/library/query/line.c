@@ -10,68 +10,84 @@ static bp_point piece_end(const query_workspace *workspace, size_t index, size_t
                                               : workspace->points.items[index + 1];
 }
 
-static bool list_corners(const job_query *query, line_point_list *corners) {
-    const query_workspace *workspace = query->workspace;
-    if (!LIST_RESERVE(*corners, workspace->points.count))
+/* ---- Smooth lines and curves ---- */
+
+/* Appends the line of one stretch between jumps. Its points then count `along` the route's points.
+ */
+static bool draw_stretch(const job_query *query, size_t first, size_t end) {
+    query_workspace *workspace = query->workspace;
+    const line_drawer *drawer = &workspace->drawer;
+    const curve_bender *bender = &workspace->bender;
+    bool is_curve = query->job->path == BP_PATH_CURVE;
+    if (!draw_smooth_line(&workspace->drawer, query->grid, workspace->route_cells.items + first,
+                          (bp_points){workspace->points.items + first, end - first}, is_curve) ||
+        (is_curve && !bend_line(&workspace->bender, &drawer->route, &drawer->corners, query->job)))
         return false;
-    corners->count = workspace->points.count;
-    for (size_t i = 0; i < corners->count; i++) {
-        bp_point point = workspace->points.items[i];
-        corners->items[i] = (line_point){point, frame_position(query->frame, point)};
+    bp_report *report = &query->result->report;
+    if (is_curve && bender->radius < report->turn_radius) {
+        report->turn_radius = bender->radius;
+        report->tightest = bender->tightest;
     }
-    for (size_t i = 0; i < workspace->report.legs.count; i++)
-        corners->items[workspace->report.legs.items[i].end].is_fixed = true;
+
+    const line_point_list *points = is_curve ? &bender->points : &drawer->corners;
+    if (!LIST_RESERVE(workspace->line, workspace->line.count + points->count))
+        return false;
+    for (size_t i = 0; i < points->count; i++) {
+        line_point point = points->items[i];
+        const route_vertex *before = &drawer->route.vertices[(size_t)point.along];
+        double share = point.along - (double)(size_t)point.along;
+        point.along = (double)(first + before->source);
+        if (share > 0 && before[1].source > before->source)
+            point.along += share;
+        workspace->line.items[workspace->line.count++] = point;
+    }
     return true;
 }
 
-/* ---- Curves ---- */
-
-/* Spreads the costs so far from the smooth line's corners over the curve's points. It goes
- * backwards, since each cost moves to a later index. */
+/* Gives each point of the line the route's cost abreast of it. */
 static bool interpolate_costs(const job_query *query) {
     query_workspace *workspace = query->workspace;
-    if (!LIST_RESERVE(workspace->report.costs_so_far, workspace->line.count))
+    report_workspace *report = &workspace->report;
+    const bp_cost *own = arena_copy(&workspace->pool, report->costs_so_far.items,
+                                    report->costs_so_far.count * sizeof *own);
+    if (!own || !LIST_RESERVE(report->costs_so_far, workspace->line.count))
         return false;
-    bp_cost *costs = workspace->report.costs_so_far.items;
-    for (size_t i = workspace->corners.count - 1; i > 0; i--) {
-        size_t first = workspace->corners.items[i - 1].index,
-               last = workspace->corners.items[i].index;
-        bp_cost before = costs[i - 1], after = costs[i];
-        costs[last] = after;
-        for (size_t k = first + 1; k < last; k++) {
-            bp_cost between =
-                before + (after - before) * (double)(k - first) / (double)(last - first);
-            costs[k] = round_real_cost(query->costs, between / BP_COST_SCALE);
-        }
+    for (size_t i = 0; i < workspace->line.count; i++) {
+        size_t before = (size_t)workspace->line.items[i].along;
+        double share = workspace->line.items[i].along - (double)before;
+        bp_cost cost = own[before];
+        if (share > 0)
+            cost = round_real_cost(query->costs,
+                                   (cost + (own[before + 1] - cost) * share) / BP_COST_SCALE);
+        report->costs_so_far.items[i] = cost;
     }
     return true;
 }
 
 static void measure_legs(const job_query *query) {
     query_workspace *workspace = query->workspace;
+    const line_point *line = workspace->line.items;
     size_t at = 0, jump = 0;
     query->result->length = 0;
     for (size_t i = 0; i < workspace->report.legs.count; i++) {
         bp_leg *leg = &workspace->report.legs.items[i];
-        leg->end = workspace->corners.items[leg->end].index;
-        for (leg->length = 0; at < leg->end; at++)
-            leg->length += metric_length(query->metric, workspace->points.items[at],
-                                         piece_end(workspace, at, &jump));
+        for (leg->length = 0; !line[at].is_stop || line[at].along < (double)leg->end; at++)
+            leg->length +=
+                metric_length(query->metric, line[at].point, piece_end(workspace, at, &jump));
+        leg->end = at;
         query->result->length += leg->length;
     }
 }
 
-/* Each stretch between jumps is bent alone. */
-static bool bend(const job_query *query) {
+/* Replaces the workspace's path of cells by its smooth line or its curve. */
+static bool draw_line(const job_query *query) {
     query_workspace *workspace = query->workspace;
-    if (!list_corners(query, &workspace->corners))
-        return false;
     workspace->line.count = 0;
+    query->result->report.turn_radius = INFINITY;
     for (size_t i = 0, first = 0; i <= workspace->jumps.count; i++) {
         bool ends_in_jump = i < workspace->jumps.count;
-        size_t end = ends_in_jump ? workspace->jumps.items[i].at + 1 : workspace->corners.count;
-        if (!bend_line(query->grid, workspace->corners.items + first, end - first,
-                       query->job->leeway, &workspace->knots, &workspace->line))
+        size_t end = ends_in_jump ? workspace->jumps.items[i].at + 1 : workspace->points.count;
+        if (!draw_stretch(query, first, end))
             return false;
         if (ends_in_jump)
             workspace->jumps.items[i].at = workspace->line.count - 1;
@@ -83,6 +99,8 @@ static bool bend(const job_query *query) {
     for (size_t i = 0; i < workspace->line.count; i++)
         workspace->points.items[i] = workspace->line.items[i].point;
     measure_legs(query);
+    if (query->result->report.turn_radius < query->job->turn_radius)
+        query->result->status = BP_TOO_TIGHT;
     return !query->job->report_along || interpolate_costs(query);
 }
 
@@ -113,13 +131,8 @@ static bool reports_ground(const bp_job *job) {
 
 bool finish_line(const job_query *query, uint64_t cost) {
     const bp_job *job = query->job;
-    if (job->path == BP_PATH_CURVE && !bend(query))
+    if (is_drawn_freely(job) &&
+        (!draw_line(query) || (reports_ground(job) && !report_line(query, cost))))
         return false;
-    if (is_drawn_freely(job) && reports_ground(job)) {
-        if (job->path == BP_PATH_SMOOTH && !list_corners(query, &query->workspace->line))
-            return false;
-        if (!report_line(query, cost))
-            return false;
-    }
     return !job->report_headings || job->path == BP_PATH_NONE || add_headings(query);
 }

@@ -9,7 +9,7 @@ static inline bool is_drawn_freely(const bp_job *job) {
     return job->path == BP_PATH_SMOOTH || job->path == BP_PATH_CURVE;
 }
 
-/* Bends the workspace's points if the job asks for a curve, and adds the reports that go by them.
+/* Draws the smooth line or the curve that the job may ask for, and adds the reports that go by it.
  */
 bool finish_line(const job_query *query, uint64_t cost);
 

@@ -88,22 +88,15 @@ static void add_shares(const job_query *query, const bp_share *of_line, uint64_t
         }
 }
 
-/* The line starts in its first cell, whose own clearance bounds how far to look. */
-static void add_clearance(const job_query *query) {
+static bool add_clearance(const job_query *query) {
     const query_workspace *workspace = query->workspace;
-    const line_point *line = workspace->line.items;
-    cell first = cell_of(line);
-    double *least = &query->result->report.clearance;
-    double cell_side = query->frame->cell_pixels * query->frame->resolution * query->metric->scale;
-    double bound = path_clearance(query->grid, &first, 1, *least) / cell_side + 2;
-    double squared = bound * bound;
-    if (isfinite(bound))
-        for (size_t i = 0, jump = 0; i < workspace->line.count; i++) {
-            bool is_end = i + 1 == workspace->line.count || jumps_from(workspace, i, &jump);
-            segment piece = {line[i].position, line[i + !is_end].position};
-            squared = line_wall_distance(query->grid, piece, squared);
-        }
-    *least = fmin(*least, frame_clearance(query->frame, squared) * query->metric->scale);
+    for (size_t i = 0, jump = 0; i < workspace->line.count; i++) {
+        if (!LIST_PUSH(query->workspace->report.chain, workspace->line.items[i].position))
+            return false;
+        if (i + 1 == workspace->line.count || jumps_from(workspace, i, &jump))
+            report_chain(query);
+    }
+    return true;
 }
 
 static bool list_heights(const job_query *query) {
@@ -129,7 +122,7 @@ bool report_line(const job_query *query, uint64_t cost) {
     }
     if (query->job->report_breakdown)
         add_shares(query, shares, cost);
-    if (query->job->report_clearance)
-        add_clearance(query);
+    if (query->job->report_clearance && !add_clearance(query))
+        return false;
     return !query->job->report_along || !query->grid->map->heights.items || list_heights(query);
 }

@@ -1,7 +1,6 @@
 #include "query/points.h"
 
 #include "coordinates/segment.h"
-#include "lines/trace.h"
 #include "query/line.h"
 
 static bp_path_form form_of_points(const bp_job *job) {
@@ -12,7 +11,7 @@ static bool is_turn(const cell *at) {
     return at[0].x - at[-1].x != at[1].x - at[0].x || at[0].y - at[-1].y != at[1].y - at[0].y;
 }
 
-/* These write the points after the first, and return where they end. */
+/* Writes the points after the first, and returns where they end. */
 static bp_point *list_cells(const written_path *path, bool only_turns, bp_point *restrict out) {
     const map_frame frame = path->grid->map->frame;
     for (size_t i = 1; i + 1 < path->count; i++) {
@@ -21,31 +20,6 @@ static bp_point *list_cells(const written_path *path, bool only_turns, bp_point 
     }
     if (path->count > 1 || !same_point(path->first, path->last))
         *out++ = path->last;
-    return out;
-}
-
-static bool cuts_blocked_cell(const bp_grid *grid, bp_point from, bp_point to) {
-    const map_frame *frame = &grid->map->frame;
-    return enters_blocked_cell(grid,
-                               (segment){frame_position(frame, from), frame_position(frame, to)});
-}
-
-/* A diagonal step may graze a blocked corner, and from a job's own point it would cut through. The
- * line then goes by the point of that end's cell. */
-static bp_point *list_smooth(const written_path *path, const path_smoother *smoother,
-                             bp_point *out) {
-    const map_frame *frame = &path->grid->map->frame;
-    const size_t *kept = smoother->kept.items;
-    bp_point first = frame_point(frame, path->cells[0]);
-    bp_point last = frame_point(frame, path->cells[path->count - 1]);
-    if (!same_point(path->first, first) &&
-        cuts_blocked_cell(path->grid, path->first, path_point(path, kept[1])))
-        *out++ = first;
-    for (size_t i = 1; i + 1 < smoother->kept.count; i++)
-        *out++ = path_point(path, kept[i]);
-    if (!same_point(path->last, last) && cuts_blocked_cell(path->grid, out[-1], path->last))
-        *out++ = last;
-    *out++ = path->last;
     return out;
 }
 
@@ -60,17 +34,29 @@ static double add_lengths(const map_metric *metric, double length, const bp_poin
     return length;
 }
 
+/* Notes the cells of a path's last `count` points. */
+static bool note_cells(query_workspace *workspace, const written_path *path, size_t count) {
+    if (!LIST_RESERVE(workspace->route_cells, workspace->points.count + count))
+        return false;
+    route_cell *cells = workspace->route_cells.items + workspace->points.count - 1;
+    cells[0] = (route_cell){path->cells[0], .is_stop = true};
+    for (size_t i = 1; i <= count; i++)
+        cells[i] = (route_cell){path->cells[MIN(i, path->count - 1)]};
+    return true;
+}
+
 bool path_to_points(const job_query *query, const written_path *path) {
     query_workspace *workspace = query->workspace;
     bp_path_form form = form_of_points(query->job);
-    bool is_smoothed = is_drawn_freely(query->job) && path->count > 1;
     if (!LIST_RESERVE(workspace->points, workspace->points.count + path->count + 2))
         return false;
     bp_point *out = workspace->points.items + workspace->points.count;
-    if (is_smoothed && !smooth_path(&workspace->smoother, path))
-        return false;
-    bp_point *end =
-        is_smoothed ? list_smooth(path, &workspace->smoother, out) : list_cells(path, false, out);
+    bp_point *end = list_cells(path, false, out);
+    if (is_drawn_freely(query->job)) {
+        bool ok = note_cells(workspace, path, (size_t)(end - out));
+        workspace->points.count += (size_t)(end - out);
+        return ok;
+    }
     query->result->length = add_lengths(query->metric, query->result->length, out - 1, end);
     if (form == BP_PATH_TURNS)
         end = list_cells(path, true, out);

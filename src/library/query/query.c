@@ -111,11 +111,11 @@ void workspace_init(query_workspace *workspace, const bp_map *map, bp_engine eng
 
 void workspace_free(query_workspace *workspace) {
     void *arrays[] = {
-        workspace->path.items,        workspace->jumps.items,     workspace->candidates.items,
-        workspace->jump_ends.items,   workspace->corners.items,   workspace->line.items,
-        workspace->knots.items,       workspace->points.items,    workspace->cost_rows.items,
-        workspace->table_costs.items, workspace->times.items,     workspace->moves.items,
-        workspace->nearest.items,     workspace->path_jumps.items};
+        workspace->path.items,      workspace->jumps.items,       workspace->candidates.items,
+        workspace->jump_ends.items, workspace->route_cells.items, workspace->line.items,
+        workspace->points.items,    workspace->cost_rows.items,   workspace->table_costs.items,
+        workspace->times.items,     workspace->moves.items,       workspace->nearest.items,
+        workspace->path_jumps.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     for (size_t i = 0; i < COUNT_OF(workspace->lists); i++)
@@ -124,7 +124,8 @@ void workspace_free(query_workspace *workspace) {
     set_free(&workspace->starts);
     set_free(&workspace->goals);
     set_free(&workspace->table);
-    smoother_free(&workspace->smoother);
+    drawer_free(&workspace->drawer);
+    bender_free(&workspace->bender);
     report_free(&workspace->report);
     source_labels_free(&workspace->start_labels);
     searcher_free(&workspace->outward);

@@ -3,7 +3,7 @@
 #define QUERY_QUERY_H
 
 #include "lines/curve.h"
-#include "lines/smooth.h"
+#include "lines/drawing.h"
 #include "query/cell_set.h"
 #include "walks/leg.h"
 
@@ -18,7 +18,7 @@ typedef struct bp_table_source {
 
 /* What a route's reports are gathered in. */
 typedef struct {
-    cell_list crossed;
+    LIST(bp_point) chain; /* The positions whose clearance is to be measured. */
     LIST(uint32_t) cells;
     size_t layer_steps[LAYER_SLOTS];
     bp_share shares[LAYER_SLOTS];
@@ -53,15 +53,13 @@ typedef struct {
     jump_list path_jumps;
     LIST(bp_jump) jumps; /* of the whole route */
     cell_list candidates;
-    path_smoother smoother;
     LIST(bp_point) points;
     /* Where each jump ends. That may lie past a wrapped edge, and a link ends where it starts. */
     LIST(bp_point) jump_ends;
-    line_point_list corners,
-        /* The positions on the grid of the smooth line under a curve, and of the line that is
-           written. */
-        line;
-    knot_list knots;
+    LIST(route_cell) route_cells; /* For a smooth line or a curve: the cell of each of `points`. */
+    line_point_list line;         /* Such a line, once it is drawn. */
+    line_drawer drawer;
+    curve_bender bender;
     LIST(uint64_t) cost_rows;
     LIST(uint64_t) table_costs; /* of a matrix or tour, as searches count them */
     LIST(bp_cost) times;        /* of a matrix */

@@ -51,7 +51,8 @@ bool report_start(const job_query *query, cell start) {
     report_workspace *report = &query->workspace->report;
     bp_report *told = &query->result->report;
     report->spent = report->spent_on_jumps = 0;
-    report->cells.count = report->costs_so_far.count = report->heights.count = 0;
+    report->chain.count = report->cells.count = report->costs_so_far.count = report->heights.count =
+        0;
     if (query->job->report_layers) {
         told->layer_steps = memset(report->layer_steps, 0, sizeof report->layer_steps);
         told->start_layer = grid_layer(query->grid, start);
@@ -93,14 +94,14 @@ static void share_step(const job_query *query, cell from, cell way, bp_share ste
     }
 }
 
-/* Enters the cells that a step passes through, and appends them to the report's `crossed`. */
+/* Enters the cells that a step passes through. */
 static bool cross_cells(const job_query *query, cell from, cell way) {
     const bp_map *map = query->grid->map;
     cell cells[MOST_CROSSED];
     size_t count = cells_crossed(from, (cell){from.x + way.x, from.y + way.y}, cells);
     for (size_t i = 0; i < count; i++) {
         cells[i] = grid_wrap(query->grid, cells[i]);
-        if (!report_cell(query, cells[i]) || !LIST_PUSH(query->workspace->report.crossed, cells[i]))
+        if (!report_cell(query, cells[i]))
             return false;
     }
     if (map->heights.items)
@@ -122,13 +123,28 @@ static bool take_step(const job_query *query, cell from, cell way, double length
 
 /* ---- Stretches and jumps ---- */
 
-static void add_clearance(const job_query *query) {
-    cell_list *crossed = &query->workspace->report.crossed;
+void report_chain(const job_query *query) {
+    report_workspace *report = &query->workspace->report;
     bp_report *told = &query->result->report;
-    if (query->job->report_clearance)
-        told->clearance =
-            path_clearance(query->grid, crossed->items, crossed->count, told->clearance);
-    crossed->count = 0;
+    told->clearance = chain_clearance(
+        query->grid, (bp_points){report->chain.items, report->chain.count}, told->clearance);
+    report->chain.count = 0;
+}
+
+static bool add_clearance(const job_query *query, const written_path *path) {
+    report_workspace *report = &query->workspace->report;
+    bool has_centers = query->frame->nodes || query->frame->cell_pixels == 1;
+    size_t count = MAX(path->count, 2);
+    if (!LIST_RESERVE(report->chain, count))
+        return false;
+    for (size_t i = 1; i + 1 < count; i++)
+        report->chain.items[i] = has_centers ? cell_center(path->cells[i])
+                                             : frame_position(query->frame, path_point(path, i));
+    report->chain.items[0] = frame_position(query->frame, path->first);
+    report->chain.items[count - 1] = frame_position(query->frame, path->last);
+    report->chain.count = count;
+    report_chain(query);
+    return true;
 }
 
 /* Each point but the last is that of a cell, and they come in the cells' order. */
@@ -141,8 +157,7 @@ bool report_stretch(const job_query *query, const written_path *path, size_t fir
     if (!query->job->report_along &&
         !(is_written && (reports_cells(query->job) || reports_costs(query->job))))
         return true;
-    workspace->report.crossed.count = 0;
-    if (is_written && !LIST_PUSH(workspace->report.crossed, cells[0]))
+    if (is_written && query->job->report_clearance && !add_clearance(query, path))
         return false;
     if (is_written && query->job->report_breakdown && path->count == 1)
         workspace->report.shares[grid_layer(query->grid, cells[0])].length +=
@@ -163,7 +178,6 @@ bool report_stretch(const job_query *query, const written_path *path, size_t fir
             if (!note_point(query, cells[i]))
                 return false;
     }
-    add_clearance(query);
     return true;
 }
 
@@ -171,7 +185,6 @@ bool report_jump(const job_query *query, const path_jump *jump, double length) {
     query_workspace *workspace = query->workspace;
     const cell *from = &workspace->path.items[jump->at];
     uint64_t before = workspace->report.spent;
-    workspace->report.crossed.count = 0;
     if (!(jump->link ? report_cell(query, from[1]) : take_step(query, *from, jump->way, length)))
         return false;
     if (jump->link) {
@@ -180,7 +193,11 @@ bool report_jump(const job_query *query, const path_jump *jump, double length) {
         workspace->report.spent += cost;
     }
     workspace->report.spent_on_jumps += workspace->report.spent - before;
-    add_clearance(query);
+    bp_point seam[] = {cell_center(*from),
+                       cell_center((cell){from->x + jump->way.x, from->y + jump->way.y})};
+    double *clearance = &query->result->report.clearance;
+    if (query->job->report_clearance && !jump->link)
+        *clearance = chain_clearance(query->grid, (bp_points){seam, 2}, *clearance);
     return note_point(query, from[1]);
 }
 
@@ -270,7 +287,7 @@ bool report_reach(const job_query *query, cell from) {
 }
 
 void report_free(report_workspace *report) {
-    void *arrays[] = {report->crossed.items, report->cells.items, report->costs_so_far.items,
+    void *arrays[] = {report->chain.items,   report->cells.items, report->costs_so_far.items,
                       report->heights.items, report->legs.items,  report->reach.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);

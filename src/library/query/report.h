@@ -4,7 +4,7 @@
 #ifndef QUERY_REPORT_H
 #define QUERY_REPORT_H
 
-#include "query/query.h"
+#include "query/points.h"
 
 bool report_start(const job_query *query, cell start);
 
@@ -18,6 +18,9 @@ bool report_jump(const job_query *query, const path_jump *jump, double length);
 /* These note a cell that the route enters, and a change of height. */
 bool report_cell(const job_query *query, cell at);
 void report_rise(const job_query *query, double rise);
+
+/* Lowers the route's clearance to that of the report's `chain`, and empties the chain. */
+void report_chain(const job_query *query);
 
 /* Completes the reports, once the whole path has been walked. */
 bool report_finish(const job_query *query);

@@ -21,10 +21,10 @@ bool route_check(const job_query *query, bp_error *error) {
     if (query->via->count > BP_MAX_VIA)
         return FAIL_AT(error, "via", "%zu points are past the limit of %d", query->via->count,
                        BP_MAX_VIA);
-    if (is_drawn_freely(job) && job->report_clearance && query->metric->oblong)
-        return FAIL_AT(error, "report",
-                       "the clearance of a \"%s\" path needs pixels that are square on the ground",
-                       job->path == BP_PATH_CURVE ? "curve" : "smooth");
+    cell_shape side = metric_cell(query->metric, query->grid->info.height / 2.0);
+    if (job->path == BP_PATH_CURVE && job->spacing != BP_UNSET && job->spacing < side.down / 100)
+        return FAIL_AT(error, "spacing", "must be at least a hundredth of a cell, which is %.3g",
+                       side.down / 100);
     return true;
 }
 

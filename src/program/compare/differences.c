@@ -149,7 +149,7 @@ static void compare_member(comparison *pair, span key) {
             begin_change(out, span_of("failed expectations"));
             put_format(out, " changed from %zu to %zu", before, after);
         }
-    } else if (is_among(key, "start goal")) {
+    } else if (is_among(key, "start goal at")) {
         written_point old = read_written_point(values[0]), new = read_written_point(values[1]);
         if (!same_written_point(out, old, new)) {
             begin_change(out, key);

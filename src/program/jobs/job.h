@@ -9,8 +9,8 @@
 
 typedef struct {
     bp_status status;
-    bp_range cost, time, length, steps, clearance; /* NAN where they are not stated */
-    const int *avoids;                             /* layers */
+    bp_range cost, time, length, steps, clearance, turn_radius; /* NAN where they are not stated */
+    const int *avoids;                                          /* layers */
     size_t avoid_count;
     bp_places passes;
     const char *const *pass_names; /* as messages give them */
@@ -25,7 +25,8 @@ enum {
     REPORT_BREAKDOWN = 16,
     REPORT_ALONG = 32,
     REPORT_HEADINGS = 64,
-    REPORT_MOVES = 128
+    REPORT_MOVES = 128,
+    REPORT_TURN_RADIUS = 256
 };
 
 extern const char *const REPORT_WORDS[];

@@ -3,6 +3,7 @@
 
 #include "jobs/job.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -75,6 +76,7 @@ const key_spec EXPECT_KEYS[] = {
     {"length", ANYWHERE, read_range, MEMBER(expectation, length), 0, INFINITY},
     {"steps", ANYWHERE, read_range, MEMBER(expectation, steps), 0, INFINITY},
     {"clearance", ANYWHERE, read_range, MEMBER(expectation, clearance), 0, INFINITY},
+    {"turn_radius", ANYWHERE, read_range, MEMBER(expectation, turn_radius), 0, INFINITY},
     {"avoids", ANYWHERE, read_avoids},
     {"passes", ANYWHERE, read_passes},
     {0}};
@@ -84,7 +86,8 @@ static bool read_expect(const reading *in, const cJSON *value, const key_spec *s
     expectation *expect = arena_allocate(in->pool, 1, sizeof *expect);
     if (!expect)
         return FAIL_MEMORY(in->error);
-    *expect = (expectation){BP_OK, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
+    const bp_range any = {NAN, NAN};
+    *expect = (expectation){BP_OK, any, any, any, any, any, any};
     if (!read_object(in, value, EXPECT_KEYS, ANYWHERE, expect))
         return false;
     *(const expectation **)out = expect;
@@ -98,8 +101,8 @@ static bool read_profile_name(const reading *in, const cJSON *value, const key_s
                                  : fail_expected(in, "a name from \"profiles\"", value);
 }
 
-const char *const REPORT_WORDS[] = {"layers", "clearance", "ids",   "legs", "breakdown",
-                                    "along",  "headings",  "moves", NULL};
+const char *const REPORT_WORDS[] = {"layers", "clearance", "ids",   "legs",        "breakdown",
+                                    "along",  "headings",  "moves", "turn_radius", NULL};
 
 static bool read_report_word(const reading *in, const cJSON *value, const key_spec *spec,
                              void *out) {
@@ -148,6 +151,8 @@ const key_spec JOB_KEYS[] = {
     {JOB(path, IN_CSV | IN_SETTINGS, read_choice),
      WORDS("cells", "turns", "smooth", "curve", "none")},
     {JOB(leeway, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {JOB(spacing, IN_CSV | IN_SETTINGS, read_number), DBL_MIN, INFINITY, .form = AS_NUMBER},
+    {JOB(turn_radius, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(ties, IN_CSV | IN_SETTINGS, read_choice), WORDS("line", "fewest_turns")},
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {FORM(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},

@@ -78,6 +78,22 @@ static bool fit_keys(const job_draft *job) {
     return true;
 }
 
+static void take_unless_given(const job_draft *job, const char *key, double value, double *own) {
+    if (!isnan(value) && !job->values.values[find_key(JOB_KEYS, IN_JOB, key) - JOB_KEYS])
+        *own = value;
+}
+
+/* A profile's keys for curves come between the job's own and those of the settings. */
+static void take_curve_keys(const job_draft *job) {
+    bp_job *asked = &job->entry->job;
+    if (asked->profile == BP_UNSET || asked->path != BP_PATH_CURVE)
+        return;
+    const waiting_keys *keys = &job->reader->config->waiting_in_profiles[asked->profile];
+    take_unless_given(job, "leeway", keys->leeway, &asked->leeway);
+    take_unless_given(job, "spacing", keys->spacing, &asked->spacing);
+    take_unless_given(job, "turn_radius", keys->turn_radius, &asked->turn_radius);
+}
+
 #define ASKS(member) #member, offsetof(bp_job, member)
 
 /* For each of REPORT_WORDS, the member that asks the library for it. The ids are the program's own.
@@ -85,9 +101,10 @@ static bool fit_keys(const job_draft *job) {
 static const struct {
     const char *member;
     size_t offset;
-} REPORT_MEMBERS[] = {{ASKS(report_layers)},   {ASKS(report_clearance)}, {0},
-                      {ASKS(report_legs)},     {ASKS(report_breakdown)}, {ASKS(report_along)},
-                      {ASKS(report_headings)}, {ASKS(report_moves)}};
+} REPORT_MEMBERS[] = {
+    {ASKS(report_layers)},   {ASKS(report_clearance)}, {0},
+    {ASKS(report_legs)},     {ASKS(report_breakdown)}, {ASKS(report_along)},
+    {ASKS(report_headings)}, {ASKS(report_moves)},     {ASKS(report_turn_radius)}};
 
 static bool settle_reports(const job_draft *job) {
     job_entry *entry = job->entry;
@@ -118,8 +135,10 @@ static bool settle_expectation(const job_draft *job) {
         return true;
     asked->report_layers |= expect->avoid_count > 0;
     asked->report_clearance |= !isnan(expect->clearance.low);
+    asked->report_turn_radius |= !isnan(expect->turn_radius.low);
     asked->passes = expect->passes;
-    bool needs_path = asked->report_layers || asked->report_clearance || asked->passes.count > 0 ||
+    bool needs_path = asked->report_layers || asked->report_turn_radius ||
+                      asked->report_clearance || asked->passes.count > 0 ||
                       !isnan(expect->length.low) || !isnan(expect->steps.low);
     if (needs_path && !kind->has_path)
         return FAIL_AT(job->in.error, "expect",
@@ -143,6 +162,7 @@ bool settle_job(job_draft *job) {
         !pass_end(job, &form->goal, &asked->goals) || !fit_keys(job) || !check_ends(job))
         return false;
     settle_via(asked);
+    take_curve_keys(job);
     asked->snap = isnan(form->snap) ? 0 : form->snap;
     asked->needs_tagged_places = form->snap != 0;
     bool states_partial = form->partial && states(job, "partial");

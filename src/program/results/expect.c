@@ -54,15 +54,19 @@ static double time_of(const answer *done) {
                                                             : done->result->cost);
 }
 
+static double as_shown(double distance) {
+    return isinf(distance) ? INFINITY : round_distance(distance);
+}
+
 static void check_route(buffer *out, const answer *done, const expectation *expect) {
     check_number(out, done, "cost", expect->cost, cost_as_written(done->result->cost));
     check_number(out, done, "time", expect->time, time_of(done));
     check_number(out, done, "length", expect->length, round_distance(done->result->length));
     check_number(out, done, "steps", expect->steps, (double)done->result->steps);
-    check_number(out, done, "clearance", expect->clearance,
-                 isinf(done->result->report.clearance)
-                     ? INFINITY
-                     : round_distance(done->result->report.clearance));
+    const bp_report *report = &done->result->report;
+    check_number(out, done, "clearance", expect->clearance, as_shown(report->clearance));
+    check_number(out, done, "turn_radius", expect->turn_radius,
+                 has_curve(done) ? as_shown(report->turn_radius) : NAN);
     if (has_path(done))
         for (size_t i = 0; i < expect->passes.count; i++)
             if (!done->result->report.passed[i])

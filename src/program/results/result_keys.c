@@ -170,11 +170,27 @@ static void put_goal(buffer *out, const answer *done) {
 
 /* ---- Of their reports ---- */
 
-static void put_clearance(buffer *out, const answer *done) {
-    if (isinf(done->result->report.clearance))
+static void put_distance_or_null(buffer *out, double distance) {
+    if (isinf(distance))
         put_text(out, "null");
     else
-        put_distance(out, done->result->report.clearance);
+        put_distance(out, distance);
+}
+
+static void put_clearance(buffer *out, const answer *done) {
+    put_distance_or_null(out, done->result->report.clearance);
+}
+
+static void put_turn_radius(buffer *out, const answer *done) {
+    put_distance_or_null(out, done->result->report.turn_radius);
+}
+
+static bool is_too_tight(const answer *done) {
+    return done->result->status == BP_TOO_TIGHT;
+}
+
+static void put_tightest(buffer *out, const answer *done) {
+    put_points(out, done, (bp_points){&done->result->report.tightest, 1});
 }
 
 static bool has_path_over_heights(const answer *done) {
@@ -265,8 +281,10 @@ const result_key RESULT_KEYS[] = {{"id", NULL, put_id},
                                   {"links", takes_links, put_links},
                                   {"start", has_moved_start, put_start},
                                   {"goal", has_moved_goal, put_goal},
+                                  {"at", is_too_tight, put_tightest},
                                   {"layers", has_path, put_layer_steps, REPORT_LAYERS},
                                   {"clearance", has_path, put_clearance, REPORT_CLEARANCE},
+                                  {"turn_radius", has_curve, put_turn_radius, REPORT_TURN_RADIUS},
                                   {"ascent", has_path_over_heights, put_ascent, REPORT_CLEARANCE},
                                   {"descent", has_path_over_heights, put_descent, REPORT_CLEARANCE},
                                   {"start_id", has_start_id, put_start_id, REPORT_IDS},

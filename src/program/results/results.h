@@ -87,6 +87,10 @@ static inline bool has_path(const answer *done) {
     return kind_of(done->entry)->has_path && bp_status_has_path(done->result->status);
 }
 
+static inline bool has_curve(const answer *done) {
+    return has_path(done) && done->entry->job.path == BP_PATH_CURVE;
+}
+
 static inline bool has_cost(const answer *done) {
     return kind_of(done->entry)->has_cost && bp_status_has_path(done->result->status);
 }

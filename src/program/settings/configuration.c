@@ -1,6 +1,7 @@
 /* The table of the settings' keys, the profiles, and the stages that read keys. */
 #include "settings/readers.h"
 
+#include <float.h>
 #include <math.h>
 
 /* ---- Profiles. Each is parsed into a copy of the configuration. ---- */
@@ -9,7 +10,7 @@ static bool read_profile(const reading *in, const cJSON *value, configuration *c
                          bp_profile *profile) {
     configuration changed = *config;
     changed.settings.rules = bp_default_profile(&config->settings).rules;
-    changed.waiting = (waiting_keys){0};
+    changed.waiting = (waiting_keys){.leeway = NAN, .spacing = NAN, .turn_radius = NAN};
     if (!read_object(in, value, SETTING_KEYS, IN_PROFILE, &changed))
         return FAIL_UNDER(in->error, "[%s]", quote(value->string).text);
 
@@ -110,6 +111,9 @@ const key_spec SETTING_KEYS[] = {
     {"columns", IN_SETTINGS, read_columns},
     {WAITING(edits), .form = FOR_EACH, .inner = EDIT_KEYS},
     {WAITING(links)},
+    {"leeway", IN_PROFILE, read_number, OWN(waiting.leeway), 0, INFINITY},
+    {"spacing", IN_PROFILE, read_number, OWN(waiting.spacing), DBL_MIN, INFINITY},
+    {"turn_radius", IN_PROFILE, read_number, OWN(waiting.turn_radius), 0, INFINITY},
     {"profiles", IN_SETTINGS, read_profiles, .form = FOR_EACH, .inner = SETTING_KEYS},
     {0}};
 

@@ -24,6 +24,7 @@ typedef struct {
 /* The values that wait for the last stage; each may be NULL. */
 typedef struct {
     const cJSON *edits, *links;
+    double leeway, spacing, turn_radius; /* A profile's defaults for curves, or NAN. */
 } waiting_keys;
 
 /* Its settings point into it, so it must not move. The values that it was parsed from must outlive

@@ -92,6 +92,15 @@ static bool read_speed(const reading *in, const cJSON *value, const key_spec *sp
     return true;
 }
 
+static bool read_centering(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    const char *word = cJSON_IsString(value) ? value->valuestring : "";
+    bool is_true = cJSON_IsTrue(value) || word_matches(word, "true");
+    if (!is_true && !cJSON_IsFalse(value) && !word_matches(word, "false"))
+        return read_whole(in, value, spec, out);
+    *(int *)out = is_true ? BP_CENTERING_AUTO : 0;
+    return true;
+}
+
 static bool read_bridge(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     bool is_bridge;
     if (!read_flag(in, value, spec, &is_bridge))
@@ -116,7 +125,7 @@ const key_spec LAYER_KEYS[] = {
     {"one_way", ANYWHERE, read_choice, MEMBER(bp_layer, ground.one_way),
      WORDS("none", "E", "S", "W", "N")},
     {"isolated", ANYWHERE, read_flag, MEMBER(bp_layer, ground.isolated)},
-    {"centering", ANYWHERE, read_whole, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
+    {"centering", ANYWHERE, read_centering, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
     {"bridge", IN_SETTINGS, read_bridge},
     {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
     {0}};
