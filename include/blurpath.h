@@ -216,6 +216,8 @@ typedef struct {
 /* North is up the image. */
 typedef enum { BP_ANY_WAY, BP_ONLY_EAST, BP_ONLY_SOUTH, BP_ONLY_WEST, BP_ONLY_NORTH } bp_one_way;
 
+typedef enum { BP_SIDE_EAST = 1, BP_SIDE_SOUTH = 2, BP_SIDE_WEST = 4, BP_SIDE_NORTH = 8 } bp_side;
+
 /* This is "centering": true, which is 3 times the sum of straight_cost and the layer's penalty. */
 enum { BP_CENTERING_AUTO = -2 };
 
@@ -232,7 +234,8 @@ typedef struct {
     float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
     bp_slope slope;
     bp_one_way one_way;
-    bool walkable, barrier, isolated;
+    unsigned closed_sides; /* a sum of bp_side */
+    bool walkable, barrier, isolated, see_through;
 } bp_ground;
 
 /* A layer takes the pixels that have one of its `colors`, one of its greys, or a number in `value`.
@@ -541,11 +544,13 @@ typedef struct {
      * goals, because that point is blocked both with the job's edits and without them. The
      * result's `misplaced` says which point it is. */
     bool needs_tagged_places;
+    bool optional; /* Whether an empty list, or a layer with no pixel, makes the job BP_SKIPPED. */
 
     bp_point start;
     bp_point goal; /* NAN by default; a tour may do without one */
     double within; /* How near a goal, or a place of `to`, a path may end. */
                    /* These replace `start` and `goal`. A route takes the cheapest pair. */
+    bool sight;    /* Whether it must also end in sight of that place. */
     bp_places starts, goals;
     bp_places from, to; /* of a matrix */
     double slack;       /* of a corridor; INFINITY by default */
@@ -587,7 +592,8 @@ typedef enum {
     BP_OVER_MAX_COST,
     BP_OK,
     BP_PARTIAL,
-    BP_TOO_TIGHT /* The route has a path, but its curve turns tighter than turn_radius. */
+    BP_TOO_TIGHT, /* The route has a path, but its curve turns tighter than turn_radius. */
+    BP_SKIPPED    /* Nothing else in the result is set. */
 } bp_status;
 
 /* "ok", "no_path" and so on; NULL for a value that is no status. */
@@ -799,6 +805,10 @@ BP_API const bp_grid_info *bp_grid_describe(const bp_grid *grid);
 
 /* Whether a cell on the grid is walkable. */
 BP_API bool bp_grid_is_open(const bp_grid *grid, int x, int y);
+
+/* The sides of a cell that are thin walls, by its own layer or its neighbour's; a sum of bp_side.
+ */
+BP_API unsigned bp_grid_closed_sides(const bp_grid *grid, int x, int y);
 
 /* Whether a zone changes what a cell costs. */
 BP_API bool bp_grid_is_zoned(const bp_grid *grid, int x, int y);

@@ -1,5 +1,7 @@
 #include "grid/clearance.h"
 
+#include "grid/passage.h"
+
 enum { SHORTEST_STRETCH = 8 }; /* The walls beside at least this many cells are sought together. */
 
 /* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
@@ -54,6 +56,26 @@ static bool next_walls(const bp_grid *grid, int y, int last, index_range *walls)
     return false;
 }
 
+/* Each side is visited with the cell to its west or north, unless that is off the map. */
+static bool visit_thin_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *visit,
+                             void *context) {
+    int beyond = walls_beyond(&grid->map->frame.x, false);
+    for (int x = MAX(first, -beyond); x <= MIN(last, grid->info.width - 1 + beyond); x++) {
+        cell own = grid_wrap(grid, (cell){x, y});
+        unsigned sides = grid_holds(grid, own) ? grid_bars(grid, own) >> FIRST_SIDE : 0;
+        sides &= BP_SIDE_EAST | BP_SIDE_SOUTH | (x == 0 ? BP_SIDE_WEST : 0) |
+                 (y == 0 ? BP_SIDE_NORTH : 0);
+        for (; sides; sides &= sides - 1) {
+            cell way = MOVES[__builtin_ctz(sides)];
+            rectangle wall = {{x + (way.x > 0), y + (way.y > 0)},
+                              {x + (way.x >= 0), y + (way.y >= 0)}};
+            if (!visit(context, wall))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool visit_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *visit,
                  void *context) {
     int beyond = walls_beyond(&grid->map->frame.y, grid_edge_walls(grid).y);
@@ -62,7 +84,7 @@ bool visit_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *
     for (index_range walls = {0, first - 1}; next_walls(grid, y, last, &walls);)
         if (!visit(context, (rectangle){{walls.first, y}, {walls.last + 1, y + 1}}))
             return false;
-    return true;
+    return !grid->profile->has_thin_walls || visit_thin_walls(grid, y, first, last, visit, context);
 }
 
 /* ---- Chains ---- */

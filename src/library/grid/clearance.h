@@ -1,5 +1,6 @@
-/* How far lines are from walls. A wall is the whole square of its cell. Under "map_edge": "wall",
- * the cells just outside the grid are walls too. Positions are as in coordinates/segment.h. */
+/* How far lines are from walls. A wall is the whole square of its cell, or a closed side. Under
+ * "map_edge": "wall", the cells just outside the grid are walls too. Positions are as in
+ * coordinates/segment.h. */
 #ifndef GRID_CLEARANCE_H
 #define GRID_CLEARANCE_H
 

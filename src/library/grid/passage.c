@@ -1,7 +1,7 @@
 #include "grid/passage.h"
 
 static unsigned marks_of(const bp_ground *ground) {
-    unsigned marks = ground->isolated ? MARK_ISOLATED : 0;
+    unsigned marks = (ground->isolated ? MARK_ISOLATED : 0) | ground->closed_sides << FIRST_SIDE;
     if (ground->one_way != BP_ANY_WAY)
         marks |= 1U << opposite_move((int)ground->one_way - BP_ONLY_EAST);
     return marks;
@@ -24,6 +24,47 @@ INLINE bool marks_bar_move(const uint16_t *marks, ptrdiff_t stride, cell way) {
     return (forbidden << FIRST_HEADING & headings_of(way)) | (mixed & MARK_ISOLATED);
 }
 
+/* Whether either of two cells that lie side by side closes the side between them. */
+static bool are_parted(const uint16_t *marks, ptrdiff_t stride, cell way) {
+    int move = move_along(way);
+    return (marks[0] >> move | marks[way.y * stride + way.x] >> opposite_move(move)) >> FIRST_SIDE &
+           1;
+}
+
+/* A diagonal step has two ways round its corner, and needs as many of them as it needs open cells
+ * there, but at least one. */
+static unsigned bars_of_thin_walls(const bp_grid *grid, const uint16_t *marks, cell at) {
+    ptrdiff_t stride = grid->stride;
+    int needed = open_sides_needed(grid->profile->rules.diagonals);
+    unsigned bars = 0;
+    for (int move = 0; move < FIRST_DIAGONAL; move++)
+        if (are_parted(marks, stride, MOVES[move]))
+            bars |= 1U << move | 1U << (FIRST_SIDE + move);
+    for (int move = FIRST_DIAGONAL; move < MOVE_COUNT; move++) {
+        const cell parts[] = {{MOVES[move].x, 0}, {0, MOVES[move].y}};
+        int ways = 0;
+        for (int i = 0; i < 2; i++)
+            ways +=
+                !are_parted(marks, stride, parts[i]) &&
+                !are_parted(marks + parts[i].y * stride + parts[i].x, stride, parts[!i]) &&
+                (needed != 1 || grid_is_open(grid, (cell){at.x + parts[i].x, at.y + parts[i].y}));
+        bars |= (unsigned)(ways < CLAMP(needed, 1, 2)) << move;
+    }
+    return bars;
+}
+
+static void bar_thin_walls(bp_grid *grid, const uint16_t *marks, int y) {
+    ptrdiff_t stride = grid->stride;
+    for (int x = 0; x < grid->info.width; x++) {
+        unsigned near = 0;
+        for (const uint16_t *row = marks + x - stride; row <= marks + x + stride; row += stride)
+            near |= row[-1] | row[0] | row[1];
+        if (near >> FIRST_SIDE)
+            grid->bars[y * stride + x] |=
+                (uint16_t)bars_of_thin_walls(grid, marks + x, (cell){x, y});
+    }
+}
+
 bool passage_bar(bp_grid *grid) {
     ptrdiff_t stride = grid->stride;
     uint16_t *copy =
@@ -32,7 +73,7 @@ bool passage_bar(bp_grid *grid) {
         return false;
     for (int y = 0; y < grid->info.height; y++) {
         const uint16_t *marks = copy + (y + 1) * stride + 1;
-        uint16_t *restrict row = grid->bars + y * stride;
+        uint16_t *row = grid->bars + y * stride;
         for (int x = 0; x < grid->info.width; x++) {
             unsigned bars = (marks[x] & MARKS_OF_HEADINGS) << FIRST_HEADING;
             UNROLL
@@ -40,6 +81,8 @@ bool passage_bar(bp_grid *grid) {
                 bars |= (unsigned)marks_bar_move(marks + x, stride, MOVES[move]) << move;
             row[x] = (uint16_t)bars;
         }
+        if (grid->profile->has_thin_walls)
+            bar_thin_walls(grid, marks, y);
     }
     free(copy);
     return true;
@@ -67,4 +110,8 @@ size_t list_bar_tests(int move, bar_test tests[MOST_BAR_TESTS]) {
                                                          tests[k].offset.y - tests[i].offset.y});
     }
     return count;
+}
+
+unsigned bp_grid_closed_sides(const bp_grid *grid, int x, int y) {
+    return grid_bars(grid, (cell){x, y}) >> FIRST_SIDE;
 }

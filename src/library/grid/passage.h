@@ -1,8 +1,9 @@
 /* The one place that says which steps and lines may pass.
  *
  * Two things can stop a step. One is a blocked cell, at its end or beside a corner that it cuts.
- * The other is a *bar*. One-way and isolated ground become bars when the grid is built, so that no
- * engine, walk or line needs to know why a move is barred. A grid without such ground has no bars.
+ * The other is a *bar*. One-way ground, isolated ground and thin walls become bars when the grid is
+ * built, so that no engine, walk or line needs to know why a move is barred. A grid without such
+ * ground has no bars.
  */
 #ifndef GRID_PASSAGE_H
 #define GRID_PASSAGE_H
@@ -10,11 +11,12 @@
 #include "grid/grid.h"
 
 /* A cell's bars have a bit for each short move that may not leave it. Above those is a bit for each
- * straight *heading* that no long step or line may have a part of while it touches the cell. */
-enum { FIRST_HEADING = MOVE_COUNT };
+ * straight *heading* that no long step or line may have a part of while it touches the cell. The
+ * highest bits are the cell's sides that are thin walls, for what measures or draws them. */
+enum { FIRST_HEADING = MOVE_COUNT, FIRST_SIDE = FIRST_HEADING + FIRST_DIAGONAL };
 
 /* What each layer asks of the steps that touch it, from which the bars are made. The low bits are
- * the headings that it forbids. */
+ * the headings that it forbids, and its closed sides lie where they do in the bars. */
 enum { MARKS_OF_HEADINGS = 15, MARK_ISOLATED = 1 << 4 };
 
 /* Gives each cell its layer's marks in the place of its bars. */
@@ -34,6 +36,11 @@ static inline unsigned headings_of(cell way) {
 /* The cell may lie one step off the grid. */
 static inline unsigned grid_bars(const bp_grid *grid, cell at) {
     return grid->bars ? grid->bars[at.y * grid->stride + at.x] : 0;
+}
+
+/* Whether a thin wall lies on the side of a cell that a straight move crosses. */
+static inline bool is_side_closed(const bp_grid *grid, cell at, int move) {
+    return grid_bars(grid, at) >> (FIRST_SIDE + move) & 1;
 }
 
 /* How many of the two cells beside a diagonal step must be open. */

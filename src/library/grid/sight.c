@@ -3,6 +3,8 @@
  * the reach. A slope is one correctly rounded division, which keeps equal fractions equal. */
 #include "grid/sight.h"
 
+#include "grid/passage.h"
+
 #include <math.h>
 
 /* Just past a quadrant's diagonal, and nearer to it than any other slope. */
@@ -104,4 +106,54 @@ bool nearest_visible_cells(const bp_grid *grid, const region_choice *choice, cel
     free(view.wedges.items);
     cells_sort(nearest, 0);
     return ok;
+}
+
+/* ---- One line of sight ---- */
+
+/* A wall of several pixels is seen through only if all its unwalkable pixels are. */
+static bool is_opaque(const bp_grid *grid, cell at) {
+    const map_frame *frame = &grid->map->frame;
+    at = grid_wrap(grid, at);
+    if (!grid_holds(grid, at) || !grid_is_wall(grid, at))
+        return false;
+    bool is_clear = false;
+    for (int y = frame->y.spans[at.y].first; y <= frame->y.spans[at.y].last; y++)
+        for (int x = frame->x.spans[at.x].first; x <= frame->x.spans[at.x].last; x++) {
+            const bp_ground *ground =
+                &grid->profile->grounds[grid->pixels[(size_t)y * frame->x.pixels + x]];
+            if (!ground->walkable && !ground->see_through)
+                return true;
+            is_clear |= ground->see_through;
+        }
+    return !is_clear && !grid->profile->grounds[grid_layer(grid, at)].see_through;
+}
+
+/* Whether sight passes from a cell into the one beside it. */
+static bool passes_side(const bp_grid *grid, cell from, cell way, cell target) {
+    cell own = grid_wrap(grid, from), to = {from.x + way.x, from.y + way.y};
+    if (grid_holds(grid, own) && is_side_closed(grid, own, move_along(way)))
+        return false;
+    return same_cell(to, target) || !is_opaque(grid, to);
+}
+
+bool is_in_sight(const bp_grid *grid, cell eye, cell target) {
+    int64_t width = llabs((int64_t)target.x - eye.x), height = llabs((int64_t)target.y - eye.y);
+    const cell across = {COMPARE(target.x, eye.x), 0}, down = {0, COMPARE(target.y, eye.y)};
+    /* The lead is positive if the line next leaves its cell by an upright side, and 0 at a corner.
+     */
+    int64_t lead = width - height;
+    for (cell at = eye; !same_cell(at, target);) {
+        cell beside = {at.x + across.x, at.y}, below = {at.x, at.y + down.y};
+        if (lead > 0 && !passes_side(grid, at, across, target))
+            return false;
+        if (lead < 0 && !passes_side(grid, at, down, target))
+            return false;
+        if (lead == 0 &&
+            !(passes_side(grid, at, across, target) && passes_side(grid, beside, down, target)) &&
+            !(passes_side(grid, at, down, target) && passes_side(grid, below, across, target)))
+            return false;
+        at = (cell){lead >= 0 ? beside.x : at.x, lead <= 0 ? below.y : at.y};
+        lead += (lead <= 0 ? 2 * width : 0) - (lead >= 0 ? 2 * height : 0);
+    }
+    return true;
 }

@@ -30,7 +30,9 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
         if (ground->centering == BP_CENTERING_AUTO)
             ground->centering =
                 MIN(3 * (rules->straight_cost + MAX(ground->penalty, 0)), BP_MAX_PENALTY);
-        resolved->has_bars |= ground->one_way != BP_ANY_WAY || ground->isolated;
+        resolved->has_thin_walls |= ground->closed_sides != 0;
+        resolved->has_bars |=
+            ground->one_way != BP_ANY_WAY || ground->isolated || ground->closed_sides;
     }
     resolved->grounds[settings->layer_count].walkable = false; /* no-data */
     resolved->grounds[BP_UNKNOWN_LAYER].walkable = settings->unknown_color == BP_UNKNOWN_WALKABLE;

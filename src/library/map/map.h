@@ -50,6 +50,7 @@ typedef struct resolved_profile {
     int reach;                        /* of a step along an axis, in cells */
     bp_links links;                   /* its own */
     bool has_bars; /* Whether any layer bars moves, as grid/passage.h describes. */
+    bool has_thin_walls;
     bool has_one_way_links;
     double dearest_link;
     bool is_coded; /* whether its steps have true lengths, and need the rest: */

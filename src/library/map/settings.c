@@ -117,6 +117,30 @@ static bool check_speeds(const bp_settings *settings, const bp_ground *grounds, 
     return true;
 }
 
+/* A wall of no thickness lies between two pixels, and only a traveller of no size can pass it by.
+ */
+static bool check_thin_walls(const bp_settings *settings, const bp_rules *rules,
+                             const bp_ground *grounds, bp_error *error) {
+    const char *clash = settings->cell_size > 1                               ? "cell_size"
+                        : settings->world && settings->world->node_radius > 0 ? "node_radius"
+                        : rules->agent_size > 1                               ? "agent_size"
+                        : rules->agent_radius > 0                             ? "agent_radius"
+                                                                              : NULL;
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        if (grounds[i].closed_sides > 2 * BP_SIDE_NORTH - 1)
+            error_set(error, BP_ERROR_INVALID, "\"closed_sides\" must be a sum of bp_side");
+        else if (grounds[i].closed_sides && clash)
+            error_set(
+                error, BP_ERROR_INVALID,
+                "\"closed_sides\" does not go with \"%s\"; remove one, or draw the walls as cells",
+                clash);
+        else
+            continue;
+        return FAIL_UNDER_ITEM(error, "layers", i);
+    }
+    return true;
+}
+
 static bool check_rules(const bp_rules *rules, bp_error *error) {
     int straight = rules->straight_cost;
     if (!in_range("straight_cost", straight, 1, BP_MAX_STRAIGHT_COST, error))
@@ -258,7 +282,8 @@ static bool check_profile(const bp_settings *settings, int profile, bp_error *er
     }
     bp_rules rules;
     return settle_rules(settings, profile, &rules, error) && check_rules(&rules, error) &&
-           check_speeds(settings, grounds, error);
+           check_speeds(settings, grounds, error) &&
+           check_thin_walls(settings, &rules, grounds, error);
 }
 
 bool fail_in_profile(const bp_profile *profile, bp_error *error) {

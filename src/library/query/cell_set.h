@@ -2,6 +2,7 @@
 #ifndef QUERY_CELL_SET_H
 #define QUERY_CELL_SET_H
 
+#include "coordinates/segment.h"
 #include "query/places.h"
 #include "query/rim.h"
 #include "search/searcher.h"
@@ -10,8 +11,13 @@
 typedef struct {
     double snap;   /* How far a place that has no walkable cell may move. */
     double within; /* How near a place a cell may lie, and count as one of its own. */
-    bool
-        keeps_ties; /* Whether a point that snaps takes all its nearest cells, or only the first. */
+    bool keeps_ties;
+    bool sight;
+    /* Whether the cells within that distance must also see the place. */ /* Whether a point
+                                                                             that snaps takes
+                                                                             all its nearest
+                                                                             cells, or only the
+                                                                             first. */
     bool keeps_each; /* Whether a place keeps the cells that an earlier place has, as in a table. */
     /* A point snaps to cells that a path from here leads to, if there are any. It may be NULL. */
     const cell *origin;
@@ -29,8 +35,16 @@ typedef struct {
     LIST(size_t) ends;            /* Where each place's cells end among those. */
     LIST(bp_misplaced) misplaced; /* The places that have no cell. */
     size_t first_dropped; /* The first of those that is blocked and has a tag, or SIZE_MAX. */
-    cell_box bounds;      /* A box around every cell that was looked at, open or not. */
-    uint8_t *taken;       /* While it is made with `within`: 1 for each cell that is in it. */
+    cell_box bounds;
+    /* These spare `within` from working out its disc anew for each cell of a place. */
+    struct {
+        cell_shape shape;
+        uint64_t reach;
+        int rows;           /* How far the disc reaches up and down. */
+        LIST(int) margins;  /* How far it reaches sideways, for each row from its middle. */
+        index_range *taken; /* With the set's `taken`: some columns of each row that are done. */
+    } disc;                 /* A box around every cell that was looked at, open or not. */
+    uint8_t *taken;         /* While it is made with `within`: 1 for each cell that is in it. */
     bool has_snapped;
 
     struct {

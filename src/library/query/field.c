@@ -157,7 +157,8 @@ static bool answer(const job_query *query) {
     const place_list *list = to_goals ? query->goals : query->starts;
 
     cell_set *sources = &query->workspace->goals;
-    if (!set_update(query, sources, list, (place_keys){.snap = job->snap, .within = job->within}))
+    if (!set_update(query, sources, list,
+                    (place_keys){.snap = job->snap, .within = job->within, .sight = job->sight}))
         return false;
     result->misplaced = sources->misplaced.items;
     result->misplaced_count = sources->misplaced.count;

@@ -14,10 +14,10 @@ bp_job bp_default_job(void) {
 }
 
 const char *bp_status_name(bp_status status) {
-    static const char *const NAMES[] = {"invalid",      "start_outside", "start_blocked",
-                                        "via_outside",  "via_blocked",   "goal_outside",
-                                        "goal_blocked", "no_path",       "over_max_cost",
-                                        "ok",           "partial",       "too_tight"};
+    static const char *const NAMES[] = {
+        "invalid",      "start_outside", "start_blocked", "via_outside",   "via_blocked",
+        "goal_outside", "goal_blocked",  "no_path",       "over_max_cost", "ok",
+        "partial",      "too_tight",     "skipped"};
     return (size_t)status < COUNT_OF(NAMES) ? NAMES[status] : NULL;
 }
 
@@ -49,6 +49,10 @@ static bool has_goal_or_columns(const bp_job *job) {
     return job->kind == BP_JOB_MATRIX || job->goals.count > 0 || has_goal_point(job);
 }
 
+static bool has_range(const bp_job *job) {
+    return job->within > 0;
+}
+
 static bool is_curve(const bp_job *job) {
     return job->path == BP_PATH_CURVE;
 }
@@ -63,6 +67,7 @@ static const job_member MEMBERS[] = {
     {PLACES(starts), ROUTE | FIELD | CORRIDOR},
     {PLACES(goals), ROUTE | FIELD | CORRIDOR},
     {MEMBER(within), ROUTE | MATRIX | FIELD, has_goal_or_columns, "a goal"},
+    {MEMBER(sight), ROUTE | MATRIX | FIELD, has_range, "\"within\""},
     {PLACES(from), MATRIX},
     {PLACES(to), MATRIX},
     {MEMBER(slack), CORRIDOR},

@@ -1,6 +1,6 @@
 /* From a point or a shape to its cells, for every kind of job. The cells `within` a distance come
  * first. A place that has none of those has its own walkable cells, and one that has none of those
- * may snap. */
+ * may snap, unless it must be seen. */
 #include "query/query.h"
 
 #include "coordinates/segment.h"
@@ -60,17 +60,76 @@ static index_range widen_along(const frame_axis *axis, int first, int last, int 
     return (index_range){first, MIN(last + margin, first + axis->cells - 1)};
 }
 
-static void take_cells_within(cell_finder *finder, cell_box run) {
-    const job_query *query = finder->query;
-    cell_shape shape = metric_shape(query->metric, run.first.y);
-    uint64_t reach = metric_reach(query->metric, shape, finder->keys->within);
-    index_range rows = widen_along(&query->frame->y, run.first.y, run.first.y,
-                                   farthest_along(shape, reach, false, 0));
-    for (int y = rows.first; y <= rows.last; y++) {
-        int margin = farthest_along(shape, reach, true, y - run.first.y);
-        index_range columns = widen_along(&query->frame->x, run.first.x, run.last.x, margin);
-        take_open_cells(finder, (cell_box){{columns.first, y}, {columns.last, y}});
+/* Rows past the grid's own height are left out, and are worked out when they are needed. */
+static bool measure_disc(const cell_finder *finder, int y) {
+    const map_metric *metric = finder->query->metric;
+    cell_shape shape = metric_shape(metric, y);
+    uint64_t reach = metric_reach(metric, shape, finder->keys->within);
+    cell_set *set = finder->set;
+    if (set->disc.margins.count > 0 && set->disc.reach == reach &&
+        set->disc.shape.across == shape.across && set->disc.shape.down == shape.down)
+        return true;
+    set->disc.shape = shape;
+    set->disc.reach = reach;
+    set->disc.rows = farthest_along(shape, reach, false, 0);
+    set->disc.margins.count = 0;
+    for (int aside = 0; aside <= MIN(set->disc.rows, metric->frame->y.cells); aside++)
+        if (!LIST_PUSH(set->disc.margins, farthest_along(shape, reach, true, aside)))
+            return false;
+    return true;
+}
+
+static void take_cells_in_sight(cell_finder *finder, cell_box run, cell target) {
+    const bp_grid *grid = finder->query->grid;
+    for (cell at = run.first; at.x <= run.last.x; at.x++) {
+        cell own = grid_wrap(grid, at);
+        finder->set->bounds = box_around(finder->set->bounds, (cell_box){own, own});
+        if (grid_is_open(grid, own) && is_in_sight(grid, at, target))
+            take_cell(finder, own);
     }
+}
+
+/* The discs of neighbouring places overlap, so each row remembers the open columns that it gave
+ * last. Its `last` is kept one too high, so that a zeroed range is empty. */
+static void take_new_cells(cell_finder *finder, int y, index_range columns) {
+    index_range *done = &finder->set->disc.taken[axis_wrap(&finder->query->frame->y, y)];
+    index_range whole = {columns.first, columns.last + 1};
+    if (finder->has_any && done->first <= columns.first && columns.first <= done->last) {
+        columns.first = done->last;
+        whole = (index_range){done->first, MAX(done->last, whole.last)};
+    }
+    take_open_cells(finder, (cell_box){{columns.first, y}, {columns.last, y}});
+    *done = whole;
+}
+
+static void take_disc(cell_finder *finder, cell_box run) {
+    const map_frame *frame = finder->query->frame;
+    const cell_set *set = finder->set;
+    index_range rows = widen_along(&frame->y, run.first.y, run.first.y, set->disc.rows);
+    for (int y = rows.first; y <= rows.last; y++) {
+        size_t aside = (size_t)abs(y - run.first.y);
+        int margin = aside < set->disc.margins.count
+                         ? set->disc.margins.items[aside]
+                         : farthest_along(set->disc.shape, set->disc.reach, true, (int)aside);
+        index_range columns = widen_along(&frame->x, run.first.x, run.last.x, margin);
+        cell_box row = {{columns.first, y}, {columns.last, y}};
+        if (finder->keys->sight)
+            take_cells_in_sight(finder, row, run.first);
+        else if (set->disc.taken)
+            take_new_cells(finder, y, columns);
+        else
+            take_open_cells(finder, row);
+    }
+}
+
+static void take_cells_within(cell_finder *finder, cell_box run) {
+    if (!measure_disc(finder, run.first.y))
+        finder->failed = true;
+    else if (!finder->keys->sight)
+        take_disc(finder, run);
+    else
+        for (cell at = run.first; at.x <= run.last.x; at.x++)
+            take_disc(finder, (cell_box){at, at});
 }
 
 /* ---- Snapping ---- */
@@ -121,7 +180,7 @@ static bp_status find_cells_of_point(cell_finder *finder, bp_point point) {
         take_cells_within(finder, (cell_box){at, at});
     if (!finder->has_any && is_inside)
         take_open_cells(finder, (cell_box){at, at});
-    if (!finder->has_any && finder->keys->snap > 0)
+    if (!finder->has_any && finder->keys->snap > 0 && !finder->keys->sight)
         finder->failed |= !snap_cell(finder, at, is_inside);
     return is_inside ? BP_START_BLOCKED : BP_START_OUTSIDE;
 }
@@ -158,7 +217,7 @@ static bool walk_shape(cell_finder *finder, const bp_place *place, run_handler *
 static bp_status find_cells_of_shape(cell_finder *finder, const bp_place *place) {
     if (!walk_shape(finder, place, finder->keys->within > 0 ? take_cells_within : take_open_cells))
         return find_cells_of_point(finder, bp_place_point(place));
-    if (!finder->has_any && finder->keys->snap > 0)
+    if (!finder->has_any && finder->keys->snap > 0 && !finder->keys->sight)
         walk_shape(finder, place, snap_each_cell);
     return BP_START_BLOCKED;
 }

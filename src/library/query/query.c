@@ -64,6 +64,23 @@ static bool list_and_check(job_query *query) {
     return kind_of_job(job)->check(query, &workspace->error);
 }
 
+static bool is_absent(const bp_grid *grid, const bp_place *place) {
+    if (place->kind == BP_PLACE_LAYER || place->kind == BP_PLACE_MIDDLES)
+        return place->layer >= 0 && (size_t)place->layer < grid->map->layer_count &&
+               !memchr(grid->pixels, place->layer, map_pixel_count(grid->map));
+    return place->kind == BP_PLACE_LIST && place->list.count == 0;
+}
+
+/* Whether a job names a list with no entry, or a layer with no pixel. */
+static bool names_what_is_absent(const bp_job *job, const bp_grid *grid) {
+    const bp_places members[] = {job->starts, job->goals, job->via, job->from, job->to};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        for (size_t k = 0; k < members[i].count; k++)
+            if (is_absent(grid, &members[i].items[k]))
+                return true;
+    return false;
+}
+
 static bool load_lists(const job_query *query) {
     bp_result *result = query->result;
     bp_listing *listings[] = {&result->starts, &result->goals, &result->via, &result->from,
@@ -95,6 +112,10 @@ bool query_begin(job_query *query, const bp_job *job, prepared_grid *prepared,
                          .limit = cost_limit(&prepared->graph.costs, job->max_cost),
                          .workspace = workspace,
                          .result = result};
+    if (job->optional && names_what_is_absent(job, grid)) {
+        *result = (bp_result){.status = BP_SKIPPED};
+        return true;
+    }
     if (!list_and_check(query)) {
         *result = (bp_result){.status = BP_INVALID, .error = workspace->error.message};
         return workspace->error.code != BP_ERROR_MEMORY;

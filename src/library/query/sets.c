@@ -29,6 +29,7 @@ void set_free(cell_set *set) {
     free(set->misplaced.items);
     free(set->samples.items);
     free(set->has_region);
+    free(set->disc.margins.items);
 }
 
 /* ---- Making one ---- */
@@ -99,7 +100,7 @@ static bool is_made_of(const cell_set *set, const job_query *query, const place_
                        const place_keys *keys) {
     const place_keys *last = &set->made_of.keys;
     if (set->made_of.list != list || set->made_of.serial != list->serial ||
-        last->snap != keys->snap || last->within != keys->within ||
+        last->snap != keys->snap || last->within != keys->within || last->sight != keys->sight ||
         last->keeps_ties != keys->keeps_ties || last->keeps_each != keys->keeps_each)
         return false;
     if (!is_on_same_grid(set, query))
@@ -112,17 +113,19 @@ static bool is_made_of(const cell_set *set, const job_query *query, const place_
 static bool remake(const job_query *query, cell_set *set, const place_list *list,
                    const place_keys *keys) {
     set_clear(set);
+    bool ok = true;
     if (keys->within > 0 && !keys->keeps_each && !list->is_one_point) {
         set->taken = allocate_zeroed(map_cell_count(query->grid->map), 1);
-        if (!set->taken)
-            return false;
+        set->disc.taken = allocate_zeroed(query->grid->info.height, sizeof *set->disc.taken);
+        ok = set->taken && set->disc.taken;
     }
-    bool ok = true;
     for (size_t i = 0; ok && i < list->runs.count; i++)
         if (keys->keeps_each || !list->runs.items[i].is_repeat)
             ok = add_run(query, set, &list->runs.items[i], keys);
     free(set->taken);
+    free(set->disc.taken);
     set->taken = NULL;
+    set->disc.taken = NULL;
     if (!ok)
         return false;
 

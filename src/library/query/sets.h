@@ -8,6 +8,7 @@
 static inline place_keys goal_keys(const job_query *query, const cell *origin) {
     return (place_keys){.snap = query->job->snap,
                         .within = query->job->within,
+                        .sight = query->job->sight,
                         .keeps_ties = true,
                         .origin = origin};
 }

@@ -163,8 +163,9 @@ static const option OPTIONS[] = {
     {'D', "KEY=VALUE", take_another, AT(assignments),
      "change a setting, such as layers.grass.penalty=20"},
     {'o', "FILE", take_file, 0, "write the results to FILE, not to standard output", &TEXT_SINK},
-    {'f', "FORMAT", take_format, 0, "json, jsonl, csv, geojson, tiff, asc or npy; or from -o"},
-    {'O', "FILE", take_file, 0, "draw paths and fields over the map, as .png, .svg or .html",
+    {'f', "FORMAT", take_format, 0,
+     "json, jsonl, csv, geojson, junit, tiff, asc or npy; or from -o"},
+    {'O', "FILE", take_file, 0, "draw results on the map, as .png, .svg or .html; repeatable",
      &OVERLAY_SINK},
     {'T', "FILE", take_file, 0, "show how many routes pass each cell, as PNG, .tif or .asc",
      &TRAFFIC_SINK},
@@ -203,12 +204,13 @@ static const option *find_option(int letter) {
     return NULL;
 }
 
-_Static_assert(MOST_OUTPUTS == 5, "an output has a row above, and is counted in results/sink.h");
-
+/* Returns NULL if there is no room for another output. */
 static const char **name_of_output(sink_list *outputs, const sink_type *type) {
     FOR_EACH_SINK (sink, outputs)
-        if (sink->type == type)
+        if (sink->type == type && !type->is_repeatable)
             return &sink->name;
+    if (outputs->count == MOST_OUTPUTS)
+        return NULL;
     outputs->items[outputs->count].type = type;
     return &outputs->items[outputs->count++].name;
 }
@@ -228,6 +230,8 @@ static bool take_short_option(run_options *options, int argc, char **argv, bp_er
         return FAIL(error, "-%c needs %s after it", optopt, row->argument);
     void *member = row->output ? (void *)name_of_output(&options->outputs, row->output)
                                : (char *)options + row->offset;
+    if (!member)
+        return FAIL(error, "-%c: a run writes at most %d files", letter, MOST_OUTPUTS);
     if (!row->take(options, member, optarg, error))
         return FAIL_WITHIN(error, "-%c: ", letter);
     if (row->output && row->output->check_name && !row->output->check_name(optarg, error))

@@ -46,6 +46,8 @@ static bool settle_outputs(run_options *options, bp_error *error) {
         options->format = options->inspect ? &JSON_FORMAT : results->format;
     results->format = options->format;
     results->type = results->format->write_raster ? &RASTER_SINK : &TEXT_SINK;
+    if (results->format == &JUNIT_FORMAT)
+        results->type = &JUNIT_SINK;
     bool has_results = options->jobs || options->routes.count || options->inspect;
     if (!results->name && !options->goldens.count && (has_results || writers == 0)) {
         results->name = "-";

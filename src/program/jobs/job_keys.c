@@ -157,6 +157,8 @@ const key_spec JOB_KEYS[] = {
     {JOB(max_cost, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {FORM(snap, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
     {JOB(within, IN_CSV | IN_SETTINGS, read_number), 0, INFINITY, .form = AS_NUMBER},
+    {JOB(sight, IN_CSV | IN_SETTINGS, read_flag)},
+    {JOB(optional, IN_CSV | IN_SETTINGS, read_flag)},
     {FORM(partial, IN_CSV | IN_SETTINGS, read_flag)},
     {JOB(nearest, IN_CSV, read_flag)},
     {JOB(slack, IN_CSV, read_number), 0, INFINITY, .form = AS_NUMBER},

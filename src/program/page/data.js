@@ -18,6 +18,9 @@
  * @property {string} status
  * @property {string} notes
  * @property {string} limit says what is not shown of it
+ * @property {string} profile
+ * @property {number} line in the job file, or 0
+ * @property {Runs} edits the outlines of its own, in pixels
  * @property {number | null} cost
  * @property {number} costIsTime
  * @property {number | null} time
@@ -68,6 +71,8 @@
  * @property {{name: string, unit: string, values: string}[]} measures with a float for each pixel
  * @property {number} hasFrictions
  * @property {string} timeUnit
+ * @property {string} lengthUnit
+ * @property {Box[]} thinWalls
  * @property {Field[]} fields
  * @property {number[][]} bandColors for one band, for two, and so on
  * @property {{color: string, meaning: string}[]} tints reached, changed, zones and outlines

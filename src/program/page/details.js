@@ -41,9 +41,11 @@ function showDetails(job) {
   element("chosen", HTMLElement).hidden = !job;
   if (!job) return;
   const facts = [job.kind, statusOf(job)];
+  if (job.profile) facts.push(`profile ${job.profile}`);
+  if (job.status === "invalid" && job.line > 0) facts.push(`line ${job.line}`);
   if (job.cost !== null) facts.push(`cost ${costOf(job, job.cost)}`);
   if (job.time !== null) facts.push(`time ${job.time} ${DATA.timeUnit}`);
-  if (job.length !== null) facts.push(`length ${job.length}`);
+  if (job.length !== null) facts.push(`length ${job.length} ${DATA.lengthUnit}`);
   say("chosen-id", job.id);
   say("chosen-result", facts.filter(Boolean).join(" \u00b7 "));
   say("chosen-notes", job.notes);

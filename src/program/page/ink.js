@@ -53,14 +53,31 @@ class Ink {
   }
 
   /**
-   * Takes the colour out of what is drawn there. Not every browser has filters on a canvas.
-   * @param {Box} box
+   * What `draw` covers in grey loses its colour. Not every browser has filters on a canvas.
+   * @param {() => void} draw
    */
+  withoutColor(draw) {
+    Object.assign(this.pen, { globalCompositeOperation: "saturation", fillStyle: "#808080" });
+    draw();
+    this.pen.globalCompositeOperation = "source-over";
+  }
+
+  /** @param {Box} box */
   grey(box) {
     const [left, top, right, bottom] = this.onScreen(box);
-    Object.assign(this.pen, { globalCompositeOperation: "saturation", fillStyle: "#808080" });
-    this.pen.fillRect(left, top, right - left, bottom - top);
-    this.pen.globalCompositeOperation = "source-over";
+    this.withoutColor(() => this.pen.fillRect(left, top, right - left, bottom - top));
+  }
+
+  /** @param {Box[]} walls */
+  walls(walls) {
+    this.pen.beginPath();
+    for (const wall of walls) {
+      const ends = this.onScreen(wall);
+      if (!this.shows(ends)) continue;
+      this.pen.moveTo(ends[0], ends[1]);
+      this.pen.lineTo(ends[2], ends[3]);
+    }
+    this.line(Math.min(this.camera.scale / 8, 3), "#000");
   }
 
   /**

@@ -120,14 +120,16 @@ class Page {
     element("bands-control", HTMLElement).hidden = !this.shown;
     if (this.shown) this.shown.paint(limits || []);
     this.refresh();
+    this.describeCursor("");
   }
 
   drawnJobs() {
     return this.others.checked ? this.list.jobs : [];
   }
 
-  /** What can be reached by the chosen job, or else by any. */
+  /** What can be reached by the chosen job, or else by any. It would spoil a field's colours. */
   reachedRuns() {
+    if (this.shown) return [];
     if (this.list.chosen) return DATA.areas[this.list.chosen.reach] || [];
     return this.others.checked ? DATA.reached : [];
   }
@@ -153,7 +155,7 @@ class Page {
     if (!job || job.box[0] > job.box[2]) return;
     const [left, top, right, bottom] = job.box;
     const more = Math.max(LEAST_FRAMED - Math.max(right - left, bottom - top), 2) / 2;
-    this.view.frame([left - more, top - more, right + more, bottom + more]);
+    this.view.visit([left - more, top - more, right + more, bottom + more]);
   }
 
   /** @param {string} lead */
@@ -204,9 +206,14 @@ class Page {
     ink.area(this.reachedRuns(), DATA.grid, DATA.reachedColor, DATA.reachOpacity, 0);
     const changed = this.changes.checked ? DATA.changed : [];
     const smallest = DATA.changedOpacity > 0.5 ? 3 : 0;
+    ink.withoutColor(() => ink.area(changed, DATA.grid, "#808080", 1, smallest));
     ink.area(changed, DATA.grid, DATA.changedColor, DATA.changedOpacity, smallest);
     const pixels = { width: DATA.width, height: DATA.height, box: whole };
-    ink.area(DATA.outlines, pixels, DATA.outlineColor, DATA.bandOpacity, 2);
+    const jobs = this.list.chosen ? [this.list.chosen] : this.drawnJobs();
+    for (const runs of [DATA.outlines, ...jobs.map((job) => job.edits)]) {
+      ink.area(runs, pixels, DATA.outlineColor, DATA.bandOpacity, 2);
+    }
+    ink.walls(DATA.thinWalls);
   }
 
   /** With no job chosen, the places of the field that shows have names, and so do failed ones. */

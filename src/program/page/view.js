@@ -59,6 +59,17 @@ class MapView {
     this.size = { width, height };
   }
 
+  /**
+   * Frames a box, and moves the cursor to its middle without showing it.
+   * @param {Box} box
+   */
+  visit(box) {
+    const [x, y] = [(box[0] + box[2]) >> 1, (box[1] + box[3]) >> 1];
+    this.cursor = { x, y, isShown: false };
+    this.frame(box);
+    this.on.pointed();
+  }
+
   fit() {
     this.frame([0, 0, DATA.width, DATA.height]);
   }
@@ -172,7 +183,8 @@ class MapView {
   /** @param {KeyboardEvent} event */
   type(event) {
     const far = event.shiftKey ? Math.ceil(60 / this.camera.scale) : 1;
-    const { x, y } = this.cursorOnScreen();
+    const middle = { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2 };
+    const { x, y } = this.cursor.isShown ? this.cursorOnScreen() : middle;
     /** @type {Record<string, () => void>} */
     const actions = {
       ArrowLeft: () => this.step(-far, 0),

@@ -26,12 +26,20 @@ color_scale scale_of_costs(const overlay *picture) {
     return picture->costs ? scale_of(range) : (color_scale){0};
 }
 
+bp_color grey_of(bp_color color) {
+    return ((color >> 16 & 255) + 2 * (color >> 8 & 255) + (color & 255)) / 4 * GRAY_STEP;
+}
+
+/* Under changed cells the ground turns grey first, as magenta over green would look brown. */
 static void tint_box(bp_image *canvas, bp_point first, bp_point last, bp_color color, int opacity) {
     for (int y = (int)fmax(ceil(first.y - 0.5), 0); y < canvas->height && y + 0.5 < last.y; y++)
-        for (int x = (int)fmax(ceil(first.x - 0.5), 0); x < canvas->width && x + 0.5 < last.x; x++)
-            image_set_rgb(
-                canvas, x, y,
-                opacity == 100 ? color : blend(bp_image_color(canvas, x, y), color, opacity, 100));
+        for (int x = (int)fmax(ceil(first.x - 0.5), 0); x < canvas->width && x + 0.5 < last.x;
+             x++) {
+            bp_color ground = bp_image_color(canvas, x, y);
+            ground = color == CHANGED_COLOR ? grey_of(ground) : ground;
+            image_set_rgb(canvas, x, y,
+                          opacity == 100 ? color : blend(ground, color, opacity, 100));
+        }
 }
 
 void fill_box(bp_image *canvas, bp_point first, bp_point last, bp_color color) {
@@ -78,19 +86,44 @@ void put_layer_meaning(buffer *out, const char *prefix, const run_facts *run, in
         put_format(out, " to %d", ground->penalty_at_high);
 }
 
-/* The last entry of the palette is for no-data. */
-static bool stretch(const bp_image *image, bp_range range, bp_image *greys) {
+/* Whether the settings pick any layer by how it looks, so that the map's greys are its own. */
+static bool has_looks(const bp_settings *settings) {
+    for (size_t i = 0; i < settings->layer_count; i++) {
+        const bp_layer *layer = &settings->layers[i];
+        if (layer->gray_low != BP_UNSET ||
+            (layer->color_count > 0 && layer->colors[0] != BP_TRANSPARENT))
+            return true;
+    }
+    return false;
+}
+
+/* Draws numbers as greys. Unless `layers` is NULL, blocked ground is dark and all else is light.
+ * The last entry of the palette is for no-data. */
+static bool stretch(const run_facts *run, bp_range range, const uint8_t *layers, bp_image *greys) {
+    enum { DARK = 32, DIMMEST_LIGHT = 140, LIGHTEST = 254 };
+    const bp_image *image = run->image;
     bp_error error;
     if (!bp_image_create(greys, image->width, image->height, BP_PIXELS_INDEXED, &error))
         return false;
-    for (int i = 0; i <= UINT8_MAX; i++)
-        greys->palette[i] = i < UINT8_MAX ? blend(0, 0xffffff, i, 254) : BP_TRANSPARENT;
-    uint8_t *out = greys->pixels;
+    bool is_blocked[UINT8_MAX + 1];
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        greys->palette[i] = i < UINT8_MAX ? blend(0, 0xffffff, i, LIGHTEST) : BP_TRANSPARENT;
+        is_blocked[i] = i >= (int)run->config->settings.layer_count ||
+                        !bp_map_ground(run->map, run->profile, i)->walkable;
+    }
+    int dimmest = layers ? DIMMEST_LIGHT : 0;
+    size_t at = 0;
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++) {
-            double share = (bp_image_value(image, x, y) / 2 - range.low / 2) /
-                           (range.high / 2 - range.low / 2);
-            *out++ = isfinite(share) ? (uint8_t)lround(share * 254) : UINT8_MAX;
+        for (int x = 0; x < image->width; x++, at++) {
+            double value = bp_image_value(image, x, y);
+            double share = range.low < range.high
+                               ? (value / 2 - range.low / 2) / (range.high / 2 - range.low / 2)
+                               : 1;
+            greys->pixels[at] = isfinite(value)
+                                    ? (uint8_t)(dimmest + lround(share * (LIGHTEST - dimmest)))
+                                    : UINT8_MAX;
+            if (layers && is_blocked[layers[at]])
+                greys->pixels[at] = DARK;
         }
     return true;
 }
@@ -164,10 +197,13 @@ bool render_map(const run_facts *run, int zoom, bp_image *canvas) {
     const bp_image *image = run->image;
     const bp_settings *settings = &run->config->settings;
     int profile = run->profile;
-    bp_range range = image_is_plain_numbers(image) ? survey_numbers(image).range : (bp_range){0, 0};
+    bool is_numbers = image_is_plain_numbers(image);
+    const uint8_t *layers =
+        is_numbers && !has_looks(settings) ? bp_map_pixel_layers(run->map, profile) : NULL;
+    bp_range range = is_numbers ? survey_numbers(image).range : (bp_range){0, 0};
     bp_image greys = {0};
     *canvas = (bp_image){0};
-    if (range.low < range.high && !stretch(image, range, &greys))
+    if ((layers || range.low < range.high) && !stretch(run, range, layers, &greys))
         return false;
     bool ok = canvas_create(greys.pixels ? &greys : image, zoom, canvas) &&
               paint_edits(run, settings->edits, BP_UNSET, zoom, canvas);
@@ -187,10 +223,6 @@ bp_point cell_on_canvas(const run_facts *run, int zoom, int column, int row) {
     const bp_grid_info *grid = run->grid;
     return (bp_point){(grid->image_corner.x + column * grid->pixels_per_cell) * zoom,
                       (grid->image_corner.y + row * grid->pixels_per_cell) * zoom};
-}
-
-static bp_color grey_of(bp_color color) {
-    return ((color >> 16 & 255) + 2 * (color >> 8 & 255) + (color & 255)) / 4 * GRAY_STEP;
 }
 
 /* Within the fields the map turns grey, so that a colour means nothing but a cost. */
@@ -243,14 +275,16 @@ int opacity_of_changes(const run_facts *run) {
 typedef struct {
     bp_color color;
     int opacity;
-    double smallest; /* side, so that a lone cell is seen */
+    double smallest;     /* side, so that a lone cell is seen */
+    const double *costs; /* If set, a cell that has a cost is left as it is. */
 } cell_tint;
 
 static void tint_cells(const run_facts *run, const uint8_t *cells, cell_tint tint, int zoom,
                        bp_image *canvas) {
     for (int y = 0; cells && y < run->grid->height; y++)
         for (int x = 0; x < run->grid->width; x++) {
-            if (!cells[(size_t)y * run->grid->width + x])
+            size_t index = (size_t)y * run->grid->width + x;
+            if (!cells[index] || (tint.costs && tint.costs[index] >= 0))
                 continue;
             bp_point first = cell_on_canvas(run, zoom, x, y);
             bp_point last = cell_on_canvas(run, zoom, x + 1, y + 1);
@@ -260,6 +294,30 @@ static void tint_cells(const run_facts *run, const uint8_t *cells, cell_tint tin
         }
 }
 
+void trace_thin_walls(const run_facts *run, int zoom, wall_tracer *trace, void *context) {
+    for (int y = 0; y < run->grid->height; y++)
+        for (int x = 0; x < run->grid->width; x++) {
+            unsigned sides = bp_grid_closed_sides(run->cells, x, y);
+            if (!sides)
+                continue;
+            bp_point first = cell_on_canvas(run, zoom, x, y),
+                     last = cell_on_canvas(run, zoom, x + 1, y + 1);
+            if (sides & BP_SIDE_EAST)
+                trace(context, (bp_point){last.x, first.y}, last);
+            if (sides & BP_SIDE_SOUTH)
+                trace(context, (bp_point){first.x, last.y}, last);
+            if (sides & BP_SIDE_WEST && x == 0)
+                trace(context, first, (bp_point){first.x, last.y});
+            if (sides & BP_SIDE_NORTH && y == 0)
+                trace(context, first, (bp_point){last.x, first.y});
+        }
+}
+
+static void draw_thin_wall(void *canvas, bp_point from, bp_point to) {
+    double length = to.x - from.x + to.y - from.y;
+    canvas_draw_line(canvas, from, to, CLAMP(length / 8, 0.6, 3), BLACK);
+}
+
 bool render_backdrop(const overlay *picture, bp_image *canvas) {
     overlay_scale scale = overlay_scale_of(picture->run->image);
     if (!render_map(picture->run, scale.zoom, canvas))
@@ -267,11 +325,13 @@ bool render_backdrop(const overlay *picture, bp_image *canvas) {
     if (picture->costs)
         paint_costs(picture, scale.zoom, canvas);
     int opacity = opacity_of_changes(picture->run);
-    tint_cells(picture->run, picture->reached, (cell_tint){REACHED_COLOR, REACHED_OPACITY},
-               scale.zoom, canvas);
+    tint_cells(picture->run, picture->reached,
+               (cell_tint){REACHED_COLOR, REACHED_OPACITY, .costs = picture->costs}, scale.zoom,
+               canvas);
     tint_cells(picture->run, picture->run->differences->changed_cells,
                (cell_tint){CHANGED_COLOR, opacity, opacity > 50 ? 3 * scale.dot : 0}, scale.zoom,
                canvas);
+    trace_thin_walls(picture->run, scale.zoom, draw_thin_wall, canvas);
     if (picture->outlines) {
         draw_outlines(picture, scale.zoom, 2.1 * scale.dot, WHITE, canvas);
         draw_outlines(picture, scale.zoom, scale.dot, OUTLINE_COLOR, canvas);

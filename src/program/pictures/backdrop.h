@@ -28,6 +28,12 @@ void put_layer_meaning(buffer *out, const char *prefix, const run_facts *run, in
 /* Where the top left corner of a cell lies on such an image. */
 bp_point cell_on_canvas(const run_facts *run, int zoom, int column, int row);
 
+/* Gives the ends of each thin wall, as places on such an image. */
+typedef void wall_tracer(void *context, bp_point from, bp_point to);
+void trace_thin_walls(const run_facts *run, int zoom, wall_tracer *trace, void *context);
+
+bp_color grey_of(bp_color color);
+
 /* Fills the pixels whose middles lie between two corners. */
 void fill_box(bp_image *canvas, bp_point first, bp_point last, bp_color color);
 

@@ -58,6 +58,9 @@ typedef struct {
     const char *notes;   /* lines of text */
     const char *details; /* as pack_named_places wrote them */
     const char *limit;   /* says what is not shown of it; or NULL */
+    const char *profile; /* Its name, or NULL. */
+    const char *edits;   /* On a page, the outlines of its own edits as JSON runs; or NULL. */
+    uint64_t line;       /* In the job file, or 0. */
     bool has_failed, has_changed;
     bool cost_is_time;
     bp_cost cost, time; /* or NAN, */

@@ -1,6 +1,30 @@
 #include "pictures/markup.h"
 
 #include "writers/png_file.h"
+#include "json/utf8.h"
+
+void put_xml_text(buffer *out, span text, size_t most_letters) {
+    bool is_unicode = is_utf8(text);
+    const char *end = text.text + text.length;
+    size_t letters = 0;
+    for (const char *at = text.text; at < end; at++) {
+        unsigned char byte = (unsigned char)*at;
+        letters += (byte & 0xc0) != 0x80;
+        if (letters > most_letters) {
+            put_text(out, "...");
+            return;
+        }
+        bool is_barred =
+            end - at >= 3 && (!memcmp(at, "\xef\xbf\xbe", 3) || !memcmp(at, "\xef\xbf\xbf", 3));
+        if (byte && strchr("<>&\"'\t\n", byte))
+            put_format(out, "&#%d;", byte);
+        else if (is_barred || byte < ' ' || (byte > 127 && !is_unicode))
+            put_text(out, "&#xfffd;");
+        else
+            put_char(out, *at);
+        at += is_barred ? 2 : 0;
+    }
+}
 
 static void put_base64(buffer *out, span bytes) {
     static const char DIGITS[] =

@@ -1,9 +1,12 @@
-/* Pictures and numbers as text, to lie inside an SVG or a page. */
+/* Text, pictures and numbers, written to lie inside XML or a page. */
 #ifndef PICTURES_MARKUP_H
 #define PICTURES_MARKUP_H
 
 #include "base/buffer.h"
 #include "blurpath.h"
+
+/* Appends text for an element or an attribute. What XML cannot hold becomes U+FFFD. */
+void put_xml_text(buffer *out, span text, size_t most_letters);
 
 /* A "data:" address. */
 void put_png_address(buffer *out, const bp_image *image, int threads);

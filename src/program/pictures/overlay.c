@@ -3,6 +3,7 @@
 
 #include "pictures/figures.h"
 #include "pictures/named_places.h"
+#include "results/places.h"
 
 #include <math.h>
 
@@ -37,6 +38,7 @@ enum {
     PART_STARTS,
     PART_GOALS,
     PART_VIAS,
+    PART_FAULT,
     PART_REACH,
     PART_NOTES,
     PART_PLACES,
@@ -77,6 +79,35 @@ static void put_ends(buffer *out, const answer *done, const bp_listing *ends, bp
         put_points_of(out, ends, NULL);
 }
 
+/* A route that may stop short has its goal marked where the job put it. */
+static void put_goals(buffer *out, const answer *done) {
+    const bp_result *result = done->result;
+    bool stops_short = result->status == BP_PARTIAL || done->entry->job.within > 0;
+    if (has_path(done) && stops_short && result->goals.count > 0) {
+        bp_place goal = answer_place(done, OF_GOALS, result->goal.index);
+        bp_point point = bp_place_point(&goal);
+        put_bytes(out, &point, sizeof point);
+    } else {
+        put_ends(out, done, &result->goals, result->goal, result->report.line.count - 1);
+    }
+}
+
+/* Appends the point between its ends at which a route fails, if any, and then words for it. */
+static void put_fault(buffer *out, const answer *done) {
+    const bp_result *result = done->result;
+    if (result->status == BP_TOO_TIGHT) {
+        put_bytes(out, &result->report.tightest, sizeof(bp_point));
+        put_format(out, "too tight%c", '\0');
+    } else if (kind_of(done->entry)->has_path && result->status != BP_INVALID &&
+               result->misplaced_count > 0) {
+        bp_place stop = answer_place(done, OF_VIA, result->misplaced[0].index);
+        bp_point point = bp_place_point(&stop);
+        put_bytes(out, &point, sizeof point);
+        put_misplaced(out, done);
+        put_char(out, '\0');
+    }
+}
+
 /* The places make the details, and so come before them. */
 static void put_part(buffer *out, buffer *details, const answer *done, int part) {
     const bp_result *result = done->result;
@@ -92,7 +123,10 @@ static void put_part(buffer *out, buffer *details, const answer *done, int part)
         put_ends(out, done, &result->starts, result->start, 0);
         break;
     case PART_GOALS:
-        put_ends(out, done, &result->goals, result->goal, report->line.count - 1);
+        put_goals(out, done);
+        break;
+    case PART_FAULT:
+        put_fault(out, done);
         break;
     case PART_VIAS:
         put_points_of(out, &result->via, result->order);
@@ -201,6 +235,18 @@ static bool add_golden_lines(overlay *picture, const golden_change *changes, siz
     return ok;
 }
 
+static bool add_fault(overlay *picture, span fault) {
+    if (fault.length == 0)
+        return true;
+    drawing *sheet = &picture->sheet;
+    const char *words = keep_text(picture, span_of(fault.text + sizeof(bp_point)));
+    if (!words || !add_marks(sheet, picture->run, (bp_points){(const void *)fault.text, 1},
+                             MARK_FAILED, BLACK))
+        return false;
+    sheet->marks.items[sheet->marks.count - 1].label = words;
+    return true;
+}
+
 static bool add_lines_and_marks(overlay *picture, const job_parts *job, bp_color color) {
     drawing *sheet = &picture->sheet;
     const run_facts *run = picture->run;
@@ -210,24 +256,31 @@ static bool add_lines_and_marks(overlay *picture, const job_parts *job, bp_color
     bp_status status = job->head->status;
     bool start_fails = status == BP_START_OUTSIDE || status == BP_START_BLOCKED;
     mark_shape start = start_fails ? MARK_FAILED : MARK_START;
-    mark_shape goal = start_fails || bp_status_has_path(status) ? MARK_GOAL : MARK_FAILED;
+    span fault = bytes_in(job, PART_FAULT);
+    bool goal_fails =
+        status == BP_PARTIAL || (!bp_status_has_path(status) && !start_fails && fault.length == 0);
+    mark_shape goal = goal_fails ? MARK_FAILED : MARK_GOAL;
     return add_path(sheet, run, path, LOOK_ROUTE, color) &&
            add_arrows(sheet, ARROW_SPACING * scale.dot / scale.zoom, color) &&
            add_marks(sheet, run, points_in(job, PART_STARTS), start, color) &&
            add_marks(sheet, run, points_in(job, PART_GOALS), goal, color) &&
            add_marks(sheet, run, points_in(job, PART_VIAS), MARK_VIA, color) &&
-           add_named_places(sheet, run, bytes_in(job, PART_PLACES));
+           add_named_places(sheet, run, bytes_in(job, PART_PLACES)) && add_fault(picture, fault);
 }
 
 static bool add_job(overlay *picture, const job_entry *entry, const job_parts *job) {
     const golden_report *differences = picture->run->differences;
     const packed_job *head = job->head;
-    bool is_meant = entry->expect && entry->expect->status == head->status;
+    bool is_meant =
+        head->status == BP_SKIPPED || (entry->expect && entry->expect->status == head->status);
+    bool is_sound = bp_status_has_path(head->status) && head->status != BP_TOO_TIGHT;
+    int profile = entry->fault ? BP_UNSET : entry->job.profile;
     figure fresh = {
         .kind = kind_of(entry)->name,
         .status = bp_status_name(head->status),
-        .has_failed =
-            head->sizes[PART_NOTES] > 0 || (!bp_status_has_path(head->status) && !is_meant),
+        .has_failed = head->sizes[PART_NOTES] > 0 || (!is_sound && !is_meant),
+        .profile = profile >= 0 ? picture->run->config->settings.profiles[profile].name : NULL,
+        .line = entry->line,
         .limit = head->hides_ends ? "Lists of over 100 places are not marked on the map." : NULL,
         .cost_is_time = head->cost_is_time,
         .cost = head->cost,
@@ -251,7 +304,8 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
         return false;
     if (job->field.costs && !overlay_add_field(picture, job->field))
         return false;
-    return head->status == BP_INVALID || overlay_add_shapes(picture, entry);
+    return head->status == BP_INVALID || head->status == BP_SKIPPED ||
+           overlay_add_shapes(picture, entry);
 }
 
 static bool add_gone_job(overlay *picture, const golden_change *change) {
@@ -316,6 +370,7 @@ static void release(output_sink *sink) {
     bp_image_free(&picture->inks[1]);
     free(picture->outlines);
     free(picture->reached);
+    free(picture->edit_runs.items);
     free(picture->costs);
     free(picture->areas.items);
     free(picture->fields.items);
@@ -325,6 +380,7 @@ static void release(output_sink *sink) {
 const sink_type OVERLAY_SINK = {.state_size = sizeof(overlay),
                                 .draws_map = true,
                                 .shows_differences = true,
+                                .is_repeatable = true,
                                 .check_name = check_name,
                                 .begin = begin,
                                 .needs = NEEDS_LINE | NEEDS_REACH,

@@ -40,6 +40,7 @@ typedef struct {
     bool costs_are_times;
     uint8_t *outlines; /* for each pixel, the sides on which a job's shape ends; or NULL */
     uint8_t *reached;  /* 1 for each cell in any area; or NULL */
+    buffer edit_runs;
     LIST(cell_area) areas;
     LIST(page_field) fields;
     size_t runs_kept, field_cells;

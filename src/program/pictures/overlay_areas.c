@@ -107,16 +107,35 @@ static void mark_span(void *context, int y, int first, int last) {
         picture->outlines[(size_t)y * picture->run->image->width + x] |= INSIDE;
 }
 
+/* The sides of a marked pixel on which the shape ends. */
+static unsigned ending_sides(const overlay *picture, int x, int y) {
+    ptrdiff_t width = picture->run->image->width;
+    const uint8_t *at = &picture->outlines[y * width + x];
+    bool goes_on[] = {x > 0 && at[-1] & INSIDE, x + 1 < width && at[1] & INSIDE,
+                      y > 0 && at[-width] & INSIDE,
+                      y + 1 < picture->run->image->height && at[width] & INSIDE};
+    unsigned sides = 0;
+    for (size_t side = 0; side < COUNT_OF(goes_on); side++)
+        sides |= goes_on[side] ? 0 : 1U << side;
+    return sides;
+}
+
 static void outline_span(void *context, int y, int first, int last) {
     const overlay *picture = context;
-    ptrdiff_t width = picture->run->image->width;
+    for (int x = first; x <= last; x++)
+        picture->outlines[(size_t)y * picture->run->image->width + x] |=
+            (uint8_t)ending_sides(picture, x, y);
+}
+
+static void list_outline_of_span(void *context, int y, int first, int last) {
+    overlay *picture = context;
+    buffer *runs = &picture->edit_runs;
     for (int x = first; x <= last; x++) {
-        uint8_t *at = &picture->outlines[y * width + x];
-        bool goes_on[] = {x > 0 && at[-1] & INSIDE, x + 1 < width && at[1] & INSIDE,
-                          y > 0 && at[-width] & INSIDE,
-                          y + 1 < picture->run->image->height && at[width] & INSIDE};
-        for (size_t side = 0; side < COUNT_OF(goes_on); side++)
-            *at |= goes_on[side] ? 0 : 1 << side;
+        int start = x;
+        while (x <= last && ending_sides(picture, x, y))
+            x++;
+        if (x > start)
+            put_format(runs, "%s%d,%d,%d", runs->count > 0 ? "," : "", y, start, x - 1);
     }
 }
 
@@ -126,13 +145,14 @@ static void unmark_span(void *context, int y, int first, int last) {
         picture->outlines[(size_t)y * picture->run->image->width + x] &= OUTLINE_SIDES;
 }
 
-static bool add_outline(overlay *picture, int profile, const bp_edit *shape) {
-    static bp_span_callback *const PASSES[] = {mark_span, outline_span, unmark_span};
+static bool add_outline(overlay *picture, int profile, const bp_edit *shape,
+                        bp_span_callback *outline) {
+    bp_span_callback *const passes[] = {mark_span, outline, unmark_span};
     const bp_image *image = picture->run->image;
     bool ok =
         picture->outlines || (picture->outlines = allocate_zeroed(image->height, image->width));
-    for (size_t i = 0; ok && i < COUNT_OF(PASSES); i++)
-        ok = bp_map_cover(picture->run->map, profile, shape, PASSES[i], picture, &(bp_error){0});
+    for (size_t i = 0; ok && i < COUNT_OF(passes); i++)
+        ok = bp_map_cover(picture->run->map, profile, shape, passes[i], picture, &(bp_error){0});
     return ok;
 }
 
@@ -141,7 +161,7 @@ static bool add_places(overlay *picture, int profile, bp_places places) {
     for (size_t i = 0; i < places.count; i++) {
         const bp_place *place = &places.items[i];
         bp_edit shape = {.shape = BP_SHAPE_PLACES, .places = {place, 1}};
-        if (place->kind == BP_PLACE_SHAPE && !add_outline(picture, profile, &shape))
+        if (place->kind == BP_PLACE_SHAPE && !add_outline(picture, profile, &shape, outline_span))
             return false;
         if (place->kind != BP_PLACE_LIST)
             continue;
@@ -156,9 +176,17 @@ static bool add_places(overlay *picture, int profile, bp_places places) {
 
 bool overlay_add_shapes(overlay *picture, const job_entry *entry) {
     const bp_job *job = &entry->job;
+    /* A page keeps each job's edits apart, to show only those of the chosen job. */
+    bp_span_callback *outline = picture->format == AS_PAGE ? list_outline_of_span : outline_span;
+    buffer *runs = &picture->edit_runs;
+    runs->count = 0;
     for (size_t i = 0; i < job->edits.count; i++)
-        if (!add_outline(picture, job->profile, &job->edits.items[i]))
+        if (!add_outline(picture, job->profile, &job->edits.items[i], outline))
             return false;
+    if (runs->count > 0)
+        last_figure(picture)->edits = arena_copy_text(&picture->pool, runs->items, runs->count);
+    if (runs->failed || (runs->count > 0 && !last_figure(picture)->edits))
+        return false;
     return add_places(picture, job->profile, job->starts) &&
            add_places(picture, job->profile, job->goals);
 }

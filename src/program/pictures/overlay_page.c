@@ -172,8 +172,17 @@ static void put_runs_of(buffer *out, const char *key, const uint8_t *entries, in
     put_char(out, ']');
 }
 
+static void put_thin_wall(void *context, bp_point from, bp_point to) {
+    buffer *out = context;
+    bool is_first = out->failed || out->items[out->count - 1] == '[';
+    put_format(out, "%s[%.7g,%.7g,%.7g,%.7g]", is_first ? "" : ",", from.x, from.y, to.x, to.y);
+}
+
 static void put_areas(buffer *out, const overlay *picture) {
     const run_facts *run = picture->run;
+    put_text(out, ",\"thinWalls\":[");
+    trace_thin_walls(run, 1, put_thin_wall, out);
+    put_char(out, ']');
     put_runs_of(out, "reached", picture->reached, run->grid->width, run->grid->height);
     put_runs_of(out, "changed", run->differences->changed_cells, run->grid->width,
                 run->grid->height);
@@ -200,8 +209,18 @@ static void put_texts(buffer *out, const char *key, const char *const *texts, si
     put_char(out, ']');
 }
 
+static const char *length_unit_of(const run_facts *run) {
+    const bp_world *world = run->config->settings.world;
+    if (!world)
+        return "px";
+    bool is_metric =
+        world->crs.kind == BP_ANGLES || (world->crs.kind == BP_PROJECTED && world->crs.unit == 1);
+    return is_metric || run->config->settings.units == BP_UNITS_METRES ? "m" : "map units";
+}
+
 static void put_legend(buffer *out, const overlay *picture) {
     put_text_member(out, "timeUnit", time_unit_of(picture->run));
+    put_text_member(out, "lengthUnit", length_unit_of(picture->run));
     put_texts(out, "markMeanings", MARK_MEANINGS, MARK_COUNT);
     put_texts(out, "lookMeanings", LOOK_MEANINGS, LOOK_COUNT);
     put_text(out, ",\"tints\":[");
@@ -278,6 +297,9 @@ static void put_figure(buffer *out, const drawing *sheet, const figure *job) {
     put_text_member(out, "status", job->status);
     put_text_member(out, "notes", job->notes);
     put_text_member(out, "limit", job->limit ? job->limit : "");
+    put_text_member(out, "profile", job->profile ? job->profile : "");
+    put_format(out, ",\"line\":%zu,\"edits\":[%s]", (size_t)job->line,
+               job->edits ? job->edits : "");
     put_text(out, job->details);
     put_format(out, ",\"costIsTime\":%d,\"time\":", job->cost_is_time);
     put_cost(out, isnan(job->time) ? BP_NO_COST : job->time);

@@ -11,25 +11,6 @@ enum { LEGEND_WIDTH = 300, LEGEND_ROW = 22, LEGEND_LIST = 24, LABEL_LETTERS = 20
 /* libxml2 refuses an attribute over 10 MB, and as much in long ones with no run of text between. */
 enum { STRIP_PIXELS = 1 << 21, STROKE_POINTS = 1 << 16, PARSER_LOOKAHEAD = 4096 };
 
-/* XML cannot hold control characters, or U+FFFE and U+FFFF, even as references. */
-static void put_xml_text(buffer *out, const char *text, size_t most_letters) {
-    for (size_t letters = 0; *text; text++) {
-        letters += (*text & 0xc0) != 0x80;
-        if (letters > most_letters) {
-            put_text(out, "...");
-            return;
-        }
-        bool barred = !strncmp(text, "\xef\xbf\xbe", 3) || !strncmp(text, "\xef\xbf\xbf", 3);
-        if (barred || (unsigned char)*text < ' ')
-            put_text(out, "&#xfffd;");
-        else if (strchr("<>&\"'", *text))
-            put_format(out, "&#%d;", *text);
-        else
-            put_char(out, *text);
-        text += barred ? 2 : 0;
-    }
-}
-
 static void put_strip(buffer *out, const bp_image *canvas, int top, int rows) {
     bp_image strip = *canvas;
     strip.pixels += (size_t)top * canvas->width * bp_pixel_size(canvas->format);
@@ -94,7 +75,7 @@ static void put_label(const pen *self, bp_point beside, const char *text) {
         put_format(self->surface,
                    "<text x=\"%.7g\" y=\"%.7g\" font-size=\"%.1f\" text-anchor=\"%s\" %s>", x, y,
                    12 * self->dot, goes_left ? "end" : "start", PAINTS[i]);
-        put_xml_text(self->surface, text, LABEL_LETTERS);
+        put_xml_text(self->surface, span_of(text), LABEL_LETTERS);
         put_text(self->surface, "</text>");
     }
 }
@@ -118,7 +99,7 @@ static void put_figures(buffer *out, const overlay *picture, bool standing_out) 
         if (stands_out(job) != standing_out || job->end_stroke == job->first_stroke)
             continue;
         put_text(out, "<g><title>");
-        put_xml_text(out, job->id, SIZE_MAX);
+        put_xml_text(out, span_of(job->id), SIZE_MAX);
         put_text(out, "</title>");
         draw_strokes(&ink, sheet, job);
         put_text(out, "</g>\n");
@@ -143,12 +124,12 @@ typedef struct {
 static void begin_row(legend *key, const char *label) {
     key->y += LEGEND_ROW;
     put_format(&key->text, "<text x=\"44\" y=\"%d\" fill=\"#000\">", key->y + 5);
-    put_xml_text(&key->text, label, LABEL_LETTERS);
+    put_xml_text(&key->text, span_of(label), LABEL_LETTERS);
 }
 
 static void begin_own_row(legend *key, const char *words) {
     begin_row(key, "");
-    put_xml_text(&key->text, words, SIZE_MAX);
+    put_xml_text(&key->text, span_of(words), SIZE_MAX);
 }
 
 static void put_unit(legend *key, bool is_time) {

@@ -50,5 +50,6 @@ tint_key key_of_tint(const overlay *picture, tint_kind kind) {
                        [TINT_CHANGED] = opacity_of_changes(picture->run),
                        [TINT_ZONE] = ZONE_OPACITY};
     bp_color ground = look_of_layer(picture->run, layer);
+    ground = kind == TINT_CHANGED ? grey_of(ground) : ground;
     return (tint_key){KEYS[kind].meaning, blend(ground, KEYS[kind].color, opacities[kind], 100)};
 }

@@ -62,8 +62,6 @@ static bool read_place(const reading *in, const cJSON *value, const key_spec *sp
         place->kind = BP_PLACE_LAYER;
         if (!find_layer(in->settings, name, &place->layer, in->error))
             return fail_unknown_name(in, name);
-    } else if (named.count == 0) {
-        return FAIL(in->error, "the list %s has no points", quote(name).text);
     } else {
         *place =
             named.count == 1 ? named.items[0] : (bp_place){.kind = BP_PLACE_LIST, .list = named};

@@ -152,7 +152,7 @@ static void check_entries(buffer *out, const answer *done, bool of_times, bp_ran
 void put_failed_expectations(buffer *out, const answer *done) {
     const expectation *expect = done->entry->expect;
     const bp_result *result = done->result;
-    if (!expect)
+    if (!expect || result->status == BP_SKIPPED)
         return;
     if (result->status != expect->status)
         put_format(out, "status is %s, expected %s%c", bp_status_name(result->status),

@@ -73,12 +73,12 @@ typedef struct result_format {
 } result_format;
 
 extern const result_format JSON_FORMAT, JSONL_FORMAT, CSV_FORMAT, GEOJSON_FORMAT, TIFF_FORMAT,
-    ASC_FORMAT, NPY_FORMAT;
+    ASC_FORMAT, NPY_FORMAT, JUNIT_FORMAT;
 
 /* The table of them all. */
 static const result_format *const RESULT_FORMATS[] = {&JSON_FORMAT,    &JSONL_FORMAT, &CSV_FORMAT,
                                                       &GEOJSON_FORMAT, &TIFF_FORMAT,  &ASC_FORMAT,
-                                                      &NPY_FORMAT};
+                                                      &NPY_FORMAT,     &JUNIT_FORMAT};
 
 bool check_format_holds(const result_format *format, const job_entry *entry, bool is_other_kind,
                         bp_error *error);

@@ -31,7 +31,7 @@ enum { NEEDS_MOVES = 1, NEEDS_CELLS = 2, NEEDS_LINE = 4, NEEDS_REACH = 8 };
 typedef struct sink_type {
     size_t state_size;
     unsigned needs;
-    bool needs_jobs, draws_map, is_text, takes_skipped, shows_differences;
+    bool needs_jobs, draws_map, is_text, takes_skipped, shows_differences, is_repeatable;
     bool (*check_name)(const char *name, bp_error *error);
     bool (*begin)(output_sink *sink, bp_error *error);
     bool (*admit)(output_sink *sink, const job_entry *entry,
@@ -42,12 +42,12 @@ typedef struct sink_type {
     void (*release)(output_sink *sink); /* whether or not it has begun */
 } sink_type;
 
-extern const sink_type WARNINGS_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, OVERLAY_SINK,
+extern const sink_type WARNINGS_SINK, GOLDEN_SINK, TEXT_SINK, RASTER_SINK, JUNIT_SINK, OVERLAY_SINK,
     TRAFFIC_SINK, HEATMAP_SINK, PENALTIES_SINK;
 
-/* A sink for each option that names an output, one for the warnings and one for the golden files.
- */
-enum { MOST_OUTPUTS = 5, MOST_SINKS = MOST_OUTPUTS + 2 };
+/* There is a sink for each output that the options name, one for the warnings and one for the
+ * golden files. */
+enum { MOST_OUTPUTS = 12, MOST_SINKS = MOST_OUTPUTS + 2 };
 
 typedef struct {
     output_sink items[MOST_SINKS];

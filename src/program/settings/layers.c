@@ -92,6 +92,21 @@ static bool read_speed(const reading *in, const cJSON *value, const key_spec *sp
     return true;
 }
 
+static bool read_side(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    (void)spec;
+    int side;
+    if (!read_choice(in, value, &(key_spec){WORDS("E", "S", "W", "N")}, &side))
+        return false;
+    *(unsigned *)out |= 1U << side;
+    return true;
+}
+
+static bool read_sides(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
+    *(unsigned *)out = 0;
+    return cJSON_IsArray(value) ? read_items(in, value, read_side, spec, out, 0)
+                                : read_side(in, value, spec, out);
+}
+
 static bool read_centering(const reading *in, const cJSON *value, const key_spec *spec, void *out) {
     const char *word = cJSON_IsString(value) ? value->valuestring : "";
     bool is_true = cJSON_IsTrue(value) || word_matches(word, "true");
@@ -125,6 +140,8 @@ const key_spec LAYER_KEYS[] = {
     {"one_way", ANYWHERE, read_choice, MEMBER(bp_layer, ground.one_way),
      WORDS("none", "E", "S", "W", "N")},
     {"isolated", ANYWHERE, read_flag, MEMBER(bp_layer, ground.isolated)},
+    {"closed_sides", ANYWHERE, read_sides, MEMBER(bp_layer, ground.closed_sides)},
+    {"see_through", ANYWHERE, read_flag, MEMBER(bp_layer, ground.see_through)},
     {"centering", ANYWHERE, read_centering, MEMBER(bp_layer, ground.centering), 0, BP_MAX_PENALTY},
     {"bridge", IN_SETTINGS, read_bridge},
     {"barrier", IN_SETTINGS, read_flag, MEMBER(bp_layer, ground.barrier)},
