@@ -30,7 +30,7 @@ packages_for() {
     gdal) echo libgdal-dev ;;
     test) echo "$python python3-pytest python3-pytest-xdist python3-png python3-jsonschema libcmocka-dev" ;;
     test-all) echo "clang pkg-config jq gdal-bin python3-gdal grass-core godot3-server librsvg2-bin parallel strace zsh git mandoc" \
-        "chromium chromium-driver python3-selenium firefox-esr" ;;
+        "chromium chromium-driver python3-selenium firefox-esr python3-junitparser" ;;
     lint) echo "$python libcmocka-dev mingw-w64-x86-64-dev clang clang-format clang-tidy shellcheck mandoc flake8 mypy" \
         "libtcod-dev libboost-graph-dev g++ eslint node-typescript" ;;
     bench) echo "$python python3-skimage libtcod-dev libboost-graph-dev g++ time gdal-bin python3-gdal grass-core" ;;

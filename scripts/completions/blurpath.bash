@@ -4,7 +4,7 @@ _blurpath() {
     local word=${COMP_WORDS[COMP_CWORD]} choices
     COMPREPLY=()
     case ${COMP_WORDS[COMP_CWORD - 1]} in
-    -f) choices="json jsonl csv geojson tiff asc npy" ;;
+    -f) choices="json jsonl csv geojson junit tiff asc npy" ;;
     -e) choices="auto plain tiles" ;;
     -D)
         choices="layers unknown_color= alpha= blur_radius= blur_rounding= obstacle_penalty= diagonals=
@@ -12,7 +12,7 @@ _blurpath() {
             places points= units= no_data= values= elevation= slope= max_slope= edits
             directions= time_unit= links wrap= agent_size= columns goal= goals=
             blur_mode= map_edge= path= ties= max_cost= snap= within= leeway=
-            partial= profile= report= expect="
+            spacing= turn_radius= sight= optional= partial= profile= report= expect="
         compopt -o nospace 2>/dev/null
         ;;
     -r | -j | -S)

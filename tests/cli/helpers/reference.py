@@ -48,6 +48,15 @@ def gap_to_line(a, b, point):
     return gap(point, [s + min(max(along, 0), 1) * (e - s) for s, e in zip(a, b)])
 
 
+def gap_to_square(a, b, cell):
+    """The squared distance from a line to a cell."""
+    if share_inside(a, b, cell) is not None:
+        return 0
+    corners = [(cell[0] + dx, cell[1] + dy) for dx in (0, 1) for dy in (0, 1)]
+    nearest = [[min(max(at, low), low + 1) for at, low in zip(end, cell)] for end in (a, b)]
+    return min(*(gap_to_line(a, b, corner) for corner in corners), *map(gap, (a, b), nearest))
+
+
 def count_turns(cells):
     moves = [(b[0] - a[0], b[1] - a[1]) for a, b in zip(cells, cells[1:])]
     return sum(a != b for a, b in zip(moves, moves[1:]))
@@ -190,11 +199,10 @@ class Terrain:
         self.walls = set(map(tuple, np.argwhere(wall).tolist()))
         edge = self.rules.get("map_edge") == "wall"
         self.all_walls = walls = np.argwhere(np.pad(wall, 1, constant_values=edge)) - 1
-        self.wall_gap = np.array(
-            [((walls - cell) ** 2).sum(1).min(initial=10**9) for cell in np.ndindex(wall.shape)]
-        ).reshape(wall.shape)
-        reach = exact(self.rules.get("agent_radius", 0)) / self.side + HALF
-        self.blocked = self.wall_gap < math.ceil(reach**2)
+        halves = [(2 * abs(walls - cell) - 1).clip(0) for cell in np.ndindex(wall.shape)]
+        gaps = np.reshape([(each**2).sum(1).min(initial=10**9) for each in halves], wall.shape)
+        reach = 2 * exact(self.rules.get("agent_radius", 0)) / self.side
+        self.blocked = wall | (gaps < math.ceil(reach**2))
 
     def lay_barriers(self, pixel_layer, pixel_penalty, wall, columns, rows):
         barriers = [i for i, item in enumerate(self.layers) if item.get("barrier")]
@@ -223,10 +231,15 @@ class Terrain:
         return all(share_inside(center(a), center(b), wall) is None for wall in self.walls)
 
     def line_gap(self, a, b):
-        """The squared distance from a line to the nearest wall's centre."""
-        rough = [gap_to_line(np.float64(a), np.float64(b), w + 0.5) for w in self.all_walls]
-        near = self.all_walls[np.array(rough) <= min(rough, default=0) + 1e-6].tolist()
-        return min((gap_to_line(a, b, center(wall)) for wall in near), default=math.inf)
+        """The squared distance from a line to the nearest wall."""
+        ends = tuple(map(float, a)), tuple(map(float, b))
+        rough = np.sqrt([gap_to_line(*ends, wall) for wall in (self.all_walls + 0.5).tolist()])
+        near = self.all_walls[rough <= min(rough, default=0) + 0.22].tolist()
+        return min((gap_to_square(a, b, wall) for wall in near), default=math.inf)
+
+    def clearance(self, line):
+        least = min(map(self.line_gap, line, line[1:] or line))
+        return None if least == math.inf else math.sqrt(least) * float(self.side)
 
     def position(self, point):
         return self.x.position(point[0]), self.y.position(point[1])
@@ -408,11 +421,8 @@ def describe(land, job, legs, stops):
         result["path"] = line(job.get("path") == "turns")
     if job.get("report"):
         counts = Counter(land.layer[cell] for cell in cells[1:])
-        least = min(land.wall_gap[cell] for cell in cells)
         result["layers"] = {land.layers[i]["name"]: counts[i] for i in sorted(counts)}
-        result["clearance"] = (
-            None if least == 10**9 else (math.sqrt(least) - 0.5) * float(land.side)
-        )
+        result["clearance"] = land.clearance(list(map(center, cells)))
     return result
 
 
@@ -509,9 +519,7 @@ def check(land, job, result):
         if job.get("path") == "curve" and key == "clearance":
             continue
         if job.get("path") == "smooth" and key == "clearance" and value is not None:
-            line = list(map(land.position, result["path"]))
-            least = min(map(land.line_gap, line, line[1:] or line))
-            value = max(math.sqrt(least) - 0.5, 0) * float(land.side)
+            value = land.clearance(list(map(land.position, result["path"])))
         if key in ("length", "clearance") and value is not None:
             assert abs(result[key] - value) < 0.00051, job
         else:

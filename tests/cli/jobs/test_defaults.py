@@ -193,6 +193,8 @@ def games():
     array[:8, 4] = 0
     np.save("walls.npy", array)
     yield "-i is no worse than the defaults", "-s STARTER -r 0,0:8,0 walls.npy", {"steps": 18}
+
+
 def test_keys():
     check_cases(keys())
 

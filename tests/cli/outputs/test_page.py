@@ -368,3 +368,114 @@ def test_firefox_draws_lists_and_chooses():
     for color in [0, 0, 0, 255], [255, 255, 255, 255], [253, 236, 81, 255]:  # the last is a band
         assert (np.abs(pixels - color).max(2) <= 2).sum() > 30**2
     assert "3 jobs · 1 failed" in said and "cost is 10, expected 1" in said
+
+
+def marks_of(page, shape, job=0):
+    """The places and labels of a job's marks. Shape 1 is a goal, and 2 a cross."""
+    marks = page.script("return DATA.jobs[arguments[0]].marks", job)
+    return [(mark[2], mark[3], mark[7]) for mark in marks if mark[0] == shape]
+
+
+@pytest.mark.parametrize("stop, words", [([2, 0], "is blocked"), ([4, 0], "cannot be reached")])
+def test_the_cross_is_on_the_stop_that_fails(page, stop, words):
+    tour = {"start": [0, 0], "via": [[1, 0], stop], "goal": [0, 0], "via_order": "best"}
+    page.open(draw("..#.."), write("jobs.json", tour))
+    assert marks_of(page, 2) == [(stop[0] + 0.5, 0.5, f"via[1], at {stop[0]},0, {words}")]
+
+
+def test_a_route_that_stops_short_shows_its_real_goal(page):
+    route = {"start": [0, 0], "goal": [4, 0]}
+    page.open(draw("...#."), write("jobs.json", [route | {"partial": True}, route | {"within": 2}]))
+    assert marks_of(page, 2, 0) == marks_of(page, 1, 1) == [(4.5, 0.5, "")]
+
+
+def test_a_corridor_with_no_path_has_a_tint(page):
+    page.open(
+        draw("..#.."), write("jobs.json", {"kind": "corridor", "start": [0, 0], "goal": [4, 0]})
+    )
+    assert page.script("return DATA.areas[DATA.jobs[0].reach]") == [0, 0, 1]
+
+
+def test_only_the_chosen_jobs_edits_are_drawn(page):
+    route = {"start": [0, 2], "goal": [9, 2]}
+    door = {"edits": [{"layer": "black", "rect": [[4, 0], [4, 0]]}]}
+    page.open(draw(OPEN), write("jobs.json", [route | {"id": "a"}, route | door | {"id": "b"}]))
+    purple = []
+    for name in "ab":
+        page.choose(name)
+        red, green, blue = page.pixels().astype(int).transpose(2, 0, 1)
+        purple.append(((abs(red - 187) < 3) & (abs(green - 51) < 3) & (abs(blue - 146) < 3)).sum())
+    assert purple[0] == 0 and purple[1] > 400
+
+
+def test_the_readout_follows_what_is_shown(page):
+    jobs = [{"kind": "field", "start": start} for start in ([0, 1], [1, 1])]
+    page.open(draw(".../.../..."), write("jobs.json", jobs))
+    assert page.pointed().endswith("cost 10")
+    page.script("backdrop.value = 'field 1'; backdrop.dispatchEvent(new Event('change'))")
+    page.pixels()
+    assert page["#pointed"].text.endswith("cost 0")
+
+
+def test_no_tint_lies_over_a_fields_bands(page):
+    field, lost = {"kind": "field", "start": [0, 0]}, {"start": [0, 0], "goal": [8, 0]}
+    colors = []
+    for jobs in [field], [field, lost]:
+        page.open(draw("/".join([".......#."] * 9)), write("jobs.json", jobs))
+        pixels = page.pixels()
+        colors.append(pixels[pixels.shape[0] // 2, pixels.shape[1] // 2].tolist())
+    assert colors[0] == colors[1]
+
+
+def test_changed_cells_are_magenta_on_green_ground(page):
+    layers = '-Dlayers=[{"color": "#40a030"}, {"color": "#000", "walkable": false}]'
+    run("-H", "golden.png", draw("###./####/####/####"))
+    save(np.full((4, 4, 3), [0x40, 0xA0, 0x30]))
+    page.open(layers, "-c", "golden.png", "-O", "changes.png", "map.png", code=1)
+    for pixels in page.pixels(), np.array(Image.open("changes.png").convert("RGB")):
+        red, green, blue = pixels[pixels.shape[0] // 2, pixels.shape[1] // 2].astype(int)
+        assert red > green + 30 and blue > green + 30
+
+
+def test_the_panel_names_the_profile_the_line_and_the_unit(page):
+    lines = [{"profiles": {"tank": {}}}, JOBS[0] | {"profile": "tank"}, {"id": "bad", "start": 3.5}]
+    page.open(draw(OPEN), write("jobs.jsonl", "\n".join(map(json.dumps, lines))), code=1)
+    page.choose("same")
+    assert page["#chosen-result"].text == "route · ok · profile tank · cost 90 · length 9 px"
+    page.choose("bad")
+    assert "line 3" in page["#chosen-result"].text
+
+
+def test_the_keyboard_zooms_on_the_chosen_job(page):
+    page.open(save(np.full((300, 300), 255)), "-r", "20,30:24,30")
+    page.choose("0")
+    before = page.pointed().split()[0]
+    page.choose("0")
+    page["#map"].send_keys("++")
+    page.pointed(1, 1)
+    assert page.pointed().split()[0] == before == "22,30"
+
+
+def test_a_small_phone_keeps_its_map_and_whole_numbers(page):
+    page.resize(320, 480)
+    job = {"start": [0, 0], "goal": [9, 2]}
+    page.open(
+        draw(OPEN), "-Dstraight_cost=9999", write("j", [{"kind": "field", "start": [0, 0]}, job])
+    )
+    assert page["#map"].size["height"] >= 240
+    assert page.script("return document.documentElement.scrollWidth") <= 320
+    lines = """return [...document.querySelectorAll('#rows .number')].map((cell) => {
+        const range = document.createRange();
+        range.selectNodeContents(cell);
+        return range.getClientRects().length;
+    })"""
+    assert max(page.script(lines)) == 1
+
+
+def test_a_map_of_numbers_has_dark_walls_and_thin_walls_are_drawn(page):
+    layers = [{"value": 0}, {"value": 9, "walkable": False}, {"value": 1, "closed_sides": ["E"]}]
+    page.open(write("map.csv", "0,9,0\n1,0,0\n"), f"-Dlayers={json.dumps(layers)}", "-O", "map.png")
+    picture = np.array(Image.open("map.png").convert("L"))
+    side = len(picture) // 2
+    assert picture[side // 2, 3 * side // 2] < 50 and picture[side // 2, side // 2] > 130
+    assert picture[3 * side // 2, side] == 0 and page.count([0, 0, 0]) > 300

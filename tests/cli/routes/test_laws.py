@@ -101,7 +101,12 @@ LAYER = {
     "slope": sometimes("none", when=has("elevation")),
     "barrier": sometimes(True),
     "bridge": sometimes(True),
-    **dict.fromkeys(["name", "color", "walkable", "one_way", "isolated"], IN_EVERY_MIX),
+    "closed_sides": sometimes(
+        ["E"], ["N", "W"], when=lacks("cell_size", "agent_size", "agent_radius")
+    ),
+    **dict.fromkeys(
+        ["name", "color", "walkable", "one_way", "isolated", "see_through"], IN_EVERY_MIX
+    ),
     **dict.fromkeys(["char", "gray", "value"], "only sorts the pixels"),
     "friction": "is the inverse of a speed",
 }
@@ -118,7 +123,10 @@ OF_ANY_JOB = {
     "max_cost": sometimes(30, 400),
     "snap": sometimes(2, 5),
     "within": sometimes(1, 4),
+    "optional": sometimes(True),
 }
+OF_A_RANGE = {"sight": sometimes(True)}
+OF_A_CURVE = {"leeway": sometimes(3), "spacing": sometimes(0.5, 4), "turn_radius": sometimes(2)}
 OF_A_ROUTE = {
     "via": sometimes(lambda level: level.points(level.rng.randint(1, 3))),
     "ties": sometimes("fewest_turns"),
@@ -127,14 +135,14 @@ OF_A_ROUTE = {
 }
 OF_OTHER_JOBS = {
     **dict.fromkeys("kind start starts goal goals from to via_order".split(), IN_EVERY_MIX),
-    **dict.fromkeys("partial nearest slack leeway".split(), IN_EVERY_MIX),
+    **dict.fromkeys("partial nearest slack".split(), IN_EVERY_MIX),
     **dict.fromkeys(["id", "meta", "expect"], NO_SEARCH),
 }
 
 
 def test_every_key_is_drawn_or_excused():
     tables = json.loads(subprocess.check_output(BUILD / "tool-keys"))
-    job = OF_ANY_JOB | OF_A_ROUTE | OF_OTHER_JOBS
+    job = OF_ANY_JOB | OF_A_ROUTE | OF_A_RANGE | OF_A_CURVE | OF_OTHER_JOBS
     for table, drawn in ("settings", SETTINGS), ("layer", LAYER), ("link", LINK), ("job", job):
         assert {spec["key"] for spec in tables[table]} == set(drawn)
 
@@ -146,9 +154,10 @@ class Level:
         self.settings = {}
         self.mix(SETTINGS, self.settings)
         own = {"aisle": {"one_way": rng.choice("NESW")}, "ledge": {"isolated": True}}
+        wall = {"walkable": False, "see_through": seed % 3 == 0}
         self.settings["layers"] = [
             {"name": name, "color": f"#{color:06x}"}
-            | ({"walkable": False} if name == "wall" else self.mix(LAYER) | own.get(name, {}))
+            | (wall if name == "wall" else self.mix(LAYER) | own.get(name, {}))
             for name, color in COLORS.items()
         ]
         self.settings["profiles"] = {"other": {"blur_radius": 2}}
@@ -186,7 +195,8 @@ class Level:
             job["via_order"] = rng.choice(["listed", "best"])
         elif "goal" in job and rng.random() < 0.3:
             job["partial"] = True
-        return job | ({"leeway": 3} if job.get("path") == "curve" and rng.random() < 0.5 else {})
+        job |= self.mix(OF_A_RANGE) if "within" in job else {}
+        return job | (self.mix(OF_A_CURVE) if job.get("path") == "curve" else {})
 
     def ask(self, jobs, *options, **changes):
         jobs = [job | {"id": "trip"} for job in jobs]
@@ -195,7 +205,8 @@ class Level:
 
 
 def verdicts(results):
-    return [(result["status"], result.get("cost")) for result in results]
+    """Only a curve can be too tight, and its route is sound."""
+    return [(r["status"].replace("too_tight", "ok"), r.get("cost")) for r in results]
 
 
 def without(job, *keys):
@@ -214,7 +225,7 @@ def test_a_route_has_one_answer(seed):
     assert level.ask(jobs[::-1], "-eplain", "-j2")[::-1] == results
     assert level.ask(jobs[-1:], "-O", "page.html") == results[-1:]
 
-    plain = [without(job, "path", "report", "leeway") for job in jobs]
+    plain = [without(job, "path", "report", *OF_A_CURVE) for job in jobs]
     assert verdicts(level.ask(plain)) == verdicts(results)
 
     absent = {"color": "#123456", "penalty": 700} | ({"speed": 2} if BY_FRICTION(level) else {})

@@ -29,6 +29,7 @@ class Field:
         self.unit = rng.choice([None, 0.05, 30])
         self.cell = self.side * (self.unit or 1)
         self.radius = rng.choice([0, 0, 0.3, 0.7])
+        self.room = self.radius or 0.25
         self.leeway = rng.choice([None, 0, 0.4, 5])
         self.heights = None
         layers = [{"name": name, "gray": 50 * i} for i, name in enumerate(NAMES)]
@@ -96,6 +97,13 @@ def gaps(points, a, b):
     return np.hypot(*(points - a - share[:, None] * (b - a)).T)
 
 
+def room_beside(field, a, b):
+    """The distance from a line to the nearest wall, which it does not cross."""
+    corners = np.vstack([field.walls + [dx, dy] for dx in (-0.5, 0.5) for dy in (-0.5, 0.5)])
+    ends = [np.hypot(*(abs(field.walls - end) - 0.5).clip(0).T).min() for end in (a, b)]
+    return min(gaps(corners, a, b).min(), *ends)
+
+
 def gap_to_lines(points, lines):
     return np.min([gaps(points, a, b) for a, b in lines], axis=0)
 
@@ -137,7 +145,7 @@ def check_smooth(field, steps, smooth):
         centers = [(np.floor(p) + 0.5, np.floor(q) + 0.5) for p, q in stretch]
         passed = [cell for step in centers for cell, _, _ in pieces(*step)]
         check_clear(field, a, b)
-        assert gaps(field.walls, centers[0][0], centers[-1][1]).min() >= field.radius + 0.5 - 1e-6
+        assert room_beside(field, a, b) >= field.room - 1e-6
         if field.heights is None:
             assert weight(field, a, b) <= sum(weight(field, *step) for step in stretch) + 1e-5
         cheapest = min(field.penalty[cell] for cell in passed)
@@ -155,6 +163,7 @@ def check_curve(field, job, steps, smooth, curve):
     for own, other in zip(curve.get("links", []), smooth.get("links", []), strict=True):
         assert curve["path"][own["at"] :][:2] == smooth["path"][other["at"] :][:2]
     crosses = any(field.layer[cell] == RIVER for line in base for cell, _, _ in pieces(*line))
+    at_stops = min(room_beside(field, stop, stop) for stop in field.positions(stops))
     for a, b in lines:
         assert math.dist(a, b) < 1.9
         leeway = 1.5 if field.leeway is None else field.leeway
@@ -163,7 +172,7 @@ def check_curve(field, job, steps, smooth, curve):
             continue  # it is the smooth line's own, and may be a step from the job's own point
         check_clear(field, a, b)
         assert crosses or all(field.layer[cell] != RIVER for cell, _, _ in pieces(a, b))
-        assert gaps(field.walls, a, b).min() >= field.radius + 0.5 - 1e-6
+        assert room_beside(field, a, b) >= min(field.room, at_stops) - 1e-6
 
 
 def check_reports(field, steps, result):
@@ -198,8 +207,8 @@ def check_reports(field, steps, result):
     )
     for length in result["length"], sum(leg["length"] for leg in result["legs"]):
         assert length == pytest.approx(lengths.total(), abs=0.002)
-    nearest = gap_to_lines(field.walls, [*lines.values(), *zip(at, at)]).min()
-    assert result["clearance"] == pytest.approx(max(nearest - 0.5, 0) * field.cell, abs=0.001)
+    nearest = min(room_beside(field, *line) for line in [*lines.values(), *zip(at, at)])
+    assert result["clearance"] == pytest.approx(nearest * field.cell, abs=0.001)
     if field.heights is not None:
         heights = ndimage.map_coordinates(field.heights, at.T[::-1] - 0.5, order=1, mode="nearest")
         assert result["heights"] == pytest.approx(heights, abs=0.001)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import reference
-from reference import center, exact, share_inside
+from reference import exact, share_inside
 from support import draw, save, solve
 from random_pictures import random_map, random_settings
 
@@ -42,8 +42,9 @@ def check_line(land, cells, places):
     assert set(touched(land, a, b)) <= set(land.penalty)
     assert {land.layer[c] for c in entered(land, a, b)} <= {land.layer[c] for c in cells}
     assert weight(land, a, b) <= sum(map(weight, [land] * len(places), places, places[1:])) + 1e-6
-    allowed = exact(land.rules.get("agent_radius", 0)) / land.side + reference.HALF
-    assert land.line_gap(center(cells[0]), center(cells[-1])) >= allowed**2
+    allowed = exact(land.rules.get("agent_radius", 0)) / land.side or reference.HALF / 2
+    own = min(land.line_gap(point, point) for point in (a, b))
+    assert land.line_gap(a, b) >= min(allowed**2, own) - 1e-8
 
 
 def check_route(land, job, result):
