@@ -13,7 +13,7 @@
 #define SPREAD_PER_LEEWAY 2.0
 #define MOST_SPREAD 400.0
 
-#define PULL 0.03          /* How strongly cheap ground draws the curve, where bending has 1. */
+#define PULL 0.028         /* How strongly cheap ground draws the curve, where bending has 1. */
 #define HOLD_STIFFNESS 1e4 /* How many times as stiff as its neighbours a held knot is. */
 #define MARGIN 0.06        /* A knot is held this many cells further back than it must be. */
 #define WIDE_MARGIN 0.3    /* That margin for wide turns, which run along many cells' corners. */

@@ -118,6 +118,10 @@ bool list_places(place_list *list, place_source source, const char *key, bp_erro
         bool ok;
         if (is_layer(place)) {
             ok = add_layer(list, place, &source, key, error);
+        } else if (place->kind == BP_PLACE_LIST && place->list.count == 0) {
+            ok = FAIL_AT(
+                error, key,
+                "names a list that has no points; to skip such a job, make it \"optional\"");
         } else if (place->kind == BP_PLACE_LIST) {
             ok = add_points_and_shapes(list, place->list, key, error);
         } else {
@@ -129,8 +133,6 @@ bool list_places(place_list *list, place_source source, const char *key, bp_erro
         if (!ok)
             return false;
     }
-    if (given.count > 0 && list->count == 0)
-        return FAIL_AT(error, key, "its lists are empty");
     list->is_one_point = list->count == 1 && is_one_name(given);
     list->source = source;
     list->source.prepared = grid_of_layers(list, source.prepared);

@@ -88,7 +88,9 @@ static bool read_place_without_shapes(const reading *in, const cJSON *value, con
     return true;
 }
 
-static bool fail_several(const reading *in, const cJSON *name, size_t count) {
+static bool fail_not_one(const reading *in, const cJSON *name, size_t count) {
+    if (count == 0)
+        return FAIL(in->error, "the list %s has no points", quote(name->valuestring).text);
     return FAIL(
         in->error,
         "%s names %zu places, where only one point can stand; give one place's id, or a point",
@@ -114,7 +116,7 @@ bool read_link_end(const reading *in, const cJSON *value, const key_spec *spec, 
     if (!read_place_without_shapes(in, value, spec, place))
         return false;
     if (place->kind == BP_PLACE_LIST)
-        return fail_several(in, value, place->list.count);
+        return fail_not_one(in, value, place->list.count);
     if (place->kind == BP_PLACE_LAYER)
         place->kind = BP_PLACE_MIDDLES;
     return true;
@@ -193,6 +195,8 @@ static bool read_points(const reading *in, const cJSON *value, bool as_middles, 
             in, value, (layer_places){.layer = place.layer, .as_middles = as_middles}, points);
 
     bp_places members = members_of(&place);
+    if (members.count == 0)
+        return fail_not_one(in, value, 0);
     if (!count_named(in, members.count))
         return false;
     bp_point *items = arena_allocate(in->pool, members.count, sizeof *items);
@@ -210,7 +214,7 @@ bool read_center(const reading *in, const cJSON *value, const key_spec *spec, vo
     if (!read_points(in, value, true, points))
         return false;
     if (points->count > 1)
-        return fail_several(in, value, points->count);
+        return fail_not_one(in, value, points->count);
     return true;
 }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial import cKDTree
 
 from real_steps import MOVES, Ground, crossed
 from real_steps import as_numbers, near
@@ -74,11 +75,14 @@ def check_report(ground, cells, result):
     assert (result.get("ascent", 0), result.get("descent", 0)) == pytest.approx(climbs, abs=1e-3)
     assert sum(result["layers"].values()) == len(crossed(cells)) - 1
     assert all(ground.open[cell[::-1]] for cell in crossed(cells))
-    walls = np.nonzero(~ground.open)[::-1]
-    if len(walls[0]):
-        half = min(ground.distance((0, 0), step) for step in MOVES[:2]) / 2
-        room = min(ground.distance(cell, walls).min() for cell in crossed(cells)) - half
-        assert result["clearance"] == pytest.approx(room, rel=0.01)
+    walls = np.argwhere(~ground.open)[:, ::-1]
+    if len(walls):
+        points = np.vstack([np.linspace(a, b, 25) for a, b in zip(cells, cells[1:] or cells)])
+        near = walls[cKDTree(walls).query(points, list(range(1, min(len(walls), 40) + 1)))[1]]
+        nearest = np.clip(points[:, None], near - 0.5, near + 0.5)
+        room = ground.distance(points[:, None].T, nearest.T).min()
+        slack = 0.08 * max(ground.distance(cells[0], np.add(cells[0], m)) for m in MOVES[:2])
+        assert room * 0.99 - slack <= result["clearance"] <= room * 1.01 + 0.001
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -92,7 +92,7 @@ def draw_corner(width):
     pixels = np.full((80, 80), WALL)
     pixels[4 : 4 + width, 4:76] = pixels[4:76, 76 - width : 76] = ROAD
     save(pixels)
-    return {"start": [5, 4 + width // 2], "goal": [75 - width // 2, 74], "path": "curve"}
+    return {"start": [8, 4 + width // 2], "goal": [75 - width // 2, 71], "path": "curve"}
 
 
 def test_a_centred_curve_holds_the_middle_before_a_bend():

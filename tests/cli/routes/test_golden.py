@@ -66,10 +66,10 @@ def test_golden_files_match_the_reference(folder):
     "feature, digest",
     [
         ("nearest", "b99675e9e39a8b83"),
-        ("centering", "87a1b4dc226002a3"),
+        ("centering", "62c78939611ff874"),
         ("margins", "7ef57bcfe6eca0eb"),
-        ("smooth", "f85ca223240ff5ed"),
-        ("curve", "c1f5551ebd2c76d0"),
+        ("smooth", "91a4228d6b339805"),
+        ("curve", "23de9e7871a903d0"),
     ],
 )
 def test_a_method_keeps_its_bytes(feature, digest):

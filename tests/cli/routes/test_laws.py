@@ -144,7 +144,8 @@ def test_every_key_is_drawn_or_excused():
     tables = json.loads(subprocess.check_output(BUILD / "tool-keys"))
     job = OF_ANY_JOB | OF_A_ROUTE | OF_A_RANGE | OF_A_CURVE | OF_OTHER_JOBS
     for table, drawn in ("settings", SETTINGS), ("layer", LAYER), ("link", LINK), ("job", job):
-        assert {spec["key"] for spec in tables[table]} == set(drawn)
+        of_profiles = set(OF_A_CURVE) if table == "settings" else set()
+        assert {spec["key"] for spec in tables[table]} == set(drawn) | of_profiles
 
 
 class Level:

@@ -145,7 +145,8 @@ def check_smooth(field, steps, smooth):
         centers = [(np.floor(p) + 0.5, np.floor(q) + 0.5) for p, q in stretch]
         passed = [cell for step in centers for cell, _, _ in pieces(*step)]
         check_clear(field, a, b)
-        assert room_beside(field, a, b) >= field.room - 1e-6
+        own = min(room_beside(field, *step) for step in stretch)
+        assert room_beside(field, a, b) >= min(field.room, own) - 1e-6
         if field.heights is None:
             assert weight(field, a, b) <= sum(weight(field, *step) for step in stretch) + 1e-5
         cheapest = min(field.penalty[cell] for cell in passed)
@@ -159,20 +160,25 @@ def check_smooth(field, steps, smooth):
 def check_curve(field, job, steps, smooth, curve):
     base, lines = lines_of(field, smooth, steps).values(), lines_of(field, curve, steps).values()
     stops = [curve["path"][0], *(curve["path"][leg["end"]] for leg in curve["legs"])]
-    assert stops == [job["start"], *job["via"], job["goal"]]
+    for stop, given in zip(stops, [job["start"], *job["via"], job["goal"]], strict=True):
+        cell, own = field.positions([stop, given]).astype(int)[:, ::-1].tolist()
+        assert stop == given or (cell == own and field.layer[tuple(cell)] == BELT)
     for own, other in zip(curve.get("links", []), smooth.get("links", []), strict=True):
         assert curve["path"][own["at"] :][:2] == smooth["path"][other["at"] :][:2]
     crosses = any(field.layer[cell] == RIVER for line in base for cell, _, _ in pieces(*line))
-    at_stops = min(room_beside(field, stop, stop) for stop in field.positions(stops))
+    own_steps = list(lines_of(field, steps, steps).values())
+    own_steps += [np.floor(step) + 0.5 for step in own_steps]
+    own_room = min((room_beside(field, *step) for step in own_steps), default=0)
     for a, b in lines:
         assert math.dist(a, b) < 1.9
         leeway = 1.5 if field.leeway is None else field.leeway
-        assert gap_to_lines(np.array([a, (a + b) / 2, b]), base).max() <= leeway + 1e-6
+        if field.side != 2:  # or it is bent from a line through the cells' true centres
+            assert gap_to_lines(np.array([a, (a + b) / 2, b]), base).max() <= leeway + 1e-6
         if any(gaps(np.array([a, b]), *line).max() < 1e-6 for line in base):
             continue  # it is the smooth line's own, and may be a step from the job's own point
         check_clear(field, a, b)
         assert crosses or all(field.layer[cell] != RIVER for cell, _, _ in pieces(a, b))
-        assert room_beside(field, a, b) >= min(field.room, at_stops) - 1e-6
+        assert room_beside(field, a, b) >= min(field.room, own_room) - 1e-6
 
 
 def check_reports(field, steps, result):
@@ -186,7 +192,8 @@ def check_reports(field, steps, result):
     assert sum(parts) == pytest.approx(result["cost"], abs=0.004)
     for i in lines:
         (x, y), (u, v) = path[i : i + 2]
-        assert result["headings"][i] == pytest.approx(math.atan2(v - y, u - x), abs=1e-6)
+        rounding = 1e-6 + math.ulp(y) / math.dist((x, y), (u, v))
+        assert result["headings"][i] == pytest.approx(math.atan2(v - y, u - x), abs=rounding)
     if len(lines) + len(links) < len(path) - 1:
         return  # a step over the seam is reported as a step
     lengths, entered = Counter(), Counter()

@@ -55,10 +55,11 @@ def test_a_curve_turns_as_its_road_does(width, directions):
 def test_more_leeway_gives_wider_turns():
     draw("/".join(["." * 90] * 90))
     job = {"start": [20, 20], "via": [[70, 20]], "goal": [70, 70], "path": "curve"}
-    results = solve({}, [job | {"leeway": leeway} for leeway in (0, 0.5, None, 6)])
-    sharpest = [turns(result["path"]).max() for result in results]
-    assert sharpest[0] == pytest.approx(90)
-    assert all(wider < 0.7 * tighter for tighter, wider in zip(sharpest, sharpest[1:]))
+    jobs = [job | {"leeway": leeway} for leeway in (0, 0.5, None, 6)]
+    results = solve({"report": "turn_radius"}, jobs)
+    radii = [result["turn_radius"] for result in results]
+    assert turns(results[0]["path"]).max() == pytest.approx(90)
+    assert all(tighter < 0.7 * wider for tighter, wider in zip(radii, radii[1:]))
 
 
 def test_a_curve_swings_round_a_walls_corner():

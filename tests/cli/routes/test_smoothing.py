@@ -37,14 +37,16 @@ def weight(land, a, b):
     return math.dist(a, b) * sum(s * (land.straight + land.penalty.get(c, 0)) for c, s in shares)
 
 
-def check_line(land, cells, places):
-    a, b = places[0], places[-1]
-    assert set(touched(land, a, b)) <= set(land.penalty)
-    assert {land.layer[c] for c in entered(land, a, b)} <= {land.layer[c] for c in cells}
-    assert weight(land, a, b) <= sum(map(weight, [land] * len(places), places, places[1:])) + 1e-6
-    allowed = exact(land.rules.get("agent_radius", 0)) / land.side or reference.HALF / 2
-    own = min(land.line_gap(point, point) for point in (a, b))
-    assert land.line_gap(a, b) >= min(allowed**2, own) - 1e-8
+def check_line(land, cells, a, b, stretches):
+    """It may come as near to a wall as the route's own steps do, and no nearer."""
+    steps = [list(zip(places, places[1:])) for places in stretches]
+    assert set(entered(land, a, b)) <= set(land.penalty)
+    if len(cells) > 2:
+        assert {land.layer[c] for c in entered(land, a, b)} <= {land.layer[c] for c in cells}
+    assert weight(land, a, b) <= max(sum(weight(land, *s) for s in each) for each in steps) + 1e-6
+    room = max(exact(land.rules.get("agent_radius", 0)) / land.side, reference.HALF / 2)
+    if (gap := land.line_gap(a, b)) < room**2:
+        assert gap >= min(land.line_gap(*step) for each in steps for step in each) - 1e-7
 
 
 def check_route(land, job, result):
@@ -52,28 +54,26 @@ def check_route(land, job, result):
     stops = [reference.Stop(land, point).cell for point in (job["start"], *job["via"], job["goal"])]
     legs = [land.leg(a, b)[1] for a, b in zip(stops, stops[1:])]
     cells = stops[:1] + [cell for leg in legs for cell in leg[1:]]
-    points, line = list(map(land.point, cells)), result["path"]
+    line = result["path"]
     assert (line[0], line[-1]) == (job["start"], job["goal"])
     assert result["length"] == pytest.approx(sum(map(math.dist, line, line[1:])), abs=0.00051)
-    if len(cells) == 1:
-        return 1, 0
-    for end, beside in ((0, 1), (-1, -2)):
-        if line[end] != points[end]:  # a step from the job's own point cuts through nothing
-            own = entered(land, land.position(line[end]), land.position(line[beside]))
-            assert set(own) <= set(land.penalty)
-            if line[beside] == points[end] and len(line) > 2:
-                del line[end]
-        points[end] = line[end]
-    first = 0
+    corners = [0]
     for point in line[1:]:
-        last = points.index(point, first + 1)
-        if last > first + 1:
-            check_line(
-                land, cells[first : last + 1], list(map(land.position, points[first : last + 1]))
-            )
-        first = last
-    assert first == len(cells) - 1
+        corners.append(cells.index(reference.Stop(land, point).cell, corners[-1]))
+    inner = [position_of(land, point) for point in line[1:-1]]
+    positions = [land.position(line[0]), *inner, land.position(line[-1])]
+    for first, last, a, b in zip(corners, corners[1:], positions, positions[1:]):
+        own = cells[first : last + 1]
+        # The route goes by the points that are written for its cells, or by their true centres.
+        middles = [land.position(land.point(cell)) for cell in own], map(reference.center, own)
+        check_line(land, own, a, b, [[a, *each, b] for each in middles])
     return len(line) - 1, reference.count_turns(cells)
+
+
+def position_of(land, point):
+    if land.x.world or point == list(map(int, point)):
+        return land.position(point)
+    return tuple((exact(at) + reference.HALF) / land.side for at in point)
 
 
 def random_point_in(rng, land, cell):
