@@ -16,7 +16,7 @@ from small_inputs import (
     ros,
     walled,
 )
-from support import ascii_grid, write
+from support import write
 
 
 def keys():

@@ -1,4 +1,4 @@
-"""What a curve promises of the body, the ground, slopes, kinks and turns, judged as it is written."""
+"""What a curve promises of the body, the ground, slopes, kinks and turns, as it is written."""
 import random
 
 import numpy as np
