@@ -28,7 +28,7 @@ static void read_as_places(input_file file) {
     reading in = {.pool = &pool, .error = &error};
     map_facts map = {100, 100};
     place_draft list = {&in, 50, &map};
-    place_list places;
+    named_list places;
     finish_places(&list, read_place_file(&list, &file), &places);
     input_close(&file);
     arena_free(&pool);

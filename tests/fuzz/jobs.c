@@ -11,7 +11,6 @@ enum { SIDE = 18, MOST_CELLS = 1 << 14 };
 
 typedef struct {
     answer done;
-    const bp_map *map;
     span job; /* stands in for a golden result */
 } fuzzed_job;
 
@@ -28,7 +27,7 @@ static bool write_answer(void *context, size_t index, int worker, const bp_resul
     json_checker checker = {json.items, json.items + json.count};
     if (!json_check(&checker) || checker.at < checker.end)
         abort(); /* a result must be sound JSON, whatever the job held */
-    describe_result_change(&changes, job->map, job->job, buffer_span(&json));
+    describe_result_change(&changes, job->done.run, job->job, buffer_span(&json));
     free(json.items);
     free(other.items);
     free(changes.items);
@@ -54,7 +53,7 @@ static void run_jobs(job_file *file, run_scene *scene, bp_solver *solver) {
         if (!job_read(&reader, &given, 0, &scene->config.pool, &entry, &error))
             break;
         bool is_object = given.item.state == ITEM_READY && json_is_object(given.item.text);
-        fuzzed_job job = {{&run, &entry}, scene->map, is_object ? given.item.text : (span){0}};
+        fuzzed_job job = {{&run, &entry}, is_object ? given.item.text : (span){0}};
         if (entry.fault)
             write_answer(&job, 0, 0, &(bp_result){.error = entry.fault});
         else

@@ -108,6 +108,33 @@ static bool rework_all(bp_grid *grid) {
     }
 }
 
+/* Zones add to the finished penalties, so a job that only adds needs no blur and no centring. */
+static bool only_adds(const bp_grid *grid, bp_edits edits) {
+    for (size_t i = 0; i < edits.count; i++)
+        if (edits.items[i].kind != BP_EDIT_ADD)
+            return false;
+    return grid->profile->rules.agent_size == 1;
+}
+
+static bool add_own_zones(bp_grid *grid) {
+    patch_state *patch = &grid->patch;
+    cell_box pixels;
+    patch->boxes.count = 0;
+    for (size_t next = 0; next_changed_pixels(&grid->map->frame, patch->changed, &next, &pixels);) {
+        cell_box box = frame_cells_over(&grid->map->frame, pixels);
+        if (!LIST_PUSH(patch->boxes, box))
+            return false;
+        for (cell at = box.first; at.y <= box.last.y; at.y++)
+            for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
+                int before = grid_penalty(patch->base, at);
+                int sum = before + grid_zone_add(grid, at) - grid_zone_add(patch->base, at);
+                if (before != BLOCKED)
+                    grid_row(grid, at.y)[at.x] = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
+            }
+    }
+    return true;
+}
+
 /* Edits may have painted over the last penalty, which leaves a route no `time` beside its cost. */
 static bool has_any_penalty(const bp_grid *grid) {
     if (grid->info.penalty_max > 0)
@@ -137,7 +164,7 @@ bool grid_patch(bp_grid *copy, bp_edits edits) {
     /* The base's landmarks are in its own unit. */
     patch->is_cheaper = unit_with_zones(copy->profile, &copy->zones) !=
                         unit_with_zones(copy->profile, &patch->base->zones);
-    if (!rework_all(copy))
+    if (!(only_adds(copy, edits) ? add_own_zones(copy) : rework_all(copy)))
         return false;
     for (size_t i = 0; i < patch->boxes.count; i++)
         note_changes(copy, patch->boxes.items[i]);

@@ -21,12 +21,12 @@ static void list_vertices(line_drawer *drawer, const route_source *source) {
     route_vertex *next = drawer->vertices.items;
     for (size_t i = 0; i < source->points.count; i++) {
         const route_cell *own = &source->cells[i];
-        route_vertex plain = {position_of_cell(source, own->at), own->at, i, own->is_stop};
+        *next = (route_vertex){position_of_cell(source, own->at), own->at, i, own->is_stop};
         if (!own->is_stop || own->is_cell) {
-            *next++ = plain;
+            next++;
             continue;
         }
-        route_vertex stop = plain;
+        route_vertex plain = *next, stop = plain;
         stop.position = frame_position(source->frame, source->points.items[i]);
         stop.is_own = true;
         plain.is_stop = false;

@@ -24,6 +24,7 @@ void measure_stretch(route_stretch *route) {
     int layer = BP_UNSET;
     double dearness = 0, time = 0;
     uint32_t changes = 0;
+    route->least_dearness = INFINITY;
     for (size_t i = 0; i < route->count; i++) {
         cell cells[MOST_CROSSED];
         for (size_t k = 0, count = cells_entered(route, i, cells); k < count; k++) {
@@ -32,6 +33,7 @@ void measure_stretch(route_stretch *route) {
             double own = grid_dearness(grid, cells[k]);
             changes += own != dearness;
             dearness = own;
+            route->least_dearness = MIN(route->least_dearness, own);
             layer = grid_layer(grid, cells[k]);
         }
         line_climb climb =
@@ -98,9 +100,11 @@ static bool may_enter(const route_stretch *route, cell at, double along) {
     const route_vertex *abreast = &route->vertices[(size_t)(along + 0.5)];
     uint8_t layer = grid_layer(grid, at);
     bool is_alike = layer == grid_layer(grid, abreast->at);
+    int apart = cells_apart(at, abreast->at);
+    if (is_alike && route->is_plain && apart <= NEAR_ROUTE)
+        return true;
     bool is_barrier = !is_alike && grid->profile->grounds[layer].barrier;
     double dearness = is_alike && route->is_plain ? abreast->dearness : grid_dearness(grid, at);
-    int apart = cells_apart(at, abreast->at);
     index_range window = vertices_near(route, along, 2 * (apart + NEAR_ROUTE));
     if (dearness <= MOST_DEARER * abreast->dearness && !is_barrier &&
         (apart <= NEAR_ROUTE ||
@@ -163,6 +167,14 @@ static bool keeps_off_wall(void *context, rectangle run) {
     return true;
 }
 
+static bool keeps_off_row(piece_of_line *piece, int y) {
+    segment line = {piece->from->position, piece->to->position};
+    double room = piece->route->room;
+    double a = segment_x_at(line, y - room), b = segment_x_at(line, y + 1 + room);
+    return visit_walls(piece->route->grid, y, (int)floor(MIN(a, b) - room), (int)(MAX(a, b) + room),
+                       keeps_off_wall, piece);
+}
+
 /* A body that fits at the centres of four cells fits anywhere between them. This finds whether a
  * line lies between such centres in one of their rows. */
 static bool has_open_row(const bp_grid *grid, segment line, int y) {
@@ -179,23 +191,26 @@ static bool keeps_room(const route_stretch *route, const line_point *from, const
     segment line = {from->position, to->position};
     rectangle bounds = segment_bounds(line);
     index_range rows = segment_rows(line, 0.5 - HAIR, grid->info.height);
-    bool is_between_open_cells = true;
-    for (int y = rows.first; y <= rows.last; y++)
-        is_between_open_cells &= has_open_row(grid, line, y);
-    if (!is_between_open_cells && grid->profile->rules.agent_size > 1)
-        return false;
-    if (is_between_open_cells && !grid->bars && MIN(bounds.low.x, bounds.low.y) >= 0.5 &&
-        bounds.high.x <= grid->info.width - 0.5 && bounds.high.y <= grid->info.height - 0.5)
-        return true;
-
     piece_of_line piece = {route, from, to};
-    double room = route->room;
-    for (int y = (int)floor(bounds.low.y - room); y <= (int)(bounds.high.y + room); y++) {
-        double a = segment_x_at(line, y - room), b = segment_x_at(line, y + 1 + room);
-        if (!visit_walls(grid, y, (int)floor(MIN(a, b) - room), (int)(MAX(a, b) + room),
-                         keeps_off_wall, &piece))
+    /* Thin walls and the map's edge are no cells, so open cells say nothing of them. */
+    bool is_unsure = grid->bars || MIN(bounds.low.x, bounds.low.y) < 0.5 ||
+                     bounds.high.x > grid->info.width - 0.5 ||
+                     bounds.high.y > grid->info.height - 0.5;
+    for (int y = rows.first; y <= rows.last; y++) {
+        if (has_open_row(grid, line, y))
+            continue;
+        if (grid->profile->rules.agent_size > 1)
+            return false;
+        /* A small body can touch only the walls of such a row. */
+        is_unsure |= route->room >= 0.5;
+        if (!is_unsure && !keeps_off_row(&piece, y))
             return false;
     }
+    if (is_unsure)
+        for (int y = (int)floor(bounds.low.y - route->room);
+             y <= (int)(bounds.high.y + route->room); y++)
+            if (!keeps_off_row(&piece, y))
+                return false;
     return true;
 }
 
@@ -241,4 +256,13 @@ bool keeps_promises(const route_stretch *route, const line_point *from, const li
         !(keeps_ground(route, from, to) && keeps_room(route, from, to)))
         return false;
     return !route->is_sloped || keeps_slope(route, from, to);
+}
+
+bool clear_line_keeps_promises(const route_stretch *route, const line_point *from,
+                               const line_point *to) {
+    const route_vertex *first = &route->vertices[(size_t)from->along];
+    bool is_cheap = route->is_plain && !route->is_sloped &&
+                    first->dearness <= MOST_DEARER * route->least_dearness &&
+                    !route->grid->profile->grounds[grid_layer(route->grid, first->at)].barrier;
+    return is_cheap ? keeps_room(route, from, to) : keeps_promises(route, from, to);
 }

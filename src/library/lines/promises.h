@@ -38,6 +38,7 @@ typedef struct {
     double room;    /* How many cells a line keeps from walls. */
     bool is_sloped; /* Whether slope changes what steps cost. */
     bool is_plain;  /* Whether all cells of one layer are equally dear. */
+    double least_dearness;
 } route_stretch;
 
 /* Fills in what follows from a stretch's grid and its vertices' places. */
@@ -61,5 +62,9 @@ static inline line_point line_point_between(const line_point *a, const line_poin
                         point_between(a->position, b->position, share),
                         a->along + (b->along - a->along) * share};
 }
+
+/* The same test, but quicker, for a line that is known to be clear and to lie on one layer. */
+bool clear_line_keeps_promises(const route_stretch *route, const line_point *from,
+                               const line_point *to);
 
 #endif

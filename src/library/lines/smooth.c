@@ -203,8 +203,10 @@ static bool joins(const measured_path *path, size_t first, size_t last) {
     if (path->route->is_sloped &&
         measure_climb(grid, line).time > (own[last].time - own[first].time) * MOST_SLOWER)
         return false;
-    return keeps_promises(path->route, &(line_point){.position = line.from, .along = (double)first},
-                          &(line_point){.position = line.to, .along = (double)last});
+    const line_point ends[] = {{.position = line.from, .along = (double)first},
+                               {.position = line.to, .along = (double)last}};
+    return from->layer == to->layer ? clear_line_keeps_promises(path->route, &ends[0], &ends[1])
+                                    : keeps_promises(path->route, &ends[0], &ends[1]);
 }
 
 /* ---- Pulling ---- */

@@ -98,9 +98,11 @@ static uint64_t surplus(const searcher *search, uint16_t penalty) {
                : source_value(graph, search->sources.items[0], search->sources.count, FROM_SOURCES);
 }
 
+/* Whether landmarks can pay. Sources that lie together, as those of a range do, count as one. */
 static bool is_distant(const searcher *search, cell target) {
-    return search->sources.count == 1 && squared_distance(search->sources.items[0], target) >=
-                                             (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;
+    const uint64_t far = (uint64_t)LANDMARK_DISTANCE * LANDMARK_DISTANCE;
+    cell first = search->sources.items[0], last = search->sources.items[search->sources.count - 1];
+    return squared_distance(first, last) < far && squared_distance(first, target) >= far;
 }
 
 static bool reach_on_tiles(searcher *search, cell target, uint64_t limit) {
