@@ -62,6 +62,7 @@ def draw_recipes(folder: Path) -> None:
         ("gis", "hike", "hike"),
         ("levels", "floors", "floors"),
         ("robots", "tour", "tour"),
+        ("robots", "truck", "truck"),
         ("studies", "villages", "villages"),
         ("studies", "corridor", "corridor"),
     ):
@@ -106,12 +107,12 @@ def main() -> None:
             for caption, option in (
                 ("The box blur loses the lane", "-Dblur_mode=mean"),
                 ("Margins keep it", "-Dblur_mode=margins"),
-                ("So does centering", "-Dlayers.road.centering=10"),
+                ("So does centering", "-Dlayers.road.centering=true"),
             )
         }
     ).save(PICTURES / "modes.png", optimize=True)
     for example, *options in (
-        ("village", "-Dlayers.road.centering=10"),
+        ("village", "-Dlayers.road.centering=true"),
         ("warehouse",),
         ("ridge",),
     ):

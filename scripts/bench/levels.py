@@ -1,4 +1,4 @@
-"""What links, wrapped edges and one-way ground cost."""
+"""What links, wrapped edges, one-way ground and thin walls cost."""
 from typing import Any, Iterator
 
 import numpy as np
@@ -37,6 +37,22 @@ def aisles(load: Workload) -> dict[str, Any]:
     return {"layers": LAYERS + layers, "edits": edits}
 
 
+def fences(load: Workload) -> dict[str, Any]:
+    """Every 64 cells, a thin wall runs across the map, with a gate of 16 cells in every 64."""
+    ground = [layer for layer in LAYERS if "penalty" in layer]
+    layers = [
+        {"name": layer["name"] + "S", "penalty": layer["penalty"], "closed_sides": ["S"]}
+        for layer in ground
+    ]
+    edits = [
+        {"layer": layer["name"] + "S", "rect": [[x, y], [x + 47, y]], "over": layer["name"]}
+        for y in range(24, len(load.region), 64)
+        for x in range(0, len(load.region), 64)
+        for layer in ground
+    ]
+    return {"layers": LAYERS + layers, "edits": edits}
+
+
 def with_settings(load: Workload, settings: dict[str, Any], count: int = ROUTES) -> list[Argument]:
     return ["-q", load.map, load.write_routes("level", load.routes[:count], **settings)]
 
@@ -52,6 +68,7 @@ def rows() -> Iterator[tuple[str, str]]:
         ("20 links", [links(load, 20) for load in loads]),
         ("wrapped edges", [{"wrap": "xy"} for _ in loads]),
         ("one-way aisles", [aisles(load) for load in loads]),
+        ("thin walls", [fences(load) for load in loads]),
     ):
         ratios = [f"{price(load, settings):.1f}×" for load, settings in zip(loads, each)]
         yield f"5,000 routes with {name}, over none", ", ".join(ratios)

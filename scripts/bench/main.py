@@ -10,6 +10,7 @@ import edits
 import large
 import levels
 import natural
+import options
 import rasters
 import real_units
 import routes
@@ -24,6 +25,7 @@ PARTS = (
     "peers",
     "natural",
     "details",
+    "options",
     "cliffs",
     "rasters",
     "friction",
@@ -51,34 +53,35 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--maps", help="a folder of Moving AI maps to run as well")
     parser.add_argument("--cover", help="a raster of land cover to run as well")
     parser.add_argument("--against", help="a commit to build and compare with")
-    options = parser.parse_args()
-    if set(options.parts) - set(known):
+    given = parser.parse_args()
+    if set(given.parts) - set(known):
         parser.error(f"the parts are {', '.join(known)}")
-    options.files = sorted(Path(options.maps).glob("*.map")) if options.maps else []
-    if options.maps and not options.files:
-        parser.error(f"there is no .map file in {options.maps}")
-    return options
+    given.files = sorted(Path(given.maps).glob("*.map")) if given.maps else []
+    if given.maps and not given.files:
+        parser.error(f"there is no .map file in {given.maps}")
+    return given
 
 
 def main() -> None:
-    options = read_options()
-    parts = options.parts or PARTS
+    given = read_options()
+    parts = given.parts or PARTS
     WORK.mkdir(exist_ok=True)
     solvers.compile_solvers()
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print("Processor:", model[1] if model else "unknown")
-    real = [moving_ai(WORK, file, blurred) for file in options.files for blurred in (True, False)]
+    real = [moving_ai(WORK, file, blurred) for file in given.files for blurred in (True, False)]
     if "baseline" in parts:
         routes.print_baseline(real + routes.generated_maps())
-    other = build_commit(options.against) if options.against else None
+    other = build_commit(given.against) if given.against else None
     if other and "baseline" in parts:
         routes.print_gains(other, real + routes.generated_maps())
     if "peers" in parts:
         routes.print_peers(typical(1024))
-    blurred = real[::2] + ([land_cover(WORK, Path(options.cover))] if options.cover else [])
+    blurred = real[::2] + ([land_cover(WORK, Path(given.cover))] if given.cover else [])
     tables = {
         "natural": (lambda: natural.rows(other, blurred),),
         "details": (details.speed_rows, details.size_rows, details.feature_rows),
+        "options": (options.rows,),
         "cliffs": (cliffs.rows,),
         "rasters": (rasters.rows,),
         "friction": (real_units.rows,),

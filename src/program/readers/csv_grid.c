@@ -14,6 +14,13 @@ typedef struct {
     bp_image *image;      /* NULL while the grid is only measured */
 } csv_grid;
 
+static bool has_number(const csv_grid *grid) {
+    for (size_t x = 0; x < grid->reader.row.starts.count; x++)
+        if (csv_number(&grid->reader, x, &(double){0}, &(bp_error){0}))
+            return true;
+    return false;
+}
+
 static bool read_cell(const csv_grid *grid, size_t x, double *number, bp_error *error) {
     const char *cell = csv_cell(&grid->reader.row, x), *unsigned_cell = cell + (*cell == '-');
     *number = strcasecmp(unsigned_cell, "inf") != 0 ? NAN : *cell == '-' ? -INFINITY : INFINITY;
@@ -24,7 +31,10 @@ static bool read_cell(const csv_grid *grid, size_t x, double *number, bp_error *
         error_append(error, "; for no-data, write nan");
     else if (strchr(cell, ' '))
         error_append(error, "; separate the numbers with commas");
-    else if (grid->height == 0)
+    else if (grid->height > 0 || has_number(grid))
+        error_append(error, ". If this is from Tiled, which writes a tile's \"name\" property in "
+                            "place of its id, rename that property");
+    else
         error_append(error, ". A map in CSV has no header; if these are jobs, the map comes first");
     return false;
 }

@@ -108,3 +108,9 @@ def test_the_date_line_is_one_step():
     (result,) = answers("-W", *route)
     assert result["path"] == [[179.5, 0], [-179.5, 0]]
     assert result["length"] == pytest.approx(111195, abs=1)
+
+
+@pytest.mark.parametrize("rows", ["-1,door,-1\n-1,0,-1\n", "-1,0\ndoor,-1\n"])
+def test_a_tiles_name_in_a_csv_from_tiled_is_explained(rows):
+    message = refused("-i", write("walls.csv", rows))
+    assert "Tiled" in message and "door" in message and "header" not in message
