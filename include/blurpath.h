@@ -231,10 +231,10 @@ typedef struct {
     int penalty_at_high;
     int centering; /* or BP_CENTERING_AUTO */
     bp_friction_source friction_source;
-    float friction; /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
+    float friction;        /* read only under BP_FRICTION_STATED and BP_SPEED_STATED */
+    unsigned closed_sides; /* a sum of bp_side */
     bp_slope slope;
     bp_one_way one_way;
-    unsigned closed_sides; /* a sum of bp_side */
     bool walkable, barrier, isolated, see_through;
 } bp_ground;
 
@@ -545,12 +545,13 @@ typedef struct {
      * result's `misplaced` says which point it is. */
     bool needs_tagged_places;
     bool optional; /* Whether an empty list, or a layer with no pixel, makes the job BP_SKIPPED. */
+    bool sight;    /* Whether a path that ends `within` a distance must also see its goal. */
 
     bp_point start;
     bp_point goal; /* NAN by default; a tour may do without one */
     double within; /* How near a goal, or a place of `to`, a path may end. */
-                   /* These replace `start` and `goal`. A route takes the cheapest pair. */
-    bool sight;    /* Whether it must also end in sight of that place. */
+
+    /* These replace `start` and `goal`. A route takes the cheapest pair. */
     bp_places starts, goals;
     bp_places from, to; /* of a matrix */
     double slack;       /* of a corridor; INFINITY by default */

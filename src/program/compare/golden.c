@@ -169,7 +169,8 @@ static size_t search_key(const golden *file, span key) {
 }
 
 static bool has_key(const golden *file, size_t index, span key) {
-    return index < file->results.count && span_equals(file->results.items[index].key, key);
+    return key.text && index < file->results.count &&
+           span_equals(file->results.items[index].key, key);
 }
 
 /* A job is packed as one of these for each file, and then its JSON. Only while it is solved is its

@@ -48,7 +48,7 @@ typedef bool value_reader(const reading *in, const cJSON *value, const key_spec 
 
 struct key_spec {
     const char *key; /* NULL ends a table */
-    unsigned scopes;
+    size_t scopes;
     value_reader *read;
     size_t offset, size;
     double low, high;         /* of a number; of a choice, `low` is its first word's value */

@@ -25,6 +25,7 @@ static bool list_parts(place_draft *list, part_list *parts) {
             own = (bp_parts){arena_copy(list->in->pool, &alone, sizeof alone), 1};
         }
         for (size_t k = 0; k < own.count; k++)
+            // NOLINTNEXTLINE(bugprone-sizeof-expression): the list does hold pointers.
             if (!own.items || !LIST_PUSH(*parts, (bp_part *)&own.items[k]))
                 return FAIL_MEMORY(list->in->error);
     }
