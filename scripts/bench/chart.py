@@ -13,7 +13,7 @@ def draw_bars(ratios: dict[str, float]) -> str:
         ' font-family="sans-serif" font-size="13">',
         f'<rect width="{width}" height="{height}" fill="#fff"/>',
         '<text x="10" y="20" font-weight="bold">'
-        "5,000 routes on one thread: times faster than a tuned textbook A*</text>",
+        "5,000 routes, paths written, on one thread: times faster than a tuned textbook A*</text>",
     ]
     for row, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda item: -item[1])):
         y, length = TOP + row * LINE, round(BARS * ratio / max(ratios.values()))

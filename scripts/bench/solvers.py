@@ -51,7 +51,10 @@ def run_blurpath(
         RESULTS.unlink(missing_ok=True)
         began = time.perf_counter()
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, env=os.environ | {"BLURPATH_CPU": cpu}
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            env=os.environ | {"BLURPATH_CPU": cpu},
         )
         if done.returncode > ("-q" in arguments):  # a quiet run may be meant to have wrong jobs
             done.check_returncode()

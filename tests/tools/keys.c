@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 static void print_key(const key_spec *spec) {
-    printf("{\"key\":\"%s\",\"places\":%u", spec->key, spec->scopes);
+    printf("{\"key\":\"%s\",\"places\":%zu", spec->key, spec->scopes);
     if (spec->high > 0) {
         if (isfinite(spec->low))
             printf(",\"low\":%.17g", spec->low);

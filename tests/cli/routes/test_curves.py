@@ -147,3 +147,32 @@ def test_centering_true_is_three_steps_and_a_marker_is_no_edge():
     save(pixels)
     marked = penalties({"layers": [*CENTRED, {"gray": 77}]})
     assert (marked == plain)[pixels == ROAD].all()
+
+
+@pytest.mark.parametrize("width", [12, 36])
+def test_a_centred_curve_holds_the_middle_round_a_hairpin(width):
+    ys, xs = np.mgrid[-width - 3 : width + 4, -4 * width : width + 4]
+    radii = np.hypot(xs.clip(0), ys)
+    pixels = np.where((radii >= 1) & (radii <= width), ROAD, WALL)
+    save(pixels)
+    start, goal = ([2, width + 3 + side * (width // 2)] for side in (-1, 1))
+    job = {"start": start, "goal": goal, "path": "curve", "report": "clearance"}
+    assert solve({"layers": CENTRED}, [job])[0]["clearance"] > 0.75 * width / 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_curve_over_hills_takes_hardly_longer_than_its_route(seed):
+    rng = np.random.default_rng(seed)
+    heights = ndimage.gaussian_filter(rng.standard_normal((70, 70)), 7)
+    heights *= 0.25 / np.hypot(*np.gradient(heights)).mean()
+
+    def walking_time(path):
+        points = np.vstack([resample(path, 0.2), path[-1]])
+        lengths = np.hypot(*np.diff(points, axis=0).T).clip(1e-9)
+        rises = np.diff(ndimage.map_coordinates(heights, points.T[::-1], order=1))
+        return (lengths * np.exp(3.5 * abs(rises / lengths + 0.05))).sum()
+
+    trips = [{"start": [3, a], "goal": [66, b]} for a, b in rng.integers(3, 66, (6, 2)).tolist()]
+    files = npy(heights), write("jobs.json", {"values": "elevation", "jobs": trips})
+    for route, curve in zip(answers(*files), answers("-Dpath=curve", *files)):
+        assert walking_time(curve["path"]) <= 1.03 * walking_time(route["path"])

@@ -52,9 +52,13 @@ class Field:
         if seed % 4 == 0:
             self.heights = ndimage.uniform_filter(noise[2], 5).round(3) * 2 * self.cell
             self.settings["elevation"] = npy(self.as_pixels(self.heights), "heights.npy")
+        else:
+            self.settings["cost_model"] = [None, "distance", "friction"][seed % 3]
         save(self.as_pixels(self.layer * 50))
+        self.open = penalties(self.settings) < 65535
+        if seed % 5 == 0:
+            self.settings["edits"] = [{"add": 90, "circle": self.pick(), "radius": 4 * self.cell}]
         self.penalty = penalties(self.settings)
-        self.open = self.penalty < 65535
         self.settings["links"] = [{"from": self.pick(), "to": self.pick(), "cost": 15}]
         walls = np.argwhere(self.layer == WALL)[:, ::-1] + 0.5
         copies = (-WIDTH, 0, WIDTH) if self.settings["wrap"] == "x" else (0,)
