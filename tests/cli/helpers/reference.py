@@ -422,7 +422,7 @@ def describe(land, job, legs, stops):
     if job.get("report"):
         counts = Counter(land.layer[cell] for cell in cells[1:])
         result["layers"] = {land.layers[i]["name"]: counts[i] for i in sorted(counts)}
-        result["clearance"] = land.clearance(list(map(center, cells)))
+        result["clearance"] = land.clearance(list(map(land.position, line(False))))
     return result
 
 

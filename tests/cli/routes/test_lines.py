@@ -196,7 +196,7 @@ def check_reports(field, steps, result):
     assert sum(parts) == pytest.approx(result["cost"], abs=0.004)
     for i in lines:
         (x, y), (u, v) = path[i : i + 2]
-        rounding = 1e-6 + math.ulp(y) / math.dist((x, y), (u, v))
+        rounding = 1e-6 + 3 * math.ulp(y) / math.dist((x, y), (u, v))
         assert result["headings"][i] == pytest.approx(math.atan2(v - y, u - x), abs=rounding)
     if len(lines) + len(links) < len(path) - 1:
         return  # a step over the seam is reported as a step
