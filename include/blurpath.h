@@ -540,12 +540,6 @@ typedef struct {
     bp_edits edits;
     double max_cost; /* INFINITY by default */
     double snap;
-    /* If true, the job is invalid when it would pass over a tagged point among its starts or
-     * goals, because that point is blocked both with the job's edits and without them. The
-     * result's `misplaced` says which point it is. */
-    bool needs_tagged_places;
-    bool optional; /* Whether an empty list, or a layer with no pixel, makes the job BP_SKIPPED. */
-    bool sight;    /* Whether a path that ends `within` a distance must also see its goal. */
 
     bp_point start;
     bp_point goal; /* NAN by default; a tour may do without one */
@@ -572,6 +566,13 @@ typedef struct {
     bool report_headings, report_turn_radius, report_cells, report_line, report_reach;
 
     bool nearest, report_moves; /* of a field */
+
+    /* If true, the job is invalid when it would pass over a tagged point among its starts or
+     * goals, because that point is blocked both with the job's edits and without them. The
+     * result's `misplaced` says which point it is. */
+    bool needs_tagged_places;
+    bool optional; /* Whether an empty list, or a layer with no pixel, makes the job BP_SKIPPED. */
+    bool sight;    /* Whether a path that ends `within` a distance must also see its goal. */
 } bp_job;
 
 BP_API bp_job bp_default_job(void);

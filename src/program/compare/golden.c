@@ -164,6 +164,8 @@ static bool begin(output_sink *sink, bp_error *error) {
 
 /* The index of the first result with a key, or of where it would be. */
 static size_t search_key(const golden *file, span key) {
+    if (!key.text)
+        return file->results.count;
     return FIRST_WHERE(i, 0, file->results.count,
                        span_compare(file->results.items[i].key, key) >= 0);
 }
