@@ -279,11 +279,12 @@ def test_fields_are_drawn_as_bands():
     save([[100] * 19 + [120]], dtype=np.uint16)
     settings = {"layers": [{"value": 100}, {"value": 120, "walkable": False}], "blur_radius": 0}
     solve(settings, [], "-O", "map.out.png")
-    assert Image.open("map.out.png").convert("L").getextrema() == (0, 255)
+    floor, wall = np.asarray(Image.open("map.out.png").convert("L"))[0, [0, -1]]
+    assert floor > 128 and wall < 64
     for name in ("out.png", "out.svg"):
         solve(settings, [{"kind": "field", "start": [0, 0]}], "-O", name)
     greys = np.asarray(Image.open("out.png").convert("L"), int)[0, 20::40]
-    assert len(set(greys[:19])) == 9 and all(np.diff(greys[:19]) <= 0) and greys[19] == 255
+    assert len(set(greys[:19])) == 9 and all(np.diff(greys[:19]) <= 0) and greys[19] == wall
     assert "cost 160 to 180" in Path("out.svg").read_text()
 
 

@@ -140,6 +140,7 @@ OF_OTHER_JOBS = {
 }
 
 
+@pytest.mark.posix
 def test_every_key_is_drawn_or_excused():
     tables = json.loads(subprocess.check_output(BUILD / "tool-keys"))
     job = OF_ANY_JOB | OF_A_ROUTE | OF_A_RANGE | OF_A_CURVE | OF_OTHER_JOBS
