@@ -204,3 +204,30 @@ def test_thin_walls_are_refused_beside_a_body_or_larger_cells(key):
     write("room.txt", ".|..\n....\n")
     message = refused("room.txt", write("jobs.json", {"layers": LAYERS, key: 2}))
     assert "closed_sides" in message and key in message
+
+
+IN_SIGHT = {"within": 2, "sight": True, "diagonals": "never"}
+LONG_FENCE = "..|.../..|.../..|..."
+
+
+@pytest.mark.parametrize(
+    "rows, route, keys, cost",
+    [
+        (".|..", "0,0:3,0", {}, None),
+        (".|..", "3,0:0,0", {}, None),
+        (".|..", "0,0:1,0", {}, 10),
+        ("|./..", "0,0:1,0", {}, 30),
+        ("___./....", "0,0:0,1", {}, 70),
+        ("|./..", "0,0:1,0", {"diagonals": "always"}, 24),
+        ("|./#.", "0,0:1,1", {"diagonals": "one_open"}, None),
+        (LONG_FENCE, "0,0:5,2", {"diagonals": "always"}, None),
+        (LONG_FENCE, "0,0:5,2", {"directions": 32}, None),
+        (".#./.#./...", "0,0:2,0", IN_SIGHT, 40),
+        (".~./.~./...", "0,0:2,0", IN_SIGHT, 0),
+        ("....#", "0,0:4,0", IN_SIGHT, 20),
+    ],
+)
+def test_small_rooms(rows, route, keys, cost):
+    write("room.txt", rows.replace("/", "\n") + "\n")
+    (result,) = answers("-s", write("s.json", {"layers": LAYERS} | keys), "-r", route, "room.txt")
+    assert (result["status"], result.get("cost")) == ("no_path" if cost is None else "ok", cost)
