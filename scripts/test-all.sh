@@ -4,7 +4,7 @@
 # with clang.
 set -eu
 
-scripts/test.sh "" outside blurpath-minimal tool-keys tool-pixels
-scripts/test.sh asan "(gdal or not outside) and not release" unit-tests blurpath-failing blurpath-minimal tool-pixels tool-library
-scripts/test.sh tsan threads unit-tests tool-pixels
+scripts/test.sh "" outside blurpath-minimal
+scripts/test.sh asan "(gdal or not outside) and not release" unit-tests blurpath-failing blurpath-minimal
+scripts/test.sh tsan threads unit-tests
 scripts/test.sh clang golden unit-tests

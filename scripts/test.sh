@@ -3,7 +3,7 @@
 #
 # usage: test.sh [VARIANT MARKERS [PROGRAM...]]
 set -eu
-[ $# -gt 0 ] || set -- "" "not outside and not slow" unit-tests blurpath-failing blurpath-minimal tool-pixels tool-library
+[ $# -gt 0 ] || set -- "" "not outside and not slow" unit-tests blurpath-failing blurpath-minimal
 variant=$1 markers=$2 out=build${1:+/$1}
 shift 2
 
@@ -14,7 +14,7 @@ export TSAN_OPTIONS="${TSAN_OPTIONS-suppressions=\"$PWD/tests/tsan.supp\"}"
 
 echo "== $out: $markers"
 # shellcheck disable=SC2046 # a list of words
-make --no-print-directory -s -j"$(nproc)" VARIANT="$variant" $(printf "$out/%s " blurpath "$@")
+make --no-print-directory -s -j"$(nproc)" VARIANT="$variant" $(printf "$out/%s " blurpath tool-keys tool-library tool-pixels "$@")
 
 # The unit tests take one core, so the others run meanwhile.
 case " $* " in *" unit-tests "*) "$out/unit-tests" ;; esac >"$out/unit-tests.log" 2>&1 &

@@ -1,13 +1,12 @@
 """Options, and what a terminal shows."""
 import json
 import os
-import pty
 import subprocess
 import time
 
 import pytest
 
-from support import JOB, PROGRAM, draw, refused, run, wait_for_first_result, write
+from support import JOB, PROGRAM, Terminal, draw, refused, run, wait_for_first_result, write
 
 
 def test_help_fits_a_screen_and_starts_with_examples():
@@ -91,15 +90,15 @@ def test_a_terminal_gets_no_control_characters_from_a_user(options):
         "jobs.json",
         {"layers": [{"name": nasty + "\n", "color": "fff"}], "jobs": [JOB | {"id": nasty}]},
     )
-    terminal, its_end = pty.openpty()
+    terminal = Terminal()
     subprocess.run(
         [*PROGRAM, *options.split(), draw(), "jobs.json"],
         stdin=subprocess.DEVNULL,
-        stdout=its_end,
-        stderr=its_end,
+        stdout=terminal.end,
+        stderr=terminal.end,
         env=os.environ | {"NO_COLOR": "1"},
     )
-    shown = os.read(terminal, 4096).decode().replace("\r\n", "\n")
+    shown = terminal.shown().replace("\r\n", "\n")
     assert "a\\u001b[2J\\u009b\\u007f" in shown and not set(shown) & set("\x1b\x9b\x7f\r")
 
 
@@ -122,16 +121,16 @@ def test_nor_are_jobs_in_a_pipe():
 
 @pytest.mark.posix
 def test_progress_and_summary_only_on_a_terminal():
-    terminal, its_end = pty.openpty()
+    terminal = Terminal()
     with subprocess.Popen(
-        [*PROGRAM, "-o", "out.jsonl", draw()], stdin=subprocess.PIPE, stderr=its_end
+        [*PROGRAM, "-o", "out.jsonl", draw()], stdin=subprocess.PIPE, stderr=terminal.end
     ) as process:
         process.stdin.write(b'{"start":[0,0],"goal":[9,9]}\n')
         process.stdin.flush()
         wait_for_first_result()
         time.sleep(1.1)
         process.stdin.write(json.dumps(JOB).encode())
-    shown = os.read(terminal, 4096).decode()
+    shown = terminal.shown()
     assert "\rblurpath: 2 jobs in" in shown and shown.rstrip().endswith("s: 1 ok, 1 goal_outside")
     assert run("map.png", stdin=json.dumps(JOB)).err == ""
 
@@ -139,10 +138,14 @@ def test_progress_and_summary_only_on_a_terminal():
 @pytest.mark.posix
 @pytest.mark.parametrize("options, says", [([], True), (["-Dblur_mode=mean"], False)])
 def test_the_summary_tells_of_a_drowned_layer(options, says):
-    terminal, its_end = pty.openpty()
+    terminal = Terminal()
     layers = '-Dlayers=[{"color": "fff", "penalty": 30}, {"name": "lane", "color": "000"}]'
     command = [*PROGRAM, "-W", layers, *options, "-r0,0:9,0", draw("/".join(["......#......"] * 9))]
     subprocess.run(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=its_end, check=True
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=terminal.end,
+        check=True,
     )
-    assert ('thin: "lane"' in os.read(terminal, 4096).decode()) == says
+    assert ('thin: "lane"' in terminal.shown()) == says

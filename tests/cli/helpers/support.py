@@ -1,4 +1,5 @@
 """Running the program that BLURPATH names, and drawing maps for it."""
+import contextlib
 import json
 import os
 import re
@@ -139,3 +140,19 @@ def ascii_grid(numbers, name="map.asc", place="xllcorner 0\nyllcorner 0\ncellsiz
     rows = "\n".join(" ".join(map(repr, row)) for row in np.array(numbers).tolist())
     size = f"ncols {len(numbers[0])}\nnrows {len(numbers)}"
     return write(name, f"{size}\n{place}\nNODATA_value -9999\n{rows}\n")
+
+
+class Terminal:
+    """A pseudo-terminal. A program writes to `end`."""
+
+    def __init__(self):
+        self.screen, self.end = os.openpty()
+
+    def shown(self):
+        """All that was written, once the program has ended. It arrives in pieces."""
+        os.close(self.end)
+        text = b""
+        with open(self.screen, "rb", 0) as screen, contextlib.suppress(OSError):
+            while piece := screen.read(4096):
+                text += piece
+        return text.decode()

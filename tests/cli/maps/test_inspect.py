@@ -1,13 +1,12 @@
 """-i, and the starter job file that it writes."""
 import json
-import os
 import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from support import PROGRAM, ROOT, draw, refused, run, save, starter_of
+from support import PROGRAM, ROOT, Terminal, draw, refused, run, save, starter_of
 
 
 def soft_picture():
@@ -149,11 +148,11 @@ def test_walls_on_a_transparent_floor_or_an_island_in_a_transparent_sea(color, b
 @pytest.mark.parametrize("environment, swatches", [({}, 2), ({"NO_COLOR": "1"}, 0)])
 def test_colours_have_swatches_on_a_terminal(environment, swatches):
     save(np.array([[[200, 16, 1], [3, 120, 250]]]))
-    ours, theirs = os.openpty()
+    terminal = Terminal()
     subprocess.run(
-        [*PROGRAM, "-i", "map.png"], stdout=subprocess.PIPE, stderr=theirs, env=environment
+        [*PROGRAM, "-i", "map.png"], stdout=subprocess.PIPE, stderr=terminal.end, env=environment
     )
-    said = os.read(ours, 1 << 16).decode()
+    said = terminal.shown()
     assert said.count("\x1b[48;2;") == swatches
     assert not swatches or "\x1b[48;2;200;16;1m  \x1b[0m  #c81001" in said
     assert "\x1b" not in run("-i", "map.png").err
