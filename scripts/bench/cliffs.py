@@ -129,6 +129,40 @@ def own_edits() -> Iterator[Twins]:
     )
 
 
+def ruled(load: Workload, name: str, jobs: list[Any], *each: dict[str, Any]) -> Twins:
+    """Each of the two is some settings for the same jobs."""
+    hard, easy = (
+        [load.map, load.write(f"twin-{i}", jobs, path="none", **settings)]
+        for i, settings in enumerate(each)
+    )
+    return name, list(hard), list(easy)
+
+
+def wide_reaches() -> Iterator[Twins]:
+    load = workload("city", 1024)
+    to_road = {"start": load.routes[0][0], "goals": "road"}
+    name = "`within` 30 cells of a layer, over the layer itself"
+    yield ruled(load, name, [to_road], {"within": 30}, {})
+    trips = [{"start": a, "goal": b} for a, b in load.routes[:60]]
+    frictions = (
+        {"directions": 32, "layers": [LAYERS[0] | {"friction": friction}, *LAYERS[1:]]}
+        for friction in (0, 0.01)
+    )
+    yield ruled(load, "32 directions beside roads of friction 0, over 0.01", trips, *frictions)
+
+
+def wrapped_sea() -> Twins:
+    cells = np.full((1024, 1024), ROAD, np.uint8)
+    cells[500, 500] = WALL
+    centred = {"layers": [LAYERS[0] | {"centering": True}, *LAYERS[1:]], "blur_mode": "margins"}
+    return ruled(
+        Workload(WORK, "sea", cells),
+        "centring and wide margins on a wrapped sea, over one with edges",
+        [{"start": [0, 0], "goal": [9, 9]}],
+        *(centred | {"blur_radius": 1000, "wrap": wrap} for wrap in ("xy", "none")),
+    )
+
+
 def lone_spike() -> Iterator[Twins]:
     heights = (np.indices((2048, 2048))[0] // 50).astype(np.uint8)
     Image.fromarray(heights).save(WORK / "ramp.png")
@@ -170,7 +204,7 @@ def drawn_stream() -> Twins:
 
 def timed_twins() -> Iterator[Twins]:
     yield from (make() for make in (large_costs, small_fields, hidden_goal, shared_red))
-    for several in (sets_and_names, own_edits, lone_spike):
+    for several in (sets_and_names, own_edits, wide_reaches, lone_spike):
         yield from several()
 
 
@@ -178,7 +212,7 @@ def rows() -> Iterator[tuple[str, str]]:
     for name, hard, easy in timed_twins():
         ratio = paired(lambda: seconds("-q", *hard), lambda: seconds("-q", *easy))
         yield f"{name}: time", f"{ratio:.2f}×"
-    for make in (unwritten_cells, unused_profiles, drawn_stream):
+    for make in (unwritten_cells, unused_profiles, drawn_stream, wrapped_sea):
         name, *twins = make()
         peaks = [run_blurpath("-q", *files, repeats=1).peak_bytes for files in twins]
         yield f"{name}: memory", f"{peaks[0] / peaks[1]:.2f}×"

@@ -90,7 +90,8 @@ static void distances_equal_a_direct_search(void **state) {
             sketch_scatter(&drawing, &random, 20, random_between(&random, 1, 12));
         for (uint64_t specks = seed % 7; specks > 0; specks--)
             drawing.image.pixels[random_between(&random, 0, width * height - 1)] = WALL;
-        assert_true(distance_transform(drawing.image.pixels, WALL, width, height, distances));
+        assert_true(distance_transform(
+            (label_sheet){drawing.image.pixels, width, height, .ignored = WALL}, distances));
         for (int i = 0; i < width * height; i++)
             assert_int_equal(distances[i], direct_distance(&drawing.image, i));
         sketch_free(&drawing);

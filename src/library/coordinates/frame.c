@@ -289,6 +289,7 @@ static bool copy_spans(frame_axis *window, const frame_axis *axis, int first, in
     window->cells = last - first + 1;
     window->spans = allocate_zeroed(window->cells, sizeof *window->spans);
     window->coordinates = NULL;
+    window->wraps = axis->wraps && first == 0 && window->cells == axis->cells;
     if (window->spans)
         for (int i = 0; i < window->cells; i++)
             window->spans[i] = axis->spans[axis_wrap(axis, first + i)];

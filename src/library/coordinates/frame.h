@@ -5,6 +5,7 @@
 #include "base/common.h"
 #include "blurpath.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 /* Counted from the top left, on a lattice that goes on past the grid. */
@@ -56,6 +57,11 @@ static inline int axis_wrap(const frame_axis *axis, int index) {
     return (index % axis->cells + axis->cells) % axis->cells;
 }
 
+/* The same, but past an edge that does not wrap it is the column or row at that edge. */
+static inline int axis_nearest(const frame_axis *axis, int index) {
+    return axis->wraps ? axis_wrap(axis, index) : CLAMP(index, 0, axis->cells - 1);
+}
+
 /* The offset to the nearest copy of what is that far off, itself on a tie. */
 static inline int axis_shortest(const frame_axis *axis, int offset) {
     return !axis->wraps || 2 * (int64_t)abs(offset) <= axis->cells
@@ -65,6 +71,11 @@ static inline int axis_shortest(const frame_axis *axis, int offset) {
 
 static inline bool frame_wraps(const map_frame *frame) {
     return frame->x.wraps || frame->y.wraps;
+}
+
+/* The cells along each axis that wraps, and 0 for one that does not. */
+static inline cell frame_period(const map_frame *frame) {
+    return (cell){frame->x.wraps ? frame->x.cells : 0, frame->y.wraps ? frame->y.cells : 0};
 }
 
 /* A map that spans 360 degrees wraps by default. It fails if one in degrees cannot wrap as stated.
@@ -94,9 +105,17 @@ typedef struct {
     cell first, last;
 } cell_box;
 
+#define NO_CELLS ((cell_box){{INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}})
+
 static inline cell_box box_around(cell_box a, cell_box b) {
     return (cell_box){{MIN(a.first.x, b.first.x), MIN(a.first.y, b.first.y)},
                       {MAX(a.last.x, b.last.x), MAX(a.last.y, b.last.y)}};
+}
+
+/* The part of one box that lies in another, which it must meet. */
+static inline cell_box box_within(cell_box a, cell_box b) {
+    return (cell_box){{MAX(a.first.x, b.first.x), MAX(a.first.y, b.first.y)},
+                      {MIN(a.last.x, b.last.x), MIN(a.last.y, b.last.y)}};
 }
 
 static inline bool boxes_meet(cell_box a, cell_box b) {
@@ -108,7 +127,8 @@ static inline bool boxes_meet(cell_box a, cell_box b) {
 cell_box frame_cells_over(const map_frame *frame, cell_box pixels);
 
 /* Makes some of a frame's cells a frame of their own, over the same pixels but without coordinates.
- * Along a wrapped axis they may go on past the grid. Free it even after a failure. */
+ * Along a wrapped axis they may go on past the grid, and the window wraps only if it takes that
+ * whole axis. Free it even after a failure. */
 bool frame_window(map_frame *window, const map_frame *frame, cell_box cells);
 
 /* The offset from one cell to the nearest copy of another. */

@@ -20,11 +20,12 @@ typedef struct {
     const bp_grid *grid;
     const uint8_t *blocked;
     int width, radius;
-    int reach; /* the radius, or the width if that is less: past either edge, all is the same */
+    /* A radius no more than the width, with which a row's window gains and loses the same cells. */
+    int reach;
     bool has_penalties;
     packed_sums of_layer[LAYER_SLOTS];
     packed_sums *change; /* of each column's cell, with the edges repeated for `reach` */
-    bool *changes;       /* for each stretch, with a spare one at each end */
+    bool *changes;       /* for each stretch; a spare one at each end is set if the row wraps */
     square_sums *squares;
     uint16_t *means;
 } box_blur;
@@ -79,22 +80,33 @@ static void add_packed(square_sums *square, packed_sums sums, int times) {
     square->blocked += (int32_t)((counts - hidden) >> (BLOCKED_SHIFT - HIDDEN_SHIFT)) * times;
 }
 
-/* How often the window around `middle` holds `position`, the edges being repeated. */
-static int repeats(int position, int middle, int length, int radius) {
+/* The columns or rows in the window around `middle`, each once. They may go on past a seam. */
+static index_range window_around(const frame_axis *axis, int middle, int radius) {
+    if (axis->wraps)
+        return (index_range){middle - radius, middle - radius + MIN(2 * radius, axis->cells - 1)};
+    return (index_range){MAX(middle - radius, 0), MIN(middle + radius, axis->cells - 1)};
+}
+
+/* How often that window holds one of them. An edge that does not wrap is repeated. */
+static int repeats(const frame_axis *axis, int position, int middle, int radius) {
+    if (axis->wraps)
+        return 1 + (middle + radius - position) / axis->cells;
     return 1 + (position == 0 ? radius - middle : 0) +
-           (position == length - 1 ? middle + radius - position : 0);
+           (position == axis->cells - 1 ? middle + radius - position : 0);
 }
 
 static void slide_along_row(const box_blur *blur, int times) {
     const bp_rules rules = blur->grid->profile->rules;
     packed_sums *change = blur->change, window = 0;
     ptrdiff_t width = blur->width, reach = blur->reach;
-    for (ptrdiff_t i = 0; i <= reach; i++) {
-        change[-i] = change[0];
-        change[width + i] = change[width - 1];
+    const frame_axis *axis = &blur->grid->map->frame.x;
+    for (int i = 0; i <= reach; i++) {
+        change[-i] = change[axis_nearest(axis, -i)];
+        change[width + i] = change[axis_nearest(axis, blur->width + i)];
     }
-    for (int x = 0; x <= MIN(blur->radius, width - 1); x++)
-        window += change[x] * repeats(x, 0, blur->width, blur->radius);
+    index_range columns = window_around(axis, 0, blur->radius);
+    for (int x = columns.first; x <= columns.last; x++)
+        window += change[axis_wrap(axis, x)] * repeats(axis, x, 0, blur->radius);
     for (ptrdiff_t first = 0; first < width; first += STRETCH) {
         const bool *near = &blur->changes[first / STRETCH];
         if (reach < STRETCH && !(near[0] | near[1] | near[2]))
@@ -119,15 +131,17 @@ static void exchange_rows(const box_blur *blur, int entering, int leaving, int t
 }
 
 static void slide_down_columns(const box_blur *blur, int first, int end) {
-    int width = blur->width, height = blur->grid->info.height, radius = blur->radius;
-    for (int y = MAX(first - radius, 0); y <= MIN(first + radius, height - 1); y++)
-        exchange_rows(blur, y, -1, repeats(y, first, height, radius));
+    const frame_axis *axis = &blur->grid->map->frame.y;
+    int width = blur->width, radius = blur->radius;
+    index_range rows = window_around(axis, first, radius);
+    for (int y = rows.first; y <= rows.last; y++)
+        exchange_rows(blur, axis_wrap(axis, y), -1, repeats(axis, y, first, radius));
     for (int y = first; y < end; y++) {
         uint16_t *row = grid_row(blur->grid, y);
         const uint8_t *blocked = blur->blocked + (size_t)y * width;
         for (int x = 0; x < width; x++)
             row[x] = (uint16_t)(blur->means[x] | blocked[x] * BLOCKED);
-        exchange_rows(blur, MIN(y + radius + 1, height - 1), MAX(y - radius, 0), 1);
+        exchange_rows(blur, axis_nearest(axis, y + radius + 1), axis_nearest(axis, y - radius), 1);
     }
 }
 
@@ -160,8 +174,11 @@ static bool blur_rows(void *context, int first, int end) {
     blur.means = allocate_zeroed(blur.width, sizeof *blur.means);
     blur.changes = allocate_zeroed(blur.width / STRETCH + 3, sizeof *blur.changes);
     bool ok = blur.change && blur.changes && blur.squares && blur.means;
-    if (ok)
+    if (ok) {
+        bool wraps = blur.grid->map->frame.x.wraps;
+        blur.changes[0] = blur.changes[(blur.width - 1) / STRETCH + 2] = wraps;
         slide_down_columns(&blur, first, end);
+    }
     free(padded);
     free(blur.changes);
     free(blur.squares);
@@ -176,7 +193,7 @@ static bool blur_layers(bp_grid *grid, const uint8_t *blocked, size_t layer_coun
                      .blocked = blocked,
                      .width = width,
                      .radius = radius,
-                     .reach = MIN(radius, width)};
+                     .reach = grid->map->frame.x.wraps ? radius % width : MIN(radius, width)};
     for (size_t i = 0; i < layer_count; i++) {
         const bp_ground *ground = &grid->profile->grounds[i];
         blur.has_penalties |= ground->penalty > 0;

@@ -1,5 +1,6 @@
 #include "grid/bodies.h"
 
+#include "base/float_bits.h"
 #include "grid/passage.h"
 
 #include <math.h>
@@ -16,7 +17,13 @@ int radius_reach(const bp_grid *grid) {
     return MAX(blocking_reach(grid, 0), 0);
 }
 
-/* Gives each cell the rows from it to the nearest wall in its column, up to `most`. */
+static void spread_to_row(uint16_t *row, const uint16_t *from, size_t width) {
+    for (size_t x = 0; x < width; x++)
+        row[x] = (uint16_t)MIN(row[x], from[x] + 1);
+}
+
+/* Gives each cell the rows from it to the nearest wall in its column, up to `most`. Here and in
+ * block_row, a sweep along a wrapped axis goes round twice. */
 static void measure_columns(const bp_grid *grid, uint16_t most, uint16_t *rows) {
     size_t width = grid->info.width, count = width * grid->info.height;
     bool edge_is_wall = grid_edge_walls(grid).y;
@@ -24,23 +31,27 @@ static void measure_columns(const bp_grid *grid, uint16_t most, uint16_t *rows) 
         bool is_at_edge = edge_is_wall && (i < width || i >= count - width);
         rows[i] = grid->walls[i] ? 0 : is_at_edge ? 1 : most;
     }
-    for (size_t i = width; i < count; i++)
-        rows[i] = (uint16_t)MIN(rows[i], rows[i - width] + 1);
-    for (size_t i = count - width; i > 0; i--)
-        rows[i - 1] = (uint16_t)MIN(rows[i - 1], rows[i - 1 + width] + 1);
+    int lap = grid->info.height, last = (grid->map->frame.y.wraps ? 2 * lap : lap) - 1;
+    for (int y = 1; y <= last; y++)
+        spread_to_row(rows + y % lap * width, rows + (y - 1) % lap * width, width);
+    for (int y = last; y > 0; y--)
+        spread_to_row(rows + (y - 1) % lap * width, rows + y % lap * width, width);
 }
 
 /* Each column's nearest wall blocks some cells of the row to either side. */
 static void block_row(const bp_grid *grid, const uint16_t *rows, const int *reaches,
                       uint8_t *blocked) {
     int width = grid->info.width, from_edge = grid_edge_walls(grid).x ? reaches[0] : -1;
-    for (int x = 0, left = from_edge; x < width; x++) {
-        left = MAX(left - 1, reaches[rows[x]]);
-        blocked[x] = left >= 0;
-    }
-    for (int x = width - 1, left = from_edge; x >= 0; x--) {
-        left = MAX(left - 1, reaches[rows[x]]);
-        blocked[x] |= left >= 0;
+    int rightwards = from_edge, leftwards = from_edge; /* How many more cells are blocked. */
+    for (int lap = 0; lap <= grid->map->frame.x.wraps; lap++) {
+        for (int x = 0; x < width; x++) {
+            rightwards = MAX(rightwards - 1, reaches[rows[x]]);
+            blocked[x] = rightwards >= 0;
+        }
+        for (int x = width - 1; x >= 0; x--) {
+            leftwards = MAX(leftwards - 1, reaches[rows[x]]);
+            blocked[x] |= leftwards >= 0;
+        }
     }
 }
 
@@ -96,17 +107,14 @@ static uint32_t read_cell(const bp_grid *grid, cell_property property, cell at) 
         return grid_is_open(grid, at) ? grid_penalty(grid, at) : penalty_beside_wall(grid, at);
 
     float friction = (float)(grid_own_friction(grid, at) * grid_friction_rule(grid, at)->divisor);
-    uint32_t bits;
-    memcpy(&bits, &friction, sizeof bits);
-    return bits & INT32_MAX;
+    return bits_of_float(friction) & INT32_MAX;
 }
 
 static void write_cell(bp_grid *grid, cell_property property, cell at, uint32_t number) {
     if (property == MARKS) {
         grid->bars[at.y * grid->stride + at.x] = (uint16_t)number;
     } else if (property == FRICTIONS) {
-        float friction;
-        memcpy(&friction, &number, sizeof friction);
+        float friction = float_of_bits((int32_t)number);
         grid->frictions[map_index(grid->map, at)] =
             (float)(friction / grid_friction_rule(grid, at)->divisor);
     } else if (grid_is_open(grid, at)) {
@@ -132,7 +140,7 @@ INLINE void spread_worst(const covered_cells *cells, cell_property property) {
     for (int y = 0; y < (int)cells->height; y++)
         for (int x = 0; x < (int)cells->width; x++)
             cells->numbers[y * cells->width + x] =
-                read_cell(grid, property, (cell){x - before, y - before});
+                read_cell(grid, property, grid_wrap(grid, (cell){x - before, y - before}));
     dilate(cells, property, size, 1);
     dilate(cells, property, size, cells->width);
     for (cell at = {0, 0}; at.y < grid->info.height; at.y++)

@@ -27,16 +27,19 @@ static bool blocks_gaps(const bp_map *map) {
     return map->heights.items && map->missing_heights != BP_MISSING_LEVEL;
 }
 
-static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, int y, uint8_t *walls) {
+static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, int y,
+                              uint8_t *restrict walls) {
     const bp_map *map = grid->map;
-    const frame_axis *across = &map->frame.x, *down = &map->frame.y;
+    const pixel_span *columns = map->frame.x.spans, rows = map->frame.y.spans[y];
+    bool has_gaps = blocks_gaps(map);
     memset(walls, 0, map->width);
-    for (size_t row = down->spans[y].first; row <= (size_t)down->spans[y].last; row++)
+    for (int row = rows.first; row <= rows.last; row++) {
+        size_t first = (size_t)row * map->frame.x.pixels;
         for (int x = 0; x < map->width; x++)
-            for (size_t at = row * across->pixels + across->spans[x].first;
-                 at <= row * across->pixels + across->spans[x].last; at++)
-                walls[x] |= is_wall[grid->pixels[at]] |
-                            (blocks_gaps(map) && !isfinite(band_at(map->heights, at)));
+            for (size_t at = first + columns[x].first; at <= first + columns[x].last; at++)
+                walls[x] |=
+                    is_wall[grid->pixels[at]] | (has_gaps && !isfinite(band_at(map->heights, at)));
+    }
 }
 
 /* The usual case, where cells are pixels and any heights are floats. */
@@ -165,33 +168,35 @@ static bool sample_pixels(bp_grid *grid, bool barriers) {
 
 /* Closes the corner between a cell and the one diagonally below it, `way` being 1 for right and -1
  * for left. It reads the layers as they were `before`, so the order of corners is no matter. */
-static void close_corner(bp_grid *grid, const uint8_t *before, size_t at, int way) {
-    size_t upper = at + way, lower = at + grid->info.width;
-    uint8_t layer = before[at];
-    if (before[lower + way] != layer || before[upper] == layer || before[lower] == layer)
+static void close_corner(bp_grid *grid, const uint8_t *before, cell from, int way) {
+    cell to = grid_wrap(grid, (cell){from.x + way, from.y + 1});
+    if (!grid_holds(grid, to))
+        return;
+    size_t upper = map_index(grid->map, (cell){to.x, from.y});
+    size_t lower = map_index(grid->map, (cell){from.x, to.y});
+    uint8_t layer = before[map_index(grid->map, from)];
+    if (before[map_index(grid->map, to)] != layer || before[upper] == layer ||
+        before[lower] == layer)
         return;
     size_t joined = grid->walls[upper] ? lower : upper;
     bool taken = grid->layers[joined] != before[joined] && grid->layers[joined] < layer;
     if (grid->walls[joined] || taken)
         return;
-    take_pixel(grid, joined, barrier_or_center_pixel(grid, map_cell(grid->map, at)));
+    take_pixel(grid, joined, barrier_or_center_pixel(grid, from));
 }
 
 static bool close_corners(bp_grid *grid) {
     const bp_ground *grounds = grid->profile->grounds;
-    size_t count = map_cell_count(grid->map), width = grid->info.width;
+    size_t count = map_cell_count(grid->map);
     uint8_t *before = allocate_large(count, 1);
     if (!before)
         return false;
     memcpy(before, grid->layers, count);
-    for (size_t at = 0; at + width < count; at++) {
-        if (!grounds[before[at]].barrier)
-            continue;
-        if (at % width > 0)
-            close_corner(grid, before, at, -1);
-        if (at % width + 1 < width)
-            close_corner(grid, before, at, 1);
-    }
+    for (size_t at = 0; at < count; at++)
+        if (grounds[before[at]].barrier) {
+            close_corner(grid, before, map_cell(grid->map, at), -1);
+            close_corner(grid, before, map_cell(grid->map, at), 1);
+        }
     for (size_t at = 0; at < count; at++) {
         uint8_t layer = grid->layers[at];
         if (grounds[layer].barrier)

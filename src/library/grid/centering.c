@@ -27,15 +27,37 @@ enum {
     SECTORS = 8
 };
 
-/* The grid with a ring of cells around it, which says whether the map's border is an edge. */
+/* The grid with a ring of cells around it. The ring says whether the map's border is an edge, or
+ * where the map wraps, it repeats the cells across the seam. */
 typedef struct {
+    const map_frame *frame;
+    bool wraps;
     ptrdiff_t width, height;
     uint8_t *labels;
     uint32_t *depths;
     uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
     uint8_t *is_ridge;
     uint32_t *least_ridges; /* of each square block; 0 until known */
+    cell last_summit;       /* Many climbs end at one summit, so the road through it is kept. */
+    uint32_t last_road;
 } depth_relief;
+
+/* The cell inside the ring that any other one stands for. */
+static inline cell own_cell(const depth_relief *relief, cell at) {
+    return (cell){1 + axis_nearest(&relief->frame->x, at.x - 1),
+                  1 + axis_nearest(&relief->frame->y, at.y - 1)};
+}
+
+/* The cell lies inside the ring, or across a seam. */
+static inline ptrdiff_t index_of(const depth_relief *relief, cell at) {
+    if (relief->wraps)
+        at = own_cell(relief, at);
+    return at.y * relief->width + at.x;
+}
+
+static cell cell_of(const depth_relief *relief, ptrdiff_t index) {
+    return (cell){(int)(index % relief->width), (int)(index / relief->width)};
+}
 
 static bool cost_the_same(const bp_ground *a, const bp_ground *b) {
     bool states_friction =
@@ -61,32 +83,43 @@ static void label_cells(const depth_relief *relief, const bp_grid *grid) {
     uint8_t labels[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
         labels[i] = label_of_layer(grid, i);
-    for (ptrdiff_t y = 0; y < relief->height; y++)
-        for (ptrdiff_t x = 0; x < relief->width; x++) {
-            cell nearest = {(int)CLAMP(x - 1, 0, relief->width - 3),
-                            (int)CLAMP(y - 1, 0, relief->height - 3)};
-            size_t index = map_index(grid->map, nearest);
-            relief->labels[y * relief->width + x] =
-                grid->walls[index] ? PLAIN : labels[grid->layers[index]];
-        }
+    for (int y = 0; y < relief->height; y++) {
+        size_t first = map_index(grid->map, (cell){0, axis_nearest(&relief->frame->y, y - 1)});
+        const uint8_t *walls = grid->walls + first, *layers = grid->layers + first;
+        uint8_t *row = relief->labels + y * relief->width + 1;
+        int width = grid->info.width;
+        for (int x = 0; x < width; x++)
+            row[x] = walls[x] ? PLAIN : labels[layers[x]];
+        row[-1] = row[axis_nearest(&relief->frame->x, -1)];
+        row[width] = row[axis_nearest(&relief->frame->x, width)];
+    }
 }
 
 /* A road that runs off the map goes on, but one that runs along the border has its edge there. The
  * second kind touches the border for far longer than it is deep. Returns whether there was one. */
 static bool close_side(const depth_relief *relief, ptrdiff_t corner, ptrdiff_t step,
-                       ptrdiff_t count) {
-    bool closed = false;
-    for (ptrdiff_t first = 1, end = 1; first < count - 1; first = end) {
-        uint8_t label = relief->labels[corner + first * step];
+                       const frame_axis *axis) {
+    uint8_t *labels = relief->labels + corner + step;
+    const uint32_t *depths = relief->depths + corner + step;
+    int start = 0; /* Along a wrapped axis, runs are taken from the start of one. */
+    while (axis->wraps && start < axis->cells && labels[start * step] == labels[(start - 1) * step])
+        start++;
+    bool closed = false, is_endless = start == axis->cells;
+    for (int first = start, end = start; first < start + axis->cells; first = end) {
+        uint8_t label = labels[axis_wrap(axis, first) * step];
         int64_t deepest = 0; /* squared */
-        for (; end < count - 1 && relief->labels[corner + end * step] == label; end++)
-            deepest = MAX(deepest, relief->depths[corner + end * step]);
-        if (label == PLAIN ||
-            (end - first) * (end - first) <= deepest * ALONGSIDE_LENGTH * ALONGSIDE_LENGTH)
+        for (; end < start + axis->cells && labels[axis_wrap(axis, end) * step] == label; end++)
+            deepest = MAX(deepest, depths[axis_wrap(axis, end) * step]);
+        int64_t length = is_endless ? ALONGSIDE_LENGTH * BP_MAX_SIDE : end - first;
+        if (label == PLAIN || length * length <= deepest * ALONGSIDE_LENGTH * ALONGSIDE_LENGTH)
             continue;
-        for (ptrdiff_t i = first; i < end; i++)
-            relief->labels[corner + i * step] = PLAIN;
+        for (int i = first; i < end; i++)
+            labels[axis_wrap(axis, i) * step] = PLAIN;
         closed = true;
+    }
+    if (axis->wraps) {
+        labels[-step] = labels[(axis->cells - 1) * step];
+        labels[axis->cells * step] = labels[0];
     }
     return closed;
 }
@@ -102,15 +135,17 @@ static int depth_within(const depth_relief *relief, cell_box cells) {
 
 static bool measure_depths(const depth_relief *relief, bp_grid *grid) {
     ptrdiff_t width = relief->width, height = relief->height;
-    if (!distance_transform(relief->labels, PLAIN, (int)width, (int)height, relief->depths))
+    const map_frame *frame = relief->frame;
+    label_sheet sheet = {relief->labels, (int)width, (int)height, frame_period(frame), PLAIN};
+    if (!distance_transform(sheet, relief->depths))
         return false;
     grid->depth = depth_within(relief, grid->focus);
-    bool closed = close_side(relief, 0, 1, width);
-    closed |= close_side(relief, (height - 1) * width, 1, width);
-    closed |= close_side(relief, 0, width, height);
-    closed |= close_side(relief, width - 1, width, height);
-    if (closed &&
-        !distance_transform(relief->labels, PLAIN, (int)width, (int)height, relief->depths))
+    bool closed = false;
+    for (int last = 0; last <= 1 && !frame->y.wraps; last++)
+        closed |= close_side(relief, last * (height - 1) * width, 1, &frame->x);
+    for (int last = 0; last <= 1 && !frame->x.wraps; last++)
+        closed |= close_side(relief, last * (width - 1), width, &frame->y);
+    if (closed && !distance_transform(sheet, relief->depths))
         return false;
     for (ptrdiff_t i = 0; i < width * height; i++)
         if (relief->depths[i] > 0) /* the edge lies half a cell short of the other cell's centre */
@@ -124,7 +159,7 @@ static ptrdiff_t blocks_across(ptrdiff_t cells) {
     return (cells - 1) / BLOCK_SIDE + 1;
 }
 
-/* The cells within some distance along both axes, without the ring. */
+/* The cells within some distance along both axes, inside the ring. */
 static cell_box square_around(const depth_relief *relief, cell at, int reach) {
     return (cell_box){
         {MAX(at.x - reach, 1), MAX(at.y - reach, 1)},
@@ -137,20 +172,27 @@ static cell_box cells_of_block(const depth_relief *relief, cell block) {
                        MIN((block.y + 1) * BLOCK_SIDE - 1, (int)relief->height - 2)}};
 }
 
-static ptrdiff_t index_of(const depth_relief *relief, cell at) {
-    return at.y * relief->width + at.x;
-}
-
-/* The first of the deepest cells of its layer within some distance, or the cell itself on a tie. */
+/* The first of the deepest cells of its layer within some distance, or the cell itself on a tie.
+ * Both may lie across a seam. */
 static cell deepest_near(const depth_relief *relief, cell at, int reach) {
     uint8_t label = relief->labels[index_of(relief, at)];
+    uint32_t deepest = relief->depths[index_of(relief, at)];
     cell_box near = square_around(relief, at, reach);
+    if (relief->frame->x.wraps) {
+        near.first.x = at.x - reach;
+        near.last.x = at.x + reach;
+    }
+    if (relief->frame->y.wraps) {
+        near.first.y = at.y - reach;
+        near.last.y = at.y + reach;
+    }
     for (cell other = near.first; other.y <= near.last.y; other.y++)
         for (other.x = near.first.x; other.x <= near.last.x; other.x++) {
             ptrdiff_t index = index_of(relief, other);
-            if (relief->depths[index] > relief->depths[index_of(relief, at)] &&
-                relief->labels[index] == label)
+            if (relief->depths[index] > deepest && relief->labels[index] == label) {
+                deepest = relief->depths[index];
                 at = other;
+            }
         }
     return at;
 }
@@ -212,8 +254,8 @@ static int sector_of(cell from, cell to) {
 
 /* Lowers the depth of each sector to that of the shallowest road which leads to the top from there,
  * within a box. */
-static void find_roads(const depth_relief *relief, cell top, int reach, cell_box box,
-                       uint32_t *roads) {
+static void find_roads_in(const depth_relief *relief, cell top, int reach, cell_box box,
+                          uint32_t *roads) {
     for (cell at = box.first; at.y <= box.last.y; at.y++)
         for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
             ptrdiff_t index = index_of(relief, at);
@@ -225,21 +267,30 @@ static void find_roads(const depth_relief *relief, cell top, int reach, cell_box
         }
 }
 
+static void find_roads(const depth_relief *relief, cell top, int reach, uint32_t deepest_road,
+                       uint32_t *roads) {
+    cell_box near = square_around(relief, top, reach);
+    for (int y = near.first.y / BLOCK_SIDE; y <= near.last.y / BLOCK_SIDE; y++)
+        for (int x = near.first.x / BLOCK_SIDE; x <= near.last.x / BLOCK_SIDE; x++)
+            if (least_ridge(relief, (cell){x, y}) < deepest_road)
+                find_roads_in(relief, top, reach, cells_of_block(relief, (cell){x, y}), roads);
+}
+
 /* The depth of a road that runs through a cell, or UINT32_MAX. Such a road is over a cell
  * shallower, and comes from two sectors that are not neighbours. */
 static uint32_t road_through(const depth_relief *relief, cell top) {
-    uint32_t own = relief->depths[index_of(relief, top)];
-    uint32_t roads[SECTORS], deepest_road = own - MIN(own, CELL);
+    uint32_t depth = relief->depths[index_of(relief, top)];
+    uint32_t roads[SECTORS], deepest_road = depth - MIN(depth, CELL);
     for (int i = 0; i < SECTORS; i++)
         roads[i] = deepest_road;
 
-    int reach = 2 * (int)(own / CELL) + 2 * RIDGE_REACH;
-    cell_box near = square_around(relief, top, reach);
-    for (int y = near.first.y / BLOCK_SIDE; y <= near.last.y / BLOCK_SIDE; y++)
-        for (int x = near.first.x / BLOCK_SIDE; x <= near.last.x / BLOCK_SIDE; x++) {
-            if (least_ridge(relief, (cell){x, y}) < deepest_road)
-                find_roads(relief, top, reach, cells_of_block(relief, (cell){x, y}), roads);
-        }
+    int reach = 2 * (int)(depth / CELL) + 2 * RIDGE_REACH;
+    cell period = frame_period(relief->frame);
+    cell laps = {period.x ? reach / period.x + 1 : 0, period.y ? reach / period.y + 1 : 0};
+    for (int y = -laps.y; y <= laps.y; y++) /* A wrapped map has a copy of the top on every lap. */
+        for (int x = -laps.x; x <= laps.x; x++)
+            find_roads(relief, (cell){top.x + x * period.x, top.y + y * period.y}, reach,
+                       deepest_road, roads);
 
     uint32_t through = deepest_road;
     for (int i = 0; i < SECTORS; i++)
@@ -251,18 +302,22 @@ static uint32_t road_through(const depth_relief *relief, cell top) {
 /* The crest at the top of a climb: its own depth, or just under that of a road which runs through.
  * In the mouth of a junction the way rises too gently to climb, so roads are sought from further
  * in. */
-static uint32_t crest_of_top(const depth_relief *relief, ptrdiff_t index) {
+static uint32_t crest_of_top(depth_relief *relief, ptrdiff_t index) {
     uint32_t own = relief->depths[index];
     if (own >= BP_MAX_SIDE * CELL)
         return own;
-    cell summit = {(int)(index % relief->width), (int)(index / relief->width)};
+    cell summit = cell_of(relief, index);
     for (uint32_t gone = 0; gone < 2 * own; gone += STRIDE * CELL) {
         cell deeper = deepest_near(relief, summit, STRIDE);
         if (same_cell(deeper, summit))
             break;
         summit = deeper;
     }
-    return MIN(own, road_through(relief, summit) - 1);
+    summit = own_cell(relief, summit);
+    if (!same_cell(summit, relief->last_summit))
+        relief->last_road = road_through(relief, summit);
+    relief->last_summit = summit;
+    return MIN(own, relief->last_road - 1);
 }
 
 /* ---- Crests ---- */
@@ -282,10 +337,14 @@ static ptrdiff_t climb(const depth_relief *relief, ptrdiff_t at) {
             best = next;
         }
     }
-    return best;
+    if (!relief->wraps)
+        return best;
+    cell to = cell_of(relief, best);
+    to = frame_wrap(relief->frame, (cell){to.x - 1, to.y - 1});
+    return (to.y + 1) * row + to.x + 1;
 }
 
-static uint32_t crest_above(const depth_relief *relief, ptrdiff_t start) {
+static uint32_t crest_above(depth_relief *relief, ptrdiff_t start) {
     ptrdiff_t top = start;
     while (relief->crests[top] == 0) {
         ptrdiff_t next = climb(relief, top);
@@ -298,7 +357,7 @@ static uint32_t crest_above(const depth_relief *relief, ptrdiff_t start) {
     return relief->crests[top];
 }
 
-/* Climbs end at the ring. */
+/* Climbs end at the ring, unless they cross a seam. */
 static void start_crests(const depth_relief *relief) {
     size_t row_bytes = relief->width * sizeof *relief->crests;
     ptrdiff_t last_row = (relief->height - 1) * relief->width;
@@ -312,13 +371,12 @@ static void start_crests(const depth_relief *relief) {
 }
 
 /* A cell's depth, blended with those of the eight around it. The ring repeats what is inside it. */
-static uint64_t blended_depth(const depth_relief *relief, ptrdiff_t x, ptrdiff_t y, uint8_t label) {
+static uint64_t blended_depth(const depth_relief *relief, int x, int y, uint8_t label) {
     uint64_t sum = 0;
-    x = CLAMP(x, 1, relief->width - 2);
-    y = CLAMP(y, 1, relief->height - 2);
+    cell own = own_cell(relief, (cell){x, y});
     UNROLL
     for (int i = 0; i < 9; i++) {
-        ptrdiff_t at = (y + i / 3 - 1) * relief->width + x + i % 3 - 1;
+        ptrdiff_t at = (own.y + i / 3 - 1) * relief->width + own.x + i % 3 - 1;
         if (relief->labels[at] == label)
             sum += (uint64_t)relief->depths[at] << ((i / 3 == 1) + (i % 3 == 1));
     }
@@ -328,7 +386,7 @@ static uint64_t blended_depth(const depth_relief *relief, ptrdiff_t x, ptrdiff_t
 /* Depths step by whole cells, so a crest is often two cells wide. Blending shows which of the two
  * is nearer the true middle, because the steps of a slanted road's edges fall at different places.
  */
-static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t y) {
+static bool is_beside_middle(const depth_relief *relief, int x, int y) {
     uint8_t label = relief->labels[y * relief->width + x];
     uint64_t left = blended_depth(relief, x - 1, y, label);
     uint64_t right = blended_depth(relief, x + 1, y, label);
@@ -339,9 +397,10 @@ static bool is_beside_middle(const depth_relief *relief, ptrdiff_t x, ptrdiff_t 
 }
 
 /* `beside_walls` holds what obstacle_penalty adds to each cell. */
-static void apply_terms(const depth_relief *relief, bp_grid *grid, const bp_grid *beside_walls) {
+static void apply_terms(depth_relief *relief, bp_grid *grid, const bp_grid *beside_walls) {
     int covered = grid->profile->rules.agent_size / 2; /* by the squares of the focus */
-    cell_box box = grid_widen(grid, grid->focus, covered, covered);
+    cell period = frame_period(relief->frame);
+    cell_box box = grid_widen(grid, grid->focus, covered + period.x, covered + period.y);
     for (int y = box.first.y; y <= box.last.y; y++)
         for (int x = box.first.x; x <= box.last.x; x++) {
             ptrdiff_t at = (y + 1) * relief->width + x + 1;
@@ -374,20 +433,21 @@ cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth) {
     const map_frame *frame = &grid->map->frame;
     int width = grid->info.width, height = grid->info.height;
     int inland = 7 * depth + 4 * RIDGE_REACH + 4, alongside = (2 * ALONGSIDE_LENGTH + 1) * depth;
-    cell most = {7 * width + 4 * RIDGE_REACH + 4,
-                 7 * height + 4 * RIDGE_REACH + 4}; /* a wrapped map has nothing new beyond that */
-    cells = grid_extend(grid, cells, MIN(inland, most.x), MIN(inland, most.y));
+    cells = grid_extend(grid, cells, inland, inland);
     bool meets_top_or_bottom =
         !frame->y.wraps && (cells.first.y == 0 || cells.last.y == height - 1);
     bool meets_side = !frame->x.wraps && (cells.first.x == 0 || cells.last.x == width - 1);
-    return grid_extend(grid, cells, meets_top_or_bottom ? MIN(alongside, most.x) : 0,
-                       meets_side ? MIN(alongside, most.y) : 0);
+    return grid_extend(grid, cells, meets_top_or_bottom ? alongside : 0,
+                       meets_side ? alongside : 0);
 }
 
 bool center_penalties(bp_grid *grid, const uint8_t *blocked) {
     if (!wants_centering(grid->profile))
         return true;
-    depth_relief relief = {.width = grid->info.width + 2, .height = grid->info.height + 2};
+    depth_relief relief = {.frame = &grid->map->frame,
+                           .wraps = frame_wraps(&grid->map->frame),
+                           .width = grid->info.width + 2,
+                           .height = grid->info.height + 2};
     size_t count = relief.width * relief.height;
     relief.labels = allocate_large(count, sizeof *relief.labels);
     relief.depths = allocate_large(count, sizeof *relief.depths);

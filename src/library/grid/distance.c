@@ -10,18 +10,35 @@
 
 enum { FAR_IN_COLUMN = 1 << 20 };
 
-static void measure_columns(const uint8_t *labels, size_t width, size_t count,
-                            uint32_t *distances) {
-    for (size_t i = 0; i < width; i++)
+static void spread_to_row(const label_sheet *sheet, uint32_t *distances, size_t y, size_t from_y) {
+    size_t width = sheet->width;
+    const uint8_t *labels = sheet->labels + y * width,
+                  *from_labels = sheet->labels + from_y * width;
+    uint32_t *row = distances + y * width;
+    const uint32_t *from = distances + from_y * width;
+    for (size_t x = 0; x < width; x++) {
+        uint32_t distance = 1 + (labels[x] == from_labels[x]) * from[x];
+        row[x] = MIN(row[x], distance);
+    }
+}
+
+/* Where columns repeat, each sweep goes on across the seam for a second lap. */
+static void measure_columns(const label_sheet *sheet, uint32_t *distances) {
+    int last = sheet->height - 1, period = sheet->period.y;
+    for (size_t i = 0; i < (size_t)sheet->width * sheet->height; i++)
         distances[i] = FAR_IN_COLUMN;
-    for (size_t row = width; row < count; row += width)
-        for (size_t i = row; i < row + width; i++)
-            distances[i] = 1 + (labels[i] == labels[i - width]) * distances[i - width];
-    for (size_t row = count - width; row > 0; row -= width)
-        for (size_t i = row - width; i < row; i++) {
-            uint32_t from_below = 1 + (labels[i] == labels[i + width]) * distances[i + width];
-            distances[i] = MIN(distances[i], from_below);
-        }
+    for (int lap = 0; lap <= (period > 0); lap++) {
+        if (lap > 0)
+            spread_to_row(sheet, distances, 0, period - 1);
+        for (int y = 1; y <= last; y++)
+            spread_to_row(sheet, distances, y, y - 1);
+    }
+    for (int lap = 0; lap <= (period > 0); lap++) {
+        if (lap > 0)
+            spread_to_row(sheet, distances, last, last + 1 - period);
+        for (int y = last - 1; y >= 0; y--)
+            spread_to_row(sheet, distances, y, y + 1);
+    }
 }
 
 static void measure_run(uint32_t *row, int first, int end, int width, parabola *envelope) {
@@ -51,16 +68,32 @@ static void measure_row(const uint8_t *labels, uint8_t ignored, int width, uint3
     }
 }
 
-bool distance_transform(const uint8_t *labels, uint8_t ignored, int width, int height,
-                        uint32_t *distances) {
-    assert(width > 0 && height > 0);
-    size_t count = (size_t)width * height;
-    parabola *envelope = allocate_zeroed(width, sizeof *envelope);
-    if (!envelope)
-        return false;
-    measure_columns(labels, width, count, distances);
-    for (size_t row = 0; row < count; row += width)
-        measure_row(labels + row, ignored, width, distances + row, envelope);
+bool distance_transform(label_sheet sheet, uint32_t *distances) {
+    assert(sheet.width > 0 && sheet.height > 0);
+    /* A row that repeats is measured with half a period more at each end. */
+    int period = sheet.period.x, more = (period + 1) / 2, length = sheet.width + 2 * more;
+    parabola *envelope = allocate_zeroed(length, sizeof *envelope);
+    uint8_t *long_labels = allocate_bytes(length);
+    uint32_t *long_row = allocate_zeroed(length, sizeof *long_row);
+    bool ok = envelope && long_labels && long_row;
+    if (ok)
+        measure_columns(&sheet, distances);
+    for (size_t y = 0; ok && y < (size_t)sheet.height; y++) {
+        const uint8_t *labels = sheet.labels + y * sheet.width;
+        uint32_t *row = distances + y * sheet.width;
+        if (period == 0) {
+            measure_row(labels, sheet.ignored, sheet.width, row, envelope);
+            continue;
+        }
+        for (int i = 0, x = period - more; i < length; i++, x = x + 1 < period ? x + 1 : 0) {
+            long_labels[i] = labels[x];
+            long_row[i] = row[x];
+        }
+        measure_row(long_labels, sheet.ignored, length, long_row, envelope);
+        memcpy(row, long_row + more, sheet.width * sizeof *row);
+    }
     free(envelope);
-    return true;
+    free(long_labels);
+    free(long_row);
+    return ok;
 }

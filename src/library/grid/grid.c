@@ -42,17 +42,24 @@ void grid_describe_times(bp_grid *grid) {
     grid->info.has_times = grid->info.costs_are_times && grid->info.penalty_max > 0;
 }
 
-static void measure_penalties(bp_grid *grid) {
-    uint16_t least = BLOCKED, most_plus_one = 0; /* BLOCKED + 1 wraps to 0 */
-    for (int y = 0; y < grid->info.height; y++) {
-        const uint16_t *row = grid_row(grid, y);
-        for (int x = 0; x < grid->info.width; x++) {
-            least = MIN(least, row[x]);
-            most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
-        }
+index_range grid_row_range(const bp_grid *grid, int y) {
+    uint16_t least = BLOCKED, most_plus_one = 0; /* BLOCKED + 1 wraps to 0. */
+    const uint16_t *row = grid_row(grid, y);
+    for (int x = 0; x < grid->info.width; x++) {
+        least = MIN(least, row[x]);
+        most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
     }
-    grid->info.penalty_min = least == BLOCKED ? 0 : least;
-    grid->info.penalty_max = least == BLOCKED ? 0 : most_plus_one - 1;
+    return (index_range){least, most_plus_one - 1};
+}
+
+static void measure_penalties(bp_grid *grid) {
+    index_range all = {BLOCKED, 0};
+    for (int y = 0; y < grid->info.height; y++) {
+        index_range row = grid_row_range(grid, y);
+        all = (index_range){MIN(all.first, row.first), MAX(all.last, row.last)};
+    }
+    grid->info.penalty_min = MIN(all.first, all.last);
+    grid->info.penalty_max = all.last;
     grid_describe_times(grid);
 }
 
@@ -63,15 +70,15 @@ static bool spread_penalties(bp_grid *grid, const uint8_t *blocked) {
                : blur_penalties(grid, blocked);
 }
 
-static void add_zones(bp_grid *grid) {
-    if (grid->zones.has_adds)
-        for (cell at = {0, 0}; at.y < grid->info.height; at.y++)
-            for (at.x = 0; at.x < grid->info.width; at.x++) {
-                uint16_t *penalty = &grid_row(grid, at.y)[at.x];
-                int sum = *penalty + grid_zone_add(grid, at);
-                if (*penalty != BLOCKED)
-                    *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
-            }
+void grid_add_zones(bp_grid *grid, cell_box box) {
+    const bp_grid *base = grid->patch.base;
+    for (cell at = box.first; at.y <= box.last.y; at.y++)
+        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
+            uint16_t *penalty = &grid_row(grid, at.y)[at.x];
+            int sum = *penalty + grid_zone_add(grid, at) - (base ? grid_zone_add(base, at) : 0);
+            if (*penalty != BLOCKED)
+                *penalty = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
+        }
 }
 
 static double least_friction_of(const bp_grid *grid) {
@@ -89,7 +96,6 @@ static double least_friction_of(const bp_grid *grid) {
     return MIN(least, MOST_FRICTION) / grid->zones.fastest;
 }
 
-/* As if the map had edges all round. */
 static bool fill(bp_grid *grid) {
     if (!cells_lay(grid) || !allocate_penalties(grid))
         return false;
@@ -106,7 +112,8 @@ static bool fill(bp_grid *grid) {
     free(near_walls);
     if (!ok)
         return false;
-    add_zones(grid);
+    if (grid->zones.has_adds)
+        grid_add_zones(grid, (cell_box){{0, 0}, {grid->info.width - 1, grid->info.height - 1}});
     if (!cover_with_square(grid) || (grid->bars && !passage_bar(grid)))
         return false;
     free(grid->ramped);
@@ -146,15 +153,23 @@ cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
     int blur = rules->blur_mode == BP_BLUR_MARGINS && rules->blur_radius > 0
                    ? margins_reach(rules->blur_radius)
                    : rules->blur_radius;
-    int radius = radius_reach(grid);
+    int radius = MIN(radius_reach(grid), BP_MAX_SIDE);
     /* A barrier's closed corners and a cell's bars each depend on the cells next to it. */
     int near = rules->agent_size / 2 + has_barriers(grid->profile) + grid->profile->has_bars;
     cells = grid_extend(grid, cells, near, near);
     cell_box centered =
         wants_centering(grid->profile) ? centering_reach(grid, cells, depth) : cells;
-    cells = grid_extend(grid, cells, blur + MIN(radius, grid->info.width),
-                        blur + MIN(radius, grid->info.height));
-    return box_around(cells, centered);
+    cells = grid_extend(grid, cells, blur + radius, blur + radius);
+    cells = box_around(cells, centered);
+    if (cells.last.x - cells.first.x >= grid->info.width - 1) {
+        cells.first.x = 0;
+        cells.last.x = grid->info.width - 1;
+    }
+    if (cells.last.y - cells.first.y >= grid->info.height - 1) {
+        cells.first.y = 0;
+        cells.last.y = grid->info.height - 1;
+    }
+    return cells;
 }
 
 void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box) {
@@ -200,16 +215,6 @@ bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth) {
     return ok;
 }
 
-/* A wrapped map is surrounded by copies of itself. The first try can only overstate the depth, and
- * where centred ground has no edge at all, it is right. */
-static bool fill_across_seams(bp_grid *grid) {
-    if (!allocate_own_arrays(grid) || !grid_rework(grid, grid->focus, 0, &grid->depth))
-        return false;
-    if (grid->depth == 0 || grid->depth == BP_MAX_SIDE)
-        return true;
-    return grid_rework(grid, grid->focus, grid->depth, &grid->depth);
-}
-
 /* Frees a grid that has failed. */
 static bp_grid *or_null(bp_grid *grid, bool ok) {
     if (!ok)
@@ -222,8 +227,7 @@ bp_grid *grid_build_penalties(const bp_map *map, const resolved_profile *profile
     bp_grid *grid = create_blank(map, profile, pixels);
     if (!grid)
         return NULL;
-    cell_box needed = grid_surroundings(grid, grid->focus, 0);
-    bool ok = same_cell(needed.first, (cell){0, 0}) ? fill(grid) : fill_across_seams(grid);
+    bool ok = fill(grid);
     if (ok)
         measure_penalties(grid);
     if (!has_body(grid)) {

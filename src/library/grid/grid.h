@@ -4,6 +4,7 @@
 #define GRID_GRID_H
 
 #include "coordinates/moves.h"
+#include "coordinates/segment.h"
 #include "grid/regions.h"
 #include "map/map.h"
 
@@ -17,6 +18,7 @@ enum { GRID_MARGIN = 16 };
 typedef struct {
     const bp_grid *base;
     uint8_t *pixels, *changed; /* as for edits_paint */
+    cell_box bounds;           /* Likewise. */
     zone_sheet zones;
     LIST(cell_box) boxes;  /* outside which it is the same as the base */
     uint8_t *changed_rows; /* 1 where other cells are blocked than in the base */
@@ -72,8 +74,15 @@ bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth);
 void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box);
 
 /* Some cells with all that bear on their penalties, which are also those that they bear on. It
- * takes no centred ground to be deeper than `depth`. */
+ * takes no centred ground to be deeper than `depth`. The box may go on past a seam, but if it would
+ * meet itself, it takes that whole axis instead. */
 cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth);
+
+/* Adds its zones to the finished penalties of some cells. A copy adds only what its base lacks. */
+void grid_add_zones(bp_grid *grid, cell_box box);
+
+/* The least and the greatest penalty of a row's open cells; BLOCKED and -1 if it has none. */
+index_range grid_row_range(const bp_grid *grid, int y);
 
 /* A copy takes the rows that have not changed from its base. Fails for lack of memory. */
 bool grid_label_regions(bp_grid *grid);
@@ -140,9 +149,13 @@ static inline cell grid_wrap(const bp_grid *grid, cell at) {
     return frame_wrap(&grid->map->frame, at);
 }
 
+static inline cell grid_after(const bp_grid *grid, cell from, int move) {
+    return grid_wrap(grid, cell_after(from, move));
+}
+
 /* Finds where a move leads, and says whether that is an open cell. */
 static inline bool grid_step(const bp_grid *grid, cell from, int move, cell *to) {
-    *to = grid_wrap(grid, cell_after(from, move));
+    *to = grid_after(grid, from, move);
     return grid_holds(grid, *to) && grid_is_open(grid, *to);
 }
 

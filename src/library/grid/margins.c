@@ -13,7 +13,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RINGS = 16 };
+enum { MOST_RINGS = 16, ROW_PARTS = 2 };
 
 /* Ground counts as dearer by at most this many steps on the cell's own. That already keeps a path
  * the whole radius away, and more would only scare it off narrow bridges. */
@@ -32,11 +32,16 @@ typedef struct {
     int count;
 } row_overlap;
 
-static row_overlap overlap_of(const margin_pass *pass, int y, cell step, int stride) {
-    int dx = step.x * stride, other_y = y + step.y * stride;
-    if (other_y < 0 || other_y >= pass->height || abs(dx) >= pass->width)
+/* A row that wraps has a second part, whose neighbours lie across the seam. */
+static row_overlap overlap_of(const margin_pass *pass, int y, int move, int stride, int part) {
+    const map_frame *frame = &pass->grid->map->frame;
+    cell offset = {MOVES[move].x * stride, y + MOVES[move].y * stride};
+    cell other = frame_wrap(frame, offset);
+    int dx = other.x - part * pass->width;
+    if (other.y < 0 || other.y >= pass->height || abs(dx) >= pass->width ||
+        (part > 0 && !frame->x.wraps))
         return (row_overlap){{0, 0}, {0, 0}, 0};
-    return (row_overlap){{MAX(-dx, 0), y}, {MAX(dx, 0), other_y}, pass->width - abs(dx)};
+    return (row_overlap){{MAX(-dx, 0), y}, {MAX(dx, 0), other.y}, pass->width - abs(dx)};
 }
 
 /* Rings are a cell apart. Under a large radius the outer ones widen, which bounds the time; none
@@ -63,7 +68,9 @@ static void set_own_penalties(const margin_pass *pass, const uint8_t *blocked, i
 static bool press_from_walls(const margin_pass *pass, const uint8_t *blocked) {
     uint32_t *distances = pass->scratch[1], reach = pass->radius + 1;
     double penalty = pass->grid->profile->rules.obstacle_penalty;
-    if (!distance_transform(blocked, 1, pass->width, pass->height, distances))
+    label_sheet sheet = {blocked, pass->width, pass->height, frame_period(&pass->grid->map->frame),
+                         .ignored = 1};
+    if (!distance_transform(sheet, distances))
         return false;
     for (size_t i = 0, count = map_cell_count(pass->grid->map); i < count; i++)
         pass->pressures[i] =
@@ -75,8 +82,9 @@ static bool press_from_walls(const margin_pass *pass, const uint8_t *blocked) {
 static void dilate_row(const margin_pass *pass, int ring, int y, const int16_t *from, int16_t *to) {
     const bp_map *map = pass->grid->map;
     memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
-    for (int i = 0; i < (ring % 2 ? MOVE_COUNT : FIRST_DIAGONAL); i++) {
-        row_overlap part = overlap_of(pass, y, MOVES[i], ring_width(pass, ring));
+    for (int i = 0; i < ROW_PARTS * (ring % 2 ? MOVE_COUNT : FIRST_DIAGONAL); i++) {
+        row_overlap part =
+            overlap_of(pass, y, i / ROW_PARTS, ring_width(pass, ring), i % ROW_PARTS);
         const int16_t *restrict beside = from + map_index(map, part.neighbour);
         int16_t *restrict out = to + map_index(map, part.first);
         for (int x = 0; x < part.count; x++)
@@ -108,8 +116,9 @@ static void erode_row(const margin_pass *pass, int ring, int y, const int32_t *f
     const bp_grid *grid = pass->grid;
     uint16_t units = (uint16_t)(2 * pass->radius + 1);
     memcpy(to + (size_t)y * pass->width, from + (size_t)y * pass->width, pass->width * sizeof *to);
-    for (int i = 0; i < MOVE_COUNT; i++) {
-        row_overlap part = overlap_of(pass, y, MOVES[i], ring_width(pass, ring));
+    for (int i = 0; i < ROW_PARTS * MOVE_COUNT; i++) {
+        row_overlap part =
+            overlap_of(pass, y, i / ROW_PARTS, ring_width(pass, ring), i % ROW_PARTS);
         const uint16_t *own = grid_row(grid, part.first.y) + part.first.x;
         const uint16_t *other = grid_row(grid, part.neighbour.y) + part.neighbour.x;
         const int32_t *restrict beside = from + map_index(grid->map, part.neighbour);
@@ -134,30 +143,32 @@ static int32_t *find_least_pressures(const margin_pass *pass) {
 /* If the cells before `end`, along a row or column, cross a narrow strip between dearer ground,
  * only the pressures across that strip count. Otherwise the road further back from a river would
  * leave a margin on the middle of the bridge. */
-static void keep_to_strip(const margin_pass *pass, cell end, cell step, int32_t *least) {
-    const uint16_t *own = grid_row(pass->grid, end.y) + end.x;
-    ptrdiff_t back = -(step.y * pass->grid->stride + step.x), width = 1;
-    while (own[(width + 1) * back] == own[back])
-        width++;
-    if (width > 2 * pass->radius + 1 || width == (step.x ? end.x : end.y) ||
-        own[(width + 1) * back] < own[back])
-        return;
-    size_t at = map_index(pass->grid->map, end), stride = step.x ? 1 : pass->width;
+static void keep_to_strip(const margin_pass *pass, cell end, int back, int32_t *least) {
+    const bp_grid *grid = pass->grid;
+    cell last = grid_after(grid, end, back), at = last;
+    int width = 0;
     int32_t across = INT32_MAX;
-    for (ptrdiff_t i = 1; i <= width; i++)
-        across = MIN(across, pass->pressures[at - i * stride]);
-    for (ptrdiff_t i = 1; i <= width; i++)
-        least[at - i * stride] = MAX(least[at - i * stride], across);
+    for (; grid_penalty(grid, at) == grid_penalty(grid, last); at = grid_after(grid, at, back)) {
+        if (++width > 2 * pass->radius + 1)
+            return;
+        across = MIN(across, pass->pressures[map_index(grid->map, at)]);
+    }
+    if (!grid_holds(grid, at) || grid_penalty(grid, at) < grid_penalty(grid, last))
+        return;
+    for (at = last; width-- > 0; at = grid_after(grid, at, back))
+        least[map_index(grid->map, at)] = MAX(least[map_index(grid->map, at)], across);
 }
 
 static void keep_to_strips(const margin_pass *pass, int32_t *least) {
+    const bp_grid *grid = pass->grid;
     for (int y = 0; y < pass->height; y++) {
-        const uint16_t *row = grid_row(pass->grid, y), *above = grid_row(pass->grid, y - 1);
-        for (int x = 0; x < pass->width; x++) {
-            if (row[x] > row[x - 1])
-                keep_to_strip(pass, (cell){x, y}, (cell){1, 0}, least);
+        const uint16_t *row = grid_row(grid, y);
+        const uint16_t *above = grid_row(grid, axis_wrap(&grid->map->frame.y, y - 1));
+        for (int x = 0, left = axis_wrap(&grid->map->frame.x, -1); x < pass->width; left = x++) {
+            if (row[x] > row[left])
+                keep_to_strip(pass, (cell){x, y}, WEST, least);
             if (row[x] > above[x])
-                keep_to_strip(pass, (cell){x, y}, (cell){0, 1}, least);
+                keep_to_strip(pass, (cell){x, y}, NORTH, least);
         }
     }
 }

@@ -44,10 +44,9 @@ static unsigned bars_of_thin_walls(const bp_grid *grid, const uint16_t *marks, c
         const cell parts[] = {{MOVES[move].x, 0}, {0, MOVES[move].y}};
         int ways = 0;
         for (int i = 0; i < 2; i++)
-            ways +=
-                !are_parted(marks, stride, parts[i]) &&
-                !are_parted(marks + parts[i].y * stride + parts[i].x, stride, parts[!i]) &&
-                (needed != 1 || grid_is_open(grid, (cell){at.x + parts[i].x, at.y + parts[i].y}));
+            ways += !are_parted(marks, stride, parts[i]) &&
+                    !are_parted(marks + parts[i].y * stride + parts[i].x, stride, parts[!i]) &&
+                    (needed != 1 || grid_is_open(grid, grid_after(grid, at, move_along(parts[i]))));
         bars |= (unsigned)(ways < CLAMP(needed, 1, 2)) << move;
     }
     return bars;
@@ -65,12 +64,27 @@ static void bar_thin_walls(bp_grid *grid, const uint16_t *marks, int y) {
     }
 }
 
+/* Fills the ring of cells around the marks with those that lie across a seam. */
+static void wrap_marks(const bp_grid *grid, uint16_t *marks) {
+    ptrdiff_t stride = grid->stride, width = grid->info.width, height = grid->info.height;
+    if (grid->map->frame.x.wraps)
+        for (uint16_t *row = marks; row < marks + height * stride; row += stride) {
+            row[-1] = row[width - 1];
+            row[width] = row[0];
+        }
+    if (grid->map->frame.y.wraps) {
+        memcpy(marks - stride - 1, marks + (height - 1) * stride - 1, stride * sizeof *marks);
+        memcpy(marks + height * stride - 1, marks - 1, stride * sizeof *marks);
+    }
+}
+
 bool passage_bar(bp_grid *grid) {
     ptrdiff_t stride = grid->stride;
     uint16_t *copy =
         duplicate(grid->bars - stride - 1, (grid->info.height + 2) * stride * sizeof *copy);
     if (!copy)
         return false;
+    wrap_marks(grid, copy + stride + 1);
     for (int y = 0; y < grid->info.height; y++) {
         const uint16_t *marks = copy + (y + 1) * stride + 1;
         uint16_t *row = grid->bars + y * stride;

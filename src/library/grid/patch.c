@@ -21,19 +21,26 @@ static bool add_box(bp_grid *grid, cell_box box) {
     return true;
 }
 
+/* Steps to the next cells whose pixels have changed. Start from 0. */
+static bool next_changed_cells(const bp_grid *grid, size_t *at, cell_box *cells) {
+    cell_box pixels;
+    if (!next_changed_pixels(&grid->map->frame, grid->patch.changed, at, &pixels))
+        return false;
+    *cells = frame_cells_over(&grid->map->frame, box_within(pixels, grid->patch.bounds));
+    return true;
+}
+
 /* If the small grids would be more work together than the whole, there is one box of everything. */
 static bool find_boxes(bp_grid *grid, int depth) {
     patch_state *patch = &grid->patch;
     size_t work = 0;
-    cell_box pixels;
+    cell_box changed;
     patch->boxes.count = 0;
-    for (size_t at = 0; next_changed_pixels(&grid->map->frame, patch->changed, &at, &pixels);) {
-        cell_box box = grid_surroundings(grid, frame_cells_over(&grid->map->frame, pixels), depth);
+    for (size_t at = 0; next_changed_cells(grid, &at, &changed);) {
+        cell_box box = grid_surroundings(grid, changed, depth);
         cell_box window = grid_surroundings(grid, box, depth);
-        int width = window.last.x - window.first.x + 1, height = window.last.y - window.first.y + 1;
-        work += (size_t)width * height;
-        if (work > map_cell_count(grid->map) || width > grid->info.width ||
-            height > grid->info.height) {
+        work += (size_t)(window.last.x - window.first.x + 1) * (window.last.y - window.first.y + 1);
+        if (work >= map_cell_count(grid->map)) {
             patch->boxes.count = 0;
             return LIST_PUSH(patch->boxes, grid->focus);
         }
@@ -60,6 +67,7 @@ static void restore(bp_grid *grid) {
     grid->regions = base->regions;
     grid->info = base->info;
     grid->least_friction = base->least_friction;
+    patch->bounds = NO_CELLS;
     patch->is_cheaper = false;
     memset(patch->changed_layers, false, sizeof patch->changed_layers);
 }
@@ -117,35 +125,23 @@ static bool only_adds(const bp_grid *grid, bp_edits edits) {
 }
 
 static bool add_own_zones(bp_grid *grid) {
-    patch_state *patch = &grid->patch;
-    cell_box pixels;
-    patch->boxes.count = 0;
-    for (size_t next = 0; next_changed_pixels(&grid->map->frame, patch->changed, &next, &pixels);) {
-        cell_box box = frame_cells_over(&grid->map->frame, pixels);
-        if (!LIST_PUSH(patch->boxes, box))
+    cell_box changed;
+    grid->patch.boxes.count = 0;
+    for (size_t at = 0; next_changed_cells(grid, &at, &changed);) {
+        if (!LIST_PUSH(grid->patch.boxes, changed))
             return false;
-        for (cell at = box.first; at.y <= box.last.y; at.y++)
-            for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
-                int before = grid_penalty(patch->base, at);
-                int sum = before + grid_zone_add(grid, at) - grid_zone_add(patch->base, at);
-                if (before != BLOCKED)
-                    grid_row(grid, at.y)[at.x] = (uint16_t)MIN(sum, MOST_PENALTY_WITH_ZONES);
-            }
+        /* Boxes may share cells, which must not take a zone twice. */
+        grid_copy_cells(grid, grid->patch.base, (cell){0, 0}, changed);
+        grid_add_zones(grid, changed);
     }
     return true;
 }
 
 /* Edits may have painted over the last penalty, which leaves a route no `time` beside its cost. */
 static bool has_any_penalty(const bp_grid *grid) {
-    if (grid->info.penalty_max > 0)
-        for (int y = 0; y < grid->info.height; y++) {
-            const uint16_t *row = grid_row(grid, y);
-            uint16_t most_plus_one = 0; /* BLOCKED + 1 wraps to 0. */
-            for (int x = 0; x < grid->info.width; x++)
-                most_plus_one = MAX(most_plus_one, (uint16_t)(row[x] + 1));
-            if (most_plus_one > 1)
-                return true;
-        }
+    for (int y = 0; grid->info.penalty_max > 0 && y < grid->info.height; y++)
+        if (grid_row_range(grid, y).last > 0)
+            return true;
     return false;
 }
 
@@ -156,8 +152,8 @@ bool grid_patch(bp_grid *copy, bp_edits edits) {
     patch->records.count = edits.count;
     if (!LIST_RESERVE(patch->records, edits.count))
         return false;
-    edit_canvas canvas = {patch->pixels, &patch->zones, patch->changed, patch->records.items,
-                          patch->base->zones};
+    edit_canvas canvas = {patch->pixels,        &patch->zones,      patch->changed,
+                          patch->records.items, patch->base->zones, &patch->bounds};
     if (!edits_paint(edits, copy->map, copy->profile, canvas))
         return false;
     copy->zones = zones_with(patch->base->zones, &patch->zones);

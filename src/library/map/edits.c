@@ -106,41 +106,48 @@ bool edits_check(bp_edits edits, const bp_map *map, bool in_job, bp_error *error
 typedef struct {
     const bp_map *map;
     uint8_t *layers, *changed;
+    cell_box *bounds;
     uint8_t becomes[LAYER_SLOTS];
     bool may_cover[LAYER_SLOTS], has_met[LAYER_SLOTS];
     bool has_speeds[LAYER_SLOTS], has_met_standstill;
 } brush;
 
+static void note_change(const brush *paint, int y, int first, int last) {
+    if (!paint->changed)
+        return;
+    uint8_t *blocks = paint->changed + y / BLOCK * blocks_along(paint->map->frame.x.pixels);
+    memset(blocks + first / BLOCK, 1, last / BLOCK - first / BLOCK + 1);
+    if (paint->bounds)
+        *paint->bounds = box_around(*paint->bounds, (cell_box){{first, y}, {last, y}});
+}
+
 static void paint_span(void *context, int y, int first, int last) {
     assert(first >= 0 && first <= last);
     brush *paint = context;
-    int width = paint->map->frame.x.pixels;
-    size_t start = (size_t)y * width;
+    size_t start = (size_t)y * paint->map->frame.x.pixels;
     uint8_t *row = paint->layers + start;
     for (int x = first; x <= last; x++) {
         paint->has_met[row[x]] = true;
         if (paint->has_speeds[row[x]] && band_at(paint->map->numbers, start + x) == 0)
             paint->has_met_standstill = true;
     }
-    for (int x = first; x <= last;) {
-        int block = x / BLOCK, difference = 0;
-        for (int end = MIN(last + 1, (block + 1) * BLOCK); x < end; x++) {
-            difference |= row[x] ^ paint->becomes[row[x]];
-            row[x] = paint->becomes[row[x]];
+    for (int x = first, end; x <= last; x = end) {
+        int difference = 0;
+        end = MIN(last + 1, (x / BLOCK + 1) * BLOCK);
+        for (int i = x; i < end; i++) {
+            difference |= row[i] ^ paint->becomes[row[i]];
+            row[i] = paint->becomes[row[i]];
         }
-        if (difference && paint->changed)
-            paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
+        if (difference)
+            note_change(paint, y, x, end - 1);
     }
 }
 
 static void note_zone_span(void *context, int y, int first, int last) {
     brush *paint = context;
-    int width = paint->map->frame.x.pixels;
     for (int x = first; x <= last; x++)
-        paint->has_met[paint->layers[(size_t)y * width + x]] = true;
-    if (paint->changed)
-        for (int block = first / BLOCK; block <= last / BLOCK; block++)
-            paint->changed[y / BLOCK * blocks_along(width) + block] = 1;
+        paint->has_met[paint->layers[(size_t)y * paint->map->frame.x.pixels + x]] = true;
+    note_change(paint, y, first, last);
 }
 
 static void load_brush(brush *paint, const bp_edit *edit) {
@@ -181,7 +188,8 @@ static edit_record record_of(const brush *paint, const bp_edit *edit) {
 
 bool edits_paint(bp_edits edits, const bp_map *map, const resolved_profile *profile,
                  edit_canvas canvas) {
-    brush paint = {.map = map, .layers = canvas.layers, .changed = canvas.changed};
+    brush paint = {
+        .map = map, .layers = canvas.layers, .changed = canvas.changed, .bounds = canvas.bounds};
     zone_target target = {canvas.layers, paint.may_cover, canvas.under, note_zone_span, &paint};
     for (int layer = 0; layer < LAYER_SLOTS; layer++)
         paint.has_speeds[layer] = profile->frictions[layer].form == FACTOR_OVER_NUMBER;

@@ -2,6 +2,7 @@
 #ifndef MAP_SLOPE_FACTORS_H
 #define MAP_SLOPE_FACTORS_H
 
+#include "base/float_bits.h"
 #include "map/slope.h"
 
 #include <math.h>
@@ -22,20 +23,6 @@ typedef struct slope_table {
     uint16_t first_rows[BUCKETS + 1]; /* where to start looking, for equal shares of the slopes */
     slope_row rows[];                 /* one more ends them */
 } slope_table;
-
-/* Floats that are not negative sort as their bits do. Loops choose between bits, since compilers
- * would turn a choice of floats into a branch, and then give up on vectors. */
-INLINE int32_t bits_of_float(float number) {
-    int32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
-INLINE float float_of_bits(int32_t bits) {
-    float number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
 
 /* Tobler's hiking function, as seconds for a metre: 0.6 e ^ (3.5 |slope + 0.05|). As a power of
  * two, the whole part goes into the exponent, and a series gives the rest. Each term waits for the

@@ -9,15 +9,10 @@
 
 /* The keys of a job that decide which cells a place stands for. */
 typedef struct {
-    double snap;   /* How far a place that has no walkable cell may move. */
-    double within; /* How near a place a cell may lie, and count as one of its own. */
-    bool keeps_ties;
-    bool sight;
-    /* Whether the cells within that distance must also see the place. */ /* Whether a point
-                                                                             that snaps takes
-                                                                             all its nearest
-                                                                             cells, or only the
-                                                                             first. */
+    double snap;     /* How far a place that has no walkable cell may move. */
+    double within;   /* How near a place a cell may lie, and count as one of its own. */
+    bool sight;      /* Whether the cells within that distance must also see the place. */
+    bool keeps_ties; /* Whether a point that snaps takes all its nearest cells, or the first. */
     bool keeps_each; /* Whether a place keeps the cells that an earlier place has, as in a table. */
     /* A point snaps to cells that a path from here leads to, if there are any. It may be NULL. */
     const cell *origin;
@@ -35,16 +30,15 @@ typedef struct {
     LIST(size_t) ends;            /* Where each place's cells end among those. */
     LIST(bp_misplaced) misplaced; /* The places that have no cell. */
     size_t first_dropped; /* The first of those that is blocked and has a tag, or SIZE_MAX. */
-    cell_box bounds;
+    cell_box bounds;      /* A box around every cell that was looked at, open or not. */
     /* These spare `within` from working out its disc anew for each cell of a place. */
     struct {
         cell_shape shape;
         uint64_t reach;
-        int rows;           /* How far the disc reaches up and down. */
-        LIST(int) margins;  /* How far it reaches sideways, for each row from its middle. */
-        index_range *taken; /* With the set's `taken`: some columns of each row that are done. */
-    } disc;                 /* A box around every cell that was looked at, open or not. */
-    uint8_t *taken;         /* While it is made with `within`: 1 for each cell that is in it. */
+        int rows;          /* How far the disc reaches up and down. */
+        LIST(int) margins; /* How far it reaches sideways, for each row from its middle. */
+    } disc;
+    uint8_t *taken; /* While it is made with `within`: 1 for each cell that needs no second look. */
     bool has_snapped;
 
     struct {

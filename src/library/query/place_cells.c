@@ -26,17 +26,39 @@ static void take_cell(cell_finder *finder, cell at) {
     finder->failed |= !LIST_PUSH(finder->set->cells, at);
 }
 
-/* These three each take a run of cells in one row, which may lie off the grid. */
+/* Takes a run of cells in one row, which may go on past a seam. */
 typedef void run_handler(cell_finder *finder, cell_box run);
 
-static void take_open_cells(cell_finder *finder, cell_box run) {
+/* The ranges of neighbouring places overlap, so the cells that the set has are passed over at once.
+ * Blocked cells count among those. */
+static cell next_untaken(const cell_finder *finder, cell at, int last) {
     const bp_grid *grid = finder->query->grid;
-    for (cell at = run.first; at.x <= run.last.x; at.x++) {
+    if (!finder->set->taken || !finder->has_any || at.x > last)
+        return at;
+    cell own = grid_wrap(grid, at);
+    const uint8_t *row = finder->set->taken + map_index(grid->map, own);
+    int count = MIN(last + 1 - at.x, grid->info.width - own.x);
+    const uint8_t *untaken = memchr(row, 0, (size_t)count);
+    return (cell){at.x + (untaken ? (int)(untaken - row) : count), at.y};
+}
+
+/* Takes the run's open cells that see a target, or all of them if that is NULL. */
+static void take_cells_that_see(cell_finder *finder, cell_box run, const cell *target) {
+    const bp_grid *grid = finder->query->grid;
+    cell_set *set = finder->set;
+    for (cell at = next_untaken(finder, run.first, run.last.x); at.x <= run.last.x;
+         at = next_untaken(finder, (cell){at.x + 1, at.y}, run.last.x)) {
         cell own = grid_wrap(grid, at);
-        finder->set->bounds = box_around(finder->set->bounds, (cell_box){own, own});
-        if (grid_is_open(grid, own))
+        set->bounds = box_around(set->bounds, (cell_box){own, own});
+        if (grid_is_open(grid, own) && (!target || is_in_sight(grid, at, *target)))
             take_cell(finder, own);
+        else if (set->taken && !grid_is_open(grid, own))
+            set->taken[map_index(grid->map, own)] = 1;
     }
+}
+
+static void take_open_cells(cell_finder *finder, cell_box run) {
+    take_cells_that_see(finder, run, NULL);
 }
 
 /* ---- Within a distance ---- */
@@ -79,29 +101,6 @@ static bool measure_disc(const cell_finder *finder, int y) {
     return true;
 }
 
-static void take_cells_in_sight(cell_finder *finder, cell_box run, cell target) {
-    const bp_grid *grid = finder->query->grid;
-    for (cell at = run.first; at.x <= run.last.x; at.x++) {
-        cell own = grid_wrap(grid, at);
-        finder->set->bounds = box_around(finder->set->bounds, (cell_box){own, own});
-        if (grid_is_open(grid, own) && is_in_sight(grid, at, target))
-            take_cell(finder, own);
-    }
-}
-
-/* The discs of neighbouring places overlap, so each row remembers the open columns that it gave
- * last. Its `last` is kept one too high, so that a zeroed range is empty. */
-static void take_new_cells(cell_finder *finder, int y, index_range columns) {
-    index_range *done = &finder->set->disc.taken[axis_wrap(&finder->query->frame->y, y)];
-    index_range whole = {columns.first, columns.last + 1};
-    if (finder->has_any && done->first <= columns.first && columns.first <= done->last) {
-        columns.first = done->last;
-        whole = (index_range){done->first, MAX(done->last, whole.last)};
-    }
-    take_open_cells(finder, (cell_box){{columns.first, y}, {columns.last, y}});
-    *done = whole;
-}
-
 static void take_disc(cell_finder *finder, cell_box run) {
     const map_frame *frame = finder->query->frame;
     const cell_set *set = finder->set;
@@ -113,12 +112,7 @@ static void take_disc(cell_finder *finder, cell_box run) {
                          : farthest_along(set->disc.shape, set->disc.reach, true, (int)aside);
         index_range columns = widen_along(&frame->x, run.first.x, run.last.x, margin);
         cell_box row = {{columns.first, y}, {columns.last, y}};
-        if (finder->keys->sight)
-            take_cells_in_sight(finder, row, run.first);
-        else if (set->disc.taken)
-            take_new_cells(finder, y, columns);
-        else
-            take_open_cells(finder, row);
+        take_cells_that_see(finder, row, finder->keys->sight ? &run.first : NULL);
     }
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-#include <limits.h>
-
 enum { CELLS_WORTH_A_RIM = 1024 };
 
 static void forget_searches(cell_set *set) {
@@ -18,7 +16,7 @@ void set_clear(cell_set *set) {
     set->has_snapped = false;
     set->uses = 0;
     set->first_dropped = SIZE_MAX;
-    set->bounds = (cell_box){{INT_MAX, INT_MAX}, {INT_MIN, INT_MIN}};
+    set->bounds = NO_CELLS;
     set->cells.count = set->ends.count = set->misplaced.count = 0;
 }
 
@@ -116,16 +114,15 @@ static bool remake(const job_query *query, cell_set *set, const place_list *list
     bool ok = true;
     if (keys->within > 0 && !keys->keeps_each && !list->is_one_point) {
         set->taken = allocate_zeroed(map_cell_count(query->grid->map), 1);
-        set->disc.taken = allocate_zeroed(query->grid->info.height, sizeof *set->disc.taken);
-        ok = set->taken && set->disc.taken;
+        ok = set->taken != NULL;
     }
     for (size_t i = 0; ok && i < list->runs.count; i++)
         if (keys->keeps_each || !list->runs.items[i].is_repeat)
             ok = add_run(query, set, &list->runs.items[i], keys);
     free(set->taken);
-    free(set->disc.taken);
+
     set->taken = NULL;
-    set->disc.taken = NULL;
+
     if (!ok)
         return false;
 

@@ -90,6 +90,7 @@ static int fitting_shift(const tile_engine *engine) {
         for (int x = 0; x < TILE_STRIDE; x++)
             highest = MAX(highest, values[x] < UNREACHED ? values[x] : 0);
     }
+    highest = MIN(highest, engine->costs->most_cost); /* Higher values need not be exact. */
     int shift = tiles_least_shift(engine->costs);
     while ((highest + highest / 4) >> shift > UINT16_MAX)
         shift++;
@@ -132,6 +133,19 @@ static int middle_lane(const landmark_border *border) {
     return 0;
 }
 
+static uint64_t mean_block_range(const landmark_set *set, size_t tile_count) {
+    uint64_t sum = 0, count = 0;
+    for (size_t i = 0; i < tile_count * TILE; i++) {
+        const landmark_border *ranges = &set->tables[0][i / TILE * 2];
+        int low = ranges[0].lanes[i % TILE], high = ranges[1].lanes[i % TILE];
+        if (low < high && high < UINT16_MAX) {
+            sum += high - low;
+            count++;
+        }
+    }
+    return sum / MAX(count, 1) << set->shift;
+}
+
 bool landmarks_sample(landmark_set *set, const tile_engine *engine) {
     size_t borders = 2 * engine->tile_count, size = (size_t)(set->count + TILE - 1) / TILE * TILE;
     uint16_t *samples = allocate_aligned(borders, size * sizeof *samples);
@@ -140,6 +154,8 @@ bool landmarks_sample(landmark_set *set, const tile_engine *engine) {
     free_aligned(set->samples);
     set->samples = memset(samples, 0, borders * size * sizeof *samples);
     set->sample_size = size;
+    if (engine->disjoint)
+        set->block_range = mean_block_range(set, engine->tile_count);
     for (int i = 0; i < MAX_LANDMARKS; i++)
         set->by_slot[landmark_slot(i)] = set->tables[i < set->count ? i : 0];
     for (size_t at = 0; at < borders; at++) {

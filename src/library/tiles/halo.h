@@ -9,6 +9,9 @@
  *   least_of_floats(a, b)   which gives b where a is no number
  *   greatest_of_floats, any_below_of_floats, roots_of_floats
  *   load_costs_of_floats    codes as lanes count them; NO_STEP is FAR_FLOAT or more, or no number
+ *
+ * It also defines `doubles` and `longs`, of the same size with lanes of 64 bits, and
+ * least_of_doubles, any_below_of_doubles and widen_codes.
  */
 #ifndef TILES_HALO_H
 #define TILES_HALO_H
@@ -43,25 +46,15 @@ INLINE void prefetch_codes(const tile_codes *codes, int directions, int y) {
 #define NAMED(name) name##_of_floats
 #include "tiles/halo_sweeps.h"
 
-INLINE lanes64 least_of_wholes(lanes64 a, lanes64 b) {
-    return ~(lanes64)native_max((native)~a, (native)~b, WIDEST);
+/* A code needs only moving into place to be a double. */
+INLINE doubles load_costs_of_doubles(const uint16_t *codes) {
+    return (doubles)((widen_codes(codes) << (52 - STEP_FRACTION_BITS)) + ((int64_t)1023 << 52));
 }
 
-INLINE bool any_below_of_wholes(lanes64 a, lanes64 b) {
-    return native_any((native)(a < b));
-}
-
-INLINE lanes64 load_costs_of_wholes(const uint16_t *codes) {
-    lanes64 code = (lanes64)native_widen(codes), is_none = code == NO_STEP;
-    lanes64 digits = (code & (STEP_ONE - 1)) | STEP_ONE,
-            exponent = code >> STEP_FRACTION_BITS & ~is_none;
-    return digits << exponent >> STEP_FRACTION_BITS | (is_none & HALO_FAR);
-}
-
-#define real int64_t
-#define reals lanes64
+#define real double
+#define reals doubles
 #define UNREACHED_LANE HALO_FAR
-#define NAMED(name) name##_of_wholes
+#define NAMED(name) name##_of_doubles
 #include "tiles/halo_sweeps.h"
 
 enum { FLOAT_LANES = LANES_of_floats, FLOAT_PARTS = PARTS_of_floats };
@@ -80,9 +73,7 @@ INLINE float extreme_lane(floats lanes, bool is_greatest) {
     ROLLED
     for (int i = 0; i < FLOAT_LANES; i++)
         found = is_greatest ? MAX(found, bits[i]) : MIN(found, bits[i]);
-    float lane;
-    memcpy(&lane, &found, sizeof lane);
-    return lane;
+    return float_of_bits(found);
 }
 
 /* ---- Keys ---- */
@@ -110,8 +101,11 @@ typedef struct {
 
 /* A block's estimate is only good to a few steps. */
 INLINE void enqueue(tile_engine *engine, tile_state *tile, tile_priority priority) {
-    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value,
-                           engine->costs->least_straight * 2 * BLOCK_SIDE);
+    const landmark_set *landmarks = engine->guide.landmarks;
+    uint64_t error = engine->costs->least_straight * BLOCK_SIDE;
+    if (landmarks)
+        error = MAX(error, landmarks->block_range);
+    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value, 2 * error);
 }
 
 /* The landmarks that suit a tile serve its neighbours too, whose ranges can then load while it is
@@ -398,17 +392,39 @@ static bool visit_in_floats(const halo_visitor *visitor, tile_state *tile,
     return true;
 }
 
-static void visit_in_wholes(const halo_visitor *visitor, tile_state *tile,
-                            const tile_codes *codes) {
+/* The rows of a window that may lower a neighbour. */
+static unsigned rows_to_offer(const window_of_doubles *window, const tile_state *to, cell side) {
+    unsigned rows = window->touched & rows_towards(side.y);
+    if (!to || to->width != WIDEST)
+        return rows;
+    int first = side.x < 0 ? PARTS_of_doubles - PAD_of_doubles : 0;
+    int end = side.x > 0 ? PAD_of_doubles : PARTS_of_doubles;
+    unsigned lower = 0;
+    for (; rows; rows &= rows - 1) {
+        int y = __builtin_ctz(rows);
+        const doubles *held = (const doubles *)to->lanes + row_in_neighbour(y) * PARTS_of_doubles;
+        for (int part = first; part < end; part++) {
+            doubles offered = window->rows[y][PAD_of_doubles + side.x * PARTS_of_doubles + part];
+            lower |= (unsigned)any_below_of_doubles(offered, held[part]) << y;
+        }
+    }
+    return lower;
+}
+
+static void visit_in_doubles(const halo_visitor *visitor, tile_state *tile,
+                             const tile_codes *codes) {
     tile_engine *engine = visitor->engine;
-    window_of_wholes window;
+    window_of_doubles window;
     halo_widen(engine, tile);
-    relax_of_wholes(&window, tile, codes, engine->costs->directions);
-    store_of_wholes(&window, tile);
-    any_window cells = {&window.rows[0][PAD_of_wholes], sizeof *window.rows, window.touched};
+    relax_of_doubles(&window, tile, codes, engine->costs->directions);
+    store_of_doubles(&window, tile);
     for (int side = 0; side < MOVE_COUNT; side++)
-        if (has_neighbour(engine, tile, MOVES[side]))
+        if (has_neighbour(engine, tile, MOVES[side])) {
+            unsigned rows =
+                rows_to_offer(&window, neighbour(engine, tile, MOVES[side]), MOVES[side]);
+            any_window cells = {&window.rows[0][PAD_of_doubles], sizeof *window.rows, rows};
             offer_slowly(visitor, cells, MOVES[side]);
+        }
 }
 
 static void halo_visit(tile_engine *engine, tile_state *tile) {
@@ -416,7 +432,7 @@ static void halo_visit(tile_engine *engine, tile_state *tile) {
         steps_of_tile(engine->steps, tile->index, tile->corner, (code_set)engine->way);
     halo_visitor visitor = {engine, tile, choose_for_neighbours(engine, tile)};
     if (tile->width != WIDE || !codes->are_halves || !visit_in_floats(&visitor, tile, codes))
-        visit_in_wholes(&visitor, tile, codes);
+        visit_in_doubles(&visitor, tile, codes);
     tile->fed = 0;
     tile->moves = NULL;
     tile->step_width = tile->width;
@@ -424,37 +440,43 @@ static void halo_visit(tile_engine *engine, tile_state *tile) {
 
 /* A tile's values with those around it. */
 static void gather_values(const tile_engine *engine, const tile_state *tile,
-                          uint64_t (*window)[WINDOW_ROWS]) {
+                          double (*window)[WINDOW_ROWS]) {
     const bp_grid *grid = engine->graph->grid;
     cell_box own = {tile->corner, {tile->corner.x + TILE - 1, tile->corner.y + TILE - 1}};
     cell_box near = grid_widen(grid, own, grid->profile->reach, grid->profile->reach);
     for (int y = 0; y < WINDOW_ROWS; y++)
         for (int x = 0; x < WINDOW_ROWS; x++)
-            window[y][x] = UNREACHED;
-    for (cell at = near.first; at.y <= near.last.y; at.y++)
-        halo_values(
-            engine, at, near.last.x - at.x + 1,
-            &window[at.y - own.first.y + LONGEST_REACH][at.x - own.first.x + LONGEST_REACH]);
+            window[y][x] = HALO_FAR;
+    for (cell at = near.first; at.y <= near.last.y; at.y++) {
+        uint64_t values[WINDOW_ROWS];
+        int count = near.last.x - at.x + 1;
+        halo_values(engine, at, count, values);
+        double *row =
+            &window[at.y - own.first.y + LONGEST_REACH][at.x - own.first.x + LONGEST_REACH];
+        for (int i = 0; i < count; i++)
+            row[i] = (double)(int64_t)values[i];
+    }
 }
 
 /* The moves are tried from the last to the first, which therefore wins. */
 static void halo_moves(const tile_engine *engine, tile_state *tile) {
     const tile_codes *codes = steps_of_tile(engine->steps, tile->index, tile->corner,
                                             engine->way == TO_SOURCES ? STEPS_OUT : STEPS_BACK);
-    uint64_t window[WINDOW_ROWS][WINDOW_ROWS];
+    double window[WINDOW_ROWS][WINDOW_ROWS];
     gather_values(engine, tile, window);
     for (cell at = {0, 0}; at.y < TILE; at.y++)
-        for (at.x = 0; at.x < TILE; at.x += LANES_of_wholes) {
+        for (at.x = 0; at.x < TILE; at.x += LANES_of_doubles) {
             const uint16_t *of_row = codes_of_row(codes, engine->costs->directions, at.y);
             cell own = {at.x + LONGEST_REACH, at.y + LONGEST_REACH};
-            lanes64 held, next, first = (lanes64){0} + NO_MOVE;
+            doubles held, next;
+            longs first = (longs){0} + NO_MOVE;
             memcpy(&held, &window[own.y][own.x], sizeof held);
             for (int move = engine->costs->directions; move-- > 0;) {
                 memcpy(&next, &window[own.y + MOVES[move].y][own.x + MOVES[move].x], sizeof next);
-                lanes64 is_tight = next + load_costs_of_wholes(of_row + move * TILE + at.x) == held;
+                longs is_tight = next + load_costs_of_doubles(of_row + move * TILE + at.x) == held;
                 first ^= (first ^ move) & is_tight;
             }
-            for (int i = 0; i < LANES_of_wholes; i++)
+            for (int i = 0; i < LANES_of_doubles; i++)
                 tile->moves->rows[at.y][at.x + i] = (uint8_t)first[i];
         }
 }

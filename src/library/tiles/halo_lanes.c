@@ -21,12 +21,12 @@ tile_state *halo_add(tile_engine *engine, uint32_t index, cell corner, uint64_t 
 void halo_widen(tile_engine *engine, tile_state *tile) {
     if (tile->width == WIDEST)
         return;
-    int64_t *wholes = tiles_take(engine, sizeof(int64_t) * TILE * TILE);
+    double *lanes = tiles_take(engine, sizeof(double) * TILE * TILE);
     for (int i = 0; i < TILE * TILE; i++) {
         uint64_t value = halo_read(tile, tile->lanes, i);
-        wholes[i] = value < UNREACHED ? (int64_t)value : HALO_FAR;
+        lanes[i] = value < UNREACHED ? (double)(int64_t)value : HALO_FAR;
     }
-    tile->lanes = wholes;
+    tile->lanes = lanes;
     tile->width = WIDEST;
     tile->base = 0;
 }
@@ -37,7 +37,7 @@ void halo_write(tile_engine *engine, tile_state *tile, int lane, uint64_t value)
     if (tile->width == WIDE)
         ((float *)tile->lanes)[lane] = (float)(int64_t)(value - tile->base) * (float)HALO_UNIT;
     else
-        ((int64_t *)tile->lanes)[lane] = (int64_t)value;
+        ((double *)tile->lanes)[lane] = (double)(int64_t)value;
 }
 
 void halo_values(const tile_engine *engine, cell at, int count, uint64_t *values) {

@@ -68,10 +68,6 @@ INLINE native native_times_narrow(native a, native b) {
 #endif
 }
 
-INLINE native native_widen(const uint16_t *numbers) {
-    return (native){numbers[0], numbers[1]};
-}
-
 INLINE native native_zip_low(native a, native b, int width) {
     return width == 2   ? SHUFFLE(eight, a, b, 0, 8, 1, 9, 2, 10, 3, 11)
            : width == 4 ? SHUFFLE(four, a, b, 0, 4, 1, 5)
@@ -145,6 +141,25 @@ INLINE floats load_costs_of_floats(const uint16_t *codes) {
     memcpy(&low, codes, 4 * sizeof *codes);
     four wide = (four)native_zip_low(low, (native){0}, 2);
     return (floats)((wide << (23 - STEP_FRACTION_BITS)) + ((127 - HALF_BIAS) << 23));
+}
+
+typedef double doubles __attribute__((vector_size(16)));
+typedef int64_t longs __attribute__((vector_size(16)));
+
+INLINE doubles least_of_doubles(doubles a, doubles b) {
+#if defined(__SSE2__)
+    return _mm_min_pd(a, b);
+#else
+    return (doubles)((two)b ^ (((two)a ^ (two)b) & (a < b)));
+#endif
+}
+
+INLINE bool any_below_of_doubles(doubles a, doubles b) {
+    return native_any((native)(a < b));
+}
+
+INLINE longs widen_codes(const uint16_t *codes) {
+    return (longs){codes[0], codes[1]};
 }
 
 #define KERNELS portable_kernels

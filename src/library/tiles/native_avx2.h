@@ -35,10 +35,6 @@ INLINE native native_times_narrow(native a, native b) {
     return _mm256_madd_epi16(a, b);
 }
 
-INLINE native native_widen(const uint16_t *numbers) {
-    return _mm256_cvtepu16_epi64(_mm_loadu_si64(numbers));
-}
-
 INLINE native native_zip_low(native a, native b, int width) {
     return width == 2   ? _mm256_unpacklo_epi16(a, b)
            : width == 4 ? _mm256_unpacklo_epi32(a, b)

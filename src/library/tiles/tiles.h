@@ -13,6 +13,7 @@
 #ifndef TILES_TILES_H
 #define TILES_TILES_H
 
+#include "base/float_bits.h"
 #include "steps/graph.h"
 #include "steps/queue.h"
 
@@ -46,6 +47,7 @@ typedef struct tile_state {
     struct tile_state *older; /* The tile that was reached before this one. */
     cell corner;              /* its top left cell */
     uint32_t index;
+    uint32_t rank; /* As in its last entry in the queue, where keys are coarse. */
     uint8_t width; /* 0 while it has no lanes */
     /* The width that the tile's steps alone call for, or 0 before its first visit. */
     uint8_t step_width;
@@ -79,6 +81,7 @@ typedef struct {
     const landmark_border *by_slot[MAX_LANDMARKS];
     uint16_t *samples; /* for each border and slot, the value at one cell near the middle */
     size_t sample_size;
+    uint64_t block_range; /* Where tiles are disjoint: the mean range of values in a block. */
 } landmark_set;
 
 /* Landmarks are dealt to the two halves of a vector in turn, two at a time. */
@@ -227,14 +230,13 @@ bool tiles_lower_border(tile_engine *engine, const tile_state *from, tile_state 
 /* ---- Disjoint tiles ----
  *
  * Their lanes lie row after row. Each holds its value less the tile's *base*, times HALO_UNIT, or
- * HALO_FAR likewise if it is unreached. They are floats while those are exact, and else 64-bit
- * integers with no base and no unit. In that unit most codes are the half-precision floats of their
- * costs, which processors widen at once. */
+ * HALO_FAR likewise if it is unreached. They are floats while those are exact, and else doubles
+ * with no base and no unit. In that unit most codes are the half-precision floats of their costs,
+ * which processors widen at once. */
 
 #define HALO_UNIT (1.0 / (1 << HALF_BIAS))
 #define HALO_EXACT (0x1p24 * HALO_UNIT) /* Floats hold every value below this exactly. */
-/* This is above any value, and nine times it still does not overflow. */
-#define HALO_FAR ((int64_t)1 << 59)
+#define HALO_FAR 0x1p59                 /* This is above any value. */
 #define FAR_FLOAT ((float)(HALO_FAR * HALO_UNIT))
 
 enum { BLOCK_SIDE = 4 }; /* The side of the squares for which landmarks keep a range. */
@@ -246,8 +248,8 @@ static inline int block_of(int x, int y) {
 /* The value in some lanes that are of a tile's type, and have its base. */
 static inline uint64_t halo_read(const tile_state *tile, const void *lanes, int lane) {
     if (tile->width == WIDEST) {
-        int64_t whole = ((const int64_t *)lanes)[lane];
-        return whole < HALO_FAR ? (uint64_t)whole : UNREACHED;
+        double value = ((const double *)lanes)[lane];
+        return value < HALO_FAR ? (uint64_t)(int64_t)value : UNREACHED;
     }
     float scaled = ((const float *)lanes)[lane];
     return scaled < FAR_FLOAT ? tile->base + (uint64_t)(int64_t)(scaled * (float)(1 / HALO_UNIT))
@@ -362,14 +364,20 @@ static inline void tiles_enqueue(tile_engine *engine, tile_state *tile, uint64_t
 
 /* Real steps seldom tie, and tiles whose keys differ by a hair would then be visited in no useful
  * order, each of them again and again. So the keys of a route's search are rounded down to a few
- * bits, or to a multiple of about `grain`. */
+ * bits, or to a multiple of about `grain`, and the values order the many ties. */
 static inline void tiles_enqueue_coarsely(tile_engine *engine, tile_state *tile, uint64_t key,
                                           uint64_t value, uint64_t grain) {
-    enum { KEY_BITS = 8, RANK_SHIFT = 8 };
+    enum { KEY_BITS = 8 };
     grain = MAX(key >> KEY_BITS, grain);
     if (engine->guide.aimed)
         key &= -((uint64_t)1 << (63 - __builtin_clzll(grain)));
-    tiles_enqueue(engine, tile, key, value >> RANK_SHIFT);
+    /* A float's bits sort as it does, and still tell free steps apart beside dear ones. */
+    uint32_t rank = (uint32_t)bits_of_float((float)(int64_t)value);
+    if (key < tile->key || (key == tile->key && rank < tile->rank)) {
+        tile->key = key;
+        tile->rank = rank;
+        queue_push(&engine->open, (queue_entry){key, tile->index, rank});
+    }
 }
 
 #endif

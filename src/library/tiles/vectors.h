@@ -4,13 +4,13 @@
  *
  * The including file defines `native`, a vector of NATIVE_BYTES, and these. None crosses a half.
  *
- *   native_add_saturating, native_sub_saturating, native_least   on narrow lanes
- *   native_least_and_lane
- *   native_max, native_any
- *   native_min_narrow, native_times_narrow   the latter multiplies pairs, and adds each into a wide
- * lane native_widen                      loads 16-bit numbers into the widest lanes native_zip_low,
- * native_zip_high   the lanes of two vectors in turn native_up, native_down            each lane
- * from the one below or above it; 0 comes in
+ *   native_add_saturating, native_sub_saturating   add and subtract narrow lanes
+ *   native_min_narrow, native_max                  take the lesser or the greater of two lanes
+ *   native_least, native_least_and_lane            find the least narrow lane
+ *   native_any                                     says whether any bit is set
+ *   native_times_narrow                            multiplies narrow lanes, and adds them in pairs
+ *   native_zip_low, native_zip_high                take the lanes of two vectors in turn
+ *   native_up, native_down                         move each lane by one, and 0 comes in
  *
  * If it holds both halves, it also defines native_pick, native_join and native_split. */
 #ifndef TILES_VECTORS_H

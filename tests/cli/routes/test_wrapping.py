@@ -69,11 +69,20 @@ def test_a_map_that_is_rolled_round_gives_the_same_costs(seed):
             assert list(map(before.get, keys)) == list(map(after.get, keys))
 
 
-def test_the_blur_is_that_of_the_map_among_its_copies():
-    pixels, settings = random_world(np.random.default_rng(1))
-    settings |= {"blur_radius": 3, "agent_radius": 1.2}
-    save(np.tile(pixels, (5, 5)))
+@pytest.mark.parametrize("seed", range(12))
+def test_penalties_are_those_of_the_map_among_its_copies(seed):
+    pixels, settings = random_world(np.random.default_rng(seed))
+    pixels = pixels[:14, :11]
+    settings |= {"unknown_color": "nearest"}
+    save(np.tile(pixels, (21, 21)))
     (height, width), tiled = pixels.shape, penalties(settings | {"wrap": "none"})
     save(pixels)
-    middle = tiled[2 * height : 3 * height, 2 * width : 3 * width]
+    middle = tiled[10 * height : 11 * height, 10 * width : 11 * width]
     assert (penalties(settings | {"wrap": "xy"}) == middle).all()
+
+
+def test_a_narrow_tube_is_centred_along_its_length():
+    save([[WALL] + [ROAD] * 201 + [WALL]] * 3)
+    layers = [{"gray": ROAD, "centering": 101}, {"gray": WALL, "walkable": False}]
+    row = penalties({"layers": layers, "wrap": "y", "obstacle_penalty": 0})[1, 1:-1]
+    assert row[100] == 0 and (np.diff(row[:101]) < 0).all() and (row == row[::-1]).all()
