@@ -1,5 +1,7 @@
 #include "base/trigonometry.h"
 
+#include "base/common.h"
+
 #include <math.h>
 
 enum { TERMS = 11, HALVINGS = 3 };
@@ -20,6 +22,7 @@ double arcsine(double number) {
     double tangent = number / (1 + sqrt(1 - number * number)), sum = 0;
     for (int i = 1; i < HALVINGS; i++)
         tangent /= 1 + sqrt(1 + tangent * tangent);
+    UNROLL
     for (int n = 2 * TERMS + 1; n > 0; n -= 2)
         sum = 1.0 / n - sum * tangent * tangent;
     return tangent * sum * (1 << HALVINGS);

@@ -126,9 +126,13 @@ static int in_reading_order(const void *left, const void *right) {
 
 void cells_sort(cell_list *cells, size_t first) {
     assert(first <= cells->count);
-    size_t end = first;
-    if (cells->count > first + 1)
-        qsort(cells->items + first, cells->count - first, sizeof(cell), in_reading_order);
+    size_t end = first, ordered = first + 1;
+    while (ordered < cells->count &&
+           in_reading_order(&cells->items[ordered - 1], &cells->items[ordered]) < 0)
+        ordered++;
+    if (ordered >= cells->count)
+        return;
+    qsort(cells->items + first, cells->count - first, sizeof(cell), in_reading_order);
     for (size_t i = first; i < cells->count; i++)
         if (end == first || !same_cell(cells->items[i], cells->items[end - 1]))
             cells->items[end++] = cells->items[i];

@@ -43,22 +43,23 @@ static bool comes_first(const source_labels *known, uint32_t label, uint32_t oth
     if (label == other || other == NO_LABEL)
         return label != other;
     walk_end a = end_of(known, label), b = end_of(known, other);
-    return a.source != b.source           ? a.source < b.source
-           : !a.link || !b.link           ? !a.link
-           : a.link->link != b.link->link ? a.link->link < b.link->link
-                                          : a.link < b.link;
+    if (a.source != b.source)
+        return a.source < b.source;
+    if (!a.link || !b.link)
+        return !a.link;
+    return a.link->link != b.link->link ? a.link->link < b.link->link : a.link < b.link;
 }
 
 /* Gives a cell the label of a cell that it leads to. A link counts only if it leads to an earlier
  * source. */
 static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
-    walk_end by_link = {end_of(known, label).source, step->link};
     if (!step->link) {
         if (comes_first(known, label, step->least))
             step->least = label;
+        return true;
     }
-    if (!step->link ||
-        (step->least != NO_LABEL && by_link.source >= end_of(known, step->least).source))
+    walk_end by_link = {end_of(known, label).source, step->link};
+    if (step->least != NO_LABEL && by_link.source >= end_of(known, step->least).source)
         return true;
     step->least = known->base + (uint32_t)(known->source_count + known->link_ends.count);
     return LIST_PUSH(known->link_ends, by_link);
@@ -72,7 +73,8 @@ static bool try_next(const source_labels *known, searcher *search, label_step *s
         step->untried &= step->untried - 1;
         return true;
     }
-    bool is_settled = step->least != NO_LABEL && end_of(known, step->least).source == 0;
+    bool is_settled = search->prepared->graph.links->count == 0 ||
+                      (step->least != NO_LABEL && end_of(known, step->least).source == 0);
     step->link = is_settled ? NULL : search_next_link(search, step->at, step->link);
     if (step->link)
         *next = step->link->to;
@@ -103,7 +105,8 @@ bool find_walk_end(source_labels *known, searcher *search, cell from, walk_end *
             return false;
         top = &known->stack.items[known->stack.count - 1];
         if (!try_next(known, search, top, &at)) {
-            known->labels[map_index(map, at = top->at)] = top->least;
+            at = top->at;
+            known->labels[map_index(map, at)] = top->least;
             known->stack.count--;
         }
     }

@@ -30,9 +30,10 @@ static const char *past_value(const char *at, const char *end) {
             at++;
         return at;
     }
+    static const int8_t NESTING[256] = {['['] = 1, ['{'] = 1, [']'] = -1, ['}'] = -1};
     int depth = 0;
     do {
-        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        depth += NESTING[(unsigned char)*at];
         at = *at == '"' ? past_string(at) : at + 1;
     } while (depth > 0);
     return at;

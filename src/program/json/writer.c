@@ -7,9 +7,10 @@
 #include <stdio.h>
 
 enum {
-    NUMBER_BYTES = 32,
-    BATCH = 4096
-}; /* bytes for any number; numbers between checks of capacity */
+    NUMBER_BYTES = 32, /* Any number fits in this many. */
+    BATCH = 4096,      /* This many numbers are written between checks of capacity. */
+    BILLION = 1000000000
+};
 
 static const char PAIRS[] =
     "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
@@ -42,13 +43,12 @@ static char *write_long(char *at, uint64_t number) {
                       number % 100);
 }
 
-static char *write_fraction(char *at, uint64_t fraction, uint64_t scale) {
+/* Where the scale is a constant, this takes no division. */
+INLINE char *write_fraction(char *at, uint64_t fraction, uint64_t scale) {
     if (fraction > 0)
         *at++ = '.';
-    for (; fraction > 0; fraction %= scale) {
-        scale /= 10;
-        *at++ = (char)('0' + fraction / scale);
-    }
+    for (; fraction > 0; fraction = fraction * 10 % scale)
+        *at++ = (char)('0' + fraction * 10 / scale);
     return at;
 }
 
@@ -79,22 +79,24 @@ double cost_as_written(bp_cost cost) {
     return rounded.digits / rounded.scale;
 }
 
-/* A double holds fifteen digits for sure. If those name it exactly, the rest would be noise. */
-static uint64_t decimals_scale(double magnitude) {
-    double scale = 1e9;
+/* The unit of a large number's last decimal, in billionths. A double holds fifteen digits for sure.
+ * If those name it exactly, the rest would be noise. */
+static int64_t last_decimal(double magnitude) {
+    double scale = BILLION;
     while (magnitude * scale >= 1e15 && scale > 1)
         scale /= 10;
-    return round(magnitude * scale) / scale == magnitude ? (uint64_t)scale : 1000000000;
+    return round(magnitude * scale) / scale == magnitude ? (int64_t)(BILLION / scale) : 1;
 }
 
+/* The millionth lifts a decimal half that the double falls just short of. */
 static char *write_fractional(char *at, double number) {
     double magnitude = fabs(number);
-    uint64_t scale = decimals_scale(magnitude), whole = (uint64_t)magnitude;
-    /* The millionth lifts a decimal half that the double falls just short of. */
-    uint64_t fraction = (uint64_t)((magnitude - (double)whole) * (double)scale + 0.500001);
+    int64_t whole = (int64_t)magnitude, unit = magnitude < 1e6 ? 1 : last_decimal(magnitude);
+    double scale = unit == 1 ? BILLION : BILLION / (double)unit;
+    uint64_t fraction = (int64_t)((magnitude - (double)whole) * scale + 0.500001) * unit;
     if (number < 0 && whole + fraction > 0)
         *at++ = '-';
-    return write_fraction(write_whole(at, whole + fraction / scale), fraction % scale, scale);
+    return write_fraction(write_whole(at, whole + fraction / BILLION), fraction % BILLION, BILLION);
 }
 
 /* Coordinates in results lie on the map, and so within 64 bits. */
