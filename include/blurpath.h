@@ -702,8 +702,9 @@ typedef struct {
     bp_status status;
     const char *error; /* why the job is BP_INVALID; nothing below is then set */
 
-    const bp_grid *grid; /* with the job's profile and edits */
-                         /* The job's places. A single `start` or `goal` is listed too. */
+    const bp_grid *grid; /* The grid with the job's profile and edits. */
+
+    /* The job's places. A single `start` or `goal` is listed too. */
     bp_listing starts, goals, via, from, to;
     const bp_misplaced *misplaced; /* by rising index */
     size_t misplaced_count;

@@ -22,9 +22,9 @@ typedef struct {
     zone_sheet zones;
     LIST(cell_box) boxes;  /* outside which it is the same as the base */
     uint8_t *changed_rows; /* 1 where other cells are blocked than in the base */
-    bool
-        changed_layers[LAYER_SLOTS]; /* whether each has gained or lost a cell, or a walkable one */
-    bool is_cheaper;                 /* whether any step is, than in the base */
+    /* Whether each layer has gained or lost a cell, or a walkable one. */
+    bool changed_layers[LAYER_SLOTS];
+    bool is_cheaper; /* whether any step is, than in the base */
     LIST(struct edit_record) records;
 } patch_state;
 

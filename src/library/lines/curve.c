@@ -4,11 +4,9 @@
 #include "lines/slopes.h"
 
 #define DEFAULT_LEEWAY 1.5 /* In cells. */
-#define KNOT_STEP                                                                                  \
-    0.95 /* Knots start this share of the spacing apart, as bending stretches them.                \
-          */
-#define MOST_SLOWER 1.02 /* How many times as long as its route a curve may take for its slope. */
-#define TIGHT 0.7        /* The curve is stiffened where it has this share of its tightest turn. */
+#define KNOT_STEP 0.95     /* Knots start closer than the spacing, as bending parts them. */
+#define MOST_SLOWER 1.02   /* How many times as long as its route a curve may take for its slope. */
+#define TIGHT 0.7 /* The curve is stiffened where it has this share of its tightest turn. */
 #define DRIVEN_TURN 0.9992 /* The cosine of the most that thinning may turn a truck at a point. */
 
 enum {

@@ -1,9 +1,8 @@
 #include "lines/polish.h"
 
-#define TURNS_BACK (-0.94) /* The cosine of a turn at a stop that is left as a corner. */
-#define SMALLEST_CUT 0.004 /* A corner is cut no nearer to its tip than this many cells. */
-#define FARTHEST_CHORD                                                                             \
-    0.25 /* A point that is left out lies at most this many cells off the line. */
+#define TURNS_BACK (-0.94)  /* The cosine of a turn at a stop that is left as a corner. */
+#define SMALLEST_CUT 0.004  /* A corner is cut no nearer to its tip than this many cells. */
+#define FARTHEST_CHORD 0.25 /* A point that is left out lies within this many cells. */
 
 enum { MOST_PASSES = 6 }; /* Each pass halves the angle of a corner. */
 

@@ -13,13 +13,11 @@
 #define SPREAD_PER_LEEWAY 2.0
 #define MOST_SPREAD 400.0
 
-#define PULL 0.028         /* How strongly cheap ground draws the curve, where bending has 1. */
-#define HOLD_STIFFNESS 1e4 /* How many times as stiff as its neighbours a held knot is. */
-#define MARGIN 0.06        /* A knot is held this many cells further back than it must be. */
-#define WIDE_MARGIN 0.3    /* That margin for wide turns, which run along many cells' corners. */
-#define SHORTEST_PIECE                                                                             \
-    0.05 /* A shorter piece counts as this long, which keeps the system sound.                     \
-          */
+#define PULL 0.028          /* How strongly cheap ground draws the curve, where bending has 1. */
+#define HOLD_STIFFNESS 1e4  /* How many times as stiff as its neighbours a held knot is. */
+#define MARGIN 0.06         /* A knot is held this many cells further back than it must be. */
+#define WIDE_MARGIN 0.3     /* That margin for wide turns, which run along many cells' corners. */
+#define SHORTEST_PIECE 0.05 /* A shorter piece counts as this long in the system. */
 
 /* In the first rounds one knot is held at each fault, and after those all of its knots are. */
 enum { GENTLE_ROUNDS = 6, THOROUGH_ROUNDS = 24, LAST_ROUNDS = 5 };

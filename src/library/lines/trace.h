@@ -1,6 +1,5 @@
-/* Following a straight line over the grid. Lines
- * run between positions, as coordinates/segment.h counts them. All arithmetic is correctly rounded,
- * so every machine agrees. */
+/* Following a straight line over the grid. Lines run between positions, as coordinates/segment.h
+ * counts them. All arithmetic is correctly rounded, so every machine agrees. */
 #ifndef LINES_TRACE_H
 #define LINES_TRACE_H
 

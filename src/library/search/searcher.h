@@ -11,16 +11,14 @@
 
 typedef struct {
     uint64_t tile_searches, plain_searches;
-    uint64_t
-        /* The visits beyond those that a straight path needs. Landmarks can save these. */
-        detour_visits;
+    /* The visits beyond those that a straight path needs. Landmarks can save these. */
+    uint64_t detour_visits;
     uint64_t tie_visits; /* The visits of searches that found no detour at all. */
 } search_counts;
 
 typedef struct searcher {
-    struct searcher
-        /* The first of a list of idle searchers that may help this one to flood, or NULL. */
-        *helper;
+    /* The first of a list of idle searchers that may help this one to flood, or NULL. */
+    struct searcher *helper;
     prepared_grid *prepared; /* NULL if there is no search to take further */
     uint64_t version;        /* The version of that grid. */
     uint64_t serial;         /* counts the searches */

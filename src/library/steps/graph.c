@@ -22,9 +22,10 @@ bool steps_open(step_reader *steps, const step_graph *graph) {
                        tiles);
     steps_free(steps);
     steps->slot_count = count;
-    bool ok = (steps->slots = allocate_tiles(count, bytes)) &&
-              (steps->tags = allocate_zeroed(count, sizeof *steps->tags)) &&
-              (steps->slot_of = allocate_zeroed(tiles, sizeof *steps->slot_of));
+    steps->slots = allocate_tiles(count, bytes);
+    steps->tags = allocate_zeroed(count, sizeof *steps->tags);
+    steps->slot_of = allocate_zeroed(tiles, sizeof *steps->slot_of);
+    bool ok = steps->slots && steps->tags && steps->slot_of;
     steps->slot_bytes = ok ? bytes : 0;
     return ok;
 }

@@ -141,9 +141,9 @@ typedef struct {
 } tile_pool;
 
 struct tile_engine {
+    /* The kernel for tiles that share borders, and then the one for disjoint tiles. */
     const tile_kernel *kernels;
-    /* The kernel for tiles that share borders, the one for disjoint tiles, and the one in use. */
-    const tile_kernel *kernel;
+    const tile_kernel *kernel; /* The one in use. */
     bool disjoint;
     step_reader *steps;
     const step_graph *graph; /* The graph and the costs are those of the step reader. */
@@ -151,8 +151,9 @@ struct tile_engine {
     travel way;
     int columns;
     size_t tile_count;
-    tile_state **tiles; /* by index, with a spare row above and below; NULL if not reached */
-                        /* The engine's own tiles, while it works on another engine's in a team. */
+    /* The tiles by index, with a spare row above and below. One that is not reached is NULL. */
+    tile_state **tiles;
+    /* The engine's own tiles, while it works on another engine's in a team. */
     tile_state **own_tiles;
     tile_state *newest;
     tile_pool pool;

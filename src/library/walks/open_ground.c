@@ -13,8 +13,8 @@ typedef struct {
     int line, position;    /* of the start */
     int forward, sideways; /* 1 or -1 */
     int first_word, pitch;
-    uint64_t
-        *reach; /* for each line from the start's, a bit for each cell that leads on to the goal */
+    /* For each line from the start's, a bit for each cell that leads on to the goal. */
+    uint64_t *reach;
 } open_leg;
 
 static int move_towards(int dx, int dy) {

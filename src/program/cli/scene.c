@@ -149,6 +149,27 @@ static bool check_distortion(const run_scene *scene, bp_error *error) {
     return false;
 }
 
+/* The default layers would take all of some small 16-bit numbers for black. */
+static bool check_numbers_show(const run_scene *scene, bp_error *error) {
+    const bp_image *image = &scene->file.image;
+    if (!image_is_gray16(image) || stack_has(&scene->stack, "layers") ||
+        scene->config.values != VALUES_UNSTATED)
+        return true;
+    double most = 0;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) {
+            bp_color color = bp_image_color(image, x, y);
+            if (color != 0 && color != BP_TRANSPARENT)
+                return true;
+            most = fmax(most, bp_image_value(image, x, y));
+        }
+    if (most == 0)
+        return true;
+    error_set(error, BP_ERROR_UNKNOWN_COLOR,
+              "its 16-bit numbers, up to %.0f, would all count as black", most);
+    return false;
+}
+
 static bool create_map(run_scene *scene, bp_error *error) {
     const configuration *config = &scene->config;
     if (config->georeference.fault[0])
@@ -165,7 +186,8 @@ static bool create_map(run_scene *scene, bp_error *error) {
     if (!has_value_layers(&config->settings))
         show_greys(&scene->file);
     if (bp_map_create(&scene->map, &scene->file.image, &config->settings, error) &&
-        check_unit_is_known(scene, error) && check_distortion(scene, error))
+        check_numbers_show(scene, error) && check_unit_is_known(scene, error) &&
+        check_distortion(scene, error))
         return true;
     if (error->code == BP_ERROR_UNKNOWN_COLOR && is_text)
         explain_unknown_characters(config, error);

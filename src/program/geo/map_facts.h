@@ -22,6 +22,7 @@ static inline bool is_projected_in_feet(const crs_info *crs) {
 typedef struct {
     int width, height; /* in pixels */
     bool is_georeferenced;
+    bool is_in_metres; /* Whether its format says so, though it has no CRS. */
     bp_world world;
     char fault[700]; /* Why its place cannot be used, or empty. A run in pixels does not mind. */
     crs_info crs;

@@ -24,7 +24,7 @@ const glyph_line GLYPHS[MARK_COUNT][MOST_GLYPH_LINES] = {
 
 const char *const MARK_MEANINGS[MARK_COUNT] = {[MARK_START] = "start",
                                                [MARK_GOAL] = "goal",
-                                               [MARK_FAILED] = "blocked or out of reach",
+                                               [MARK_FAILED] = "blocked, cut off or too tight",
                                                [MARK_VIA] = "via point"};
 
 const char *const LOOK_MEANINGS[LOOK_COUNT] = {
@@ -43,10 +43,6 @@ emphasis emphasis_of(const drawing *sheet, const figure *job) {
 }
 
 /* ---- Making one ---- */
-
-static figure *last_figure(drawing *sheet) {
-    return &sheet->figures.items[sheet->figures.count - 1];
-}
 
 bool drawing_add_figure(drawing *sheet, figure job) {
     job.first_stroke = job.end_stroke = sheet->strokes.count;

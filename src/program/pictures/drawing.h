@@ -80,6 +80,10 @@ typedef struct {
     arena pool;
 } drawing;
 
+static inline figure *last_figure(const drawing *sheet) {
+    return &sheet->figures.items[sheet->figures.count - 1];
+}
+
 static inline bool stands_out(const figure *job) {
     return job->has_failed || job->has_changed;
 }

@@ -1,5 +1,7 @@
 #include "pictures/figures.h"
 
+#include "coordinates/segment.h"
+
 #include <math.h>
 
 enum { ARC_PIECES = 16, MOST_ARROWS = 60 };
@@ -39,18 +41,13 @@ bool add_path(drawing *sheet, const run_facts *run, cut_path path, look_kind loo
     return ok;
 }
 
-static double distance_between(bp_point a, bp_point b) {
-    return sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
-}
-
 /* Where a line has come to after some length. */
 static bp_point point_after(bp_points line, double length) {
     for (size_t i = 1; i < line.count; i++) {
         bp_point a = line.items[i - 1], b = line.items[i];
-        double piece = distance_between(a, b);
+        double piece = segment_length((segment){a, b});
         if (length < piece)
-            return (bp_point){a.x + (b.x - a.x) * fmax(length, 0) / piece,
-                              a.y + (b.y - a.y) * fmax(length, 0) / piece};
+            return point_between(a, b, fmax(length, 0) / MAX(piece, TOUCHING));
         length -= piece;
     }
     return line.items[line.count - 1];
@@ -60,12 +57,12 @@ static bp_point point_after(bp_points line, double length) {
 static bool add_arrows_on(drawing *sheet, bp_points line, double spacing, bp_color color) {
     double length = 0, stretch = spacing / 40;
     for (size_t i = 1; i < line.count; i++)
-        length += distance_between(line.items[i - 1], line.items[i]);
+        length += segment_length((segment){line.items[i - 1], line.items[i]});
     int count = length < spacing / 5 ? 0 : (int)CLAMP(length / spacing, 1, MOST_ARROWS);
     for (int i = 0; i < count; i++) {
         double along = length * (i + 0.5) / count;
         bp_point a = point_after(line, along - stretch), b = point_after(line, along + stretch);
-        double apart = distance_between(a, b);
+        double apart = segment_length((segment){a, b});
         if (apart > 0 &&
             !drawing_add_mark(sheet, (mark){MARK_ARROW,
                                             color,
@@ -78,8 +75,7 @@ static bool add_arrows_on(drawing *sheet, bp_points line, double spacing, bp_col
 
 bool add_arrows(drawing *sheet, double spacing, bp_color color) {
     bool ok = true;
-    for (size_t i = sheet->figures.items[sheet->figures.count - 1].first_stroke;
-         ok && i < sheet->strokes.count; i++) {
+    for (size_t i = last_figure(sheet)->first_stroke; ok && i < sheet->strokes.count; i++) {
         const stroke *line = &sheet->strokes.items[i];
         ok = line->look == LOOK_GOLDEN ||
              add_arrows_on(sheet, (bp_points){sheet->points.items + line->first, line->count},

@@ -219,12 +219,11 @@ static bool add_figure(overlay *picture, figure job, span id, span meta, span ow
         put_format(&notes, "%s\n", changes[i].said);
     job.has_changed = count > 0;
     job.reach = job.field = BP_UNSET;
-    bool ok = !notes.failed && (job.id = keep_text(picture, id)) &&
-              (job.meta = keep_text(picture, meta)) &&
-              (job.notes = keep_text(picture, buffer_span(&notes))) &&
-              drawing_add_figure(&picture->sheet, job);
+    job.id = keep_text(picture, id);
+    job.meta = keep_text(picture, meta);
+    job.notes = notes.failed ? NULL : keep_text(picture, buffer_span(&notes));
     free(notes.items);
-    return ok;
+    return job.id && job.meta && job.notes && drawing_add_figure(&picture->sheet, job);
 }
 
 static bool add_golden_lines(overlay *picture, const golden_change *changes, size_t count) {
@@ -288,8 +287,10 @@ static bool add_job(overlay *picture, const job_entry *entry, const job_parts *j
         .length = head->length,
         .color = kind_of(entry)->has_path ? COLORS[entry->index % COUNT_OF(COLORS)] : WHITE};
     if (picture->format == AS_PAGE && picture->sheet.figures.count >= MOST_ON_A_PAGE &&
-        !fresh.has_failed && differences->changes.count == 0)
-        return ++picture->left_out;
+        !fresh.has_failed && differences->changes.count == 0) {
+        picture->left_out++;
+        return true;
+    }
     cell_area reach = {job->parts[PART_REACH], head->sizes[PART_REACH] / sizeof(bp_run)};
     fresh.details = keep_text(picture, bytes_in(job, PART_DETAILS));
     if (!fresh.details ||

@@ -5,10 +5,6 @@
 /* What a page keeps apart, at most. */
 enum { MOST_FIELDS = 32, MOST_FIELD_CELLS = 20 << 20, MOST_AREAS = 256, MOST_RUNS = 1 << 20 };
 
-static figure *last_figure(const overlay *picture) {
-    return &picture->sheet.figures.items[picture->sheet.figures.count - 1];
-}
-
 static bool merge_costs(overlay *picture, kept_field field) {
     size_t width = picture->run->grid->width, count = width * picture->run->grid->height;
     if (!picture->costs) {
@@ -19,7 +15,7 @@ static bool merge_costs(overlay *picture, kept_field field) {
             picture->costs[i] = OUTSIDE_ALL_FIELDS;
         picture->costs_are_times = true;
     }
-    picture->costs_are_times &= last_figure(picture)->cost_is_time;
+    picture->costs_are_times &= last_figure(&picture->sheet)->cost_is_time;
     for (size_t y = 0; y < field.table.height; y++)
         for (size_t x = 0; x < field.table.width; x++) {
             double *least = &picture->costs[(field.table.y + y) * width + field.table.x + x];
@@ -36,8 +32,9 @@ static bool keep_field(overlay *picture, kept_field field) {
     size_t count = field.table.width * field.table.height;
     if (picture->fields.count == MOST_FIELDS ||
         (picture->fields.count > 0 && picture->field_cells + count > MOST_FIELD_CELLS)) {
-        last_figure(picture)->limit = "Its costs are not shown, as a page keeps 32 fields and 20 "
-                                      "million cells at most. Run this job alone to see them.";
+        last_figure(&picture->sheet)->limit =
+            "Its costs are not shown, as a page keeps 32 fields and 20 "
+            "million cells at most. Run this job alone to see them.";
         return true;
     }
     page_field kept = {{field.table.x, field.table.y, field.table.width, field.table.height},
@@ -61,7 +58,7 @@ static bool keep_field(overlay *picture, kept_field field) {
     free(costs);
     free(text.items);
     picture->field_cells += count;
-    last_figure(picture)->field = (int)picture->fields.count;
+    last_figure(&picture->sheet)->field = (int)picture->fields.count;
     return kept.arrays.text && LIST_PUSH(picture->fields, kept);
 }
 
@@ -76,7 +73,7 @@ bool overlay_add_reach(overlay *picture, cell_area area) {
     for (size_t i = 0; i < picture->areas.count; i++)
         if (picture->areas.items[i].count == area.count &&
             memcmp(picture->areas.items[i].runs, area.runs, bytes) == 0) {
-            last_figure(picture)->reach = (int)i;
+            last_figure(&picture->sheet)->reach = (int)i;
             return true;
         }
     if (!picture->reached)
@@ -88,11 +85,12 @@ bool overlay_add_reach(overlay *picture, cell_area area) {
                (size_t)run->last - run->first + 1);
     picture->runs_kept += area.count;
     if (picture->areas.count == MOST_AREAS || picture->runs_kept > MOST_RUNS) {
-        last_figure(picture)->limit = "What it can reach is not shown apart, as a page keeps 256 "
-                                      "such areas at most. Run this job alone to see it.";
+        last_figure(&picture->sheet)->limit =
+            "What it can reach is not shown apart, as a page keeps 256 "
+            "such areas at most. Run this job alone to see it.";
         return true;
     }
-    last_figure(picture)->reach = (int)picture->areas.count;
+    last_figure(&picture->sheet)->reach = (int)picture->areas.count;
     area.runs = arena_copy(&picture->pool, area.runs, bytes);
     return area.runs && LIST_PUSH(picture->areas, area);
 }
@@ -149,8 +147,9 @@ static bool add_outline(overlay *picture, int profile, const bp_edit *shape,
                         bp_span_callback *outline) {
     bp_span_callback *const passes[] = {mark_span, outline, unmark_span};
     const bp_image *image = picture->run->image;
-    bool ok =
-        picture->outlines || (picture->outlines = allocate_zeroed(image->height, image->width));
+    if (!picture->outlines)
+        picture->outlines = allocate_zeroed(image->height, image->width);
+    bool ok = picture->outlines != NULL;
     for (size_t i = 0; ok && i < COUNT_OF(passes); i++)
         ok = bp_map_cover(picture->run->map, profile, shape, passes[i], picture, &(bp_error){0});
     return ok;
@@ -184,8 +183,9 @@ bool overlay_add_shapes(overlay *picture, const job_entry *entry) {
         if (!add_outline(picture, job->profile, &job->edits.items[i], outline))
             return false;
     if (runs->count > 0)
-        last_figure(picture)->edits = arena_copy_text(&picture->pool, runs->items, runs->count);
-    if (runs->failed || (runs->count > 0 && !last_figure(picture)->edits))
+        last_figure(&picture->sheet)->edits =
+            arena_copy_text(&picture->pool, runs->items, runs->count);
+    if (runs->failed || (runs->count > 0 && !last_figure(&picture->sheet)->edits))
         return false;
     return add_places(picture, job->profile, job->starts) &&
            add_places(picture, job->profile, job->goals);

@@ -213,8 +213,8 @@ static const char *length_unit_of(const run_facts *run) {
     const bp_world *world = run->config->settings.world;
     if (!world)
         return "px";
-    bool is_metric =
-        world->crs.kind == BP_ANGLES || (world->crs.kind == BP_PROJECTED && world->crs.unit == 1);
+    bool is_metric = run->config->georeference.is_in_metres || world->crs.kind == BP_ANGLES ||
+                     (world->crs.kind == BP_PROJECTED && world->crs.unit == 1);
     return is_metric || run->config->settings.units == BP_UNITS_METRES ? "m" : "map units";
 }
 

@@ -1,3 +1,4 @@
+#include "coordinates/segment.h"
 #include "image/pixels.h"
 #include "pictures/backdrop.h"
 #include "pictures/canvas.h"
@@ -7,20 +8,16 @@
 
 enum { NO_INK = 0x010101 }; /* nothing is drawn in this colour */
 
-static bp_point between(bp_point from, bp_point to, double share) {
-    return (bp_point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
 /* `done` is the length of the line before this piece. Returns that with it. */
 static double draw_dashes(const pen *self, bp_point from, bp_point to, double done, double radius,
                           bp_color color) {
-    double length = sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
+    double length = segment_length((segment){from, to});
     double period = (DASH + DASH_GAP) * self->dot;
     for (int64_t dash = (int64_t)(done / period); (double)dash * period < done + length; dash++) {
         double start = (double)dash * period - done, end = start + DASH * self->dot;
         if (end > 0 && length > 0)
-            canvas_draw_line(self->surface, between(from, to, fmax(start / length, 0)),
-                             between(from, to, fmin(end / length, 1)), radius, color);
+            canvas_draw_line(self->surface, point_between(from, to, fmax(start / length, 0)),
+                             point_between(from, to, fmin(end / length, 1)), radius, color);
     }
     return done + length;
 }

@@ -11,12 +11,8 @@ static bool begin(output_sink *sink, bp_error *error) {
     traffic_map *traffic = sink->state;
     size_t cells = (size_t)sink->run->grid->width * sink->run->grid->height;
     traffic->counts = allocate_zeroed(cells, sizeof(uint32_t));
-    if (!traffic->counts)
-        return FAIL_MEMORY(error);
     traffic->seen = allocate_zeroed(cells, 1);
-    if (!traffic->seen)
-        return FAIL_MEMORY(error);
-    return true;
+    return (traffic->counts && traffic->seen) || FAIL_MEMORY(error);
 }
 
 static void pack(buffer *out, const output_sink *sink, const answer *done) {

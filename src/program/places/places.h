@@ -48,6 +48,4 @@ value_reader read_where; /* const cJSON * */
 /* Keeps the places whose properties match a "where". */
 bool choose_places(const reading *in, const cJSON *where, bp_places *places);
 
-bool check_places(const place_book *book, const crs_info *crs, const bp_map *map, bp_error *error);
-
 #endif

@@ -167,7 +167,7 @@ bool read_ros_map(input_file *file, map_file *map, bp_error *error) {
                            "file's name");
     map->layers =
         ros.mode == TRINARY ? "[" TRINARY_LAYERS "]" : "[" TRINARY_LAYERS "," COSTLY_LAYER "]";
-    map->facts.is_georeferenced = true;
+    map->facts.is_georeferenced = map->facts.is_in_metres = true;
     map->facts.world = (bp_world){.resolution = ros.numbers[RESOLUTION],
                                   .anchor = {ros.numbers[X], ros.numbers[Y]}};
     if (ros.numbers[YAW] != 0)

@@ -29,7 +29,7 @@ static void filter_row(const png_writer *out, int y, uint8_t *restrict line) {
     *line++ = y > 0 ? PNG_FILTER_VALUE_UP : PNG_FILTER_VALUE_NONE;
     if (y == 0)
         memcpy(line, row, out->row_bytes);
-    if (y > 0)
+    else
         for (size_t i = 0, count = out->row_bytes; i < count; i++)
             line[i] = (uint8_t)(row[i] - (row - count)[i]);
 }
@@ -39,7 +39,8 @@ static bool deflate_band(void *context, size_t index, int worker) {
     deflated_band *band = &out->bands[index];
     int first = (int)index * out->rows, end = MIN(first + out->rows, out->image->height);
     z_stream stream = {0};
-    uint8_t *lines = allocate_bytes(band->length = (end - first) * (out->row_bytes + 1));
+    band->length = (end - first) * (out->row_bytes + 1);
+    uint8_t *lines = allocate_bytes(band->length);
     bool ok = lines && deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, RAW_DEFLATE, MEMORY_LEVEL,
                                     Z_RLE) == Z_OK;
     (void)worker;
@@ -95,8 +96,8 @@ void put_png(buffer *out, const bp_image *image, int threads) {
     size_t count = (size_t)(image->height - 1) / writer.rows + 1;
     png_byte ending[4];
     uLong checksum = 1;
-    out->failed |= !(writer.bands = allocate_zeroed(count, sizeof *writer.bands)) ||
-                   !parallel_for(threads, count, deflate_band, &writer);
+    writer.bands = allocate_zeroed(count, sizeof *writer.bands);
+    out->failed |= !writer.bands || !parallel_for(threads, count, deflate_band, &writer);
     put_header(out, image);
     put_chunk(out, "IDAT", "\x78\x01", 2); /* zlib's header */
     if (writer.bands)

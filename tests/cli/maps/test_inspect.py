@@ -164,3 +164,9 @@ def test_a_cliff_parts_regions():
     assert "2 connected regions" in words and "60.0% 6 cells, first at [2,0]" in " ".join(
         words.split()
     )
+
+
+def test_small_numbers_in_16_bits_need_a_reading():
+    save(np.arange(100).reshape(10, 10), dtype=np.uint16)
+    message = refused("map.png", stdin=run("-i", "map.png").out)
+    assert "up to 99, would all count as black" in message and '"values"' in message

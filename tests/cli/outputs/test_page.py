@@ -273,7 +273,7 @@ def test_a_route_with_no_path_is_framed_with_all_that_it_can_reach(page):
     page.open(draw("." * 61 + "#.."), write("jobs.json", job))
     page.choose("cut")
     assert page.pointed(-page["#map"].size["width"] // 2 + 38).startswith("0,0")
-    assert page.texts("#legend li")[:2] == ["start", "blocked or out of reach"]
+    assert page.texts("#legend li")[:2] == ["start", "blocked, cut off or too tight"]
     swatch = page["#legend i"].value_of_css_property("background-color")
     color = [int(part) for part in swatch[5:].split(",")[:3]]
     assert np.abs(page.pixels()[len(page.pixels()) // 2, 200].astype(int) - color).max() <= 2
