@@ -446,6 +446,13 @@ def test_the_panel_names_the_profile_the_line_and_the_unit(page):
     assert "line 3" in page["#chosen-result"].text
 
 
+def test_lengths_on_a_ros_map_are_metres(page):
+    job = {"id": "near", "start": [-5, 3.1], "goal": [-4, 3.1]}
+    page.open(ROOT / "testdata/warehouse/map.yaml", write("jobs.json", [job]))
+    page.choose("near")
+    assert page["#chosen-result"].text.endswith("length 1 m")
+
+
 def test_the_keyboard_zooms_on_the_chosen_job(page):
     page.open(save(np.full((300, 300), 255)), "-r", "20,30:24,30")
     page.choose("0")
