@@ -70,10 +70,14 @@ def test_golden_files_match_the_reference(folder):
         ("margins", "7ef57bcfe6eca0eb"),
         ("smooth", "91a4228d6b339805"),
         ("curve", "23de9e7871a903d0"),
+        ("truck", "c883e628139dc12b"),
     ],
 )
-def test_a_method_keeps_its_bytes(feature, digest):
+@pytest.mark.parametrize("cpu", ["portable", "avx2", "avx512"])
+def test_a_method_keeps_its_bytes(feature, digest, cpu, monkeypatch):
     """Other tests show that these are sound. This one shows that they have not moved."""
+    skip_without(cpu)
+    monkeypatch.setenv("BLURPATH_CPU", cpu)
     village = np.asarray(Image.open(ROOT / "testdata/village/map.png").convert("RGB"), int)
     soft = (village[1:, 1:] + village[1:, :-1] + village[:-1, 1:] + 2 * village[:-1, :-1]) // 5
     save(soft if feature == "nearest" else village)
@@ -85,6 +89,7 @@ def test_a_method_keeps_its_bytes(feature, digest):
         "margins": {"blur_mode": "margins", "blur_radius": 20},
         "smooth": {"world": world, "path": "smooth"},
         "curve": {"world": world, "path": "curve", "agent_radius": 0.2},
+        "truck": {"world": world, "path": "curve", "turn_radius": 1.5, "directions": 32},
     }.get(feature, {})
     rng = random.Random(1)
     points = [[rng.randrange(6400) / 100, 1e6 + rng.randrange(4700) / 100] for _ in range(120)]
