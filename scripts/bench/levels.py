@@ -1,10 +1,11 @@
 """What links, wrapped edges, one-way ground and thin walls cost."""
+from itertools import compress
 from typing import Any, Iterator
 
 import numpy as np
 
-from measures import batch, paired, seconds, typical
-from solvers import Argument, run_blurpath
+from measures import paired, seconds, typical
+from solvers import RESULTS, Argument, run_blurpath
 from workloads import LAYERS, Workload
 
 ROUTES = 5000
@@ -53,13 +54,18 @@ def fences(load: Workload) -> dict[str, Any]:
     return {"layers": LAYERS + layers, "edits": edits}
 
 
-def with_settings(load: Workload, settings: dict[str, Any], count: int = ROUTES) -> list[Argument]:
+def with_settings(load: Workload, settings: dict[str, Any], count: int) -> list[Argument]:
     return ["-q", load.map, load.write_routes("level", load.routes[:count], **settings)]
 
 
 def price(load: Workload, settings: dict[str, Any]) -> float:
-    files = with_settings(load, settings)
-    return paired(lambda: seconds(*files), lambda: seconds(*batch(load, ROUTES)), 3)
+    """A route that the settings cut off would take no search, so both sides leave it out."""
+    run_blurpath("-Dpath=none", *with_settings(load, settings, len(load.routes)), repeats=1)
+    has_path = ['"status":"ok"' in line for line in RESULTS.read_text().splitlines()]
+    routes = list(compress(load.routes, has_path))[:ROUTES]
+    ruled = load.write_routes("level", routes, **settings)
+    plain = load.write_routes("level-plain", routes)
+    return paired(lambda: seconds("-q", load.map, ruled), lambda: seconds(load.map, plain), 3)
 
 
 def rows() -> Iterator[tuple[str, str]]:
