@@ -14,26 +14,25 @@ void segment_cover(segment line, int width, int height, bp_span_callback *callba
     }
 }
 
-/* Unless the two meet, they are nearest at an end of the segment or at a corner of the rectangle.
- */
+/* Unless the two meet, they are nearest at an end of the segment, or at the corner that is nearest
+ * to its line. */
 double segment_squared_gap(segment line, rectangle box) {
     bp_point way = {line.to.x - line.from.x, line.to.y - line.from.y};
-    bp_point apart = rectangle_gap(segment_bounds(line), box);
-    bool has_left = false, has_right = false;
-    double least = INFINITY;
-    for (int i = 0; i < 4; i++) {
-        bp_point corner = {i % 2 ? box.high.x : box.low.x, i / 2 ? box.high.y : box.low.y};
-        double side = (corner.x - line.from.x) * way.y - (corner.y - line.from.y) * way.x;
-        double distance = segment_squared_distance(line, corner);
-        has_left |= side <= 0;
-        has_right |= side >= 0;
-        least = MIN(least, distance);
-    }
-    if (has_left && has_right && apart.x == 0 && apart.y == 0)
-        return 0;
-    for (int i = 0; i < 2; i++) {
-        bp_point end = i ? line.to : line.from, gap = rectangle_gap((rectangle){end, end}, box);
-        least = MIN(least, gap.x * gap.x + gap.y * gap.y);
-    }
-    return least;
+    bp_point low = {box.low.x - line.from.x, box.low.y - line.from.y};
+    bp_point high = {box.high.x - line.from.x, box.high.y - line.from.y};
+    /* The corners that lie furthest to one side of the line and to the other, and how far. */
+    bp_point left = {way.y > 0 ? low.x : high.x, way.x > 0 ? high.y : low.y};
+    bp_point right = {way.y > 0 ? high.x : low.x, way.x > 0 ? low.y : high.y};
+    double least = left.x * way.y - left.y * way.x, most = right.x * way.y - right.y * way.x;
+    double at_start = squared_gap_between((rectangle){line.from, line.from}, box);
+    double at_end = squared_gap_between((rectangle){line.to, line.to}, box);
+    double at_ends = MIN(at_start, at_end);
+    if (least <= 0 && most >= 0)
+        return squared_gap_between(segment_bounds(line), box) == 0 ? 0 : at_ends;
+    bp_point corner = least > 0 ? left : right;
+    double aside = least > 0 ? least : most, along = corner.x * way.x + corner.y * way.y;
+    double squared_length = way.x * way.x + way.y * way.y;
+    if (along < 0 || along > squared_length)
+        return at_ends;
+    return MIN(at_ends, aside * aside / squared_length);
 }

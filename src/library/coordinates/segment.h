@@ -85,6 +85,11 @@ static inline bp_point rectangle_gap(rectangle a, rectangle b) {
                       MAX(MAX(a.low.y - b.high.y, b.low.y - a.high.y), 0)};
 }
 
+static inline double squared_gap_between(rectangle a, rectangle b) {
+    bp_point gap = rectangle_gap(a, b);
+    return gap.x * gap.x + gap.y * gap.y;
+}
+
 /* The square of the least distance from a segment to a rectangle. */
 double segment_squared_gap(segment line, rectangle box);
 

@@ -2,7 +2,9 @@
 
 #include "grid/passage.h"
 
-enum { SHORTEST_STRETCH = 8 }; /* The walls beside at least this many cells are sought together. */
+enum { SHORTEST_STRETCH = 4 }; /* The walls beside at least this many cells are sought together. */
+
+enum { FEW_CELLS = 48 }; /* This many are looked at sooner than their open run is found. */
 
 /* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
  * open runs, so wide ground is passed over at once. */
@@ -81,7 +83,10 @@ bool visit_walls(const bp_grid *grid, int y, int first, int last, wall_visitor *
     int beyond = walls_beyond(&grid->map->frame.y, grid_edge_walls(grid).y);
     if (y < -beyond || y >= grid->info.height + beyond)
         return true;
-    for (index_range walls = {0, first - 1}; next_walls(grid, y, last, &walls);)
+    bool is_open = last - first < FEW_CELLS && grid_holds(grid, (cell){first, y}) &&
+                   last < grid->info.width &&
+                   grid_is_open_along(grid, (cell){first, y}, last - first + 1);
+    for (index_range walls = {0, is_open ? last : first - 1}; next_walls(grid, y, last, &walls);)
         if (!visit(context, (rectangle){{walls.first, y}, {walls.last + 1, y + 1}}))
             return false;
     return !grid->profile->has_thin_walls || visit_thin_walls(grid, y, first, last, visit, context);
@@ -126,12 +131,17 @@ static bool measure_to_wall(void *context, rectangle wall) {
 /* Rows are tried from the part's middle outwards, so that the reach soon shrinks. */
 static void measure_part(const bp_grid *grid, chain_part *part) {
     rectangle bounds = part->bounds;
-    int middle = (int)((bounds.low.y + bounds.high.y) / 2);
+    int middle = (int)((bounds.low.y + bounds.high.y) / 2), rows = 0, columns = 0;
+    double assumed = -1;
     for (int aside = 0; aside <= 2 * grid->info.height + 1; aside++) {
-        double reach = sqrt(part->least);
-        if (aside - 1 > (bounds.high.y - bounds.low.y) / 2 + reach / part->side.down)
+        if (part->least != assumed) {
+            assumed = part->least;
+            double down = (bounds.high.y - bounds.low.y) / 2 + sqrt(assumed) / part->side.down;
+            rows = (int)MIN(down + 1, 4 * BP_MAX_SIDE);
+            columns = (int)MIN(sqrt(assumed) / part->side.across + 1, BP_MAX_SIDE);
+        }
+        if (aside > rows)
             return;
-        int columns = (int)MIN(reach / part->side.across + 1, BP_MAX_SIDE);
         for (int y = middle - aside; y <= middle + aside; y += MAX(2 * aside, 1))
             visit_walls(grid, y, (int)bounds.low.x - columns, (int)bounds.high.x + columns,
                         measure_to_wall, part);
@@ -154,6 +164,7 @@ double chain_clearance(const bp_grid *grid, bp_points chain, double bound) {
             part.bounds = rectangle_with(part.bounds, chain.items[last]);
         }
         part.positions = (bp_points){start, last - first + 1};
+
         measure_part(grid, &part);
         if (isinf(part.least))
             break; /* The map has no wall. */

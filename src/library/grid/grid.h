@@ -135,6 +135,22 @@ static inline bool grid_is_open(const bp_grid *grid, cell at) {
     return grid_penalty(grid, at) != BLOCKED;
 }
 
+/* Whether some cells from `at` rightwards are all open. It takes eight at a time, as the margin
+ * allows. */
+INLINE bool grid_is_open_along(const bp_grid *grid, cell at, int count) {
+    typedef int16_t eight_cells __attribute__((vector_size(16)));
+    const uint16_t *row = grid_row(grid, at.y) + at.x;
+    eight_cells blocked = {0}, cells;
+    for (int done = 0; done < count; done += 8) {
+        memcpy(&cells, row + done, sizeof cells);
+        blocked |= (cells == (int16_t)BLOCKED) &
+                   ((eight_cells){0, 1, 2, 3, 4, 5, 6, 7} < (int16_t)MIN(count - done, 8));
+    }
+    uint64_t halves[2];
+    memcpy(halves, &blocked, sizeof halves);
+    return !(halves[0] | halves[1]);
+}
+
 static inline bool grid_is_wall(const bp_grid *grid, cell at) {
     return grid->walls ? grid->walls[map_index(grid->map, at)] : !grid_is_open(grid, at);
 }

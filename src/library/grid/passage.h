@@ -69,11 +69,12 @@ INLINE bool may_step(const bp_grid *grid, cell from, int move) {
     return may_step_to(grid, from, cell_after(from, move), move);
 }
 
-/* Whether a line with some heading may go on from a cell to the same one or to a neighbour. Unlike
- * a step, it may never graze a blocked corner. */
+/* Whether a line with some heading may go on from an open cell to the same one or to a neighbour.
+ * Unlike a step, it may never graze a blocked corner. */
 INLINE bool may_cross(const bp_grid *grid, cell from, cell to, cell heading) {
-    if (!grid_is_open(grid, to) || !grid_is_open(grid, (cell){from.x, to.y}) ||
-        !grid_is_open(grid, (cell){to.x, from.y}))
+    bool is_diagonal = (from.x != to.x) & (from.y != to.y);
+    if (!grid_is_open(grid, to) || (is_diagonal && !(grid_is_open(grid, (cell){from.x, to.y}) &&
+                                                     grid_is_open(grid, (cell){to.x, from.y}))))
         return false;
     if (!grid->bars)
         return true;

@@ -13,6 +13,8 @@ enum {
     STRETCHES_IN_RADIUS = 6,
     MOST_KNOTS_IN_RADIUS = 100,
     MOST_TRIES_FOR_RADIUS = 10,
+    FAIR_TRIES = 2, /* After this many, a hopeless curve is given up. */
+    HOPELESS_BENDS = 3,
     MOST_TRIES_FOR_TIME = 4,
     STIFFENING_FOR_TIME = 16
 };
@@ -99,6 +101,18 @@ static void stiffen_tight_turns(spline *curve, const point_turn *turns, double t
     }
 }
 
+/* Whether several bends, each a radius from the next, have not come halfway to that radius. */
+static bool is_hopeless(const turn_list *turns, size_t count, double best, double turn_radius) {
+    int bends = 0;
+    double last = -INFINITY;
+    for (const point_turn *turn = turns->items; turn < turns->items + count; turn++)
+        if (turn->radius < turn_radius / 2) {
+            bends += turn->distance > last + turn_radius;
+            last = turn->distance;
+        }
+    return best < turn_radius / 2 && bends >= HOPELESS_BENDS;
+}
+
 /* Bends the curve again and again, and keeps the try whose tightest turn is widest. */
 static bool widen_turns(curve_bender *bender, const curve_keys *keys) {
     spline *curve = &bender->spline;
@@ -113,6 +127,9 @@ static bool widen_turns(curve_bender *bender, const curve_keys *keys) {
             return false;
         best = MAX(best, radius);
         if (best >= keys->turn_radius * 1.001 || tries == MOST_TRIES_FOR_RADIUS)
+            return true;
+        if (tries >= FAIR_TRIES &&
+            is_hopeless(&bender->turns, curve->knots.count, best, keys->turn_radius))
             return true;
         stiffen_tight_turns(curve, bender->turns.items, keys->turn_radius);
         bend_in_time(curve);

@@ -97,7 +97,7 @@ static nearby_ground survey_route(const route_stretch *route, cell at, index_ran
 
 static bool may_enter(const route_stretch *route, cell at, double along) {
     const bp_grid *grid = route->grid;
-    const route_vertex *abreast = &route->vertices[(size_t)(along + 0.5)];
+    const route_vertex *abreast = vertex_abreast(route, along);
     uint8_t layer = grid_layer(grid, at);
     bool is_alike = layer == grid_layer(grid, abreast->at);
     int apart = cells_apart(at, abreast->at);
@@ -135,6 +135,7 @@ static bool keeps_ground(const route_stretch *route, const line_point *from, con
 typedef struct {
     const route_stretch *route;
     const line_point *from, *to;
+    bool is_excused; /* Whether it is too near a wall, but so is the route. */
 } piece_of_line;
 
 /* A line may come nearer to a wall than the body allows only if the route's own step does. */
@@ -145,22 +146,26 @@ static bool is_as_near(const piece_of_line *piece, rectangle wall, double square
     double share = CLAMP(progress / MAX(way.x * way.x + way.y * way.y, HAIR), 0, 1);
     double along = piece->from->along + (piece->to->along - piece->from->along) * share;
     index_range window = vertices_near(piece->route, along, 2 + piece->route->room / 2);
-    for (int i = window.first; i <= window.last; i++)
-        if (segment_squared_gap(own_step(piece->route, i), wall) <= squared_gap + HAIR)
+    for (int i = window.first; i <= window.last; i++) {
+        segment step = own_step(piece->route, i);
+        if (squared_gap_between(segment_bounds(step), wall) <= squared_gap + HAIR &&
+            segment_squared_gap(step, wall) <= squared_gap + HAIR)
             return true;
+    }
     return false;
 }
 
 static bool keeps_off_wall(void *context, rectangle run) {
-    const piece_of_line *piece = context;
+    piece_of_line *piece = context;
     segment line = {piece->from->position, piece->to->position};
     double room = piece->route->room * piece->route->room - HAIR;
-    bp_point apart = rectangle_gap(segment_bounds(line), run);
-    if (apart.x * apart.x + apart.y * apart.y >= room || segment_squared_gap(line, run) >= room)
+    if (squared_gap_between(segment_bounds(line), run) >= room ||
+        segment_squared_gap(line, run) >= room)
         return true;
     for (int x = (int)run.low.x; x == (int)run.low.x || x < (int)run.high.x; x++) {
         rectangle wall = {{x, run.low.y}, {MIN(x + 1, run.high.x), run.high.y}};
         double gap = segment_squared_gap(line, wall);
+        piece->is_excused |= gap < room;
         if (gap < room && !is_as_near(piece, wall, gap))
             return false;
     }
@@ -176,14 +181,15 @@ static bool keeps_off_row(piece_of_line *piece, int y) {
 }
 
 /* A body that fits at the centres of four cells fits anywhere between them. This finds whether a
- * line lies between such centres in one of their rows. */
-static bool has_open_row(const bp_grid *grid, segment line, int y) {
+ * line lies between such centres in one of their rows. `lean` is how far x goes for each row. */
+static bool has_open_row(const bp_grid *grid, segment line, double lean, int y) {
     const double margin = 0.5 - HAIR;
-    index_range columns = segment_columns(line, y, margin, grid->info.width);
-    for (int x = columns.first; x <= columns.last; x++)
-        if (!grid_is_open(grid, (cell){x, y}))
-            return false;
-    return true;
+    rectangle bounds = segment_bounds(line);
+    double a = line.from.x + (MAX(y - margin, bounds.low.y) - line.from.y) * lean;
+    double b = line.to.x + (MIN(y + 1 + margin, bounds.high.y) - line.to.y) * lean;
+    int first = MAX((int)(MIN(a, b) - margin), 0);
+    int last = MIN((int)(MAX(a, b) + margin), grid->info.width - 1);
+    return grid_is_open_along(grid, (cell){first, y}, last - first + 1);
 }
 
 static bool keeps_room(const route_stretch *route, const line_point *from, const line_point *to) {
@@ -196,8 +202,9 @@ static bool keeps_room(const route_stretch *route, const line_point *from, const
     bool is_unsure = grid->bars || MIN(bounds.low.x, bounds.low.y) < 0.5 ||
                      bounds.high.x > grid->info.width - 0.5 ||
                      bounds.high.y > grid->info.height - 0.5;
+    double down = line.to.y - line.from.y, lean = down != 0 ? (line.to.x - line.from.x) / down : 0;
     for (int y = rows.first; y <= rows.last; y++) {
-        if (has_open_row(grid, line, y))
+        if (has_open_row(grid, line, lean, y))
             continue;
         if (grid->profile->rules.agent_size > 1)
             return false;
@@ -216,27 +223,61 @@ static bool keeps_room(const route_stretch *route, const line_point *from, const
 
 /* ---- Together ---- */
 
-/* Most pieces of a curve are short, and lie among open cells of the route's own layer. */
-static bool is_in_the_open(const route_stretch *route, const line_point *from,
-                           const line_point *to) {
+typedef enum { BROKEN, KEPT, UNSURE } verdict;
+
+static bool is_own_or_blocked(const bp_grid *grid, cell at, uint8_t layer) {
+    return grid_layer(grid, at) == layer || !grid_is_open(grid, at);
+}
+
+/* With no body, the blocked cells are the walls, and a line that keeps off them is clear. */
+static verdict judge_beside_walls(piece_of_line *piece, cell_box cells) {
+    const bp_grid *grid = piece->route->grid;
+    if (grid->walls || !grid_holds(grid, cells.first) || !grid_holds(grid, cells.last))
+        return UNSURE;
+    for (int y = cells.first.y; y <= cells.last.y; y++)
+        for (int x = cells.first.x; x <= cells.last.x; x++)
+            if (!grid_is_open(grid, (cell){x, y}) &&
+                !keeps_off_wall(piece, (rectangle){{x, y}, {x + 1, y + 1}}))
+                return BROKEN;
+    return piece->is_excused ? UNSURE : KEPT;
+}
+
+static bool has_bars_in(const bp_grid *grid, cell_box cells) {
+    for (cell at = cells.first; at.y <= cells.last.y; at.y++)
+        for (at.x = cells.first.x; at.x <= cells.last.x; at.x++)
+            if (grid_bars(grid, at))
+                return true;
+    return false;
+}
+
+/* Most pieces of a curve are at most a cell long, and lie on the route's own layer. Such a piece
+ * lies between the centres of up to 3 x 3 cells, and only those can break a promise. */
+static verdict judge_short_piece(const route_stretch *route, const line_point *from,
+                                 const line_point *to) {
     const bp_grid *grid = route->grid;
     rectangle bounds = segment_bounds((segment){from->position, to->position});
-    cell own = route->vertices[(size_t)(to->along + 0.5)].at;
-    cell first = {(int)(bounds.low.x + 0.5) - 1, (int)(bounds.low.y + 0.5) - 1};
-    cell last = {(int)(bounds.high.x + 0.5), (int)(bounds.high.y + 0.5)};
-    if (!route->is_plain || cells_apart(first, own) > NEAR_ROUTE ||
-        cells_apart(last, own) > NEAR_ROUTE)
-        return false;
-    for (cell at = first; at.y <= last.y; at.y++)
-        for (at.x = first.x; at.x <= last.x; at.x++)
-            if (!grid_is_open(grid, at) || grid_bars(grid, at))
-                return false;
+    cell own = vertex_abreast(route, to->along)->at;
+    cell low = {(int)bounds.low.x, (int)bounds.low.y};
+    cell high = {(int)bounds.high.x, (int)bounds.high.y};
+    if (!route->is_plain ||
+        MAX(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y) > 1 - HAIR ||
+        (unsigned)(low.x - own.x + NEAR_ROUTE) >= 2 * NEAR_ROUTE ||
+        (unsigned)(low.y - own.y + NEAR_ROUTE) >= 2 * NEAR_ROUTE)
+        return UNSURE;
     uint8_t layer = grid_layer(grid, own);
-    for (cell at = {0, (int)bounds.low.y}; at.y <= (int)bounds.high.y; at.y++)
-        for (at.x = (int)bounds.low.x; at.x <= (int)bounds.high.x; at.x++)
-            if (grid_layer(grid, at) != layer)
-                return false;
-    return true;
+    cell_box cells = {{(int)(bounds.low.x + 0.5) - 1, (int)(bounds.low.y + 0.5) - 1},
+                      {(int)(bounds.high.x + 0.5), (int)(bounds.high.y + 0.5)}};
+    if (!is_own_or_blocked(grid, low, layer) || !is_own_or_blocked(grid, high, layer) ||
+        !is_own_or_blocked(grid, (cell){low.x, high.y}, layer) ||
+        !is_own_or_blocked(grid, (cell){high.x, low.y}, layer) ||
+        (grid->bars && has_bars_in(grid, cells)))
+        return UNSURE;
+    int count = cells.last.x - cells.first.x + 1;
+    if (grid_is_open_along(grid, cells.first, count) &&
+        grid_is_open_along(grid, (cell){cells.first.x, cells.first.y + 1}, count) &&
+        grid_is_open_along(grid, (cell){cells.first.x, cells.last.y}, count))
+        return KEPT;
+    return judge_beside_walls(&(piece_of_line){route, from, to}, cells);
 }
 
 /* Only a short piece may be too steep, and only beside a step of the route that is. */
@@ -252,8 +293,9 @@ static bool keeps_slope(const route_stretch *route, const line_point *from, cons
 
 bool keeps_promises(const route_stretch *route, const line_point *from, const line_point *to) {
     assert(from->along >= 0 && from->along <= to->along && to->along <= (double)route->count - 1);
-    if (!is_in_the_open(route, from, to) &&
-        !(keeps_ground(route, from, to) && keeps_room(route, from, to)))
+    verdict quick = judge_short_piece(route, from, to);
+    if (quick == BROKEN ||
+        (quick == UNSURE && !(keeps_ground(route, from, to) && keeps_room(route, from, to))))
         return false;
     return !route->is_sloped || keeps_slope(route, from, to);
 }

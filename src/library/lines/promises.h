@@ -46,6 +46,10 @@ void measure_stretch(route_stretch *route);
 
 bool keeps_promises(const route_stretch *route, const line_point *from, const line_point *to);
 
+static inline const route_vertex *vertex_abreast(const route_stretch *route, double along) {
+    return &route->vertices[(ptrdiff_t)(along + 0.5)];
+}
+
 /* Lists the cells that the step to a vertex enters, the last of which is its own. */
 static inline size_t cells_entered(const route_stretch *route, size_t index,
                                    cell cells[MOST_CROSSED]) {

@@ -146,10 +146,14 @@ static line_limits limits_of(const measured_path *path, size_t first, size_t las
     return limits;
 }
 
-/* The line's weight, or infinity if it is not clear or does not keep to the limits. */
+/* The line's weight, or infinity if it is not clear or does not keep to the limits. Most lines that
+ * fail do so near their far end, so it starts there, unless a barred move tells the two ways apart.
+ */
 static double weigh_line(const bp_grid *grid, segment line, const line_limits *limits) {
-    line_trace trace = trace_begin(line);
+    line_trace trace = trace_begin(grid->bars ? line : (segment){line.to, line.from});
     bp_range astray = {limits->astray.low * trace.ticks, limits->astray.high * trace.ticks};
+    if (!grid->bars)
+        astray = (bp_range){trace.ticks - astray.high, trace.ticks - astray.low};
     double sum = 0;
     do {
         uint8_t layer = grid_layer(grid, trace.at);
@@ -164,7 +168,7 @@ static double weigh_line(const bp_grid *grid, segment line, const line_limits *l
     return total_weight(grid, line, &trace, sum);
 }
 
-/* Most lines that fail do so abreast of the middle of their stretch, or of a quarter of it. */
+/* Whether a line is blocked abreast of one vertex, or strays over dearer ground there. */
 static bool fails_abreast_of(const measured_path *path, segment line, double least_weight,
                              size_t index) {
     bp_point at = path->vertices[index].position,
@@ -182,17 +186,26 @@ static bool fails_abreast_of(const measured_path *path, segment line, double lea
            line_weight(path->grid, crossed) > MIN(least_weight, path->vertices[index].own_weight);
 }
 
+/* Most lines that fail do so abreast of one of a few vertices, spread along their stretch. */
+static bool fails_at_a_glance(const measured_path *path, size_t first, size_t last) {
+    static const uint8_t EIGHTHS[] = {4, 6, 2, 7, 5, 3, 1};
+    const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
+    size_t steps = last - first, count = steps >= 16 ? COUNT_OF(EIGHTHS) : steps >= 4 ? 3 : 0;
+    for (size_t i = 0; i < count; i++)
+        if (fails_abreast_of(path, (segment){from->position, to->position},
+                             MIN(from->own_weight, to->own_weight), first + steps * EIGHTHS[i] / 8))
+            return true;
+    return false;
+}
+
 /* Whether one line may replace the stretch between two cells of the path. */
 static bool joins(const measured_path *path, size_t first, size_t last) {
     const bp_grid *grid = path->grid;
     const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
     segment line = {from->position, to->position};
-    size_t quarter = (last - first) / 4;
-    double least_weight = MIN(from->own_weight, to->own_weight);
-    if (quarter > 0)
-        for (size_t i = 1; i <= 3; i++)
-            if (fails_abreast_of(path, line, least_weight, first + quarter * (i % 3 + 1)))
-                return false;
+
+    if (fails_at_a_glance(path, first, last))
+        return false;
     line_limits limits = limits_of(path, first, last, line);
     double weight = weigh_line(grid, line, &limits);
     if (path->route->is_sloped && isfinite(weight))

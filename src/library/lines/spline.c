@@ -50,7 +50,7 @@ static bp_point shift_of(const curve_knot *knot) {
  * road, the knot is pulled to the trough's bottom. */
 static void draw_to_cheap_ground(const spline *curve, curve_knot *knot, bp_point heading) {
     const bp_grid *grid = curve->route->grid;
-    cell own = curve->route->vertices[(size_t)(knot->anchor.along + 0.5)].at;
+    cell own = vertex_abreast(curve->route, knot->anchor.along)->at;
     cell across = fabs(heading.x) >= fabs(heading.y) ? (cell){0, 1} : (cell){1, 0};
     double weight = line_weight(grid, own), rises[2];
     for (int i = 0; i < 2; i++) {
@@ -96,15 +96,17 @@ bool spline_lay(spline *curve, const line_point *corners, size_t count, double s
     for (size_t i = 0; i < count; i++) {
         const line_point *from = &corners[i - (i > 0)], *to = &corners[i];
         double length = segment_length((segment){from->position, to->position});
-        size_t pieces = (size_t)MAX(ceil(length / step - 1e-9), 1);
+        ptrdiff_t pieces = (ptrdiff_t)MAX(ceil(length / step - 1e-9), 1);
         bp_point heading = times(minus(to->position, from->position), length > 0 ? 1 / length : 0);
         if (!LIST_RESERVE(curve->knots, curve->knots.count + pieces))
             return false;
         curve->bounds = rectangle_with(curve->bounds, to->position);
-        for (size_t k = 1; k <= pieces; k++) {
-            curve_knot *knot = &curve->knots.items[curve->knots.count++];
-            knot->anchor =
-                k < pieces ? line_point_between(from, to, (double)k / (double)pieces) : *to;
+        curve_knot *knots = curve->knots.items + curve->knots.count;
+        curve->knots.count += pieces;
+        for (ptrdiff_t k = 1; k < pieces; k++)
+            knots[k - 1].anchor = line_point_between(from, to, (double)k / (double)pieces);
+        knots[pieces - 1].anchor = *to;
+        for (curve_knot *knot = knots; knot < knots + pieces; knot++) {
             knot->bending = 1;
             knot->pull = 0;
             knot->rest = (bp_point){0, 0};
@@ -277,16 +279,18 @@ static void hold_back(const spline *curve, size_t first, size_t last, bool holds
 /* Places the knots and tests the pieces that have moved. A held knot that the curve draws back
  * towards its anchor is set free, if `may_release`. Returns whether any was. */
 static bool place_knots(const spline *curve, bool is_first, bool may_release) {
-    bool has_released = false, last_has_moved = false;
+    curve_knot *knots = curve->knots.items;
     for (size_t i = 0; i < curve->knots.count; i++) {
-        curve_knot *knot = &curve->knots.items[i];
+        bool has_moved =
+            knots[i].state != KNOT_FREE || place(curve, &knots[i], curve->rows.items[i].shift);
+        knots[i].has_moved = has_moved || is_first;
+    }
+    bool has_released = false;
+    for (size_t i = 0; i < curve->knots.count; i++) {
+        curve_knot *knot = &knots[i];
         bp_point shift = curve->rows.items[i].shift;
-        bool has_moved = is_first || knot->state != KNOT_FREE || place(curve, knot, shift);
-        if (is_first && knot->state == KNOT_FREE)
-            place(curve, knot, shift);
-        if (i > 0 && (has_moved || last_has_moved || knot->is_faulty))
+        if (i > 0 && (knot->has_moved || knot[-1].has_moved || knot->is_faulty))
             knot->is_faulty = !is_sound(curve, i, 1);
-        last_has_moved = has_moved;
         if (may_release && knot->state == KNOT_HELD &&
             dot(minus(shift, knot->hold), knot->urge) < 0) {
             knot->state = KNOT_FREE;

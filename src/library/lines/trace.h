@@ -6,32 +6,31 @@
 #include "coordinates/segment.h"
 #include "grid/passage.h"
 
-/* Where a line next crosses a side along one axis. */
-typedef struct {
-    double next, period;
-} side_crossing;
+/* A number for x and one for y. Choosing between them by masks takes no branch, which the processor
+ * could not foresee. */
+typedef double axis_pair __attribute__((vector_size(16)));
+typedef __typeof__((axis_pair){0} < 0) axis_mask;
 
 /* It goes cell by cell, after Amanatides and Woo. Progress is counted in *ticks*, |dx| x |dy| for
  * the whole line. One between two centres then crosses every side at a whole or half tick, and so
  * meets corners exactly. */
 typedef struct {
-    cell before, at, end;
+    cell before, at;
     cell way;              /* the signs of dx and dy */
     double enters, leaves; /* the ticks at which the line does so in this cell */
     double ticks, length;  /* of the whole line, the latter in cells */
     double grazing;        /* crossings within this many ticks are one corner */
-    side_crossing x, y;
+    /* The tick at which the line next crosses a side along each axis, and the ticks between sides.
+     */
+    axis_pair next, period;
+    axis_pair last; /* A crossing from this tick on would lie past the line's end. */
 } line_trace;
 
-static inline side_crossing first_crossing(double from, double to, double period) {
-    double past_side = from - (int)from;
-    return (side_crossing){(to > from ? 1 - past_side : past_side) * period, period};
-}
-
-INLINE void trace_find_exit(line_trace *trace) {
-    double across = trace->at.x != trace->end.x ? trace->x.next : trace->ticks;
-    double down = trace->at.y != trace->end.y ? trace->y.next : trace->ticks;
-    trace->leaves = MIN(across, down);
+/* Each axis's next crossing, or the line's end if it has none left. */
+INLINE axis_pair trace_exits(const line_trace *trace) {
+    axis_mask is_left = trace->next < trace->last;
+    axis_pair end = {trace->ticks, trace->ticks};
+    return (axis_pair)(((axis_mask)trace->next & is_left) | ((axis_mask)end & ~is_left));
 }
 
 /* Both ends are on the grid. */
@@ -40,32 +39,34 @@ INLINE line_trace trace_begin(segment line) {
     cell first = {(int)line.from.x, (int)line.from.y};
     line_trace trace = {.before = first,
                         .at = first,
-                        .end = {(int)line.to.x, (int)line.to.y},
                         .way = {COMPARE(line.to.x, line.from.x), COMPARE(line.to.y, line.from.y)},
                         .length = segment_length(line),
-                        .x = first_crossing(line.from.x, line.to.x, dy > 0 ? dy : 1),
-                        .y = first_crossing(line.from.y, line.to.y, dx > 0 ? dx : 1)};
-    trace.ticks = trace.x.period * trace.y.period;
+                        .period = {dy > 0 ? dy : 1, dx > 0 ? dx : 1}};
+    bp_point past_side = {line.from.x - first.x, line.from.y - first.y};
+    axis_pair sides = {abs((int)line.to.x - first.x), abs((int)line.to.y - first.y)};
+    trace.next = trace.period * (axis_pair){trace.way.x > 0 ? 1 - past_side.x : past_side.x,
+                                            trace.way.y > 0 ? 1 - past_side.y : past_side.y};
+    trace.last = trace.next + (sides - 0.5) * trace.period;
+    trace.ticks = trace.period[0] * trace.period[1];
     trace.grazing = TOUCHING * trace.ticks / MAX(trace.length, TOUCHING);
-    trace_find_exit(&trace);
+    axis_pair exits = trace_exits(&trace);
+    trace.leaves = MIN(exits[0], exits[1]);
     return trace;
 }
 
 /* Goes on to the next cell, and says whether there was one. */
 INLINE bool trace_next(line_trace *trace) {
-    double limit = trace->leaves + trace->grazing;
-    bool across = (trace->at.x != trace->end.x) & (trace->x.next <= limit);
-    bool down = (trace->at.y != trace->end.y) & (trace->y.next <= limit);
-    if (!(across | down))
+    axis_pair exits = trace_exits(trace), others = {exits[1], exits[0]};
+    axis_mask crosses = (trace->next < trace->last) & (trace->next <= others + trace->grazing);
+    if (!(crosses[0] | crosses[1]))
         return false;
     trace->before = trace->at;
     trace->enters = trace->leaves;
-    /* Without branches, which the processor could not foresee. */
-    trace->at.x += trace->way.x & -(int)across;
-    trace->at.y += trace->way.y & -(int)down;
-    trace->x.next += trace->x.period * across;
-    trace->y.next += trace->y.period * down;
-    trace_find_exit(trace);
+    trace->at.x += trace->way.x & (int)crosses[0];
+    trace->at.y += trace->way.y & (int)crosses[1];
+    trace->next += (axis_pair)((axis_mask)trace->period & crosses);
+    exits = trace_exits(trace);
+    trace->leaves = MIN(exits[0], exits[1]);
     return true;
 }
 

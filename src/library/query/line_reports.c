@@ -45,6 +45,11 @@ static cell cell_of(const line_point *point) {
     return (cell){(int)point->position.x, (int)point->position.y};
 }
 
+static bool is_well_inside(const line_point *point) {
+    bp_point center = cell_center(cell_of(point));
+    return MAX(fabs(point->position.x - center.x), fabs(point->position.y - center.y)) < 0.5 - 1e-6;
+}
+
 static bool enter(const job_query *query, cell at, cell *last) {
     if (same_cell(at, *last))
         return true;
@@ -57,14 +62,21 @@ static bool enter(const job_query *query, cell at, cell *last) {
 static bool follow(const job_query *query, const line_point *from, cell *last, bp_share *shares) {
     const bp_grid *grid = query->grid;
     segment line = {from[0].position, from[1].position};
-    double whole = metric_length(query->metric, from[0].point, from[1].point);
+    bool is_measured = query->job->report_breakdown || grid->map->heights.items;
+    /* Most pieces of a curve end in the same cell or the next, which needs no trace. */
+    if (!is_measured && same_cell(cell_of(from), *last) &&
+        squared_distance(cell_of(from + 1), *last) <= 1 && is_well_inside(from + 1))
+        return enter(query, cell_of(from + 1), last);
+    double whole = is_measured ? metric_length(query->metric, from[0].point, from[1].point) : 0;
     line_trace trace = trace_begin(line);
     do {
-        double length = whole * (trace.leaves - trace.enters) / trace.ticks;
-        double factor = grid->map->heights.items ? climb(query, line, &trace, length) : 1;
-        bp_share *share = &shares[grid_layer(grid, trace.at)];
-        share->length += length;
-        share->cost += length * line_weight(grid, trace.at) * factor;
+        if (is_measured) {
+            double length = whole * (trace.leaves - trace.enters) / trace.ticks;
+            double factor = grid->map->heights.items ? climb(query, line, &trace, length) : 1;
+            bp_share *share = &shares[grid_layer(grid, trace.at)];
+            share->length += length;
+            share->cost += length * line_weight(grid, trace.at) * factor;
+        }
         if (trace_is_inside(&trace) && !enter(query, trace.at, last))
             return false;
     } while (trace_next(&trace));

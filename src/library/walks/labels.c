@@ -6,6 +6,7 @@
 
 typedef struct label_step {
     cell at;
+    uint32_t *label;
     unsigned untried;
     uint32_t least;
     /* The last link that was tried, or NULL while steps are being tried. */
@@ -25,6 +26,9 @@ static bool label_sources(source_labels *known, const searcher *search) {
     }
     known->source_count = search->sources.count;
     known->link_ends.count = 0;
+
+    for (int move = 0; move < MOST_MOVES; move++)
+        known->offsets[move] = MOVES[move].y * map->width + MOVES[move].x;
     known->search = search;
     known->serial = search->serial;
     /* Going backwards lets the first source in a cell win. */
@@ -50,14 +54,9 @@ static bool comes_first(const source_labels *known, uint32_t label, uint32_t oth
     return a.link->link != b.link->link ? a.link->link < b.link->link : a.link < b.link;
 }
 
-/* Gives a cell the label of a cell that it leads to. A link counts only if it leads to an earlier
- * source. */
-static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
-    if (!step->link) {
-        if (comes_first(known, label, step->least))
-            step->least = label;
-        return true;
-    }
+/* A link counts only if it leads to an earlier source than the cell's steps and earlier links do.
+ */
+static bool take_link(source_labels *known, label_step *step, uint32_t label) {
     walk_end by_link = {end_of(known, label).source, step->link};
     if (step->least != NO_LABEL && by_link.source >= end_of(known, step->least).source)
         return true;
@@ -65,52 +64,79 @@ static bool pass_back(source_labels *known, label_step *step, uint32_t label) {
     return LIST_PUSH(known->link_ends, by_link);
 }
 
-/* Steps to the next cell that a cheapest path leads to. Returns false if there is none. */
-static bool try_next(const source_labels *known, searcher *search, label_step *step, cell *next) {
-    if (step->untried) {
-        *next =
-            grid_wrap(search->prepared->grid, cell_after(step->at, __builtin_ctz(step->untried)));
-        step->untried &= step->untried - 1;
-        return true;
-    }
-    bool is_settled = search->prepared->graph.links->count == 0 ||
-                      (step->least != NO_LABEL && end_of(known, step->least).source == 0);
-    step->link = is_settled ? NULL : search_next_link(search, step->at, step->link);
-    if (step->link)
-        *next = step->link->to;
-    return step->link != NULL;
+static uint32_t *label_of(const source_labels *known, const bp_grid *grid, cell at) {
+    return &known->labels[map_index(grid->map, at)];
 }
 
-/* A depth-first pass over the acyclic graph of cheapest paths. With one source, it stops at links.
- */
+/* Takes the labels of the cells that a step's untried moves lead to. Returns true at the first
+ * such cell that has no label yet, which it gives as `next` and will try again. */
+INLINE bool try_moves(const source_labels *known, const bp_grid *grid, label_step *step, bool wraps,
+                      cell *next) {
+    for (; step->untried; step->untried &= step->untried - 1) {
+        int move = __builtin_ctz(step->untried);
+        uint32_t label = wraps ? *label_of(known, grid, grid_after(grid, step->at, move))
+                               : step->label[known->offsets[move]];
+        if (label < known->base) {
+            *next = wraps ? grid_after(grid, step->at, move) : cell_after(step->at, move);
+            return true;
+        }
+        if (known->link_ends.count == 0)
+            step->least = MIN(step->least, label);
+        else if (comes_first(known, label, step->least))
+            step->least = label;
+    }
+    return false;
+}
+
+/* The same for its links. With one source, it does not look past them. */
+static bool try_links(source_labels *known, searcher *search, label_step *step, cell *next) {
+    while (step->least == NO_LABEL || end_of(known, step->least).source > 0) {
+        const link_step *link = search_next_link(search, step->at, step->link);
+        if (!link)
+            break;
+        *next = link->to;
+        uint32_t label = known->source_count == 1
+                             ? known->base
+                             : *label_of(known, search->prepared->grid, link->to);
+        if (label < known->base)
+            return true;
+        step->link = link;
+        search->failed |= !take_link(known, step, label);
+    }
+    return false;
+}
+
+/* A depth-first pass over the acyclic graph of cheapest paths. */
 bool find_walk_end(source_labels *known, searcher *search, cell from, walk_end *end) {
-    const bp_map *map = search->prepared->grid->map;
+    const bp_grid *grid = search->prepared->grid;
     if ((known->search != search || known->serial != search->serial) &&
         !label_sources(known, search))
         return false;
+    const uint32_t *label = label_of(known, grid, from);
+    bool wraps = frame_wraps(&grid->map->frame);
+    bool has_links = search->prepared->graph.links->count > 0;
     known->stack.count = 0;
-    for (cell at = from; !search->failed;) {
-        label_step *top =
-            known->stack.count > 0 ? &known->stack.items[known->stack.count - 1] : NULL;
-        uint32_t label = top && top->link && known->source_count == 1
-                             ? known->base
-                             : known->labels[map_index(map, at)];
-        if (label >= known->base && !top) {
-            *end = end_of(known, label);
-            return true;
-        }
-        if (label >= known->base
-                ? !pass_back(known, top, label)
-                : !LIST_PUSH(known->stack, ((label_step){at, search_moves(search, at), NO_LABEL})))
+    for (cell next = from; *label < known->base;) {
+        if (!LIST_RESERVE(known->stack, known->stack.count + 1))
             return false;
-        top = &known->stack.items[known->stack.count - 1];
-        if (!try_next(known, search, top, &at)) {
-            at = top->at;
-            known->labels[map_index(map, at)] = top->least;
-            known->stack.count--;
+        label_step *top = &known->stack.items[known->stack.count++];
+        top->at = next;
+        top->label = label_of(known, grid, next);
+        top->untried = search_moves(search, next);
+        top->least = NO_LABEL;
+        top->link = NULL;
+        while (!try_moves(known, grid, top, wraps, &next) &&
+               !(has_links && try_links(known, search, top, &next))) {
+            *top->label = top->least;
+            if (--known->stack.count == 0)
+                break;
+            top--;
         }
+        if (search->failed)
+            return false;
     }
-    return false;
+    *end = end_of(known, *label);
+    return true;
 }
 
 void source_labels_free(source_labels *known) {

@@ -17,6 +17,7 @@ typedef struct {
      * of date. */
     uint32_t *labels;
     uint32_t base;
+    int offsets[MOST_MOVES]; /* From a cell's label to that of each neighbour. */
     const searcher *search;
     uint64_t serial;
     size_t source_count;

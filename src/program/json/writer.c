@@ -52,6 +52,14 @@ INLINE char *write_fraction(char *at, uint64_t fraction, uint64_t scale) {
     return at;
 }
 
+/* The same for the commonest scale, with no branch. It may write four bytes. */
+INLINE char *write_thousandths(char *at, uint32_t count) {
+    at[0] = '.';
+    at[1] = (char)('0' + count / 100);
+    write_pair(at + 2, count % 100);
+    return at + 2 * (count > 0) + (count % 100 > 0) + (count % 10 > 0);
+}
+
 /* One that is not whole, and so has four significant digits. */
 static char *write_small_cost(char *at, bp_cost cost) {
     enum { MOST_DECIMALS = 18 };
@@ -67,9 +75,7 @@ INLINE char *write_cost(char *at, bp_cost cost) {
     if ((double)whole != cost && whole < BP_COST_SCALE)
         return write_small_cost(at, cost);
     at = write_whole(at, (uint64_t)whole / BP_COST_SCALE);
-    return whole % BP_COST_SCALE
-               ? write_fraction(at, (uint64_t)whole % BP_COST_SCALE, BP_COST_SCALE)
-               : at;
+    return whole % BP_COST_SCALE ? write_thousandths(at, (uint32_t)(whole % BP_COST_SCALE)) : at;
 }
 
 double cost_as_written(bp_cost cost) {
@@ -99,11 +105,16 @@ static char *write_fractional(char *at, double number) {
     return write_fraction(write_whole(at, whole + fraction / BILLION), fraction % BILLION, BILLION);
 }
 
-/* Coordinates in results lie on the map, and so within 64 bits. */
+/* Coordinates in results lie on the map, and so within 64 bits. Most are whole, and most of a
+ * curve's are thousandths. */
 INLINE char *write_coordinate(char *at, double number) {
     int64_t whole = (int64_t)number;
-    return (double)whole == number && whole >= 0 ? write_whole(at, (uint64_t)whole)
-                                                 : write_fractional(at, number);
+    if ((double)whole == number && whole >= 0)
+        return write_whole(at, (uint64_t)whole);
+    uint32_t count = number > 0 && number < 1e5 ? (uint32_t)(number * 1000 + 0.5) : 0;
+    if (fabs(number * 1000 - count) > 1e-7)
+        return write_fractional(at, number);
+    return write_thousandths(write_whole(at, count / 1000), count % 1000);
 }
 
 static void commit(buffer *out, const char *end) {
