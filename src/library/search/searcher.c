@@ -127,7 +127,10 @@ static void count_detours(searcher *search, cell target, uint64_t visits) {
         value_of(search, target) ==
             estimate + surplus(search, grid_penalty(search->prepared->grid, target)))
         search->counts.tie_visits += visits;
-    if (!is_distant(search, target))
+    /* Where free ground joins all parts of the map, no estimate keeps a search from any of them. */
+    bool has_spread_freely =
+        search->prepared->graph.costs.dearest_free > 0 && visits > search->tiles.tile_count / 2;
+    if (!is_distant(search, target) || has_spread_freely)
         return;
     search->targets++;
     if (search->targets == 1 && (value_of(search, target) > estimate + estimate / DETOUR_FRACTION ||

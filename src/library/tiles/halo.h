@@ -123,7 +123,7 @@ typedef struct {
 static void offer_slowly(const halo_visitor *visitor, any_window window, cell side) {
     tile_engine *engine = visitor->engine;
     const tile_state *from = visitor->tile;
-    uint64_t values[TILE][TILE];
+    _Alignas(doubles) double values[TILE][TILE];
     int first = side.x < 0 ? -LONGEST_REACH : side.x * TILE,
         count = side.x == 0 ? TILE : LONGEST_REACH;
     tile_state *to = neighbour(engine, from, side);
@@ -132,7 +132,7 @@ static void offer_slowly(const halo_visitor *visitor, any_window window, cell si
         int y = row_in_neighbour(__builtin_ctz(rows));
         const char *row = (const char *)window.first_cell + __builtin_ctz(rows) * window.row_bytes;
         for (int x = 0; x < TILE; x++)
-            values[y][x] = UNREACHED;
+            values[y][x] = HALO_FAR;
         for (int x = first; x < first + count; x++) {
             uint64_t value = halo_read(from, row, x);
             if (value >= (to ? halo_read(to, to->lanes, y * TILE + (x & (TILE - 1))) : UNREACHED))
@@ -140,7 +140,7 @@ static void offer_slowly(const halo_visitor *visitor, any_window window, cell si
             if (!to)
                 to = add_neighbour(engine, from, side, value);
             halo_write(engine, to, y * TILE + (x & (TILE - 1)), value);
-            values[y][x & (TILE - 1)] = value;
+            values[y][x & (TILE - 1)] = (double)(int64_t)value;
             fed |= 1U << y;
         }
     }
@@ -233,23 +233,36 @@ static bool visit_in_floats(const halo_visitor *visitor, tile_state *tile,
     return true;
 }
 
-/* The rows of a window that may lower a neighbour. */
-static unsigned rows_to_offer(const window_of_doubles *window, const tile_state *to, cell side) {
-    unsigned rows = window->touched & rows_towards(side.y);
-    if (!to || to->width != WIDEST)
-        return rows;
+static void offer_doubles(const halo_visitor *visitor, const window_of_doubles *window, cell side) {
+    tile_state *to = neighbour(visitor->engine, visitor->tile, side);
+    unsigned touched = window->touched & rows_towards(side.y), fed = 0;
+    if (!to || to->width != WIDEST) {
+        any_window cells = {&window->rows[0][PAD_of_doubles], sizeof *window->rows, touched};
+        offer_slowly(visitor, cells, side);
+        return;
+    }
     int first = side.x < 0 ? PARTS_of_doubles - PAD_of_doubles : 0;
     int end = side.x > 0 ? PAD_of_doubles : PARTS_of_doubles;
-    unsigned lower = 0;
-    for (; rows; rows &= rows - 1) {
-        int y = __builtin_ctz(rows);
-        const doubles *held = (const doubles *)to->lanes + row_in_neighbour(y) * PARTS_of_doubles;
+    doubles fallen[TILE][PARTS_of_doubles], far = (doubles){0} + HALO_FAR;
+    for (unsigned rows = touched; rows; rows &= rows - 1) {
+        int y = row_in_neighbour(__builtin_ctz(rows));
+        const doubles *offered =
+            window->rows[__builtin_ctz(rows)] + PAD_of_doubles + side.x * PARTS_of_doubles;
+        doubles *held = (doubles *)to->lanes + y * PARTS_of_doubles;
+        for (int part = 0; part < PARTS_of_doubles; part++)
+            fallen[y][part] = far;
         for (int part = first; part < end; part++) {
-            doubles offered = window->rows[y][PAD_of_doubles + side.x * PARTS_of_doubles + part];
-            lower |= (unsigned)any_below_of_doubles(offered, held[part]) << y;
+            longs is_lower = offered[part] < held[part];
+            fallen[y][part] =
+                (doubles)((is_lower & (longs)offered[part]) | (~is_lower & (longs)far));
+            fed |= (unsigned)any_below_of_doubles(offered[part], held[part]) << y;
+            held[part] = least_of_doubles(offered[part], held[part]);
         }
     }
-    return lower;
+    if (!fed)
+        return;
+    to->fed |= (uint16_t)fed;
+    enqueue(visitor->engine, to, priority_of_values(visitor, to, (void *)fallen, fed));
 }
 
 static void visit_in_doubles(const halo_visitor *visitor, tile_state *tile,
@@ -260,12 +273,8 @@ static void visit_in_doubles(const halo_visitor *visitor, tile_state *tile,
     relax_of_doubles(&window, tile, codes, engine->costs->directions);
     store_of_doubles(&window, tile);
     for (int side = 0; side < MOVE_COUNT; side++)
-        if (has_neighbour(engine, tile, MOVES[side])) {
-            unsigned rows =
-                rows_to_offer(&window, neighbour(engine, tile, MOVES[side]), MOVES[side]);
-            any_window cells = {&window.rows[0][PAD_of_doubles], sizeof *window.rows, rows};
-            offer_slowly(visitor, cells, MOVES[side]);
-        }
+        if (has_neighbour(engine, tile, MOVES[side]))
+            offer_doubles(visitor, &window, MOVES[side]);
 }
 
 static void halo_visit(tile_engine *engine, tile_state *tile) {

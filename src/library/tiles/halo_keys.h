@@ -127,20 +127,23 @@ static tile_priority priority_of_cells(const halo_visitor *from, const tile_stat
 
 /* The key of cells with these values, which may be any, in the rows that are fed. */
 static tile_priority priority_of_values(const halo_visitor *from, const tile_state *tile,
-                                        uint64_t (*values)[TILE], unsigned fed) {
+                                        double (*values)[TILE], unsigned fed) {
+    doubles lanes = (doubles){0} + HALO_FAR;
+    for (unsigned rows = fed; rows; rows &= rows - 1)
+        for (int part = 0; part < PARTS_of_doubles; part++)
+            lanes = least_of_doubles(((const doubles *)values[__builtin_ctz(rows)])[part], lanes);
+    double least = HALO_FAR;
+    for (int i = 0; i < LANES_of_doubles; i++)
+        least = MIN(least, lanes[i]);
     fallen_cells cells;
     cells.fed = fed;
     cells.first_part = 0;
     cells.last_part = FLOAT_PARTS - 1;
-    cells.base = UNREACHED;
-    for (unsigned rows = fed; rows; rows &= rows - 1)
-        for (int x = 0; x < TILE; x++)
-            cells.base = MIN(cells.base, values[__builtin_ctz(rows)][x]);
+    cells.base = (uint64_t)(int64_t)least;
     for (unsigned rows = fed; rows; rows &= rows - 1) {
         int y = __builtin_ctz(rows);
         for (int x = 0; x < TILE; x++)
-            ((float *)cells.rows[y])[x] =
-                (float)(int64_t)(values[y][x] - cells.base) * (float)HALO_UNIT;
+            ((float *)cells.rows[y])[x] = (float)(values[y][x] - least) * (float)HALO_UNIT;
     }
     return priority_of_cells(from, tile, &cells);
 }
@@ -156,10 +159,7 @@ static uint64_t halo_key(const tile_engine *engine, const tile_state *tile) {
         cells.base = tile->base;
         return priority_of_cells(&own, tile, &cells).key;
     }
-    uint64_t values[TILE][TILE];
-    for (int y = 0; y < TILE; y++)
-        halo_values(engine, (cell){tile->corner.x, tile->corner.y + y}, TILE, values[y]);
-    return priority_of_values(&own, tile, values, tile->fed).key;
+    return priority_of_values(&own, tile, tile->lanes, tile->fed).key;
 }
 
 #endif

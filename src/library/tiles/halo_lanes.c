@@ -22,10 +22,9 @@ void halo_widen(tile_engine *engine, tile_state *tile) {
     if (tile->width == WIDEST)
         return;
     double *lanes = tiles_take(engine, sizeof(double) * TILE * TILE);
-    for (int i = 0; i < TILE * TILE; i++) {
-        uint64_t value = halo_read(tile, tile->lanes, i);
-        lanes[i] = value < UNREACHED ? (double)(int64_t)value : HALO_FAR;
-    }
+    const float *scaled = tile->lanes;
+    for (int i = 0; i < TILE * TILE; i++)
+        lanes[i] = MIN((double)(int64_t)tile->base + scaled[i] / HALO_UNIT, HALO_FAR);
     tile->lanes = lanes;
     tile->width = WIDEST;
     tile->base = 0;
