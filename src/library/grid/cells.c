@@ -42,12 +42,12 @@ static void mark_coarse_walls(const bp_grid *grid, const uint8_t *is_wall, int y
     }
 }
 
-/* The usual case, where cells are pixels and any heights are floats. */
+/* The usual case, where each cell has the layer of its one pixel, and any heights are floats. */
 static void mark_fine_walls(const bp_grid *grid, const uint8_t *is_wall, int y,
                             uint8_t *restrict walls) {
     enum { RUN = 16 };
     size_t width = grid->info.width;
-    const uint8_t *pixels = grid->pixels + y * width;
+    const uint8_t *pixels = grid->layers + y * width;
     const float *heights = grid->map->heights.items;
     for (size_t x = 0; x < width; x += RUN)
         if (x + RUN < width && memcmp(pixels + x, pixels + x + 1, RUN) == 0)
@@ -83,7 +83,9 @@ static bool reads_numbers(const resolved_profile *profile) {
 static bool mark_walls(void *context, int first, int end) {
     const bp_grid *grid = context;
     const bp_map *map = grid->map;
-    bool is_fine = frame_cells_are_pixels(&map->frame) && map->heights.item_size != sizeof(double);
+    bool is_fine =
+        grid->layers && !map->frame.nodes && map->frame.cell_pixels == 1 &&
+        (!blocks_gaps(map) || (!map->frame.is_window && map->heights.item_size == sizeof(float)));
     bool has_numbers = reads_numbers(grid->profile);
     uint8_t is_wall[LAYER_SLOTS];
     for (size_t i = 0; i < LAYER_SLOTS; i++)
@@ -156,14 +158,24 @@ static void take_pixel(bp_grid *grid, size_t index, size_t pixel) {
 
 static bool sample_pixels(bp_grid *grid, bool barriers) {
     const bp_map *map = grid->map;
+    const pixel_span *columns = map->frame.x.spans;
     grid->layers = grid->own_layers = allocate_large(map_cell_count(map), sizeof *grid->layers);
-    if (grid->layers)
-        for (cell at = {0, 0}; at.y < map->height; at.y++)
-            for (at.x = 0; at.x < map->width; at.x++)
+    if (!grid->layers)
+        return false;
+    for (int y = 0; y < map->height; y++) {
+        const uint8_t *row =
+            grid->pixels + (size_t)map->frame.y.spans[y].center * map->frame.x.pixels;
+        uint8_t *layers = grid->own_layers + map_index(map, (cell){0, y});
+        if (barriers || grid->ramped)
+            for (cell at = {0, y}; at.x < map->width; at.x++)
                 take_pixel(grid, map_index(map, at),
                            barriers ? barrier_or_center_pixel(grid, at)
                                     : map_center_pixel(map, at));
-    return grid->layers != NULL;
+        else
+            for (int x = 0, width = map->width; x < width; x++)
+                layers[x] = row[columns[x].center];
+    }
+    return true;
 }
 
 /* Closes the corner between a cell and the one diagonally below it, `way` being 1 for right and -1
@@ -222,11 +234,14 @@ bool cells_lay(bp_grid *grid) {
     grid->ramped = map->has_ramps ? allocate_large(map_cell_count(map), sizeof(uint16_t)) : NULL;
     if (!grid->walls || (map->has_ramps && !grid->ramped))
         return false;
+    if (frame_cells_are_pixels(&map->frame))
+        grid->layers = grid->pixels;
+    else if (!barriers && !sample_pixels(grid, false))
+        return false;
     parallel_bands(map->threads, map->width, map->height, mark_walls, grid);
-    if (barriers || !frame_cells_are_pixels(&map->frame))
-        return sample_pixels(grid, barriers) && (!barriers || close_corners(grid));
-    grid->layers = grid->pixels;
-    if (grid->ramped)
+    if (barriers) /* Which of a cell's pixels counts depends on whether it is a wall. */
+        return sample_pixels(grid, true) && close_corners(grid);
+    if (grid->ramped && grid->layers == grid->pixels)
         for (size_t i = 0, count = map_cell_count(map); i < count; i++)
             grid->ramped[i] = pixel_penalty(grid, i);
     return true;

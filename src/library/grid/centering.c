@@ -139,7 +139,7 @@ static bool measure_depths(const depth_relief *relief, bp_grid *grid) {
     label_sheet sheet = {relief->labels, (int)width, (int)height, frame_period(frame), PLAIN};
     if (!distance_transform(sheet, relief->depths))
         return false;
-    grid->depth = depth_within(relief, grid->focus);
+    grid->depth.open = depth_within(relief, grid->focus);
     bool closed = false;
     for (int last = 0; last <= 1 && !frame->y.wraps; last++)
         closed |= close_side(relief, last * (height - 1) * width, 1, &frame->x);
@@ -147,6 +147,7 @@ static bool measure_depths(const depth_relief *relief, bp_grid *grid) {
         closed |= close_side(relief, last * (width - 1), width, &frame->y);
     if (closed && !distance_transform(sheet, relief->depths))
         return false;
+    grid->depth.inland = closed ? depth_within(relief, grid->focus) : grid->depth.open;
     for (ptrdiff_t i = 0; i < width * height; i++)
         if (relief->depths[i] > 0) /* the edge lies half a cell short of the other cell's centre */
             relief->depths[i] = (uint32_t)(sqrt((double)relief->depths[i]) * CELL) - CELL / 2;
@@ -429,10 +430,11 @@ bool wants_centering(const resolved_profile *profile) {
  * sought two depths from there, and their own depths look one further. Whether the border is an
  * edge depends on the length of a run along it, and on a depth that a cut through the grid may
  * double. */
-cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth) {
+cell_box centering_reach(const bp_grid *grid, cell_box cells, ground_depth depth) {
     const map_frame *frame = &grid->map->frame;
     int width = grid->info.width, height = grid->info.height;
-    int inland = 7 * depth + 4 * RIDGE_REACH + 4, alongside = (2 * ALONGSIDE_LENGTH + 1) * depth;
+    int inland = 7 * depth.inland + 4 * RIDGE_REACH + 4,
+        alongside = (2 * ALONGSIDE_LENGTH + 1) * depth.open;
     cells = grid_extend(grid, cells, inland, inland);
     bool meets_top_or_bottom =
         !frame->y.wraps && (cells.first.y == 0 || cells.last.y == height - 1);

@@ -11,6 +11,6 @@ bool wants_centering(const resolved_profile *profile);
 
 /* Some cells with all that bear on their centring, where no centred ground is deeper than `depth`.
  */
-cell_box centering_reach(const bp_grid *grid, cell_box cells, int depth);
+cell_box centering_reach(const bp_grid *grid, cell_box cells, ground_depth depth);
 
 #endif

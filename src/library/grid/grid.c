@@ -148,7 +148,7 @@ static bool allocate_own_arrays(bp_grid *grid) {
     return grid->layers && allocate_penalties(grid);
 }
 
-cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth) {
+cell_box grid_surroundings(const bp_grid *grid, cell_box cells, ground_depth depth) {
     const bp_rules *rules = &grid->profile->rules;
     int blur = rules->blur_mode == BP_BLUR_MARGINS && rules->blur_radius > 0
                    ? margins_reach(rules->blur_radius)
@@ -191,8 +191,8 @@ void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box
 }
 
 /* The small grid is wrong only near where it was cut out. */
-bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth) {
-    cell_box window = grid_surroundings(grid, box, assumed_depth);
+bool grid_rework(bp_grid *grid, cell_box box, ground_depth assumed, ground_depth *depth) {
+    cell_box window = grid_surroundings(grid, box, assumed);
     bp_map part;
     bp_grid *small = NULL;
     if (map_window(&part, grid->map, window))
@@ -207,7 +207,7 @@ bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth) {
     bool ok = small && fill(small);
     if (ok) {
         grid_copy_cells(grid, small, window.first, box);
-        *depth = MAX(*depth, small->depth);
+        *depth = deeper_of(*depth, small->depth);
         grid->least_friction = MIN(grid->least_friction, small->least_friction);
     }
     grid_free(small);

@@ -14,6 +14,16 @@ enum { BLOCKED = UINT16_MAX };
  * the right, so that neither a step nor a tile needs a bounds check. */
 enum { GRID_MARGIN = 16 };
 
+/* The depth of the deepest centred ground, rounded up. */
+typedef struct {
+    int inland; /* As centring counts it, where the map's border is an edge of a road along it. */
+    int open;   /* As it would be if the border were never an edge. */
+} ground_depth;
+
+static inline ground_depth deeper_of(ground_depth a, ground_depth b) {
+    return (ground_depth){MAX(a.inland, b.inland), MAX(a.open, b.open)};
+}
+
 /* What a copy of a grid needs to take edits. */
 typedef struct {
     const bp_grid *base;
@@ -48,7 +58,7 @@ struct bp_grid {
     const region_set *regions;
     double least_friction; /* of any cell, or less */
     cell_box focus;        /* the cells that will be kept, of a small grid */
-    int depth;             /* of the deepest centred ground, rounded up */
+    ground_depth depth;
     uint8_t *own_layers;
     region_set own_regions;
     patch_state patch;
@@ -68,7 +78,7 @@ void grid_free(bp_grid *grid);
 /* Works out a box of a grid that has arrays of its own, from a small grid of the box and its
  * surroundings. It raises `depth` to that of the box, and the result is right unless that is then
  * more than was assumed. Fails for lack of memory. */
-bool grid_rework(bp_grid *grid, cell_box box, int assumed_depth, int *depth);
+bool grid_rework(bp_grid *grid, cell_box box, ground_depth assumed, ground_depth *depth);
 
 /* The first cell of `from` lies at `origin` of `to`. */
 void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box);
@@ -76,7 +86,7 @@ void grid_copy_cells(bp_grid *to, const bp_grid *from, cell origin, cell_box box
 /* Some cells with all that bear on their penalties, which are also those that they bear on. It
  * takes no centred ground to be deeper than `depth`. The box may go on past a seam, but if it would
  * meet itself, it takes that whole axis instead. */
-cell_box grid_surroundings(const bp_grid *grid, cell_box cells, int depth);
+cell_box grid_surroundings(const bp_grid *grid, cell_box cells, ground_depth depth);
 
 /* Adds its zones to the finished penalties of some cells. A copy adds only what its base lacks. */
 void grid_add_zones(bp_grid *grid, cell_box box);

@@ -31,7 +31,7 @@ static bool next_changed_cells(const bp_grid *grid, size_t *at, cell_box *cells)
 }
 
 /* If the small grids would be more work together than the whole, there is one box of everything. */
-static bool find_boxes(bp_grid *grid, int depth) {
+static bool find_boxes(bp_grid *grid, ground_depth depth) {
     patch_state *patch = &grid->patch;
     size_t work = 0;
     cell_box changed;
@@ -107,12 +107,15 @@ static void note_changes(bp_grid *grid, cell_box box) {
 /* Edits that deepen centred ground reach further than was thought, and are then worked out again.
  */
 static bool rework_all(bp_grid *grid) {
-    for (int assumed = grid->patch.base->depth, depth = 0;; assumed = MIN(2 * depth, BP_MAX_SIDE)) {
+    ground_depth assumed = grid->patch.base->depth, depth = {0};
+    for (;;) {
         bool ok = find_boxes(grid, assumed);
         for (size_t i = 0; ok && i < grid->patch.boxes.count; i++)
             ok = grid_rework(grid, grid->patch.boxes.items[i], assumed, &depth);
-        if (!ok || depth <= assumed)
+        if (!ok || (depth.inland <= assumed.inland && depth.open <= assumed.open))
             return ok;
+        int twice = MIN(2 * depth.open, BP_MAX_SIDE);
+        assumed = deeper_of(assumed, (ground_depth){twice, twice});
     }
 }
 

@@ -27,10 +27,10 @@ typedef struct {
 /* A block's estimate is only good to a few steps. */
 INLINE void enqueue(tile_engine *engine, tile_state *tile, tile_priority priority) {
     const landmark_set *landmarks = engine->guide.landmarks;
-    uint64_t error = engine->costs->least_straight * BLOCK_SIDE;
+    uint64_t grain = engine->costs->least_straight * 2 * BLOCK_SIDE;
     if (landmarks)
-        error = MAX(error, landmarks->block_range);
-    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value, 2 * error);
+        grain = MAX(grain, landmarks->block_range);
+    tiles_enqueue_coarsely(engine, tile, priority.key, priority.value, grain);
 }
 
 /* The landmarks that suit a tile serve its neighbours too, whose ranges can then load while it is

@@ -163,6 +163,24 @@ static bool check_word(json_checker *text) {
     return unexpected(text, "expected a JSON value; text needs double quotes");
 }
 
+/* Returns what follows a whole number and a mark after it, or NULL if there is no such thing. */
+INLINE char *past_whole_number(char *at, const char *end, char mark) {
+    const char *first = at;
+    while (at < end && is_digit(*at))
+        at++;
+    bool is_whole = at > first && (*first != '0' || at == first + 1);
+    return is_whole && at < end && *at == mark ? at + 1 : NULL;
+}
+
+/* Most of a golden file is points such as [12,34], which this passes over more quickly. */
+INLINE bool take_plain_point(json_checker *text) {
+    char *at = peek(text) == '[' ? past_whole_number(text->at + 1, text->end, ',') : NULL;
+    at = at ? past_whole_number(at, text->end, ']') : NULL;
+    if (at)
+        text->at = at;
+    return at != NULL;
+}
+
 static bool check_value(json_checker *text, int depth);
 
 static bool check_member(json_checker *text, int depth) {
@@ -191,7 +209,10 @@ static bool check_items(json_checker *text, int closer, int depth) {
     text->at++;
     skip_space(text);
     while (!take(text, closer)) {
-        if (closer == '}' ? !check_member(text, depth) : !check_value(text, depth))
+        bool ok = closer == '}' ? check_member(text, depth)
+                                : (depth < JSON_MAX_DEPTH && take_plain_point(text)) ||
+                                      check_value(text, depth);
+        if (!ok)
             return false;
         skip_space(text);
         char *comma = text->at;

@@ -79,6 +79,10 @@ void text_drop(text_input *input, size_t offset) {
 }
 
 text_position text_locate(text_input *input, size_t offset) {
+    enum { LINE_END_BYTES = 8 };
+    /* A long value mostly has a line's end just before it and none inside, so they go apart. */
+    if (offset > input->counted + LINE_END_BYTES)
+        text_locate(input, input->counted + LINE_END_BYTES);
     uint64_t lines = input->lines, column = input->column;
     bool after_return = input->after_return;
     uint8_t odd = 0; /* whether there is more than printable ASCII, which vectors can tell */

@@ -229,6 +229,24 @@ def test_a_small_edit_reaches_as_far_as_it_should(seed, mode):
         )
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_edit_centres_a_road_along_the_border_anew(seed):
+    """Its length decides whether the border is the road's edge, and the edit changes that."""
+    rng = np.random.default_rng(seed)
+    width, pixels = int(rng.integers(2, 7)), np.ones((600, 200), int)
+    pixels[300 : 300 + int(rng.integers(4, 10)) * width, :width] = 0
+    save(pixels)
+    layers = [
+        {"name": "road", "value": 0, "centering": 30},
+        {"name": "grass", "value": 1, "penalty": 20},
+    ]
+    for layer, top in ("grass", 300 + 2 * width), ("road", 300 - 2 * width):
+        edits = [{"layer": layer, "rect": [[0, top], [width - 1, top + 2 * width - 1]]}]
+        field = {"kind": "field", "start": [0, 300], "max_cost": 2000}
+        own = solve({"layers": layers}, [field | {"edits": edits}])
+        assert own == solve({"layers": layers, "edits": edits}, [field])
+
+
 @pytest.mark.parametrize(
     "shape, painted",
     [
