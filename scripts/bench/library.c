@@ -47,7 +47,7 @@ static bool check_result(void *context, size_t index, int worker, const bp_resul
     for (size_t row = 0; !flood_threads && row < result->table.height; row++)
         bp_result_row(result, row, costs);
     return job->edits.count > 0 ? result->status != BP_INVALID
-                                : result->status == BP_OK; /* a wall may shut it in */
+                                : bp_status_has_path(result->status); /* a wall may shut it in */
 }
 
 static bp_solver *make_solver(const bp_map *map) {

@@ -129,8 +129,11 @@ static bool is_opaque(const bp_grid *grid, cell at) {
 }
 
 /* Whether sight passes from a cell into the one beside it. */
-static bool passes_side(const bp_grid *grid, cell from, cell way, cell target) {
-    cell own = grid_wrap(grid, from), to = {from.x + way.x, from.y + way.y};
+INLINE bool passes_side(const bp_grid *grid, cell from, cell way, cell target) {
+    cell to = {from.x + way.x, from.y + way.y};
+    if (!grid->bars && grid_holds(grid, to) && grid_is_open(grid, to))
+        return true;
+    cell own = grid_wrap(grid, from);
     if (grid_holds(grid, own) && is_side_closed(grid, own, move_along(way)))
         return false;
     return same_cell(to, target) || !is_opaque(grid, to);

@@ -105,6 +105,8 @@ static bool may_enter(const route_stretch *route, cell at, double along) {
         return true;
     bool is_barrier = !is_alike && grid->profile->grounds[layer].barrier;
     double dearness = is_alike && route->is_plain ? abreast->dearness : grid_dearness(grid, at);
+    if (dearness <= MOST_DEARER * route->least_dearness && !is_barrier)
+        return true;
     index_range window = vertices_near(route, along, 2 * (apart + NEAR_ROUTE));
     if (dearness <= MOST_DEARER * abreast->dearness && !is_barrier &&
         (apart <= NEAR_ROUTE ||
