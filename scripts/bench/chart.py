@@ -4,10 +4,11 @@ from xml.sax.saxutils import escape
 from measures import times
 
 LABELS, BARS, LINE, TOP = 190, 400, 20, 36
+FOOTNOTE = "Our time for the maze includes writing its very long paths. The A* writes none."
 
 
 def draw_bars(ratios: dict[str, float]) -> str:
-    width, height = LABELS + BARS + 60, TOP + LINE * len(ratios) + 10
+    width, height = LABELS + BARS + 60, TOP + LINE * (len(ratios) + 1) + 10
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         ' font-family="sans-serif" font-size="13">',
@@ -22,4 +23,5 @@ def draw_bars(ratios: dict[str, float]) -> str:
             f'<rect x="{LABELS}" y="{y}" width="{length}" height="15" fill="#2f6fd0"/>'
             f'<text x="{LABELS + length + 6}" y="{y + 12}">{times(ratio)}</text>'
         )
+    parts.append(f'<text x="10" y="{height - 12}">{FOOTNOTE}</text>')
     return "\n".join([*parts, "</svg>", ""])

@@ -4,7 +4,7 @@
 
 enum { SHORTEST_STRETCH = 4 }; /* The walls beside at least this many cells are sought together. */
 
-enum { FEW_CELLS = 48 }; /* This many are looked at sooner than their open run is found. */
+enum { FEW_CELLS = 48 }; /* Looking at this many is quicker than finding their open run. */
 
 /* Finds the first run of walls between two columns of a row, all on the grid. Walls lie between the
  * open runs, so wide ground is passed over at once. */
@@ -164,7 +164,6 @@ double chain_clearance(const bp_grid *grid, bp_points chain, double bound) {
             part.bounds = rectangle_with(part.bounds, chain.items[last]);
         }
         part.positions = (bp_points){start, last - first + 1};
-
         measure_part(grid, &part);
         if (isinf(part.least))
             break; /* The map has no wall. */

@@ -14,7 +14,7 @@ enum {
     MOST_KNOTS_IN_RADIUS = 100,
     MOST_TRIES_FOR_RADIUS = 10,
     FAIR_TRIES = 2, /* After this many, a hopeless curve is given up. */
-    HOPELESS_BENDS = 3,
+    HOPELESS_BENDS = 4,
     MOST_TRIES_FOR_TIME = 4,
     STIFFENING_FOR_TIME = 16
 };

@@ -263,8 +263,7 @@ static verdict judge_short_piece(const route_stretch *route, const line_point *f
     cell high = {(int)bounds.high.x, (int)bounds.high.y};
     if (!route->is_plain ||
         MAX(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y) > 1 - HAIR ||
-        (unsigned)(low.x - own.x + NEAR_ROUTE) >= 2 * NEAR_ROUTE ||
-        (unsigned)(low.y - own.y + NEAR_ROUTE) >= 2 * NEAR_ROUTE)
+        cells_apart(low, own) >= NEAR_ROUTE)
         return UNSURE;
     uint8_t layer = grid_layer(grid, own);
     cell_box cells = {{(int)(bounds.low.x + 0.5) - 1, (int)(bounds.low.y + 0.5) - 1},

@@ -147,7 +147,7 @@ static line_limits limits_of(const measured_path *path, size_t first, size_t las
 }
 
 /* The line's weight, or infinity if it is not clear or does not keep to the limits. Most lines that
- * fail do so near their far end, so it starts there, unless a barred move tells the two ways apart.
+ * fail do so near their far end, so it starts there, unless the grid has barred moves.
  */
 static double weigh_line(const bp_grid *grid, segment line, const line_limits *limits) {
     line_trace trace = trace_begin(grid->bars ? line : (segment){line.to, line.from});
@@ -203,7 +203,6 @@ static bool joins(const measured_path *path, size_t first, size_t last) {
     const bp_grid *grid = path->grid;
     const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
     segment line = {from->position, to->position};
-
     if (fails_at_a_glance(path, first, last))
         return false;
     line_limits limits = limits_of(path, first, last, line);

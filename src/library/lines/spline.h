@@ -16,7 +16,7 @@ typedef struct {
     bp_point hold;
     bp_point urge;  /* The way that a held knot was going. */
     bool is_faulty; /* Whether the piece that ends here breaks a promise. */
-    bool has_moved; /* Whether it has in this round. */
+    bool has_moved; /* Whether this round has moved the knot. */
     double bands[3];
     bp_point force;
 } curve_knot;

@@ -20,8 +20,7 @@ typedef struct {
     double enters, leaves; /* the ticks at which the line does so in this cell */
     double ticks, length;  /* of the whole line, the latter in cells */
     double grazing;        /* crossings within this many ticks are one corner */
-    /* The tick at which the line next crosses a side along each axis, and the ticks between sides.
-     */
+    /* For each axis: the tick at which it next crosses a side, and the ticks between sides. */
     axis_pair next, period;
     axis_pair last; /* A crossing from this tick on would lie past the line's end. */
 } line_trace;
