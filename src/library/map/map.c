@@ -16,11 +16,16 @@
 #include <string.h>
 
 /* The settings have passed their check. */
-static void resolve_profile(resolved_profile *resolved, const bp_settings *settings, int index) {
+static void resolve_rules(resolved_profile *resolved, const bp_settings *settings, int index,
+                          const bool *is_in_file) {
     bp_rules *rules = &resolved->rules;
-    settle_rules(settings, index, rules, &(bp_error){0});
+    settle_rules(settings, index, is_in_file, rules, &(bp_error){0});
     resolved->reach = step_reach(rules->directions);
     resolved->is_coded = rules->directions > 8 || rules->cost_model == BP_COST_FRICTION;
+}
+
+static void resolve_profile(resolved_profile *resolved, const bp_settings *settings, int index) {
+    resolve_rules(resolved, settings, index, NULL);
     for (size_t i = 0; i < LAYER_SLOTS; i++) {
         bp_ground *ground = &resolved->grounds[i];
         *ground = i < settings->layer_count ? settle_ground(settings, index, i)
@@ -29,7 +34,7 @@ static void resolve_profile(resolved_profile *resolved, const bp_settings *setti
             ground->walkable = false;
         if (ground->centering == BP_CENTERING_AUTO)
             ground->centering =
-                MIN(3 * (rules->straight_cost + MAX(ground->penalty, 0)), BP_MAX_PENALTY);
+                MIN(3 * (resolved->rules.straight_cost + MAX(ground->penalty, 0)), BP_MAX_PENALTY);
         resolved->has_thin_walls |= ground->closed_sides != 0;
         resolved->has_bars |=
             ground->one_way != BP_ANY_WAY || ground->isolated || ground->closed_sides;
@@ -201,6 +206,18 @@ static bool keep_crs(bp_map *map, bp_crs crs, bp_error *error) {
     return rows->items || FAIL_MEMORY(error);
 }
 
+/* The defaults of real ground follow from the layers that the file has, so that an unused layer
+ * changes no route. Other maps are spared the pass over their pixels. */
+static void note_layers_in_file(bp_map *map, const bp_settings *settings) {
+    if (!settings->elevation.image && map->crs.kind == BP_NO_CRS &&
+        !is_in_metres(settings, BP_COST_FRICTION))
+        return;
+    for (size_t i = 0; i < map_pixel_count(map); i++)
+        map->is_in_file[map->layers[i]] = true;
+    for (int i = BP_UNSET; i < (int)map->profile_count; i++)
+        resolve_rules(&map->profiles[i + 1], settings, i, map->is_in_file);
+}
+
 static bool build(bp_map *map, const bp_image *image, const bp_settings *settings,
                   bp_error *error) {
     if (!frame_create(&map->frame, image->width, image->height, settings, error) ||
@@ -215,9 +232,7 @@ static bool build(bp_map *map, const bp_image *image, const bp_settings *setting
         return FAIL_MEMORY(error);
     if (!classify_pixels(map, image, settings, error))
         return false;
-    if (settings->elevation.image || map->crs.kind != BP_NO_CRS)
-        for (size_t i = 0; i < map_pixel_count(map); i++)
-            map->is_in_file[map->layers[i]] = true;
+    note_layers_in_file(map, settings);
     if (settings->elevation.image && !read_heights(map, settings, error))
         return FAIL_UNDER(error, "elevation");
     return prepare_profiles(map, settings, error);

@@ -77,7 +77,7 @@ struct bp_map {
     uint8_t *layers;   /* of each pixel, with the settings' edits */
     size_t layer_count;
     const char *layer_names[LAYER_SLOTS]; /* in the pool; "" for one that has none */
-    bool is_in_file[LAYER_SLOTS]; /* Before any edit. It is known only with heights or a CRS. */
+    bool is_in_file[LAYER_SLOTS];         /* Before any edit. It is known only on real ground. */
     arena pool;
     number_band numbers; /* of each pixel; empty unless a ramp or a friction reads them */
     number_band heights; /* of each pixel, before their scale; empty if there are none */

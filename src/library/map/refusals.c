@@ -7,9 +7,8 @@
 
 enum { LISTED = 10 };
 
-static void append_first_pixel(bp_error *error, const bp_color_count *entry) {
-    error_append(error, ": %u pixel%s, first at %d,%d", entry->pixels, plural(entry->pixels),
-                 entry->first_x, entry->first_y);
+static void append_first_pixel(bp_error *error, uint32_t pixels, int x, int y) {
+    error_append(error, ": %u pixel%s, first at %d,%d", pixels, plural(pixels), x, y);
 }
 
 bool refuse_colors(census *refused, bp_unknown_color mode, bp_error *error) {
@@ -23,7 +22,7 @@ bool refuse_colors(census *refused, bp_unknown_color mode, bp_error *error) {
         error_append(error, "\n  %s", name_color(pixel_color(entry->color)).text);
         if (entry->color & GRAY16_FLAG)
             error_append(error, " (16-bit grey %u)", entry->color & UINT16_MAX);
-        append_first_pixel(error, entry);
+        append_first_pixel(error, entry->pixels, entry->first_x, entry->first_y);
     }
     if (count > LISTED)
         error_append(error, "\n  and %zu more", count - LISTED);
@@ -45,43 +44,24 @@ bool refuse_colors(census *refused, bp_unknown_color mode, bp_error *error) {
     return false;
 }
 
-/* The first few numbers that were met, and the range of all the others. */
-typedef struct {
-    double numbers[LISTED];
-    bp_color_count places[LISTED];
-    size_t count;
-    bp_range others;
-} number_tally;
-
-static void tally_number(number_tally *tally, double number, int x, int y) {
-    size_t i = 0;
-    while (i < tally->count && tally->numbers[i] != number && !isnan(tally->numbers[i] + number))
-        i++;
-    if (i == LISTED) {
-        tally->others =
-            (bp_range){fmin(tally->others.low, number), fmax(tally->others.high, number)};
-        return;
-    }
-    if (i == tally->count) {
-        tally->numbers[tally->count++] = number;
-        tally->places[i] = (bp_color_count){.first_x = x, .first_y = y};
-    }
-    tally->places[i].pixels++;
-}
-
 bool refuse_numbers(const uint8_t *layers, const bp_image *image, bp_error *error) {
-    number_tally tally = {.others = {NAN, NAN}};
+    number_census listed = {0};
+    bp_range others = {NAN, NAN};
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            if (layers[(size_t)y * image->width + x] == BP_UNKNOWN_LAYER)
-                tally_number(&tally, bp_image_value(image, x, y), x, y);
+        for (int x = 0; x < image->width; x++) {
+            if (layers[(size_t)y * image->width + x] != BP_UNKNOWN_LAYER)
+                continue;
+            double value = bp_image_value(image, x, y);
+            if (!census_add_number(&listed, LISTED, value, x, y))
+                others = (bp_range){fmin(others.low, value), fmax(others.high, value)};
+        }
     error_set(error, BP_ERROR_UNKNOWN_COLOR, "the map has values that no layer names:");
-    for (size_t i = 0; i < tally.count; i++) {
-        error_append(error, "\n  %.9g", tally.numbers[i]);
-        append_first_pixel(error, &tally.places[i]);
+    for (const number_count *entry = listed.items; entry < listed.items + listed.count; entry++) {
+        error_append(error, "\n  %.9g", entry->value);
+        append_first_pixel(error, entry->pixels, entry->first_x, entry->first_y);
     }
-    if (!isnan(tally.others.low))
-        error_append(error, "\n  and more, from %.9g to %.9g", tally.others.low, tally.others.high);
+    if (!isnan(others.low))
+        error_append(error, "\n  and more, from %.9g to %.9g", others.low, others.high);
     error_append(error, "\nGive each a layer with that \"value\", or set \"unknown_color\" to "
                         "\"walkable\" or \"blocked\".");
     return false;

@@ -75,11 +75,17 @@ bool are_same_slope(bp_slope a, bp_slope b) {
 
 /* ---- Units ---- */
 
+static bool profile_has_speed(const bp_settings *settings, int profile, const bool *among) {
+    for (size_t layer = 0; layer < settings->layer_count; layer++)
+        if ((!among || among[layer]) && has_speed(stated_ground(settings, profile, layer)))
+            return true;
+    return false;
+}
+
 static bool any_has_speed(const bp_settings *settings) {
     for (int profile = BP_UNSET; profile < (int)settings->profile_count; profile++)
-        for (size_t layer = 0; layer < settings->layer_count; layer++)
-            if (has_speed(stated_ground(settings, profile, layer)))
-                return true;
+        if (profile_has_speed(settings, profile, NULL))
+            return true;
     return false;
 }
 
@@ -180,19 +186,8 @@ static bool settle_model(bp_rules *rules, const char *friction_key, bp_cost_mode
     return true;
 }
 
-/* `asks_for_friction` is false where only the map chose that model. */
-static void settle_the_rest(const bp_settings *settings, bp_rules *rules, bool asks_for_friction) {
-    bool by_friction = rules->cost_model == BP_COST_FRICTION;
-    bool is_real_ground =
-        crs_of(settings).kind != BP_NO_CRS || settings->elevation.image || any_has_speed(settings);
-    if (rules->directions == BP_UNSET)
-        rules->directions =
-            by_friction && is_real_ground && rules->diagonals != BP_DIAGONALS_NEVER ? 32 : 8;
-    if (rules->blur_radius == BP_UNSET)
-        rules->blur_radius = by_friction && asks_for_friction ? 0 : DEFAULT_BLUR_RADIUS;
-}
-
-bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_error *error) {
+bool settle_rules(const bp_settings *settings, int profile, const bool *is_in_file, bp_rules *rules,
+                  bp_error *error) {
     if (settings->units == BP_UNITS_MAP && any_has_speed(settings))
         return FAIL_AT(error, "units", "must be \"metres\", or be left out, beside \"speed\"");
     *rules = settings->rules;
@@ -212,6 +207,15 @@ bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_
         if (rules->diagonal_cost == BP_UNSET && !has_true_lengths)
             rules->diagonal_cost = settings->rules.diagonal_cost;
     }
-    settle_the_rest(settings, rules, asks_for_friction);
+
+    bool by_friction = rules->cost_model == BP_COST_FRICTION;
+    bool is_real_ground = crs_of(settings).kind != BP_NO_CRS || settings->elevation.image ||
+                          profile_has_speed(settings, profile, is_in_file);
+    if (rules->directions == BP_UNSET)
+        rules->directions =
+            by_friction && is_real_ground && rules->diagonals != BP_DIAGONALS_NEVER ? 32 : 8;
+    /* Where only the map's shape chose the model, the penalties are blurred as on a picture. */
+    if (rules->blur_radius == BP_UNSET)
+        rules->blur_radius = by_friction && asks_for_friction ? 0 : DEFAULT_BLUR_RADIUS;
     return true;
 }

@@ -5,9 +5,11 @@
 
 #include "base/error.h"
 
-/* Gives rules with nothing unset but `slope`, `max_slope` and `diagonal_cost`. Fails if the stated
- * cost model rules out another setting. */
-bool settle_rules(const bp_settings *settings, int profile, bp_rules *rules, bp_error *error);
+/* Gives rules with nothing unset but `slope`, `max_slope` and `diagonal_cost`. `is_in_file` marks
+ * the layers that pixels of the map's file have; before those are known it is NULL, and all layers
+ * count. Fails if the stated cost model rules out another setting. */
+bool settle_rules(const bp_settings *settings, int profile, const bool *is_in_file, bp_rules *rules,
+                  bp_error *error);
 
 /* What a layer means. On a map whose numbers are frictions or speeds, one that only edits paint and
  * that states neither keeps those of its pixels. */

@@ -281,7 +281,7 @@ static bool check_profile(const bp_settings *settings, int profile, bp_error *er
             return FAIL_UNDER_ITEM(error, "layers", i);
     }
     bp_rules rules;
-    return settle_rules(settings, profile, &rules, error) && check_rules(&rules, error) &&
+    return settle_rules(settings, profile, NULL, &rules, error) && check_rules(&rules, error) &&
            check_speeds(settings, grounds, error) &&
            check_thin_walls(settings, &rules, grounds, error);
 }

@@ -208,17 +208,18 @@ static bool write_starter(buffer *settings, const region_list *regions, const bu
 }
 
 static void put_numbers(buffer *text, const number_survey *numbers, double pixels) {
-    if (numbers->class_count > 0)
-        put_format(text, "%zu class%s\n", numbers->class_count,
-                   numbers->class_count == 1 ? "" : "es");
+    if (numbers->classes.count > 0)
+        put_format(text, "%zu class%s\n", numbers->classes.count,
+                   numbers->classes.count == 1 ? "" : "es");
     else if (isnan(numbers->range.low))
         put_text(text, "no numbers\n");
     else
         put_format(text, "numbers from %.9g to %.9g\n", numbers->range.low, numbers->range.high);
-    for (size_t i = 0; i <= numbers->class_count; i++) {
-        uint32_t count = i < numbers->class_count ? numbers->classes[i].pixels : numbers->no_data;
-        if (i < numbers->class_count)
-            put_format(text, "  %-11.0f", numbers->classes[i].value);
+    for (size_t i = 0; i <= numbers->classes.count; i++) {
+        uint32_t count =
+            i < numbers->classes.count ? numbers->classes.items[i].pixels : numbers->no_data;
+        if (i < numbers->classes.count)
+            put_format(text, "  %-11.0f", numbers->classes.items[i].value);
         else
             put_format(text, "  %-11s", "no-data");
         put_format(text, " %5.1f%% %10u pixel%s\n", 100.0 * count / pixels, count, plural(count));

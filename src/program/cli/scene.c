@@ -118,14 +118,14 @@ static bool check_unit_is_known(const run_scene *scene, bp_error *error) {
         place->crs.name || config->settings.units != BP_UNITS_UNSET || !needs_true_lengths(scene))
         return true;
     bp_point low = facts_low_corner(place), high = facts_far_corner(place);
-    bp_point pixel = facts_pixel_size(place);
-    if (MAX(pixel.x, pixel.y) >= 0.5 || MAX(-low.x, high.x) > 360 + pixel.x ||
-        MAX(-low.y, high.y) > 90 + pixel.y)
+    bp_point side = facts_pixel_size(place);
+    if (MAX(side.x, side.y) >= 0.5 || MAX(-low.x, high.x) > 360 + side.x ||
+        MAX(-low.y, high.y) > 90 + side.y)
         return true;
     return FAIL(error,
                 "has no CRS, and its pixels of %.3g may be degrees. If they are, add -D "
                 "world.crs=EPSG:4326; if they are metres, add -D units=metres",
-                pixel.x);
+                side.x);
 }
 
 static bool check_distortion(const run_scene *scene, bp_error *error) {

@@ -177,7 +177,7 @@ bool guess_text_settings(settings_stack *stack, const configuration *config,
 /* A palette of colours says so. So do a few numbers in a grid of tiles, or a few that count up from
  * 0 or 1. Any others might as well be costs or heights. */
 bool are_plainly_classes(const map_file *file, const number_survey *numbers) {
-    size_t count = numbers->class_count;
+    size_t count = numbers->classes.count;
     if (count == 0 || file->facts.scale != 0 || file->facts.height_unit > 0)
         return false;
     bool count_up = numbers->range.low >= 0 && numbers->range.high <= (double)count;
@@ -188,9 +188,9 @@ bool are_plainly_classes(const map_file *file, const number_survey *numbers) {
 static void put_class_layers(buffer *out, const settings_stack *stack, const map_file *file,
                              const number_survey *numbers) {
     bool by_penalty = file->content == OF_NUMBERS || stack_has(stack, "cost_model");
-    for (size_t i = 0; i < numbers->class_count; i++)
+    for (size_t i = 0; i < numbers->classes.count; i++)
         put_format(out, "%s{\"name\":\"class%.0f\",\"value\":%.0f,%s}", i > 0 ? "," : "",
-                   numbers->classes[i].value, numbers->classes[i].value,
+                   numbers->classes.items[i].value, numbers->classes.items[i].value,
                    by_penalty ? "\"penalty\":0" : "\"friction\":1");
 }
 
@@ -217,7 +217,7 @@ bool guess_class_settings(settings_stack *stack, const map_file *file, const num
 void put_number_readings(buffer *comments, const settings_stack *stack, const map_file *file,
                          const number_survey *numbers) {
     put_value_readings(comments, numbers->range.low >= 0, "");
-    if (numbers->class_count == 0)
+    if (numbers->classes.count == 0)
         return;
     put_text(comments, "  // If the numbers are classes, use the next line.\n  // \"layers\": [");
     put_class_layers(comments, stack, file, numbers);

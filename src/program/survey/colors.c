@@ -1,9 +1,9 @@
 #include "survey/colors.h"
 
+#include "base/error.h"
+#include "base/hash_table.h"
 #include "image/color.h"
 #include "image/pixels.h"
-
-#include <stdlib.h>
 
 enum {
     FAINT = 8 * 8, /* squared; a smaller step between neighbours is noise */
@@ -44,43 +44,34 @@ static bool is_soft_between(bp_color color, bp_color before, bp_color after) {
             rgb_gap_to_blend(here, a, b) <= ON_BLEND);
 }
 
+/* A colour's pixels that lie outside patches, and those of them that are soft. */
 typedef struct {
-    bp_color color;
-    uint32_t rank, loose, soft; /* its pixels outside patches, and those of them that are soft */
-} color_tally;
+    uint32_t loose, soft;
+} loose_pixels;
 
-static int by_color(const void *left, const void *right) {
-    return COMPARE(((const color_tally *)left)->color, ((const color_tally *)right)->color);
+static bool is_soft(const bp_image *image, int x, int y, bp_color color) {
+    return is_soft_between(color, nearest_color(image, x - 1, y), nearest_color(image, x + 1, y)) ||
+           is_soft_between(color, nearest_color(image, x, y - 1), nearest_color(image, x, y + 1));
 }
 
-static void tally_pixel(const bp_image *image, int x, int y, color_tally *tallies, size_t count) {
-    bp_color color = bp_image_color(image, x, y);
-    if (is_in_patch(image, x, y, color))
-        return;
-    color_tally *tally = bsearch(&(color_tally){color}, tallies, count, sizeof *tally, by_color);
-    if (!tally)
-        return;
-    tally->loose++;
-    tally->soft +=
-        is_soft_between(color, nearest_color(image, x - 1, y), nearest_color(image, x + 1, y)) ||
-        is_soft_between(color, nearest_color(image, x, y - 1), nearest_color(image, x, y + 1));
-}
-
-/* Anti-aliasing and lossy compression make colours that lie only on the edges of others. */
-static bool has_soft_edges(color_survey *colors, const bp_image *image) {
-    color_tally tallies[MOST_SURVEYED];
-    size_t soft = 0, solid = 0;
-    for (size_t i = 0; i < colors->count; i++)
-        tallies[i] = (color_tally){colors->top[i].color, (uint32_t)i};
-    qsort(tallies, colors->count, sizeof *tallies, by_color);
+/* Anti-aliasing and lossy compression make colours that lie only on the edges of others. `ranks`
+ * gives each colour's place in the survey. */
+static bool has_soft_edges(color_survey *colors, const bp_image *image, const hash_table *ranks) {
+    loose_pixels found[MOST_SURVEYED] = {0};
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            tally_pixel(image, x, y, tallies, colors->count);
-    for (const color_tally *tally = tallies; tally < tallies + colors->count; tally++) {
-        uint32_t pixels = colors->top[tally->rank].pixels;
-        soft += tally->soft >= SOFT_SHARE * pixels;
-        colors->solid[tally->rank] = tally->loose <= pixels / 2;
-        solid += colors->solid[tally->rank];
+        for (int x = 0; x < image->width; x++) {
+            bp_color color = bp_image_color(image, x, y);
+            int rank = is_in_patch(image, x, y, color) ? NOT_FOUND : hash_table_find(ranks, color);
+            if (rank == NOT_FOUND)
+                continue;
+            found[rank].loose++;
+            found[rank].soft += is_soft(image, x, y, color);
+        }
+    size_t soft = 0, solid = 0;
+    for (size_t i = 0; i < colors->count; i++) {
+        soft += found[i].soft >= SOFT_SHARE * colors->top[i].pixels;
+        colors->solid[i] = found[i].loose <= colors->top[i].pixels / 2;
+        solid += colors->solid[i];
     }
     return colors->distinct > colors->count ||
            (colors->count > BP_MAX_LAYERS && solid < colors->count / 2) ||
@@ -141,13 +132,18 @@ bool survey_colors(color_survey *colors, const bp_image *image, bp_error *error)
     if (image_alpha(image, 0))
         for (size_t i = 0; i < image_pixel_count(image); i++)
             colors->part_transparent += *image_alpha(image, i) % UINT8_MAX != 0;
+    hash_table ranks = {0};
+    bool ok = true;
+    for (size_t i = 0; i < colors->count; i++)
+        ok = ok && hash_table_add(&ranks, colors->top[i].color, (int)i);
     if (is_raster(colors, image))
         colors->look = LOOKS_LIKE_RASTER;
-    else if (has_soft_edges(colors, image))
+    else if (has_soft_edges(colors, image, &ranks))
         colors->look = LOOKS_SOFT;
     else
         colors->look = looks_labelled(colors) ? LOOKS_LABELLED : LOOKS_FLAT;
-    return true;
+    hash_table_free(&ranks);
+    return ok || FAIL_MEMORY(error);
 }
 
 static bool is_walkable(const bp_settings *settings, uint8_t layer) {

@@ -6,20 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Returns whether the numbers may still be classes. */
-static bool count_in_class(number_survey *numbers, double value) {
-    size_t at = 0;
-    while (at < numbers->class_count && numbers->classes[at].value < value)
-        at++;
-    number_class *entry = &numbers->classes[at];
-    if (at == numbers->class_count || entry->value != value) {
-        if (numbers->class_count == MOST_CLASSES || value != floor(value) || fabs(value) >= 1e15)
-            return false;
-        memmove(entry + 1, entry, (numbers->class_count++ - at) * sizeof *entry);
-        *entry = (number_class){value + 0.0, 0};
-    }
-    entry->pixels++;
-    return true;
+static int by_value(const void *left, const void *right) {
+    return COMPARE(((const number_count *)left)->value, ((const number_count *)right)->value);
 }
 
 number_survey survey_numbers(const bp_image *image) {
@@ -33,9 +21,12 @@ number_survey survey_numbers(const bp_image *image) {
                 continue;
             numbers.range =
                 (bp_range){MIN(numbers.range.low, value), MAX(numbers.range.high, value)};
-            are_classes = are_classes && count_in_class(&numbers, value);
+            are_classes = are_classes && value == floor(value) && fabs(value) < 1e15 &&
+                          census_add_number(&numbers.classes, MOST_NUMBERS, value, x, y);
         }
-    numbers.class_count *= are_classes;
+    if (!are_classes)
+        numbers.classes.count = 0;
+    LIST_SORT(numbers.classes, by_value);
     return numbers;
 }
 

@@ -2,20 +2,12 @@
 #ifndef SURVEY_NUMBER_SURVEY_H
 #define SURVEY_NUMBER_SURVEY_H
 
-#include "blurpath.h"
-
-enum { MOST_CLASSES = 64 };
+#include "image/census.h"
 
 typedef struct {
-    double value;
-    uint32_t pixels;
-} number_class;
-
-typedef struct {
-    bp_range range;                     /* of the finite ones; NAN if there are none */
-    uint32_t no_data;                   /* the pixels that have no such number */
-    number_class classes[MOST_CLASSES]; /* in rising order */
-    size_t class_count;                 /* 0 unless the numbers are whole, and so few */
+    bp_range range;        /* The range of the finite numbers, or NAN if there are none. */
+    uint32_t no_data;      /* How many pixels have no such number. */
+    number_census classes; /* In rising order. It is empty unless the numbers are whole, and few. */
 } number_survey;
 
 number_survey survey_numbers(const bp_image *image);

@@ -92,3 +92,20 @@ def test_a_profile_has_speeds_and_slopes_of_its_own():
 )
 def test_speeds_that_are_likely_wrong(setting, says):
     assert says in run("-W", "-D", setting, "-r0,0:2,0", draw(), code=1).err
+
+
+@pytest.mark.parametrize(
+    "field, more, cost",
+    [
+        ({"friction": 2}, {}, 2 * (2 + 2**0.5)),
+        ({"friction": 2}, {"profiles": {"car": {"layers": {"field": {"speed": 50}}}}},
+         2 * (2 + 2**0.5)),
+        ({"speed": 1.8}, {}, 2 * 10**0.5),
+    ],
+)
+def test_only_speeds_on_the_ground_choose_32_directions(field, more, cost):
+    save(np.full((4, 6), 255))
+    layers = [{"name": "field", "gray": 255} | field, {"name": "road", "gray": 9, "speed": 50}]
+    settings = {"layers": layers, "time_unit": "seconds"} | more
+    (route,) = solve(settings, [{"start": [1, 1], "goal": [4, 2]}])
+    assert route["cost"] == pytest.approx(cost, rel=1e-3)
