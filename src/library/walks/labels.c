@@ -60,8 +60,10 @@ static bool take_link(source_labels *known, label_step *step, uint32_t label) {
     walk_end by_link = {end_of(known, label).source, step->link};
     if (step->least != NO_LABEL && by_link.source >= end_of(known, step->least).source)
         return true;
-    step->least = known->base + (uint32_t)(known->source_count + known->link_ends.count);
-    return LIST_PUSH(known->link_ends, by_link);
+    if (!LIST_PUSH(known->link_ends, by_link))
+        return false;
+    step->least = known->base + (uint32_t)(known->source_count + known->link_ends.count - 1);
+    return true;
 }
 
 static uint32_t *label_of(const source_labels *known, const bp_grid *grid, cell at) {

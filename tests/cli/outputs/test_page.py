@@ -447,7 +447,7 @@ def test_the_panel_names_the_profile_the_line_and_the_unit(page):
 
 
 def test_lengths_on_a_ros_map_are_metres(page):
-    job = {"id": "near", "start": [-5, 3.1], "goal": [-4, 3.1]}
+    job = {"id": "near", "start": [-5, 3.1], "goal": [-4, 3.1], "path": "smooth"}
     page.open(ROOT / "testdata/warehouse/map.yaml", write("jobs.json", [job]))
     page.choose("near")
     assert page["#chosen-result"].text.endswith("length 1 m")
