@@ -131,7 +131,8 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(THREADS)
 
 # Only these two files may use wider instructions; the processor is asked before they run.
 # Tracking the variables of so much inlined code would take a third of the kernels' time to compile.
-FLAGS_kernel_portable := $(if $(filter -g,$(CFLAGS)),-g1)
+# Under the fuzzers' instruments, optimising each would take minutes.
+FLAGS_kernel_portable := $(if $(filter -g,$(CFLAGS)),-g1) $(if $(filter fuzz,$(VARIANT)),-O0)
 FLAGS_kernel_avx2 := $(FLAGS_kernel_portable) -mavx2 -mf16c
 FLAGS_kernel_avx512 := $(FLAGS_kernel_portable) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
