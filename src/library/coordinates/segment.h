@@ -79,10 +79,15 @@ static inline rectangle segment_bounds(segment line) {
     return rectangle_with((rectangle){line.from, line.from}, line.to);
 }
 
+/* The same as MAX(number, 0), which compilers turn into a branch that is hard to foresee. */
+static inline double positive_part(double number) {
+    return (number + fabs(number)) / 2;
+}
+
 /* How far two rectangles are apart along each axis. */
 static inline bp_point rectangle_gap(rectangle a, rectangle b) {
-    return (bp_point){MAX(MAX(a.low.x - b.high.x, b.low.x - a.high.x), 0),
-                      MAX(MAX(a.low.y - b.high.y, b.low.y - a.high.y), 0)};
+    return (bp_point){positive_part(MAX(a.low.x - b.high.x, b.low.x - a.high.x)),
+                      positive_part(MAX(a.low.y - b.high.y, b.low.y - a.high.y))};
 }
 
 static inline double squared_gap_between(rectangle a, rectangle b) {

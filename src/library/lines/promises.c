@@ -228,19 +228,33 @@ static bool keeps_room(const route_stretch *route, const line_point *from, const
 typedef enum { BROKEN, KEPT, UNSURE } verdict;
 
 static bool is_own_or_blocked(const bp_grid *grid, cell at, uint8_t layer) {
-    return grid_layer(grid, at) == layer || !grid_is_open(grid, at);
+    return (grid_layer(grid, at) == layer) | !grid_is_open(grid, at);
+}
+
+/* Has a bit for each blocked cell in a box of up to 3 x 3, with three bits to a row. */
+static unsigned blocked_among(const bp_grid *grid, cell_box cells) {
+    typedef int16_t four_cells __attribute__((vector_size(8)));
+    four_cells blocked = {0}, penalties;
+    for (int row = 0; row < 3; row++) {
+        memcpy(&penalties, grid_row(grid, cells.first.y + row) + cells.first.x, sizeof penalties);
+        blocked |= (penalties == (int16_t)BLOCKED) & ((four_cells){1, 2, 4} << 3 * row);
+    }
+    unsigned columns = (2U << (cells.last.x - cells.first.x)) - 1;
+    unsigned rows = (8U << 3 * (cells.last.y - cells.first.y)) - 1;
+    return (unsigned)(blocked[0] | blocked[1] | blocked[2]) & columns * 0111 & rows;
 }
 
 /* With no body, the blocked cells are the walls, and a line that keeps off them is clear. */
-static verdict judge_beside_walls(piece_of_line *piece, cell_box cells) {
+static verdict judge_beside_walls(piece_of_line *piece, cell_box cells, unsigned blocked) {
     const bp_grid *grid = piece->route->grid;
     if (grid->walls || !grid_holds(grid, cells.first) || !grid_holds(grid, cells.last))
         return UNSURE;
-    for (int y = cells.first.y; y <= cells.last.y; y++)
-        for (int x = cells.first.x; x <= cells.last.x; x++)
-            if (!grid_is_open(grid, (cell){x, y}) &&
-                !keeps_off_wall(piece, (rectangle){{x, y}, {x + 1, y + 1}}))
-                return BROKEN;
+    for (; blocked; blocked &= blocked - 1) {
+        int bit = __builtin_ctz(blocked);
+        cell at = {cells.first.x + bit % 3, cells.first.y + bit / 3};
+        if (!keeps_off_wall(piece, (rectangle){{at.x, at.y}, {at.x + 1, at.y + 1}}))
+            return BROKEN;
+    }
     return piece->is_excused ? UNSURE : KEPT;
 }
 
@@ -252,33 +266,37 @@ static bool has_bars_in(const bp_grid *grid, cell_box cells) {
     return false;
 }
 
+/* Whether a line may enter a vertex's layer however far it is from the route. */
+static bool is_cheap_everywhere(const route_stretch *route, const route_vertex *vertex) {
+    return route->is_plain && vertex->dearness <= MOST_DEARER * route->least_dearness &&
+           !route->grid->profile->grounds[grid_layer(route->grid, vertex->at)].barrier;
+}
+
 /* Most pieces of a curve are at most a cell long, and lie on the route's own layer. Such a piece
  * lies between the centres of up to 3 x 3 cells, and only those can break a promise. */
 static verdict judge_short_piece(const route_stretch *route, const line_point *from,
                                  const line_point *to) {
     const bp_grid *grid = route->grid;
     rectangle bounds = segment_bounds((segment){from->position, to->position});
-    cell own = vertex_abreast(route, to->along)->at;
+    const route_vertex *own = vertex_abreast(route, to->along);
     cell low = {(int)bounds.low.x, (int)bounds.low.y};
     cell high = {(int)bounds.high.x, (int)bounds.high.y};
     if (!route->is_plain ||
         MAX(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y) > 1 - HAIR ||
-        cells_apart(low, own) >= NEAR_ROUTE)
+        (cells_apart(low, own->at) >= NEAR_ROUTE && !is_cheap_everywhere(route, own)))
         return UNSURE;
-    uint8_t layer = grid_layer(grid, own);
-    cell_box cells = {{(int)(bounds.low.x + 0.5) - 1, (int)(bounds.low.y + 0.5) - 1},
-                      {(int)(bounds.high.x + 0.5), (int)(bounds.high.y + 0.5)}};
-    if (!is_own_or_blocked(grid, low, layer) || !is_own_or_blocked(grid, high, layer) ||
-        !is_own_or_blocked(grid, (cell){low.x, high.y}, layer) ||
-        !is_own_or_blocked(grid, (cell){high.x, low.y}, layer) ||
+    uint8_t layer = grid_layer(grid, own->at);
+    double margin = grid->walls || grid->bars ? 0.5 : MIN(route->room, 0.5);
+    cell_box cells = {
+        {(int)(bounds.low.x + (1 - margin)) - 1, (int)(bounds.low.y + (1 - margin)) - 1},
+        {(int)(bounds.high.x + margin), (int)(bounds.high.y + margin)}};
+    if (!(is_own_or_blocked(grid, low, layer) & is_own_or_blocked(grid, high, layer) &
+          is_own_or_blocked(grid, (cell){low.x, high.y}, layer) &
+          is_own_or_blocked(grid, (cell){high.x, low.y}, layer)) ||
         (grid->bars && has_bars_in(grid, cells)))
         return UNSURE;
-    int count = cells.last.x - cells.first.x + 1;
-    if (grid_is_open_along(grid, cells.first, count) &&
-        grid_is_open_along(grid, (cell){cells.first.x, cells.first.y + 1}, count) &&
-        grid_is_open_along(grid, (cell){cells.first.x, cells.last.y}, count))
-        return KEPT;
-    return judge_beside_walls(&(piece_of_line){route, from, to}, cells);
+    unsigned blocked = blocked_among(grid, cells);
+    return blocked ? judge_beside_walls(&(piece_of_line){route, from, to}, cells, blocked) : KEPT;
 }
 
 /* Only a short piece may be too steep, and only beside a step of the route that is. */
@@ -303,9 +321,7 @@ bool keeps_promises(const route_stretch *route, const line_point *from, const li
 
 bool clear_line_keeps_promises(const route_stretch *route, const line_point *from,
                                const line_point *to) {
-    const route_vertex *first = &route->vertices[(size_t)from->along];
-    bool is_cheap = route->is_plain && !route->is_sloped &&
-                    first->dearness <= MOST_DEARER * route->least_dearness &&
-                    !route->grid->profile->grounds[grid_layer(route->grid, first->at)].barrier;
+    bool is_cheap =
+        !route->is_sloped && is_cheap_everywhere(route, &route->vertices[(size_t)from->along]);
     return is_cheap ? keeps_room(route, from, to) : keeps_promises(route, from, to);
 }
