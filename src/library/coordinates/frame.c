@@ -348,43 +348,6 @@ bp_point frame_point_at(const map_frame *frame, bp_point position) {
                       coordinate_at(frame, &frame->y, position.y)};
 }
 
-point_rounding frame_rounding(const map_frame *frame) {
-    double pixel = MIN(frame->x.resolution, frame->y.resolution) * MIN(frame->cell_pixels, 1);
-    double per_unit = 1;
-    while (pixel * per_unit < 1000 && per_unit < 1e9)
-        per_unit *= 10;
-    bp_point corner = frame_point_at(frame, (bp_point){0, 0});
-    bp_point per_cell = {frame->cell_pixels * frame->x.resolution * per_unit,
-                         frame->cell_pixels * frame->y.resolution * per_unit};
-    if (frame->y.upwards)
-        per_cell.y = -per_cell.y;
-    return (point_rounding){.per_unit = per_unit,
-                            .at_zero = {corner.x * per_unit, corner.y * per_unit},
-                            .per_cell = per_cell,
-                            .per_step = {1 / per_cell.x, 1 / per_cell.y},
-                            .high = {frame->x.cells, frame->y.cells}};
-}
-
-/* Returns the number of steps. A step aside is taken towards the middle of the map. */
-static double round_along(double *position, double at_zero, double per_cell, double per_step,
-                          double high) {
-    double exact = at_zero + per_cell * *position;
-    double steps = (double)(int64_t)(exact + (exact < 0 ? -0.5 : 0.5));
-    double rounded = (steps - at_zero) * per_step;
-    if (rounded < 0 || rounded > high || fabs(rounded - (int)rounded - 0.5) > 0.5 - 1e-5)
-        steps += (rounded < high / 2) == (per_cell > 0) ? 1 : -1;
-    *position = (steps - at_zero) * per_step;
-    return steps;
-}
-
-bp_point round_position(const point_rounding *rounding, bp_point *position) {
-    double x = round_along(&position->x, rounding->at_zero.x, rounding->per_cell.x,
-                           rounding->per_step.x, rounding->high.x);
-    double y = round_along(&position->y, rounding->at_zero.y, rounding->per_cell.y,
-                           rounding->per_step.y, rounding->high.y);
-    return (bp_point){x / rounding->per_unit, y / rounding->per_unit};
-}
-
 /* The greatest squared distance in cells that rounds to this many millionths of a pixel. */
 static double reach_within(const map_frame *frame, double millionths) {
     double cells = fmin((millionths + 0.5) / 1e6 / frame->cell_pixels, 3 * FARTHEST_CELL);

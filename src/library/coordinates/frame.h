@@ -166,19 +166,6 @@ bp_point frame_position(const map_frame *frame, bp_point point);
 /* The other way round. Without a world, whole numbers are the middles of pixels. */
 bp_point frame_point_at(const map_frame *frame, bp_point position);
 
-/* The points that a curve may have: whole numbers of a power of ten, which is a thousandth of a
- * pixel or less. Each member is for x and for y. */
-typedef struct {
-    double per_unit;
-    bp_point at_zero, per_cell; /* a position in those steps is at_zero + per_cell x the position */
-    bp_point per_step, high;    /* in cells; the latter is the map's far corner */
-} point_rounding;
-
-point_rounding frame_rounding(const map_frame *frame);
-
-/* Moves a position to the nearest that has such a point, and is on no side of a cell. */
-bp_point round_position(const point_rounding *rounding, bp_point *position);
-
 /* The greatest squared distance in cells that is within a distance in units. */
 uint64_t frame_reach(const map_frame *frame, double distance);
 

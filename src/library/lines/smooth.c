@@ -28,7 +28,9 @@ typedef struct {
     const route_stretch *route;
     const path_vertex *vertices;
     const uint8_t *layers;
-    size_t last; /* The stop that the present leg ends at. */
+    bool is_even;    /* Whether all open cells of the grid have one weight. */
+    size_t *trouble; /* The vertex abreast of which a line last failed. */
+    size_t last;     /* The stop that the present leg ends at. */
 } measured_path;
 
 static cell cell_at(const measured_path *path, size_t index) {
@@ -125,6 +127,9 @@ static line_limits limits_of(const measured_path *path, size_t first, size_t las
     for (size_t i = vertices[first].layer; i <= vertices[last].layer; i++)
         limits.layers[path->layers[i] / 64] |= (uint64_t)1 << path->layers[i] % 64;
 
+    if (path->is_even)
+        return limits;
+
     bp_point way = {line.to.x - line.from.x, line.to.y - line.from.y};
     double squared_length = way.x * way.x + way.y * way.y;
     double widest = FARTHEST_STRAY * sqrt(squared_length);
@@ -169,7 +174,7 @@ static double weigh_line(const bp_grid *grid, segment line, const line_limits *l
 }
 
 /* Whether a line is blocked abreast of one vertex, or strays over dearer ground there. */
-static bool fails_abreast_of(const measured_path *path, segment line, double least_weight,
+INLINE bool fails_abreast_of(const measured_path *path, segment line, double least_weight,
                              size_t index) {
     bp_point at = path->vertices[index].position,
              way = {line.to.x - line.from.x, line.to.y - line.from.y};
@@ -182,19 +187,31 @@ static bool fails_abreast_of(const measured_path *path, segment line, double lea
     if (!grid_is_open(path->grid, crossed))
         return true;
     bool is_far = aside * aside > FARTHEST_STRAY * FARTHEST_STRAY * squared_length;
-    return is_far &&
-           line_weight(path->grid, crossed) > MIN(least_weight, path->vertices[index].own_weight);
+    if (!is_far ||
+        line_weight(path->grid, crossed) <= MIN(least_weight, path->vertices[index].own_weight))
+        return false;
+    /* A line through a corner may only touch the cell. */
+    return fabs(abreast.x - crossed.x - 0.5) < 0.5 - TOUCHING;
 }
 
-/* Most lines that fail do so abreast of one of a few vertices, spread along their stretch. */
+/* Most lines that fail do so where the last one did, or abreast of one of a few vertices that are
+ * spread along their stretch. */
 static bool fails_at_a_glance(const measured_path *path, size_t first, size_t last) {
     static const uint8_t EIGHTHS[] = {4, 6, 2, 7, 5, 3, 1};
     const path_vertex *from = &path->vertices[first], *to = &path->vertices[last];
+    segment line = {from->position, to->position};
+    double least_weight = MIN(from->own_weight, to->own_weight);
+    if (*path->trouble > first && *path->trouble < last &&
+        fails_abreast_of(path, line, least_weight, *path->trouble))
+        return true;
     size_t steps = last - first, count = steps >= 16 ? COUNT_OF(EIGHTHS) : steps >= 4 ? 3 : 0;
-    for (size_t i = 0; i < count; i++)
-        if (fails_abreast_of(path, (segment){from->position, to->position},
-                             MIN(from->own_weight, to->own_weight), first + steps * EIGHTHS[i] / 8))
+    for (size_t i = 0; i < count; i++) {
+        size_t index = first + steps * EIGHTHS[i] / 8;
+        if (fails_abreast_of(path, line, least_weight, index)) {
+            *path->trouble = index;
             return true;
+        }
+    }
     return false;
 }
 
@@ -258,7 +275,15 @@ bool smooth_route(path_smoother *smoother, const route_stretch *route) {
         !LIST_RESERVE(smoother->vertices, route->count) ||
         !LIST_RESERVE(smoother->layers, route->count * MOST_CROSSED))
         return false;
-    measured_path path = {route->grid, route, smoother->vertices.items, smoother->layers.items};
+    const bp_grid *grid = route->grid;
+    size_t trouble = 0;
+    measured_path path = {grid,
+                          route,
+                          smoother->vertices.items,
+                          smoother->layers.items,
+                          .is_even = !grid_has_friction(grid) &&
+                                     grid->info.penalty_min == grid->info.penalty_max,
+                          .trouble = &trouble};
     measure(smoother, &path);
 
     size_t *kept = smoother->kept.items, count = 1;

@@ -90,7 +90,7 @@ bool spline_lay(spline *curve, const line_point *corners, size_t count, double s
     const bp_grid *grid = curve->route->grid;
     double spread = MIN(LEAST_SPREAD + SPREAD_PER_LEEWAY * curve->leeway, MOST_SPREAD);
     curve->spring = 1 / (spread * spread * spread * spread);
-    curve->rounding = frame_rounding(&grid->map->frame);
+    curve->rounding = rounding_of(&grid->map->frame);
     curve->bounds = (rectangle){{0.5, 0.5}, {grid->info.width - 0.5, grid->info.height - 0.5}};
     curve->knots.count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -206,13 +206,14 @@ static void pin(curve_knot *knot) {
 }
 
 /* Moves a knot by a shift, to a point that can be written. Returns whether it has moved. */
-static bool place(const spline *curve, curve_knot *knot, bp_point shift) {
-    bp_point before = knot->bent.position, *position = &knot->bent.position;
-    *position = (bp_point){
+INLINE bool place(const spline *curve, curve_knot *knot, bp_point shift) {
+    bp_point before = knot->bent.position;
+    bp_point position = {
         CLAMP(knot->anchor.position.x + shift.x, curve->bounds.low.x, curve->bounds.high.x),
         CLAMP(knot->anchor.position.y + shift.y, curve->bounds.low.y, curve->bounds.high.y)};
-    knot->bent.point = round_position(&curve->rounding, position);
-    return !same_point(before, *position);
+    knot->bent.point = round_position(&curve->rounding, &position);
+    knot->bent.position = position;
+    return (before.x != position.x) | (before.y != position.y);
 }
 
 /* Tests the piece that ends at a knot, with both ends at a share of their shifts. */

@@ -3,6 +3,7 @@
 #define LINES_SPLINE_H
 
 #include "lines/promises.h"
+#include "lines/rounding.h"
 
 typedef struct {
     line_point anchor; /* Where the knot lies on the smooth line. */

@@ -3,13 +3,9 @@
 #ifndef LINES_TRACE_H
 #define LINES_TRACE_H
 
+#include "coordinates/axis_pair.h"
 #include "coordinates/segment.h"
 #include "grid/passage.h"
-
-/* A number for x and one for y. Choosing between them by masks takes no branch, which the processor
- * could not foresee. */
-typedef double axis_pair __attribute__((vector_size(16)));
-typedef __typeof__((axis_pair){0} < 0) axis_mask;
 
 /* It goes cell by cell, after Amanatides and Woo. Progress is counted in *ticks*, |dx| x |dy| for
  * the whole line. One between two centres then crosses every side at a whole or half tick, and so
@@ -27,9 +23,8 @@ typedef struct {
 
 /* Each axis's next crossing, or the line's end if it has none left. */
 INLINE axis_pair trace_exits(const line_trace *trace) {
-    axis_mask is_left = trace->next < trace->last;
-    axis_pair end = {trace->ticks, trace->ticks};
-    return (axis_pair)(((axis_mask)trace->next & is_left) | ((axis_mask)end & ~is_left));
+    return pair_choose(trace->next < trace->last, trace->next,
+                       (axis_pair){trace->ticks, trace->ticks});
 }
 
 /* Both ends are on the grid. */
