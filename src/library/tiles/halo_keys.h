@@ -40,7 +40,7 @@ INLINE landmark_choice choose_for_neighbours(const tile_engine *engine, const ti
         return (landmark_choice){0};
     landmark_choice choice = choose_landmarks(engine, tile->index, TOP);
     UNROLL
-    for (int i = 0; i < CHOSEN * FIRST_DIAGONAL; i++) {
+    for (int i = 0; i < CHOSEN * MOVE_COUNT; i++) {
         cell side = MOVES[i / CHOSEN];
         __builtin_prefetch(choice.borders[i % CHOSEN] + 2 * (side.y * engine->columns + side.x));
     }
