@@ -76,17 +76,33 @@ uint64_t seam_value(step_reader *steps, cell from, int move, travel way) {
     return step_value(costs, move, grid_penalty(grid, from), grid_penalty(grid, to));
 }
 
+/* Points a row of a tile at another row, if that has the same codes and lies near enough. */
+static bool share_row(const step_graph *graph, tile_codes *tile, int y, const uint16_t *other) {
+    ptrdiff_t start = (other - (const uint16_t *)tile->codes) / TILE;
+    size_t bytes = (size_t)graph->costs.directions * TILE * sizeof *other;
+    if (start < INT16_MIN || memcmp(codes_of_row(tile, y), other, bytes) != 0)
+        return false;
+    tile->row_starts[y] = (int16_t)start;
+    return true;
+}
+
 static bool fill_row(void *context, size_t row, int worker) {
     const step_graph *graph = context;
-    int stride = has_long_steps(&graph->costs) ? TILE : TILE_STRIDE;
+    bool disjoint = has_long_steps(&graph->costs);
+    int stride = disjoint ? TILE : TILE_STRIDE;
+    const tile_codes *before = NULL;
     (void)worker;
     for (cell corner = {-1, (int)row * stride - 1};
          corner.x < graph->grid->info.width && corner.y < graph->grid->info.height;
-         corner.x += stride)
-        graph->fill(
-            graph, corner, set_kept(graph, STEPS_BACK),
-            (tile_codes *)(graph->table + home_index(graph->columns, corner, stride == TILE) *
-                                              bytes_of_tile(graph)));
+         corner.x += stride) {
+        size_t index = home_index(graph->columns, corner, disjoint);
+        tile_codes *tile = (tile_codes *)(graph->table + index * bytes_of_tile(graph));
+        graph->fill(graph, corner, set_kept(graph, STEPS_BACK), tile);
+        for (int y = 0; disjoint && y < TILE; y++)
+            if (!(before && share_row(graph, tile, y, codes_of_row(before, y))) && y > 0)
+                share_row(graph, tile, y, codes_of_row(tile, y - 1));
+        before = tile;
+    }
     return true;
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     uint16_t straight,
         diagonal;    /* where all short steps are alike and none is barred; else NO_STEP */
     bool are_halves; /* in a disjoint tile: whether all its steps are such codes */
+    /* Where each row of a disjoint tile starts, in lines of TILE codes from `codes`. Equal rows may
+     * share their memory, so that a search has less to load. */
+    int16_t row_starts[TILE];
     _Alignas(64) uint16_t codes[][TILE * TILE];
 } tile_codes;
 
@@ -88,8 +91,8 @@ static inline size_t code_index(int line, int x) {
 }
 
 /* Those of a disjoint tile lie by rows instead. This is one row's, move after move. */
-static inline uint16_t *codes_of_row(const tile_codes *tile, int directions, int y) {
-    return (uint16_t *)tile->codes + (ptrdiff_t)y * directions * TILE;
+static inline uint16_t *codes_of_row(const tile_codes *tile, int y) {
+    return (uint16_t *)tile->codes + (ptrdiff_t)tile->row_starts[y] * TILE;
 }
 
 static inline uint64_t cost_in_tile(step_reader *steps, cell at, int move, code_set set) {
@@ -99,8 +102,7 @@ static inline uint64_t cost_in_tile(step_reader *steps, cell at, int move, code_
         steps_of_tile(steps, home_index(steps->graph->columns, at, disjoint), corner, set);
     int line = at.y - corner.y, x = at.x - corner.x;
     if (disjoint)
-        return cost_of_code(
-            codes_of_row(tile, steps->graph->costs.directions, line)[move * TILE + x]);
+        return cost_of_code(codes_of_row(tile, line)[move * TILE + x]);
     return cost_of_code(tile->codes[move][code_index(line, x)]);
 }
 

@@ -37,7 +37,7 @@ INLINE unsigned rows_ahead(unsigned rows, int way, int reach) {
 INLINE void prefetch_codes(const tile_codes *codes, int directions, int y) {
     UNROLL
     for (int move = 0; move < directions; move += 2)
-        __builtin_prefetch(codes_of_row(codes, directions, y) + move * TILE);
+        __builtin_prefetch(codes_of_row(codes, y) + move * TILE);
 }
 
 #define real float
@@ -316,7 +316,7 @@ static void halo_moves(const tile_engine *engine, tile_state *tile) {
     gather_values(engine, tile, window);
     for (cell at = {0, 0}; at.y < TILE; at.y++)
         for (at.x = 0; at.x < TILE; at.x += LANES_of_doubles) {
-            const uint16_t *of_row = codes_of_row(codes, engine->costs->directions, at.y);
+            const uint16_t *of_row = codes_of_row(codes, at.y);
             cell own = {at.x + LONGEST_REACH, at.y + LONGEST_REACH};
             doubles held, next;
             longs first = (longs){0} + NO_MOVE;

@@ -75,7 +75,7 @@ INLINE unsigned tight_moves_into(const tile_engine *engine, const tile_state *ti
         uint64_t next = halo_read(tile, tile->lanes, y * TILE + x);
         if (next >= value)
             continue;
-        unsigned code = codes_of_row(codes, directions, y)[opposite_move(move) * TILE + x];
+        unsigned code = codes_of_row(codes, y)[opposite_move(move) * TILE + x];
         moves |= (unsigned)(next + cost_of_code(code) == value) << move;
     }
     return moves;

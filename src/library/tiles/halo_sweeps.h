@@ -125,7 +125,7 @@ INLINE void NAMED(relax_across)(reals *row, const NAMED(window) * window, const 
         int from = y - way * distance;
         if ((unsigned)(from - LONGEST_REACH) >= TILE)
             continue;
-        const uint16_t *of_row = codes_of_row(codes, directions, from - LONGEST_REACH);
+        const uint16_t *of_row = codes_of_row(codes, from - LONGEST_REACH);
         UNROLL
         for (int move = 0; move < directions; move++) {
             if (MOVES[move].y != way * distance)
@@ -158,7 +158,7 @@ INLINE unsigned NAMED(sweep)(NAMED(window) * window, const tile_codes *codes, un
         if (reached & bit)
             NAMED(relax_across)(row, window, codes, y, way, directions);
         if (bit & ROWS_OF_TILE && (uneven & bit || NAMED(has_fallen)(row, window->rows[y]))) {
-            const uint16_t *of_row = codes_of_row(codes, directions, y - LONGEST_REACH);
+            const uint16_t *of_row = codes_of_row(codes, y - LONGEST_REACH);
             NAMED(relax_along)(row, of_row + EAST * TILE, 1);
             NAMED(relax_along)(row, of_row + WEST * TILE, -1);
             lowered |= bit;

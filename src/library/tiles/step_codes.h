@@ -380,9 +380,10 @@ static void fill_codes(const step_graph *graph, cell corner, code_set set, tile_
         if (!disjoint)
             fold_rows(codes, TILE, (vec *)out->codes[move]);
         if (disjoint)
-            for (int y = 0; y < TILE; y++)
-                memcpy(codes_of_row(out, graph->costs.directions, y) + move * TILE,
-                       codes + y * TILE, TILE * sizeof *codes);
+            for (int y = 0; y < TILE; y++) {
+                out->row_starts[y] = (int16_t)(y * graph->costs.directions);
+                memcpy(codes_of_row(out, y) + move * TILE, codes + y * TILE, TILE * sizeof *codes);
+            }
     }
     out->dearest = dearest_plus_one - 1;
     if (!disjoint)
