@@ -227,8 +227,14 @@ static bool keeps_room(const route_stretch *route, const line_point *from, const
 
 typedef enum { BROKEN, KEPT, UNSURE } verdict;
 
-static bool is_own_or_blocked(const bp_grid *grid, cell at, uint8_t layer) {
-    return (grid_layer(grid, at) == layer) | !grid_is_open(grid, at);
+/* Counts the corners of a box that are open ground of another layer, with no branch. */
+static int count_foreign_corners(const bp_grid *grid, cell low, cell high, uint8_t layer) {
+    const cell corners[] = {low, high, {low.x, high.y}, {high.x, low.y}};
+    int count = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        count += (grid_layer(grid, corners[i]) != layer) * grid_is_open(grid, corners[i]);
+    return count;
 }
 
 /* Has a bit for each blocked cell in a box of up to 3 x 3, with three bits to a row. */
@@ -290,9 +296,7 @@ static verdict judge_short_piece(const route_stretch *route, const line_point *f
     cell_box cells = {
         {(int)(bounds.low.x + (1 - margin)) - 1, (int)(bounds.low.y + (1 - margin)) - 1},
         {(int)(bounds.high.x + margin), (int)(bounds.high.y + margin)}};
-    if (!(is_own_or_blocked(grid, low, layer) & is_own_or_blocked(grid, high, layer) &
-          is_own_or_blocked(grid, (cell){low.x, high.y}, layer) &
-          is_own_or_blocked(grid, (cell){high.x, low.y}, layer)) ||
+    if (count_foreign_corners(grid, low, high, layer) > 0 ||
         (grid->bars && has_bars_in(grid, cells)))
         return UNSURE;
     unsigned blocked = blocked_among(grid, cells);
