@@ -112,7 +112,7 @@ static inline cell_box box_around(cell_box a, cell_box b) {
                       {MAX(a.last.x, b.last.x), MAX(a.last.y, b.last.y)}};
 }
 
-/* The part of one box that lies in another, which it must meet. */
+/* The part of one box that lies in another. If there is none, its ends are out of order. */
 static inline cell_box box_within(cell_box a, cell_box b) {
     return (cell_box){{MAX(a.first.x, b.first.x), MAX(a.first.y, b.first.y)},
                       {MIN(a.last.x, b.last.x), MIN(a.last.y, b.last.y)}};

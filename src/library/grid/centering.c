@@ -160,17 +160,20 @@ static ptrdiff_t blocks_across(ptrdiff_t cells) {
     return (cells - 1) / BLOCK_SIDE + 1;
 }
 
-/* The cells within some distance along both axes, inside the ring. */
+static cell_box inside_ring(const depth_relief *relief, cell_box cells) {
+    return box_within(cells, (cell_box){{1, 1}, {(int)relief->width - 2, (int)relief->height - 2}});
+}
+
+/* The cells within some distance along both axes. */
 static cell_box square_around(const depth_relief *relief, cell at, int reach) {
-    return (cell_box){
-        {MAX(at.x - reach, 1), MAX(at.y - reach, 1)},
-        {MIN(at.x + reach, (int)relief->width - 2), MIN(at.y + reach, (int)relief->height - 2)}};
+    return inside_ring(relief,
+                       (cell_box){{at.x - reach, at.y - reach}, {at.x + reach, at.y + reach}});
 }
 
 static cell_box cells_of_block(const depth_relief *relief, cell block) {
-    return (cell_box){{MAX(block.x * BLOCK_SIDE, 1), MAX(block.y * BLOCK_SIDE, 1)},
-                      {MIN((block.x + 1) * BLOCK_SIDE - 1, (int)relief->width - 2),
-                       MIN((block.y + 1) * BLOCK_SIDE - 1, (int)relief->height - 2)}};
+    cell first = {block.x * BLOCK_SIDE, block.y * BLOCK_SIDE};
+    return inside_ring(relief,
+                       (cell_box){first, {first.x + BLOCK_SIDE - 1, first.y + BLOCK_SIDE - 1}});
 }
 
 /* The first of the deepest cells of its layer within some distance, or the cell itself on a tie.

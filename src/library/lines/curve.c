@@ -103,6 +103,8 @@ static void stiffen_tight_turns(spline *curve, const point_turn *turns, double t
 
 /* Whether several bends, each a radius from the next, have not come halfway to that radius. */
 static bool is_hopeless(const turn_list *turns, size_t count, double best, double turn_radius) {
+    if (best >= turn_radius / 2)
+        return false;
     int bends = 0;
     double last = -INFINITY;
     for (const point_turn *turn = turns->items; turn < turns->items + count; turn++)
@@ -110,7 +112,7 @@ static bool is_hopeless(const turn_list *turns, size_t count, double best, doubl
             bends += turn->distance > last + turn_radius;
             last = turn->distance;
         }
-    return best < turn_radius / 2 && bends >= HOPELESS_BENDS;
+    return bends >= HOPELESS_BENDS;
 }
 
 /* Bends the curve again and again, and keeps the try whose tightest turn is widest. */

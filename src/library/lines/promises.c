@@ -231,7 +231,7 @@ typedef enum { BROKEN, KEPT, UNSURE } verdict;
 static int count_foreign_corners(const bp_grid *grid, cell low, cell high, uint8_t layer) {
     const cell corners[] = {low, high, {low.x, high.y}, {high.x, low.y}};
     int count = 0;
-#pragma GCC unroll 4
+    UNROLL
     for (int i = 0; i < 4; i++)
         count += (grid_layer(grid, corners[i]) != layer) * grid_is_open(grid, corners[i]);
     return count;

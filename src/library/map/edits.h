@@ -35,8 +35,8 @@ typedef struct {
     uint8_t *changed;     /* gets a 1 for each block in which a pixel changes; or NULL */
     edit_record *records; /* gets one for each edit */
     zone_stack under;     /* The zones that have been painted before. */
-    cell_box
-        *bounds; /* With `changed`: it grows to hold every pixel that changes. It may be NULL. */
+    /* With `changed`, this grows to hold every pixel that changes. It may be NULL. */
+    cell_box *bounds;
 } edit_canvas;
 
 /* Paints in the profile's unit of length. Fails for lack of memory. */

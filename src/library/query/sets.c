@@ -120,9 +120,7 @@ static bool remake(const job_query *query, cell_set *set, const place_list *list
         if (keys->keeps_each || !list->runs.items[i].is_repeat)
             ok = add_run(query, set, &list->runs.items[i], keys);
     free(set->taken);
-
     set->taken = NULL;
-
     if (!ok)
         return false;
 

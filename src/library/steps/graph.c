@@ -65,7 +65,7 @@ const tile_codes *steps_of_tile(step_reader *steps, uint32_t index, cell corner,
 uint64_t seam_value(step_reader *steps, cell from, int move, travel way) {
     const bp_grid *grid = steps->graph->grid;
     const cost_model *costs = &steps->graph->costs;
-    cell to = grid_wrap(grid, cell_after(from, move));
+    cell to = grid_after(grid, from, move);
     bool is_outward = way == FROM_SOURCES;
     cell leaves = is_outward ? from : to, enters = is_outward ? to : from;
     int walked = is_outward ? move : opposite_move(move);

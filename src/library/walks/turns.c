@@ -48,7 +48,7 @@ INLINE int index_in_block(cell at) {
 }
 
 INLINE cell next_cell(const turn_search *leg, cell at, int move) {
-    return leg->wraps ? grid_wrap(leg->grid, cell_after(at, move)) : cell_after(at, move);
+    return leg->wraps ? grid_after(leg->grid, at, move) : cell_after(at, move);
 }
 
 INLINE bool are_in_line(cell a, cell b, int directions) {

@@ -17,7 +17,7 @@ static inline unsigned moves_to_end(const cheapest_paths *paths, cell at, unsign
     const bp_grid *grid = paths->search->prepared->grid;
     const bp_map *map = grid->map;
     for (unsigned rest = paths->labels && moves & (moves - 1) ? moves : 0; rest; rest &= rest - 1)
-        if (paths->labels[map_index(map, grid_wrap(grid, cell_after(at, __builtin_ctz(rest))))] !=
+        if (paths->labels[map_index(map, grid_after(grid, at, __builtin_ctz(rest)))] !=
             paths->labels[map_index(map, at)])
             moves ^= rest & -rest;
     return moves;
