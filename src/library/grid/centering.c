@@ -5,59 +5,18 @@
  * A bump in a ragged edge has a small crest of its own. Climbing confines its effect to the bump,
  * where the distance to the nearest crest would cheapen the whole verge.
  *
- * A junction or a square is deeper than the road that runs through it, and would draw paths aside.
- * So its crest counts as no deeper than that road's.
- *
  * Depths are whole numbers from a correctly rounded square root, so every machine gets the same. */
 #include "grid/centering.h"
 
 #include "grid/blur.h"
 #include "grid/distance.h"
+#include "grid/junctions.h"
 
 #include <math.h>
 #include <string.h>
 
-enum {
-    CELL = 256,               /* a cell's side, in the unit of depths */
-    PLAIN = BP_UNKNOWN_LAYER, /* the label of cells with no centering */
-    ALONGSIDE_LENGTH = 5,     /* in depths; a road that crosses the border at 24 degrees has that */
-    RIDGE_REACH = 6, /* in cells: a *ridge* cell is as deep as any this near, so a bump has none */
-    STRIDE = 2,      /* in cells, by which the way into a junction is followed */
-    BLOCK_SIDE = 8,
-    SECTORS = 8
-};
-
-/* The grid with a ring of cells around it. The ring says whether the map's border is an edge, or
- * where the map wraps, it repeats the cells across the seam. */
-typedef struct {
-    const map_frame *frame;
-    bool wraps;
-    ptrdiff_t width, height;
-    uint8_t *labels;
-    uint32_t *depths;
-    uint32_t *crests; /* the depth where a cell's climb ends; 0 until known */
-    uint8_t *is_ridge;
-    uint32_t *least_ridges; /* of each square block; 0 until known */
-    cell last_summit;       /* Many climbs end at one summit, so the road through it is kept. */
-    uint32_t last_road;
-} depth_relief;
-
-/* The cell inside the ring that any other one stands for. */
-static inline cell own_cell(const depth_relief *relief, cell at) {
-    return (cell){1 + axis_nearest(&relief->frame->x, at.x - 1),
-                  1 + axis_nearest(&relief->frame->y, at.y - 1)};
-}
-
-/* The cell lies inside the ring, or across a seam. */
-static inline ptrdiff_t index_of(const depth_relief *relief, cell at) {
-    if (relief->wraps)
-        at = own_cell(relief, at);
-    return at.y * relief->width + at.x;
-}
-
-static cell cell_of(const depth_relief *relief, ptrdiff_t index) {
-    return (cell){(int)(index % relief->width), (int)(index / relief->width)};
-}
+/* In depths. A road that crosses the border at 24 degrees touches it for this long. */
+enum { ALONGSIDE_LENGTH = 5 };
 
 static bool cost_the_same(const bp_ground *a, const bp_ground *b) {
     bool states_friction =
@@ -154,176 +113,6 @@ static bool measure_depths(const depth_relief *relief, bp_grid *grid) {
     return true;
 }
 
-/* ---- Junctions ---- */
-
-static ptrdiff_t blocks_across(ptrdiff_t cells) {
-    return (cells - 1) / BLOCK_SIDE + 1;
-}
-
-static cell_box inside_ring(const depth_relief *relief, cell_box cells) {
-    return box_within(cells, (cell_box){{1, 1}, {(int)relief->width - 2, (int)relief->height - 2}});
-}
-
-/* The cells within some distance along both axes. */
-static cell_box square_around(const depth_relief *relief, cell at, int reach) {
-    return inside_ring(relief,
-                       (cell_box){{at.x - reach, at.y - reach}, {at.x + reach, at.y + reach}});
-}
-
-static cell_box cells_of_block(const depth_relief *relief, cell block) {
-    cell first = {block.x * BLOCK_SIDE, block.y * BLOCK_SIDE};
-    return inside_ring(relief,
-                       (cell_box){first, {first.x + BLOCK_SIDE - 1, first.y + BLOCK_SIDE - 1}});
-}
-
-/* The first of the deepest cells of its layer within some distance, or the cell itself on a tie.
- * Both may lie across a seam. */
-static cell deepest_near(const depth_relief *relief, cell at, int reach) {
-    uint8_t label = relief->labels[index_of(relief, at)];
-    uint32_t deepest = relief->depths[index_of(relief, at)];
-    cell_box near = square_around(relief, at, reach);
-    if (relief->frame->x.wraps) {
-        near.first.x = at.x - reach;
-        near.last.x = at.x + reach;
-    }
-    if (relief->frame->y.wraps) {
-        near.first.y = at.y - reach;
-        near.last.y = at.y + reach;
-    }
-    for (cell other = near.first; other.y <= near.last.y; other.y++)
-        for (other.x = near.first.x; other.x <= near.last.x; other.x++) {
-            ptrdiff_t index = index_of(relief, other);
-            if (relief->depths[index] > deepest && relief->labels[index] == label) {
-                deepest = relief->depths[index];
-                at = other;
-            }
-        }
-    return at;
-}
-
-static bool is_ridge(const depth_relief *relief, cell at) {
-    ptrdiff_t index = index_of(relief, at), row = relief->width;
-    const ptrdiff_t sides[] = {1, -1, row, -row};
-    if (relief->labels[index] == PLAIN || relief->depths[index] >= BP_MAX_SIDE * CELL)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(sides); i++) /* which rules out most cells quickly */
-        if (relief->depths[index + sides[i]] > relief->depths[index] &&
-            relief->labels[index + sides[i]] == relief->labels[index])
-            return false;
-    return same_cell(deepest_near(relief, at, STRIDE), at) &&
-           same_cell(deepest_near(relief, at, RIDGE_REACH), at);
-}
-
-/* The depth of a block's shallowest ridge cell, or UINT32_MAX. Its ridge cells are marked when it
- * is first asked for, since an edit needs few of them. */
-static uint32_t least_ridge(const depth_relief *relief, cell block) {
-    uint32_t *least = &relief->least_ridges[block.y * blocks_across(relief->width) + block.x];
-    if (*least != 0)
-        return *least;
-    *least = UINT32_MAX;
-    cell_box cells = cells_of_block(relief, block);
-    for (cell at = cells.first; at.y <= cells.last.y; at.y++)
-        for (at.x = cells.first.x; at.x <= cells.last.x; at.x++) {
-            if (!is_ridge(relief, at))
-                continue;
-            *least = MIN(*least, relief->depths[index_of(relief, at)]);
-            relief->is_ridge[index_of(relief, at)] = true;
-        }
-    return *least;
-}
-
-/* Whether one can get from a cell to another on their own layer, never stepping away from it. That
- * tells a road which joins from one which runs alongside. */
-static bool leads_to(const depth_relief *relief, cell from, cell to) {
-    uint8_t label = relief->labels[index_of(relief, to)];
-    while (!same_cell(from, to) && relief->labels[index_of(relief, from)] == label) {
-        cell way = {COMPARE(to.x, from.x), COMPARE(to.y, from.y)};
-        cell across = {from.x + way.x, from.y}, down = {from.x, from.y + way.y};
-        if (relief->labels[index_of(relief, (cell){across.x, down.y})] == label)
-            from = (cell){across.x, down.y};
-        else if (way.y == 0 || (way.x != 0 && relief->labels[index_of(relief, across)] == label))
-            from = across;
-        else
-            from = down;
-    }
-    return same_cell(from, to);
-}
-
-/* Eighths of a turn, in order round it. */
-static int sector_of(cell from, cell to) {
-    static const int SECTOR[] = {0, 1, 3, 2, 7, 6, 4, 5};
-    int dx = to.x - from.x, dy = to.y - from.y;
-    return SECTOR[4 * (dy < 0) + 2 * (dx < 0) + (abs(dy) > abs(dx))];
-}
-
-/* Lowers the depth of each sector to that of the shallowest road which leads to the top from there,
- * within a box. */
-static void find_roads_in(const depth_relief *relief, cell top, int reach, cell_box box,
-                          uint32_t *roads) {
-    for (cell at = box.first; at.y <= box.last.y; at.y++)
-        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
-            ptrdiff_t index = index_of(relief, at);
-            if (!relief->is_ridge[index] || squared_distance(at, top) > (uint64_t)reach * reach)
-                continue;
-            uint32_t *road = &roads[sector_of(top, at)];
-            if (relief->depths[index] < *road && leads_to(relief, at, top))
-                *road = relief->depths[index];
-        }
-}
-
-static void find_roads(const depth_relief *relief, cell top, int reach, uint32_t deepest_road,
-                       uint32_t *roads) {
-    cell_box near = square_around(relief, top, reach);
-    for (int y = near.first.y / BLOCK_SIDE; y <= near.last.y / BLOCK_SIDE; y++)
-        for (int x = near.first.x / BLOCK_SIDE; x <= near.last.x / BLOCK_SIDE; x++)
-            if (least_ridge(relief, (cell){x, y}) < deepest_road)
-                find_roads_in(relief, top, reach, cells_of_block(relief, (cell){x, y}), roads);
-}
-
-/* The depth of a road that runs through a cell, or UINT32_MAX. Such a road is over a cell
- * shallower, and comes from two sectors that are not neighbours. */
-static uint32_t road_through(const depth_relief *relief, cell top) {
-    uint32_t depth = relief->depths[index_of(relief, top)];
-    uint32_t roads[SECTORS], deepest_road = depth - MIN(depth, CELL);
-    for (int i = 0; i < SECTORS; i++)
-        roads[i] = deepest_road;
-
-    int reach = 2 * (int)(depth / CELL) + 2 * RIDGE_REACH;
-    cell period = frame_period(relief->frame);
-    cell laps = {period.x ? reach / period.x + 1 : 0, period.y ? reach / period.y + 1 : 0};
-    for (int y = -laps.y; y <= laps.y; y++) /* A wrapped map has a copy of the top on every lap. */
-        for (int x = -laps.x; x <= laps.x; x++)
-            find_roads(relief, (cell){top.x + x * period.x, top.y + y * period.y}, reach,
-                       deepest_road, roads);
-
-    uint32_t through = deepest_road;
-    for (int i = 0; i < SECTORS; i++)
-        for (int apart = 2; apart <= SECTORS / 2; apart++)
-            through = MIN(through, MAX(roads[i], roads[(i + apart) % SECTORS]));
-    return through < deepest_road ? through : UINT32_MAX;
-}
-
-/* The crest at the top of a climb: its own depth, or just under that of a road which runs through.
- * In the mouth of a junction the way rises too gently to climb, so roads are sought from further
- * in. */
-static uint32_t crest_of_top(depth_relief *relief, ptrdiff_t index) {
-    uint32_t own = relief->depths[index];
-    if (own >= BP_MAX_SIDE * CELL)
-        return own;
-    cell summit = cell_of(relief, index);
-    for (uint32_t gone = 0; gone < 2 * own; gone += STRIDE * CELL) {
-        cell deeper = deepest_near(relief, summit, STRIDE);
-        if (same_cell(deeper, summit))
-            break;
-        summit = deeper;
-    }
-    summit = own_cell(relief, summit);
-    if (!same_cell(summit, relief->last_summit))
-        relief->last_road = road_through(relief, summit);
-    relief->last_summit = summit;
-    return MIN(own, relief->last_road - 1);
-}
-
 /* ---- Crests ---- */
 
 /* The steepest way up from a cell inside the ring, or the cell itself if no way rises by more than
@@ -348,12 +137,13 @@ static ptrdiff_t climb(const depth_relief *relief, ptrdiff_t at) {
     return (to.y + 1) * row + to.x + 1;
 }
 
-static uint32_t crest_above(depth_relief *relief, ptrdiff_t start) {
+static uint32_t crest_above(const depth_relief *relief, junction_finder *junctions,
+                            ptrdiff_t start) {
     ptrdiff_t top = start;
     while (relief->crests[top] == 0) {
         ptrdiff_t next = climb(relief, top);
         if (next == top)
-            relief->crests[top] = crest_of_top(relief, top);
+            relief->crests[top] = crest_of_top(junctions, top);
         top = next;
     }
     for (ptrdiff_t at = start; relief->crests[at] == 0; at = climb(relief, at))
@@ -401,7 +191,8 @@ static bool is_beside_middle(const depth_relief *relief, int x, int y) {
 }
 
 /* `beside_walls` holds what obstacle_penalty adds to each cell. */
-static void apply_terms(depth_relief *relief, bp_grid *grid, const bp_grid *beside_walls) {
+static void apply_terms(const depth_relief *relief, junction_finder *junctions, bp_grid *grid,
+                        const bp_grid *beside_walls) {
     int covered = grid->profile->rules.agent_size / 2; /* by the squares of the focus */
     cell period = frame_period(relief->frame);
     cell_box box = grid_widen(grid, grid->focus, covered + period.x, covered + period.y);
@@ -412,7 +203,8 @@ static void apply_terms(depth_relief *relief, bp_grid *grid, const bp_grid *besi
             uint64_t centering = grid->profile->grounds[grid_layer(grid, (cell){x, y})].centering;
             if (centering == 0 || *penalty == BLOCKED)
                 continue;
-            uint64_t crest = crest_above(relief, at), lack = crest - MIN(relief->depths[at], crest);
+            uint64_t crest = crest_above(relief, junctions, at);
+            uint64_t lack = crest - MIN(relief->depths[at], crest);
             lack += crest == relief->depths[at] && is_beside_middle(relief, x + 1, y + 1);
             int own = grid_own_penalty(grid, map_index(grid->map, (cell){x, y}));
             /* Rounded up, so that only the middle line is free, however wide the road. */
@@ -457,28 +249,25 @@ bool center_penalties(bp_grid *grid, const uint8_t *blocked) {
     relief.labels = allocate_large(count, sizeof *relief.labels);
     relief.depths = allocate_large(count, sizeof *relief.depths);
     relief.crests = allocate_large(count, sizeof *relief.crests);
-    relief.is_ridge = allocate_zeroed(count, 1);
-    relief.least_ridges = allocate_zeroed(
-        blocks_across(relief.width) * blocks_across(relief.height), sizeof(uint32_t));
     bp_grid beside_walls = *grid;
     beside_walls.ramped = NULL;
     beside_walls.penalties =
         allocate_large((size_t)grid->stride * grid->info.height, sizeof(uint16_t));
-    bool ok = relief.labels && relief.depths && relief.crests && relief.is_ridge &&
-              relief.least_ridges && beside_walls.penalties && blur_walls(&beside_walls, blocked);
+    junction_finder junctions;
+    bool ok = junctions_open(&junctions, &relief) && relief.labels && relief.depths &&
+              relief.crests && beside_walls.penalties && blur_walls(&beside_walls, blocked);
     if (ok) {
         label_cells(&relief, grid);
         ok = measure_depths(&relief, grid);
     }
     if (ok) {
         start_crests(&relief);
-        apply_terms(&relief, grid, &beside_walls);
+        apply_terms(&relief, &junctions, grid, &beside_walls);
     }
     free(beside_walls.penalties);
     free(relief.labels);
     free(relief.depths);
     free(relief.crests);
-    free(relief.is_ridge);
-    free(relief.least_ridges);
+    junctions_free(&junctions);
     return ok;
 }
